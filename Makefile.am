@@ -1,0 +1,33 @@
+AM_CPPFLAGS = -I$(srcdir) -include config.h \
+	-DWF_SYSCONFDIR='"$(sysconfdir)"' -DWF_LIBEXECDIR='"$(pkglibexecdir)"' \
+	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(LMDB_CFLAGS) $(JANSSON_CFLAGS)
+
+# Fused multiply-adds would make one store give different verdicts on different processors.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fstack-protector-strong \
+	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed
+
+LDADD = learner/libwhyfolder.a \
+	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(LMDB_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -lm
+
+bin_PROGRAMS =
+sbin_PROGRAMS =
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES = learner/libwhyfolder.a
+learner_libwhyfolder_a_SOURCES =
+dist_man_MANS =
+TESTS =
+EXTRA_DIST =
+CLEANFILES =
+
+include learner/local.mk
+include learner/mail/local.mk
+include learner/text/local.mk
+include learner/method/local.mk
+include learner/store/local.mk
+include milter/local.mk
+include tools/local.mk
+include man/local.mk
+include contrib/local.mk
+include tests/local.mk

@@ -1,0 +1,29 @@
+AC_INIT([whyfolder], [0.1])
+AC_CONFIG_SRCDIR([learner/verdict.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
+PKG_CHECK_MODULES([GMIME], [gmime-3.0 >= 3.2])
+PKG_CHECK_MODULES([XML], [libxml-2.0])
+PKG_CHECK_MODULES([LMDB], [lmdb])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+AC_CHECK_LIB([stemmer], [sb_stemmer_new], [AC_SUBST([STEMMER_LIBS], [-lstemmer])],
+  [AC_MSG_ERROR([libstemmer is missing (Debian: libstemmer-dev)])])
+AC_CHECK_LIB([milter], [smfi_main], [AC_SUBST([MILTER_LIBS], [-lmilter])],
+  [AC_MSG_ERROR([libmilter is missing (Debian: libmilter-dev)])], [-pthread])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

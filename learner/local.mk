@@ -1,0 +1,1 @@
+learner_libwhyfolder_a_SOURCES += learner/error.c learner/error.h

@@ -1,0 +1,68 @@
+/* A Digest is all that whyfolder keeps of a message. */
+#pragma once
+
+#include <glib.h>
+
+#define WF_DIGEST_TEXT_MAX (16 * 1024)
+
+/* A hash of Message-ID, From, Date, Subject and the decoded text, so that it is the same before
+ * and after delivery. */
+typedef struct {
+    guint8 bytes[16];
+} WfId;
+
+typedef struct {
+    char *name; /* "" when the part has none */
+    char *type; /* "image/png", in lower case */
+} WfAttachment;
+
+typedef struct {
+    char *name;   /* "" when the part has none */
+    guint32 part; /* its place among the message's leaf parts, from 0 */
+    GBytes *data; /* NULL unless read with WF_READ_PICTURES; never stored */
+} WfPicture;
+
+/* What our own Status header said when the message was delivered. */
+typedef enum {
+    WF_STATUS_NONE,
+    WF_STATUS_INBOX,
+    WF_STATUS_SUGGEST,
+    WF_STATUS_FILE,
+} WfStatus;
+
+/* Strings are valid UTF-8 in NFC, with no control characters but the text's "\n". No string or
+ * array is NULL: what the message lacks is empty. Addresses, hosts and the list are in lower case.
+ */
+typedef struct {
+    WfId id;
+    gint64 arrived;   /* Unix time of the newest Received, else of Date, else 0 */
+    char *message_id; /* without its angle brackets */
+    char *from;       /* the bare address */
+    char *from_name;  /* its display name */
+    GStrv recipients; /* To and Cc; sorted, each once */
+    char *list;       /* List-Id, without its description and angle brackets */
+    GStrv references; /* of References and In-Reply-To: the thread's root first, the parent last */
+    char *subject;
+    char *text;          /* the first WF_DIGEST_TEXT_MAX bytes of what a reader sees */
+    GStrv link_hosts;    /* each once, without "www." */
+    GArray *attachments; /* WfAttachment */
+    GArray *pictures;    /* WfPicture, attached and inline */
+
+    /* What delivery added. None of it is stored in the digest or becomes a feature. */
+    WfStatus delivered_status;
+    char *delivered_folder; /* decoded, but still with the delivery agent's separator */
+    double delivered_confidence;
+    GStrv authentication_results; /* each such header's unfolded value, topmost first */
+} WfDigest;
+
+/* An empty digest. Its fields are freed with it, the arrays' elements included. */
+WfDigest *wf_digest_new(void);
+void wf_digest_free(WfDigest *digest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDigest, wf_digest_free)
+
+char *wf_id_to_hex(const WfId *id);
+gboolean wf_id_from_hex(const char *hex, WfId *id);
+
+/* For hash tables whose keys point to a WfId. */
+guint wf_id_hash(gconstpointer id);
+gboolean wf_id_equal(gconstpointer a, gconstpointer b);

@@ -1,0 +1,43 @@
+/* A user's mail where it lies: a Maildir tree, an mbox file or a directory of mbox files. Nothing
+ * here ever writes to it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    /* Equal keys mean the same stored copy, so one that is known need not be read again. In a
+     * Maildir it outlasts a change of flags, a move by rename(2) and a folder's renaming. */
+    guint8 key[16];
+    char *path;
+    gint64 offset, length; /* within an mbox; length is -1 for a file of its own */
+    gint64 modified;       /* the file's time, or that of the mbox "From " line */
+    gboolean seen;         /* the user has read it */
+    gboolean deleted;      /* marked for deletion, or a draft */
+} WfSourceMessage;
+
+typedef struct {
+    char *name; /* UTF-8 in NFC with "/" between levels; the inbox is "INBOX" */
+    char *path;
+    gboolean unsubscribed; /* the mailbox keeps subscriptions, and this folder has none */
+    gboolean shared;       /* other users can read it */
+    gboolean foreign;      /* outside the personal namespace: a link to someone else's, say */
+} WfSourceFolder;
+
+typedef struct WfSource WfSource;
+
+/* Finds the folders but reads no mail. Fails on a path that is no mailbox. */
+WfSource *wf_source_open(const char *path, GError **error);
+void wf_source_free(WfSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSource, wf_source_free)
+
+/* Absolute, with links resolved: it names the source from one import to the next. */
+const char *wf_source_path(const WfSource *source);
+
+/* WfSourceFolder, sorted by name and owned by the source. */
+const GPtrArray *wf_source_folders(const WfSource *source);
+
+/* A new array of WfSourceMessage, in a repeatable order. Listing a Maildir opens no message. */
+GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error);
+
+/* The message as it was delivered, up to WF_MESSAGE_MAX. Safe in any thread. */
+GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error);

@@ -1,0 +1,22 @@
+/* The site's settings, as whyfolder.conf(5) describes them. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *path; /* the file that was read; NULL when there was none */
+
+    char *store;     /* the directory that holds one store a mailbox */
+    char *account;   /* the service account; NULL: whoever owns `store` */
+    char *language;  /* for mailboxes that have not chosen their own */
+    char *separator; /* the delivery agent's, between a folder's levels */
+
+    GStrv unlearned_folders; /* names never learned, nor their children: Trash, Sent */
+    GStrv workflow_folders;  /* names learned but not filed into: To do, Done */
+} WfSettings;
+
+/* Reads `path`; with NULL, the site's file if there is one. `store`, unless NULL, overrides the
+ * file's. A wrong or unknown setting is WF_ERROR_CONFIG. */
+WfSettings *wf_settings_load(const char *path, const char *store, GError **error);
+void wf_settings_free(WfSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSettings, wf_settings_free)

@@ -1,0 +1,34 @@
+/* A digest with its words found: what features are made from and terms are matched against. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/text/words.h"
+
+typedef struct {
+    const WfDigest *digest; /* borrowed */
+    WfLanguage *language;   /* borrowed */
+    GArray *subject;        /* WfWord */
+    GArray *body;           /* WfWord */
+} WfDocument;
+
+/* Where in a message something was found. */
+typedef enum {
+    WF_FIELD_BODY,
+    WF_FIELD_SUBJECT,
+    WF_FIELD_FROM,
+    WF_FIELD_TO,
+    WF_FIELD_LIST,
+    WF_FIELD_URL,
+    WF_FIELD_ATTACHMENT,
+} WfField;
+
+/* A piece of the message as it spells it. `text` points into the digest and is not terminated. */
+typedef struct {
+    WfField field;
+    guint32 length;
+    const char *text;
+} WfSpan;
+
+WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language);
+void wf_document_free(WfDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDocument, wf_document_free)

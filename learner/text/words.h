@@ -1,0 +1,31 @@
+/* From text to words. */
+#pragma once
+
+#include <glib.h>
+
+/* A stemmer, its stop words and a bounded memory of words met before. One thread at a time. */
+typedef struct WfLanguage WfLanguage;
+
+/* `name` is one of libstemmer's ("english", "de") or "none". An unknown one is WF_ERROR_USAGE. */
+WfLanguage *wf_language_new(const char *name, GError **error);
+void wf_language_free(WfLanguage *language);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLanguage, wf_language_free)
+
+/* The full name in lower case, however it was asked for. */
+const char *wf_language_name(const WfLanguage *language);
+
+typedef struct {
+    guint64 stem;   /* hash of the stem, without case or accents */
+    guint64 form;   /* hash of the word itself, without case but with its accents */
+    guint32 offset; /* where the text spells it, in bytes */
+    guint16 length;
+    guint8 stop;   /* too common or too short to tell anything; kept so that phrases match */
+    guint8 quoted; /* on a line that starts with ">" */
+} WfWord;
+
+/* A new array of every WfWord in valid UTF-8 `text`, in order. Scripts written without spaces give
+ * overlapping pairs of characters. */
+GArray *wf_words_split(WfLanguage *language, const char *text);
+
+/* Stores keep these hashes, so they are the same on every machine. `seed` keeps kinds apart. */
+guint64 wf_hash(guint64 seed, const void *bytes, gsize length);

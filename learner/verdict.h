@@ -1,0 +1,27 @@
+/* Where a message belongs, and why. Every program gets its verdicts here, so they all agree. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/mailbox.h"
+
+typedef struct {
+    WfStatus status;   /* FILE or SUGGEST with a folder, INBOX without */
+    char *folder;      /* where it belongs, whether or not filing is on; NULL: the inbox */
+    char *guess;       /* the best folder even when unsure; NULL with no model */
+    double confidence; /* that the guess is right, from 0 to 1 */
+    char *reason;      /* one sentence, which quotes no other message */
+} WfVerdict;
+
+void wf_verdict_free(WfVerdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVerdict, wf_verdict_free)
+
+/* What is worth keeping from one message to the next, such as stemmers. A judge serves any
+ * mailbox, but one thread at a time, and holds no store open between calls. */
+typedef struct WfJudge WfJudge;
+
+WfJudge *wf_judge_new(void);
+void wf_judge_free(WfJudge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfJudge, wf_judge_free)
+
+/* Judges by the store as it is now. Never writes, and never waits for a writer. */
+WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error);
