@@ -6,6 +6,7 @@ AM_CPPFLAGS = -I$(srcdir) -include config.h \
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fstack-protector-strong \
 	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
 
 LDADD = learner/libwhyfolder.a \
 	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(LMDB_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -lm
@@ -31,3 +32,9 @@ include tools/local.mk
 include man/local.mk
 include contrib/local.mk
 include tests/local.mk
+
+# make tidy FILES='learner/error.c ...'
+.PHONY: tidy
+tidy: config.h $(BUILT_SOURCES)
+	printf '$(srcdir)/%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} \
+	    clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS) -fno-caret-diagnostics

@@ -1,0 +1,1 @@
+EXTRA_DIST += contrib/install-packages contrib/packages

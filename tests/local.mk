@@ -1,0 +1,18 @@
+# Every check program is a GLib test, and reports each of its cases through TAP.
+TESTS += $(check_PROGRAMS)
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_srcdir)' G_TEST_BUILDDIR='$(abs_builddir)';
+
+# `make check` goes on to the command-line tests; `make check CLI_TESTS=` stops before them.
+CLI_TESTS = $(srcdir)/tests/cli
+PYTEST = /usr/bin/python3 -B -m pytest
+
+check-local: all
+	test -z '$(CLI_TESTS)' || WHYFOLDER_BUILD='$(abs_builddir)' $(PYTEST) $(CLI_TESTS)
+
+# Whole directories are distributed, so that a new test needs no line here.
+EXTRA_DIST += tests/conftest.py tests/pytest.ini tests/support tests/cli
+
+dist-hook:
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
+

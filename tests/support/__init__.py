@@ -1,0 +1,11 @@
+"""What the command-line and server tests share."""
+
+import os
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("WHYFOLDER_BUILD", SOURCE)).resolve()
+
+WHYFOLDER = BUILD / "tools/whyfolder"
+MILTER = BUILD / "milter/whyfolder-milter"
+SAMPLE = SOURCE / "contrib/sample"
