@@ -1,0 +1,7 @@
+/* Helpers are the programs that hold the heavy libraries, so that the milter and whyfolder itself
+ * start without them. */
+#pragma once
+
+/* Where the helper `name` should be: in $WHYFOLDER_HELPERS if that is set, else in the build tree
+ * that this program runs from, else where it is installed. The file may not exist. */
+char *wf_helper_path(const char *name);
