@@ -4,11 +4,18 @@
 #include "learner/mail/digest.h"
 #include "learner/text/words.h"
 
+/* One of the message's pictures shows one of the user's concepts. */
 typedef struct {
-    const WfDigest *digest; /* borrowed */
-    WfLanguage *language;   /* borrowed */
-    GArray *subject;        /* WfWord */
-    GArray *body;           /* WfWord */
+    const char *concept;
+    const char *picture; /* its name; "" when it has none */
+} WfSighting;
+
+typedef struct {
+    const WfDigest *digest;  /* borrowed */
+    WfLanguage *language;    /* borrowed */
+    GArray *subject;         /* WfWord */
+    GArray *body;            /* WfWord */
+    const GArray *sightings; /* WfSighting; borrowed; NULL until a caller that looked sets it */
 } WfDocument;
 
 /* Where in a message something was found. */
@@ -20,6 +27,7 @@ typedef enum {
     WF_FIELD_LIST,
     WF_FIELD_URL,
     WF_FIELD_ATTACHMENT,
+    WF_FIELD_IMAGE,
 } WfField;
 
 /* A piece of the message as it spells it. `text` points into the digest and is not terminated. */

@@ -6,7 +6,8 @@
 /* A stemmer, its stop words and a bounded memory of words met before. One thread at a time. */
 typedef struct WfLanguage WfLanguage;
 
-/* `name` is one of libstemmer's ("english", "de") or "none". An unknown one is WF_ERROR_USAGE. */
+/* `name` is one of libstemmer's ("english", "de"), "polish" (stop words only) or "none". An unknown
+ * one is WF_ERROR_USAGE. */
 WfLanguage *wf_language_new(const char *name, GError **error);
 void wf_language_free(WfLanguage *language);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLanguage, wf_language_free)

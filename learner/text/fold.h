@@ -1,0 +1,16 @@
+/* Making spellings of the same text equal. All text is valid UTF-8. */
+#pragma once
+
+#include <glib.h>
+
+/* Soft hyphens, joiners, direction marks and the like: a reader does not see them. */
+gboolean wf_char_is_invisible(gunichar c);
+
+gboolean wf_char_is_apostrophe(gunichar c);
+
+/* A copy in NFKC, without case or invisible characters. `length` is in bytes, or -1. */
+char *wf_fold_case(const char *text, gssize length);
+
+/* A copy of folded text without accents. Marks that make another letter, as in the scripts of
+ * India, stay. */
+char *wf_fold_accents(const char *folded);

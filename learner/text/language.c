@@ -1,0 +1,153 @@
+#include "learner/text/language.h"
+
+#include <libstemmer.h>
+#include <string.h>
+
+#include "learner/error.h"
+#include "learner/text/fold.h"
+#include "learner/text/vocabulary.h"
+
+enum {
+    MEMORY_BITS = 14,         /* 16,384 words, in 1 MiB */
+    MEMORY_SPELLING_MAX = 46, /* fills a cache line */
+    WORD_CHARS_MAX = 36,      /* longer runs are encoded data, not language */
+    FOLD_BYTES_MAX = 256,     /* normalising is quadratic in a run of marks */
+};
+
+/* The whole spelling is kept, so that no sender can change how another's words are read. */
+typedef struct {
+    guint64 stem;
+    guint64 form;
+    guint8 stop;
+    guint8 length;
+    char spelling[MEMORY_SPELLING_MAX];
+} Remembered;
+
+struct WfLanguage {
+    const WfVocabulary *vocabulary;
+    struct sb_stemmer *stemmer; /* NULL if the language has none */
+    GStrv stop_words;
+    GHashTable *stop_set; /* of the strings in stop_words */
+    Remembered *memory;
+};
+
+WfLanguage *wf_language_new(const char *name, GError **error)
+{
+    const WfVocabulary *vocabulary = wf_vocabulary_find(name, error);
+    struct sb_stemmer *stemmer = NULL;
+
+    if (!vocabulary)
+        return NULL;
+    if (vocabulary->stemmed) {
+        stemmer = sb_stemmer_new(vocabulary->name, "UTF_8");
+        if (!stemmer) {
+            wf_fail(error, WF_ERROR_USAGE, "the installed libstemmer does not know %s",
+                    vocabulary->name);
+            return NULL;
+        }
+    }
+
+    WfLanguage *language = g_new0(WfLanguage, 1);
+    language->vocabulary = vocabulary;
+    language->stemmer = stemmer;
+    language->stop_words = wf_vocabulary_stop_words(vocabulary);
+    language->stop_set = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **word = language->stop_words; *word; word++)
+        g_hash_table_add(language->stop_set, *word);
+    language->memory = g_new0(Remembered, 1 << MEMORY_BITS);
+    return language;
+}
+
+void wf_language_free(WfLanguage *language)
+{
+    if (!language)
+        return;
+    sb_stemmer_delete(language->stemmer);
+    g_hash_table_unref(language->stop_set);
+    g_strfreev(language->stop_words);
+    g_free(language->memory);
+    g_free(language);
+}
+
+const char *wf_language_name(const WfLanguage *language)
+{
+    return language->vocabulary->name;
+}
+
+/* Without apostrophes, so that it does not matter which one was typed, or none. */
+static char *form_of(const char *spelling, gsize length)
+{
+    g_autoptr(GString) letters = g_string_sized_new(length);
+
+    for (const char *p = spelling; p < spelling + length; p = g_utf8_next_char(p)) {
+        gunichar c = g_utf8_get_char(p);
+
+        if (!wf_char_is_apostrophe(c))
+            g_string_append_unichar(letters, c);
+    }
+    return wf_fold_case(letters->str, -1);
+}
+
+static guint64 hash_plain(const char *text, gsize length)
+{
+    g_autofree char *copy = g_strndup(text, length);
+    g_autofree char *plain = wf_fold_accents(copy);
+
+    return wf_hash(0, plain, strlen(plain));
+}
+
+/* The stemmer never sees the accents that were typed, so they cannot change its answer. */
+static guint64 hash_stem(WfLanguage *language, const char *form)
+{
+    if (!language->stemmer)
+        return hash_plain(form, strlen(form));
+
+    g_autofree char *plain = wf_fold_accents(form);
+    g_autofree char *word = wf_vocabulary_accent_ending(language->vocabulary, plain);
+    const sb_symbol *stem =
+        sb_stemmer_stem(language->stemmer, (const sb_symbol *)word, (int)strlen(word));
+
+    if (!stem)
+        g_error("out of memory in libstemmer");
+    return hash_plain((const char *)stem, sb_stemmer_length(language->stemmer));
+}
+
+static gboolean is_stop_word(const WfLanguage *language, const char *form)
+{
+    glong chars = g_utf8_strlen(form, -1);
+
+    if (chars == 1) /* One Chinese character can be a whole noun. */
+        return g_unichar_get_script(g_utf8_get_char(form)) != G_UNICODE_SCRIPT_HAN;
+    return chars > WORD_CHARS_MAX || g_hash_table_contains(language->stop_set, form);
+}
+
+static void work_out(WfLanguage *language, const char *spelling, WfWord *word)
+{
+    if (word->length > FOLD_BYTES_MAX) {
+        word->stem = word->form = wf_hash(0, spelling, word->length);
+        word->stop = TRUE;
+        return;
+    }
+
+    g_autofree char *form = form_of(spelling, word->length);
+    word->form = wf_hash(0, form, strlen(form));
+    word->stem = hash_stem(language, form);
+    word->stop = is_stop_word(language, form);
+}
+
+void wf_language_look_up(WfLanguage *language, const char *spelling, guint64 key, WfWord *word)
+{
+    Remembered *slot = &language->memory[key >> (64 - MEMORY_BITS)];
+
+    if (slot->length == word->length && memcmp(slot->spelling, spelling, word->length) == 0) {
+        word->stem = slot->stem;
+        word->form = slot->form;
+        word->stop = slot->stop;
+        return;
+    }
+    work_out(language, spelling, word);
+    if (word->length <= MEMORY_SPELLING_MAX) {
+        *slot = (Remembered){word->stem, word->form, word->stop, (guint8)word->length, ""};
+        memcpy(slot->spelling, spelling, word->length);
+    }
+}

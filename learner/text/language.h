@@ -1,0 +1,8 @@
+/* What the splitter asks of a WfLanguage. Private to this folder. */
+#pragma once
+
+#include "learner/text/words.h"
+
+/* Fills in `stem`, `form` and `stop` for the `word->length` bytes at `spelling`. `key` is any hash
+ * of those bytes that is well mixed in its top bits; it only picks a place in the memory. */
+void wf_language_look_up(WfLanguage *language, const char *spelling, guint64 key, WfWord *word);
