@@ -11,7 +11,13 @@ check-local: all
 	test -z '$(CLI_TESTS)' || WHYFOLDER_BUILD='$(abs_builddir)' $(PYTEST) $(CLI_TESTS)
 
 # Whole directories are distributed, so that a new test needs no line here.
-EXTRA_DIST += tests/conftest.py tests/pytest.ini tests/support tests/cli
+EXTRA_DIST += tests/conftest.py tests/pytest.ini tests/support tests/cli tests/fuzz
+EXTRA_DIST += tests/run tests/stages.sh
+
+# For tests/fuzz/run, in a build that is instrumented for it.
+.PHONY: fuzzer
+fuzzer: learner/libwhyfolder.a
+	$(COMPILE) -fsanitize=fuzzer -o fuzz-$(NAME) $(srcdir)/tests/fuzz/fuzz-$(NAME).c $(LDADD)
 
 dist-hook:
 	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
