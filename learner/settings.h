@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+/* No list is NULL. Paths are absolute. */
 typedef struct {
     char *path; /* the file that was read; NULL when there was none */
 
@@ -13,6 +14,19 @@ typedef struct {
 
     GStrv unlearned_folders; /* names never learned, nor their children: Trash, Sent */
     GStrv workflow_folders;  /* names learned but not filed into: To do, Done */
+
+    char *recipient_delimiter; /* each of its characters starts an address's tag; NULL: none does */
+    GStrv local_domains;       /* whose mailboxes go by the bare user name */
+    GHashTable *addresses;     /* a mailbox's other address -> the mailbox; both canonical */
+
+    GStrv authserv_id;      /* what the site's own Authentication-Results headers start with */
+    gboolean reason_header; /* FALSE leaves X-Whyfolder-Reason out */
+
+    char *socket;       /* the milter's, as typed */
+    char *socket_owner; /* NULL: the service account */
+    char *socket_group; /* NULL: that of the socket's directory */
+    guint socket_mode;
+    char *metrics_file; /* NULL: none is written */
 } WfSettings;
 
 /* Reads `path`; with NULL, the site's file if there is one. `store`, unless NULL, overrides the

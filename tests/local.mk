@@ -22,3 +22,5 @@ fuzzer: learner/libwhyfolder.a
 dist-hook:
 	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
+check_PROGRAMS += tests/unit/test-folder-name
+check_PROGRAMS += tests/unit/test-settings

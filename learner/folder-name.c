@@ -1,0 +1,160 @@
+#include "learner/folder-name.h"
+
+#include "learner/error.h"
+
+#include <string.h>
+
+/* Decomposed accents and blanks at the ends take room that the clean name does not. */
+#define TYPED_MAX (4 * WF_FOLDER_NAME_MAX)
+
+static gboolean has_control_character(const char *text)
+{
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        GUnicodeType type = g_unichar_type(g_utf8_get_char(at));
+        if (type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR ||
+            type == G_UNICODE_PARAGRAPH_SEPARATOR)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *join_levels(const char *name, GError **error)
+{
+    g_auto(GStrv) levels = g_strsplit(name, "/", -1);
+    for (GStrv level = levels; *level; level++) {
+        g_strstrip(*level);
+        if (!**level || g_str_equal(*level, ".") || g_str_equal(*level, "..")) {
+            wf_fail(error, WF_ERROR_USAGE,
+                    "\"%s\" is no folder name: write one like Projects/Apollo, with no level that "
+                    "is empty, \".\" or \"..\"",
+                    name);
+            return NULL;
+        }
+    }
+    if (g_ascii_strcasecmp(levels[0], WF_INBOX) == 0)
+        g_strlcpy(levels[0], WF_INBOX, sizeof WF_INBOX);
+    return g_strjoinv("/", levels);
+}
+
+static char *too_long(GError **error)
+{
+    wf_fail(error, WF_ERROR_USAGE, "a folder's name can be at most %d bytes long",
+            WF_FOLDER_NAME_MAX);
+    return NULL;
+}
+
+char *wf_folder_name_clean(const char *typed, GError **error)
+{
+    if (strlen(typed) > TYPED_MAX)
+        return too_long(error);
+    g_autofree char *name =
+        g_utf8_validate(typed, -1, NULL) ? g_utf8_normalize(typed, -1, G_NORMALIZE_NFC) : NULL;
+    if (!name || has_control_character(g_strstrip(name))) {
+        g_autofree char *shown = g_strescape(typed, NULL);
+        wf_fail(error, WF_ERROR_USAGE, "\"%s\" is no folder name: it %s", shown,
+                name ? "holds a control character" : "is not UTF-8");
+        return NULL;
+    }
+    if (!*name) {
+        wf_fail(error, WF_ERROR_USAGE, "the folder's name is empty");
+        return NULL;
+    }
+    g_autofree char *clean = join_levels(name, error);
+    if (clean && strlen(clean) > WF_FOLDER_NAME_MAX)
+        return too_long(error);
+    return g_steal_pointer(&clean);
+}
+
+/* English, German, French, Spanish, Italian, Portuguese, Dutch, Scandinavian, Polish, Russian. */
+#define MONTH                                                                                                                                                        \
+    "(january|february|march|april|may|june|july|august|september|october|november|december"                                                                         \
+    "|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec"                                                                                                              \
+    "|januar|jänner|februar|märz|maerz|mai|juni|juli|oktober|dezember"                                                                                             \
+    "|janvier|février|avril|juin|juillet|août|septembre|octobre|novembre|décembre"                                                                                \
+    "|enero|febrero|marzo|abril|junio|agosto|septiembre|octubre|noviembre|diciembre"                                                                                 \
+    "|gennaio|febbraio|aprile|maggio|giugno|luglio|settembre|ottobre|dicembre"                                                                                       \
+    "|janeiro|fevereiro|março|maio|junho|julho|setembro|outubro|novembro|dezembro"                                                                                  \
+    "|januari|februari|maart|mei|augustus|marts|maj|augusti|desember"                                                                                                \
+    "|styczeń|luty|marzec|kwiecień|czerwiec|lipiec|sierpień|wrzesień|październik|listopad"                                                                      \
+    "|grudzień|январь|февраль|март|апрель|май|июнь|июль|август|сентябрь|октябрь|ноябрь|декабрь" \
+    "|\\d\\d? ?[月월])"
+/* Alone, these are likelier a planet, a person or a word. */
+#define DOUBTFUL_MONTH \
+    "(mars|julio|mayo|mär|mrz|mrt|okt|dez|janv|févr|déc|ene|abr|ago|dic|[qh][1-4])"
+#define YEAR "((19[7-9]\\d|20\\d\\d)[年년]?)"
+#define NUMBER "(" YEAR "|'?\\d\\d?)"
+#define ANY_MONTH "(" MONTH "|" DOUBTFUL_MONTH ")"
+#define GAP "([ .,]*| de | of )"
+
+#define TWO_DIGITS "([ .]*[0-3]\\d|[ .]+\\d\\d?)"
+
+static const char date_pattern[] =
+    "^(" MONTH                                             /* March */
+    "|(fy ?)?" YEAR TWO_DIGITS "{0,2}"                     /* 2019, 2019-03, 20190301 */
+    "|" YEAR " " YEAR                                      /* 2019-2020 */
+    "|(\\d\\d?[ .]){1,2}" YEAR                             /* 03.2019 */
+    "|(\\d\\d?" GAP ")?" ANY_MONTH "(" GAP NUMBER "){1,2}" /* Mar '19, Q1 2019 */
+    "|(" NUMBER GAP "){1,2}" ANY_MONTH ")$";               /* 2019 March, 03 March */
+
+static gpointer compile_date_pattern(G_GNUC_UNUSED gpointer unused)
+{
+    return g_regex_new(date_pattern, 0, 0, NULL);
+}
+
+static gboolean is_date(const char *level)
+{
+    static GOnce compiled = G_ONCE_INIT;
+    return g_regex_match(g_once(&compiled, compile_date_pattern, NULL), level, 0, NULL);
+}
+
+/* So that "Sent Items", "sent_items" and "SENT-ITEMS" are one name. */
+static char *comparable(const char *name)
+{
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    return g_strdelimit(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC), "_-", ' ');
+}
+
+/* Whether `path` is a listed folder or lies below one. "Sent 2019" counts as Sent. */
+static gboolean is_within(const char *path, GStrv names)
+{
+    for (GStrv name = names; *name; name++) {
+        g_autofree char *listed = comparable(*name);
+        if (!g_str_has_prefix(path, listed))
+            continue;
+        const char *rest = path + strlen(listed);
+        g_autofree char *rest_of_level = g_strndup(rest, strcspn(rest, "/"));
+        if (!*rest_of_level || is_date(g_strchug(rest_of_level)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_unlearned(const WfSettings *settings, const char *path)
+{
+    /* Courier and Cyrus keep all folders below the inbox, and Gmail its own below these. */
+    static const char *const roots[] = {"", "inbox/", "[gmail]/", "[google mail]/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
+        if (g_str_has_prefix(path, roots[i]) &&
+            is_within(path + strlen(roots[i]), settings->unlearned_folders))
+            return TRUE;
+    return FALSE;
+}
+
+WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name)
+{
+    if (g_str_equal(name, WF_INBOX))
+        return WF_FOLDER_INBOX;
+    g_autofree char *path = comparable(name);
+    if (is_unlearned(settings, path))
+        return WF_FOLDER_UNLEARNED;
+
+    g_auto(GStrv) levels = g_strsplit(path, "/", -1);
+    const char *rest = path;
+    for (GStrv level = levels; *level; rest += strlen(*level++) + 1) {
+        if (is_date(*level))
+            return WF_FOLDER_DATED;
+        if (is_within(rest, settings->workflow_folders))
+            return WF_FOLDER_WORKFLOW;
+    }
+    return WF_FOLDER_ORDINARY;
+}
