@@ -1,1 +1,2 @@
 EXTRA_DIST += contrib/build contrib/install-packages contrib/packages
+EXTRA_DIST += contrib/sample
