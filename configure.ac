@@ -17,6 +17,7 @@ PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
 PKG_CHECK_MODULES([GMIME], [gmime-3.0 >= 3.2])
 PKG_CHECK_MODULES([XML], [libxml-2.0])
 PKG_CHECK_MODULES([LMDB], [lmdb])
+PKG_CHECK_MODULES([NLOPT], [nlopt])
 PKG_CHECK_MODULES([CAP], [libcap >= 2.30])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 AC_CHECK_LIB([stemmer], [sb_stemmer_new], [AC_SUBST([STEMMER_LIBS], [-lstemmer])],

@@ -24,3 +24,5 @@ dist-hook:
 
 check_PROGRAMS += tests/unit/test-folder-name
 check_PROGRAMS += tests/unit/test-settings
+check_PROGRAMS += tests/unit/test-bayes
+check_PROGRAMS += tests/unit/test-ripper
