@@ -51,6 +51,7 @@ typedef struct {
     /* What delivery added. None of it is stored in the digest or becomes a feature. */
     WfStatus delivered_status;
     char *delivered_folder; /* decoded, but still with the delivery agent's separator */
+    char *delivered_reason;
     double delivered_confidence;
     GStrv authentication_results; /* each such header's unfolded value, topmost first */
 } WfDigest;

@@ -1,0 +1,8 @@
+/* Walks a message's parts. */
+#pragma once
+
+#include "learner/mail/fields.h"
+#include "learner/mail/read.h"
+
+/* Fills in a new digest's text, link hosts, attachments and pictures. */
+void wf_body_read(const WfFields *fields, WfReadFlags flags, WfDigest *digest);

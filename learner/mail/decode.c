@@ -1,0 +1,95 @@
+#include "learner/mail/decode.h"
+
+#include <string.h>
+
+enum {
+    CHUNK = 16 * 1024
+};
+
+GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize limit)
+{
+    if (encoding != GMIME_CONTENT_ENCODING_BASE64 && encoding != GMIME_CONTENT_ENCODING_UUENCODE &&
+        encoding != GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE)
+        return g_bytes_new_static(content.start, MIN(wf_span_length(content), limit));
+
+    g_autoptr(GMimeFilter) filter = g_mime_filter_basic_new(encoding, FALSE);
+    GByteArray *decoded = g_byte_array_new();
+    while (content.start < content.end && decoded->len < limit) {
+        WfSpan chunk = wf_span_head(content, CHUNK);
+        char *out = NULL;
+        size_t length = 0, prespace = 0;
+        g_mime_filter_filter(filter, (char *)chunk.start, wf_span_length(chunk), 0, &out, &length,
+                             &prespace);
+        g_byte_array_append(decoded, (guint8 *)out, MIN(length, limit - decoded->len));
+        content.start = chunk.end;
+    }
+    return g_byte_array_free_to_bytes(decoded);
+}
+
+static gboolean is_ascii(WfSpan text)
+{
+    guint64 all = 0;
+    for (guint64 word; wf_span_length(text) >= sizeof word; text.start += sizeof word) {
+        memcpy(&word, text.start, sizeof word);
+        all |= word;
+    }
+    while (text.start < text.end)
+        all |= (guchar)*text.start++;
+    return (all & G_GUINT64_CONSTANT(0x8080808080808080)) == 0;
+}
+
+static WfSpan run_filter(GMimeFilter *filter, WfSpan text)
+{
+    char *out = NULL;
+    size_t length = 0, prespace = 0;
+    g_mime_filter_complete(filter, (char *)text.start, wf_span_length(text), 0, &out, &length,
+                           &prespace);
+    return (WfSpan){out, out + length};
+}
+
+/* NULL if the character set is unknown. */
+static GBytes *convert(WfSpan text, const char *charset)
+{
+    /* Windows programs label their own character sets as the ISO ones that those extend. */
+    g_autoptr(GMimeFilter) windows = g_mime_filter_windows_new(charset);
+    run_filter(windows, text);
+    charset = g_mime_filter_windows_real_charset(GMIME_FILTER_WINDOWS(windows));
+
+    g_autoptr(GMimeFilter) filter = g_mime_filter_charset_new(charset, "UTF-8");
+    if (!filter)
+        return NULL;
+    WfSpan utf8 = run_filter(filter, text);
+    return g_bytes_new(utf8.start, wf_span_length(utf8));
+}
+
+static GBytes *take_string(char *string)
+{
+    return g_bytes_new_take(string, strlen(string));
+}
+
+/* For text that claims to be UTF-8 or ASCII, or claims nothing. */
+static GBytes *repair(GBytes *bytes)
+{
+    WfSpan text = wf_span_of_bytes(bytes), valid = text;
+    if (g_utf8_validate_len(text.start, wf_span_length(text), &valid.end))
+        return g_bytes_ref(bytes);
+    /* A stray byte, or a character that a limit cut in two, must not garble real UTF-8. */
+    if (*valid.end == '\0' || !is_ascii(valid))
+        return take_string(g_utf8_make_valid(text.start, (gssize)wf_span_length(text)));
+    return take_string(g_mime_utils_decode_8bit(NULL, text.start, wf_span_length(text)));
+}
+
+GBytes *wf_decode_charset(GBytes *text, const char *charset)
+{
+    WfSpan span = wf_span_of_bytes(text);
+    WfSpan name = wf_span_of_string(charset ? charset : "");
+    gboolean is_unicode =
+        wf_span_length(name) == 0 || wf_name_is(name, "utf-8") || wf_name_is(name, "us-ascii");
+    gboolean extends_ascii =
+        is_unicode || wf_name_has_prefix(name, "iso-8859") || wf_name_has_prefix(name, "windows-");
+    if (span.start == span.end ||
+        (extends_ascii && is_ascii(span) && !memchr(span.start, '\0', wf_span_length(span))))
+        return g_bytes_ref(text);
+    g_autoptr(GBytes) converted = is_unicode ? NULL : convert(span, charset);
+    return repair(converted ? converted : text);
+}

@@ -1,0 +1,12 @@
+/* Undoes a part's transfer encoding and character set. */
+#pragma once
+
+#include "learner/mail/gmime.h"
+#include "learner/mail/header.h"
+
+/* The first `limit` decoded bytes. The result may point into `content`. */
+GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize limit);
+
+/* Valid UTF-8, which may be `text` itself. `charset` may be NULL, unknown or one of the usual
+ * mistakes. */
+GBytes *wf_decode_charset(GBytes *text, const char *charset);

@@ -1,0 +1,76 @@
+#include "learner/mail/file.h"
+
+#include "learner/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    READ_MIN = 4096
+};
+
+int wf_file_open(const char *path, struct stat *status, GError **error)
+{
+    /* Mail programs tell from an mbox's access time whether it has new mail. Only the file's owner
+     * may ask to leave that alone. */
+    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+    int fd = open(path, flags | O_NOATIME);
+    if (fd < 0 && errno == EPERM)
+        fd = open(path, flags);
+
+    if (fd < 0 || fstat(fd, status) < 0)
+        wf_fail_errno(error, errno, "cannot read %s", path);
+    else if (!S_ISREG(status->st_mode))
+        wf_fail(error, WF_ERROR_DATA, "%s is not a regular file", path);
+    else
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+GByteArray *wf_file_read(int fd, const char *name, gsize expected, gsize limit, GError **error)
+{
+    /* One byte to spare lets the read that finds the end do without growing the buffer. */
+    gsize length = 0, size = MIN(MAX(expected + 1, READ_MIN), limit);
+    g_autofree guint8 *data = g_malloc(size);
+    while (length < limit) {
+        if (length == size) {
+            size = MIN(2 * size, limit);
+            data = g_realloc(data, size);
+        }
+        ssize_t count = read(fd, data + length, size - length);
+        if (count == 0)
+            break;
+        if (count > 0) {
+            length += count;
+        } else if (errno != EINTR) {
+            wf_fail_errno(error, errno, "cannot read %s", name);
+            return NULL;
+        }
+    }
+    return g_byte_array_new_take(g_steal_pointer(&data), length);
+}
+
+const char *wf_file_problem(WfSpan start)
+{
+    static const struct {
+        const char *magic, *problem;
+    } formats[] = {
+        {"\x1f\x8b", "it is compressed with gzip; unpack it first"},
+        {"BZh", "it is compressed with bzip2; unpack it first"},
+        {"\3757zXZ", "it is compressed with xz; unpack it first"},
+        {"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first"},
+        {"\x04\x22\x4d\x18", "it is compressed with lz4; unpack it first"},
+        {"Dovecot-LZ4", "it is compressed with lz4; unpack it first"},
+        {"PK\x03\x04", "it is a zip archive; unpack it first"},
+        {"\xd0\xcf\x11\xe0", "it is in Outlook's own format; save it as .eml"},
+        {"\xff\xfe", "it was saved as UTF-16; save it as UTF-8"},
+        {"\xfe\xff", "it was saved as UTF-16; save it as UTF-8"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (wf_span_has_prefix(start, formats[i].magic))
+            return formats[i].problem;
+    return start.start == start.end ? "it is empty" : NULL;
+}

@@ -1,0 +1,45 @@
+/* Limits on all that a sender controls, beside WF_MESSAGE_MAX and WF_DIGEST_TEXT_MAX. Past one, the
+ * message is judged on what was read before it. */
+#pragma once
+
+enum {
+    /* Headers of a message; and those of all its parts together. */
+    WF_HEADERS_MAX = 5000,
+    /* Bytes of one header, and of all To and Cc headers together. */
+    WF_HEADER_LENGTH_MAX = 32 * 1024,
+    /* Bytes of the Content-* headers of all parts together. */
+    WF_CONTENT_HEADERS_LENGTH_MAX = 512 * 1024,
+    /* Addresses kept of To and Cc. */
+    WF_RECIPIENTS_MAX = 200,
+    /* Address groups in one header. */
+    WF_GROUPS_MAX = 100,
+    /* Message ids kept of a thread: its first, and the newest others. */
+    WF_REFERENCES_MAX = 20,
+    /* Authentication-Results headers kept. */
+    WF_AUTHENTICATION_RESULTS_MAX = 10,
+    /* Bytes kept of a subject or of an Authentication-Results header. */
+    WF_LINE_MAX = 2000,
+    /* Bytes kept of an address, a name, a message id, a list, a host or a type. */
+    WF_NAME_MAX = 255,
+
+    /* Parts. Every line that starts with "--" counts, since it may start one. */
+    WF_PARTS_MAX = 5000,
+    /* Parts within parts, attached messages included. */
+    WF_DEPTH_MAX = 32,
+    /* Lines of a message. Those of an attached message count once more. */
+    WF_LINES_MAX = 2 * 1000 * 1000,
+    /* Bytes of attached messages, all together. */
+    WF_ATTACHED_MESSAGES_MAX = 64 * 1024 * 1024,
+    /* Bytes decoded of one plain text part. */
+    WF_PLAIN_MAX = 128 * 1024,
+    /* Bytes decoded of one HTML part. */
+    WF_HTML_MAX = 512 * 1024,
+    /* Bytes decoded of all plain and HTML parts together. */
+    WF_DECODED_MAX = 1024 * 1024,
+    /* HTML elements open at once. */
+    WF_HTML_DEPTH_MAX = 500,
+    /* Attachments listed; and pictures. */
+    WF_ATTACHMENTS_MAX = 100,
+    /* Hosts of links kept. */
+    WF_LINK_HOSTS_MAX = 50,
+};

@@ -1,0 +1,95 @@
+#include "learner/mail/parse.h"
+
+#include "learner/mail/limits.h"
+
+#include <string.h>
+
+void wf_parse_init(void)
+{
+    g_mime_init();
+
+    GMimeParserOptions *options = g_mime_parser_options_get_default();
+    const char *undeclared_charsets[] = {"utf-8", "windows-1252", "iso-8859-1", NULL};
+    g_mime_parser_options_set_fallback_charsets(options, undeclared_charsets);
+    g_mime_parser_options_set_allow_addresses_without_domain(options, TRUE);
+
+    /* GMime would read every header of an attached message, and recurses without end on nested
+     * address groups. As a plain part the message comes back to us, and so under our limits. */
+    static const char *const messages[] = {"rfc822", "rfc2822", "news", "global"};
+    for (gsize i = 0; i < G_N_ELEMENTS(messages); i++)
+        g_mime_object_register_type("message", messages[i], GMIME_TYPE_PART);
+}
+
+static gboolean may_be_boundary(WfSpan line)
+{
+    return wf_span_length(line) >= 2 && line.start[0] == '-' && line.start[1] == '-';
+}
+
+static gboolean is_within_limits(const WfParseUsage *usage)
+{
+    return usage->lines <= WF_LINES_MAX && usage->parts <= WF_PARTS_MAX &&
+           usage->headers <= WF_HEADERS_MAX &&
+           usage->content_header_bytes <= WF_CONTENT_HEADERS_LENGTH_MAX;
+}
+
+/* Cuts the entity before the line that passes a limit. Knowing no boundaries, this takes whatever
+ * could be a part's headers for them. GMime interprets only those named Content-*. */
+static WfSpan affordable(WfSpan entity, WfParseUsage *usage)
+{
+    gboolean in_headers = TRUE;
+    const char *content_header = NULL;
+    for (WfSpan rest = entity; rest.start < rest.end;) {
+        WfSpan line = wf_span_take_line(&rest);
+        usage->lines++;
+        if (may_be_boundary(line)) {
+            usage->parts++;
+            in_headers = TRUE;
+            content_header = NULL;
+        } else if (in_headers && wf_line_is_empty(line)) {
+            in_headers = FALSE;
+            content_header = NULL;
+        } else if (in_headers && *line.start != ' ' && *line.start != '\t') {
+            usage->headers += memchr(line.start, ':', wf_span_length(line)) != NULL;
+            content_header = wf_name_has_prefix(line, "Content-") ? line.start : NULL;
+        }
+        if (content_header)
+            usage->content_header_bytes += wf_span_length(line);
+        if (!is_within_limits(usage) ||
+            (content_header && line.end - content_header > WF_HEADER_LENGTH_MAX))
+            return (WfSpan){entity.start, line.start};
+    }
+    return entity;
+}
+
+static void return_borrowed(gpointer array)
+{
+    g_byte_array_free(array, FALSE);
+}
+
+/* A stream that reads the bytes where they lie. */
+static GMimeStream *borrow(WfSpan bytes)
+{
+    GByteArray *array = g_byte_array_new_take((guint8 *)bytes.start, wf_span_length(bytes));
+    GMimeStream *stream = g_mime_stream_mem_new_with_byte_array(array);
+    g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), FALSE);
+    g_object_set_data_full(G_OBJECT(stream), "borrowed", array, return_borrowed);
+    return stream;
+}
+
+GMimeObject *wf_parse(WfSpan entity, WfParseUsage *usage)
+{
+    g_autoptr(GMimeStream) stream = borrow(affordable(entity, usage));
+    g_autoptr(GMimeParser) parser = g_mime_parser_new_with_stream(stream);
+    return g_mime_parser_construct_part(parser, NULL);
+}
+
+WfSpan wf_parse_content(WfSpan entity, GMimePart *part)
+{
+    GMimeDataWrapper *content = g_mime_part_get_content(part);
+    if (!content)
+        return wf_span_head(entity, 0);
+    const GMimeStream *stream = g_mime_data_wrapper_get_stream(content);
+    WfSpan span = wf_span_head(entity, MAX(stream->bound_start, stream->bound_end));
+    span.start = wf_span_head(span, stream->bound_start).end;
+    return span;
+}

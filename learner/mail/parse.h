@@ -1,0 +1,19 @@
+/* Runs GMime's parser within our limits, since it has next to none of its own. */
+#pragma once
+
+#include "learner/mail/gmime.h"
+#include "learner/mail/header.h"
+
+/* What a message and those attached to it have used of the limits. It starts as zeros. */
+typedef struct {
+    gsize lines, parts, headers, content_header_bytes;
+} WfParseUsage;
+
+void wf_parse_init(void);
+
+/* The tree of parts of `entity`, which starts with headers, or NULL. Attached messages are left as
+ * plain parts. The tree must not outlive the bytes. */
+GMimeObject *wf_parse(WfSpan entity, WfParseUsage *usage);
+
+/* Where in `entity` the still encoded content of one of its parts lies. */
+WfSpan wf_parse_content(WfSpan entity, GMimePart *part);
