@@ -7,14 +7,15 @@
 #include <unistd.h>
 
 enum {
-    READ_MIN = 4096
+    READ_MIN = 4096,
+    SMALL_FILE_MAX = 4 * 1024 * 1024,
 };
 
 int wf_file_open(const char *path, struct stat *status, GError **error)
 {
     /* Mail programs tell from an mbox's access time whether it has new mail. Only the file's owner
      * may ask to leave that alone. */
-    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK | O_NOFOLLOW;
     int fd = open(path, flags | O_NOATIME);
     if (fd < 0 && errno == EPERM)
         fd = open(path, flags);
@@ -73,4 +74,23 @@ const char *wf_file_problem(WfSpan start)
         if (wf_span_has_prefix(start, formats[i].magic))
             return formats[i].problem;
     return start.start == start.end ? "it is empty" : NULL;
+}
+
+gboolean wf_file_test_in(const char *directory, const char *name, GFileTest test)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    return g_file_test(path, test);
+}
+
+GStrv wf_file_lines_in(const char *directory, const char *name)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    struct stat status;
+    int fd = wf_file_open(path, &status, NULL);
+    if (fd < 0)
+        return g_new0(char *, 1);
+    g_autoptr(GByteArray) bytes = wf_file_read(fd, path, status.st_size, SMALL_FILE_MAX, NULL);
+    close(fd);
+    g_autofree char *text = bytes ? g_strndup((const char *)bytes->data, bytes->len) : g_strdup("");
+    return g_strsplit_set(text, "\r\n", -1);
 }

@@ -5,7 +5,8 @@
 
 #include <sys/stat.h>
 
-/* Opens a regular file for reading, and never waits on a FIFO. -1 on failure. */
+/* Opens a regular file for reading, but no link to one, and never waits on a FIFO. -1 on failure.
+ */
 int wf_file_open(const char *path, struct stat *status, GError **error);
 
 /* Reads up to the end of the file or `limit` bytes. `expected` is only a hint. */
@@ -13,3 +14,9 @@ GByteArray *wf_file_read(int fd, const char *name, gsize expected, gsize limit, 
 
 /* Why a file that starts so cannot be mail, as in "it is empty", or NULL if nothing shows. */
 const char *wf_file_problem(WfSpan start);
+
+/* g_file_test on a name in a directory. */
+gboolean wf_file_test_in(const char *directory, const char *name, GFileTest test);
+
+/* The lines of a mail server's small file; none if it cannot be read. */
+GStrv wf_file_lines_in(const char *directory, const char *name);

@@ -2,13 +2,17 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 WfSpan wf_span_of_bytes(GBytes *bytes)
 {
     gsize length = 0;
     const char *data = g_bytes_get_data(bytes, &length);
     return data ? (WfSpan){data, data + length} : wf_span_of_string("");
+}
+
+WfSpan wf_span_of_array(const GByteArray *array)
+{
+    const char *data = (const char *)array->data;
+    return data ? (WfSpan){data, data + array->len} : wf_span_of_string("");
 }
 
 WfSpan wf_span_of_string(const char *string)
@@ -74,8 +78,8 @@ static WfField split_field(WfSpan whole)
 
 WfSpan wf_header_start(WfSpan message)
 {
-    if (wf_span_has_prefix(message, BYTE_ORDER_MARK))
-        message.start += strlen(BYTE_ORDER_MARK);
+    if (wf_span_has_prefix(message, WF_BYTE_ORDER_MARK))
+        message.start += strlen(WF_BYTE_ORDER_MARK);
     if (wf_span_has_prefix(message, "From ") && wf_span_length(split_field(message).name) == 0)
         wf_span_take_line(&message);
     return message;

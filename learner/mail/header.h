@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define WF_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Bytes that belong to someone else, from `start` up to `end`. */
 typedef struct {
     const char *start, *end;
@@ -20,6 +22,7 @@ static inline gsize wf_span_length(WfSpan span)
 }
 
 WfSpan wf_span_of_bytes(GBytes *bytes);
+WfSpan wf_span_of_array(const GByteArray *array);
 WfSpan wf_span_of_string(const char *string);
 
 /* At most the first `length` bytes. */

@@ -36,7 +36,8 @@ const char *wf_source_path(const WfSource *source);
 /* WfSourceFolder, sorted by name and owned by the source. */
 const GPtrArray *wf_source_folders(const WfSource *source);
 
-/* A new array of WfSourceMessage, in a repeatable order. Listing a Maildir opens no message. */
+/* A new array of WfSourceMessage, which frees their paths, in a repeatable order. Listing a Maildir
+ * opens no message. A foreign folder lists as empty. Call wf_mail_init first. */
 GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error);
 
 /* The message as it was delivered, up to WF_MESSAGE_MAX. Safe in any thread. */
