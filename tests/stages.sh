@@ -86,9 +86,10 @@ unit_tests() {
 
 # python_tests BUILD: those of the command line and of the servers, which need root.
 python_tests() {
-    local status=0 report=$PWD/build/junit.xml run all bad
-    run=(env WHYFOLDER_BUILD="$1" G_SLICE="$G_SLICE" ASAN_OPTIONS="$ASAN_OPTIONS"
-        UBSAN_OPTIONS="$UBSAN_OPTIONS" /usr/bin/python3 -B -m pytest)
+    local status=0 report=$PWD/build/junit.xml servers run all bad
+    servers=$(tests/server/fetch-servers) || return
+    run=(env WHYFOLDER_BUILD="$1" WHYFOLDER_SERVERS="$servers" G_SLICE="$G_SLICE"
+        ASAN_OPTIONS="$ASAN_OPTIONS" UBSAN_OPTIONS="$UBSAN_OPTIONS" /usr/bin/python3 -B -m pytest)
     ((EUID == 0)) || run=(sudo "${run[@]}")
     mkdir -p build && rm -f "$report"
     # One worker more than there are cores, since the server tests spend time waiting.
