@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -I$(srcdir) -include config.h \
 	-DWF_SYSCONFDIR='"$(sysconfdir)"' -DWF_LIBEXECDIR='"$(pkglibexecdir)"' \
 	-DWF_LOCALSTATEDIR='"$(localstatedir)"' \
-	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS)
+	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(PCRE_CFLAGS) $(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS)
 
 # Fused multiply-adds would make one store give different verdicts on different processors.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fstack-protector-strong \
@@ -10,7 +10,7 @@ AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
 LDADD = learner/libwhyfolder.a \
-	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(LMDB_LIBS) $(NLOPT_LIBS) \
+	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(PCRE_LIBS) $(LMDB_LIBS) $(NLOPT_LIBS) \
 	$(JANSSON_LIBS) $(CAP_LIBS) $(GLIB_LIBS) -lm
 
 bin_PROGRAMS =

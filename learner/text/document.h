@@ -16,6 +16,7 @@ typedef struct {
     GArray *subject;         /* WfWord */
     GArray *body;            /* WfWord */
     const GArray *sightings; /* WfSighting; borrowed; NULL until a caller that looked sets it */
+    struct WfDocumentIndex *index; /* private */
 } WfDocument;
 
 /* Where in a message something was found. */
@@ -40,3 +41,9 @@ typedef struct {
 WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language);
 void wf_document_free(WfDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDocument, wf_document_free)
+
+/* Quick, and never wrong when it says that no word of the subject or body has this stem. */
+gboolean wf_document_may_have(const WfDocument *document, guint64 stem);
+
+/* wf_words_split_letters() of the subject or the body, made when first asked for and kept. */
+const GArray *wf_document_letters(const WfDocument *document, WfField field);

@@ -88,3 +88,37 @@ char *wf_fold_accents(const char *folded)
     }
     return g_utf8_normalize(plain->str, -1, G_NORMALIZE_NFC);
 }
+
+char *wf_fold_line(const char *text)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    for (const char *p = text; *p; p = g_utf8_next_char(p)) {
+        gunichar c = g_utf8_get_char(p);
+
+        if (g_unichar_isspace(c) || g_unichar_iscntrl(c))
+            g_string_append_c(line, ' ');
+        else if (!wf_char_is_invisible(c))
+            g_string_append_unichar(line, c);
+    }
+    return g_utf8_normalize(line->str, -1, G_NORMALIZE_NFC);
+}
+
+char *wf_squeeze_spaces(char *line)
+{
+    char *out = g_strstrip(line);
+
+    for (const char *in = line; *in; in++) {
+        if (in[0] != ' ' || in[1] != ' ')
+            *out++ = *in;
+    }
+    *out = '\0';
+    return line;
+}
+
+char *wf_fold_name(const char *name)
+{
+    g_autofree char *line = wf_fold_line(name);
+
+    return wf_squeeze_spaces(wf_fold_case(line, -1));
+}

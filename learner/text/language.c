@@ -96,6 +96,15 @@ static guint64 hash_plain(const char *text, gsize length)
     return wf_hash(0, plain, strlen(plain));
 }
 
+guint64 wf_hash_unaccented(const char *text, const WfWord *word)
+{
+    if (word->length > FOLD_BYTES_MAX)
+        return word->form;
+
+    g_autofree char *form = form_of(text + word->offset, word->length);
+    return hash_plain(form, strlen(form));
+}
+
 /* The stemmer never sees the accents that were typed, so they cannot change its answer. */
 static guint64 hash_stem(WfLanguage *language, const char *form)
 {

@@ -1,4 +1,4 @@
-/* What the splitter asks of a WfLanguage. Private to this folder. */
+/* What the splitter and terms ask of a WfLanguage. Private to this folder. */
 #pragma once
 
 #include "learner/text/words.h"
@@ -6,3 +6,7 @@
 /* Fills in `stem`, `form` and `stop` for the `word->length` bytes at `spelling`. `key` is any hash
  * of those bytes that is well mixed in its top bits; it only picks a place in the memory. */
 void wf_language_look_up(WfLanguage *language, const char *spelling, guint64 key, WfWord *word);
+
+/* Like the `form` of this word of `text`, but without accents. Names are compared so: Mr Roberts
+ * is not Robert. */
+guint64 wf_hash_unaccented(const char *text, const WfWord *word);

@@ -26,6 +26,7 @@ typedef struct {
     const char *text;
     GArray *words; /* longer than `count` until the end: appending one by one is slow */
     guint count;
+    gboolean pairs;
     gboolean quoted;
 } Splitter;
 
@@ -151,13 +152,15 @@ static const char *end_of_letter(const char *start, const char **next)
     }
 }
 
-static const char *split_pairs(Splitter *splitter, const char *start)
+static const char *split_unspaced(Splitter *splitter, const char *start)
 {
     const char *next = NULL;
     const char *end = end_of_letter(start, &next);
 
-    if (kind_at(next) != CHAR_UNSPACED)
+    if (!splitter->pairs || kind_at(next) != CHAR_UNSPACED) {
         add(splitter, start, end);
+        return next;
+    }
     while (kind_at(next) == CHAR_UNSPACED) {
         const char *second = next;
 
@@ -173,7 +176,7 @@ static const char *split_unicode(Splitter *splitter, const char *start)
     const char *end = g_utf8_next_char(start);
 
     if (kind == CHAR_UNSPACED)
-        return split_pairs(splitter, start);
+        return split_unspaced(splitter, start);
     if (kind == CHAR_LETTER) {
         end = end_of_word(start, end);
         add(splitter, start, end);
@@ -181,10 +184,15 @@ static const char *split_unicode(Splitter *splitter, const char *start)
     return end;
 }
 
-GArray *wf_words_split(WfLanguage *language, const char *text)
+static GArray *split(WfLanguage *language, const char *text, gboolean pairs)
 {
-    Splitter splitter = {language, text, g_array_new(FALSE, FALSE, sizeof(WfWord)), 0,
-                         *text == '>'};
+    Splitter splitter = {
+        .language = language,
+        .text = text,
+        .words = g_array_new(FALSE, FALSE, sizeof(WfWord)),
+        .pairs = pairs,
+        .quoted = *text == '>',
+    };
 
     g_array_set_size(splitter.words, strlen(text) / TYPICAL_BYTES_PER_WORD + 1);
     for (const char *p = text; *p;) {
@@ -196,4 +204,19 @@ GArray *wf_words_split(WfLanguage *language, const char *text)
             splitter.quoted = *p == '>';
     }
     return g_array_set_size(splitter.words, splitter.count);
+}
+
+GArray *wf_words_split(WfLanguage *language, const char *text)
+{
+    return split(language, text, TRUE);
+}
+
+GArray *wf_words_split_letters(WfLanguage *language, const char *text)
+{
+    return split(language, text, FALSE);
+}
+
+gboolean wf_words_is_unspaced(const char *text)
+{
+    return kind_at(text) == CHAR_UNSPACED;
 }

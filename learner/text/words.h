@@ -28,5 +28,11 @@ typedef struct {
  * overlapping pairs of characters. */
 GArray *wf_words_split(WfLanguage *language, const char *text);
 
+/* The same, but such scripts give single characters. Terms in them are matched against these. */
+GArray *wf_words_split_letters(WfLanguage *language, const char *text);
+
+/* Whether the character at `text` is of such a script. */
+gboolean wf_words_is_unspaced(const char *text);
+
 /* Stores keep these hashes, so they are the same on every machine. `seed` keeps kinds apart. */
 guint64 wf_hash(guint64 seed, const void *bytes, gsize length);

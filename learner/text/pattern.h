@@ -1,0 +1,22 @@
+/* Regular expressions whose cost is bounded. Private to this folder. */
+#pragma once
+
+#include <glib.h>
+
+/* What one term may spend on one message: some milliseconds, and the same on every machine. */
+#define WF_PATTERN_EFFORT 4000000
+
+/* It never changes, so threads may share it. */
+typedef struct WfPattern WfPattern;
+
+/* Perl's syntax, in valid UTF-8. Case is ignored, and ^ and $ match at each line. */
+WfPattern *wf_pattern_new(const char *source, GError **error);
+void wf_pattern_free(WfPattern *pattern);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPattern, wf_pattern_free)
+
+typedef void WfPatternFound(const char *start, gsize length, gpointer data);
+
+/* Calls `found` for each match in valid UTF-8 `text`, and takes the cost from `effort`. If that
+ * is negative afterwards, the search was cut short. */
+void wf_pattern_search(const WfPattern *pattern, const char *text, gint64 *effort,
+                       WfPatternFound *found, gpointer data);

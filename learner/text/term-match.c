@@ -1,0 +1,318 @@
+/* Finding a term in a message. */
+#include "learner/text/term-private.h"
+
+#include <string.h>
+
+#include "learner/text/fold.h"
+
+typedef struct {
+    const WfDocument *document;
+    GArray *spans;
+    gint64 effort; /* left for regular expressions */
+} Search;
+
+/* One part's share of a search. */
+typedef struct {
+    Search *search;
+    const WfPart *part;
+    WfField field; /* the one being looked at */
+    guint count;
+} Tally;
+
+static guint match_term(Search *search, const WfTerm *term);
+
+static void found(const char *start, gsize length, gpointer data)
+{
+    Tally *tally = data;
+    WfSpan span = {tally->field, length, start};
+
+    tally->count++;
+    if (tally->search->spans)
+        g_array_append_val(tally->search->spans, span);
+}
+
+static void found_whole(Tally *tally, WfField field, const char *text)
+{
+    tally->field = field;
+    found(text, strlen(text), tally);
+}
+
+static gboolean is_in_domain(const char *name, const char *domain)
+{
+    if (!g_str_has_suffix(name, domain))
+        return FALSE;
+
+    gsize rest = strlen(name) - strlen(domain);
+    return rest == 0 || name[rest - 1] == '.' || name[rest - 1] == '@';
+}
+
+static gboolean has_phrase(const Tally *tally, const char *text)
+{
+    g_autoptr(GArray) words = wf_words_split_letters(tally->search->document->language, text);
+    guint next = 0;
+    gsize length = 0;
+
+    return wf_phrase_find(tally->part->phrase, text, words, &next, &length) != NULL;
+}
+
+static gboolean has_pattern(const Tally *tally, const char *text)
+{
+    Search quiet = {0};
+    Tally matches = {.search = &quiet};
+
+    wf_pattern_search(tally->part->pattern, text, &tally->search->effort, found, &matches);
+    return matches.count > 0;
+}
+
+static gboolean has_extension(const char *name, const char *extension)
+{
+    gsize length = strlen(name);
+
+    return length >= strlen(extension) &&
+           g_ascii_strcasecmp(name + length - strlen(extension), extension) == 0;
+}
+
+/* For an address, name, list or host, which counts once however much of it matches. */
+static gboolean try_name(Tally *tally, WfField field, const char *name)
+{
+    const WfPart *part = tally->part;
+    gboolean matches = FALSE;
+
+    if (!*name)
+        return FALSE;
+    if (part->target == WF_FOR_WORDS)
+        matches = has_phrase(tally, name);
+    else if (part->target == WF_FOR_PATTERN)
+        matches = has_pattern(tally, name);
+    else if (part->target == WF_FOR_ADDRESS)
+        matches = g_str_equal(name, part->value) || g_str_equal(name, part->alias);
+    else if (part->target == WF_FOR_DOMAIN)
+        matches = is_in_domain(name, part->value) || is_in_domain(name, part->alias);
+    else if (part->target == WF_FOR_LOCAL_PART)
+        matches = g_str_has_prefix(name, part->value);
+    else if (part->target == WF_FOR_EXTENSION)
+        matches = has_extension(name, part->value);
+    if (matches)
+        found_whole(tally, field, name);
+    return matches;
+}
+
+static void try_names(Tally *tally, WfField field, char *const *names)
+{
+    for (; *names; names++)
+        try_name(tally, field, *names);
+}
+
+/* Anyone can put any address in a display name, so only words are sought there. */
+static void try_sender(Tally *tally, const WfDigest *digest)
+{
+    if (tally->part->target != WF_FOR_WORDS || !try_name(tally, WF_FIELD_FROM, digest->from_name))
+        try_name(tally, WF_FIELD_FROM, digest->from);
+}
+
+static gboolean has_type(const Tally *tally, const char *type)
+{
+    const char *value = tally->part->value;
+    const char *slash = strchr(type, '/');
+
+    switch (tally->part->target) {
+    case WF_FOR_TYPE:
+        return g_str_has_suffix(value, "/") ? g_str_has_prefix(type, value)
+                                            : g_str_equal(type, value);
+    case WF_FOR_WORDS: /* either half of it: "image", "pdf" */
+        return slash && (g_str_equal(slash + 1, value) ||
+                         (g_str_has_prefix(type, value) && type + strlen(value) == slash &&
+                          !g_str_equal(value, "application")));
+    case WF_FOR_PATTERN:
+        return has_pattern(tally, type);
+    default:
+        return FALSE;
+    }
+}
+
+static void try_attachments(Tally *tally, const GArray *attachments)
+{
+    for (guint i = 0; i < attachments->len; i++) {
+        const WfAttachment *attachment = &g_array_index(attachments, WfAttachment, i);
+
+        if (!try_name(tally, WF_FIELD_ATTACHMENT, attachment->name) &&
+            has_type(tally, attachment->type))
+            found_whole(tally, WF_FIELD_ATTACHMENT,
+                        *attachment->name ? attachment->name : attachment->type);
+    }
+}
+
+static void try_people(Tally *tally, const WfDigest *digest)
+{
+    const char *const *people = (const char *const *)tally->part->people;
+    const char *const *recipients = (const char *const *)digest->recipients;
+    gboolean sender_apart = *digest->from && !g_strv_contains(recipients, digest->from);
+
+    if (g_strv_length(digest->recipients) + sender_apart != g_strv_length(tally->part->people) ||
+        (sender_apart && !g_strv_contains(people, digest->from)))
+        return;
+    for (guint i = 0; recipients[i]; i++) {
+        if (!g_strv_contains(people, recipients[i]))
+            return;
+    }
+    if (sender_apart)
+        found_whole(tally, WF_FIELD_FROM, digest->from);
+    for (guint i = 0; recipients[i]; i++)
+        found_whole(tally, WF_FIELD_TO, recipients[i]);
+    tally->count = 1;
+}
+
+static void try_sightings(Tally *tally, const GArray *sightings)
+{
+    for (guint i = 0; sightings && i < sightings->len; i++) {
+        const WfSighting *sighting = &g_array_index(sightings, WfSighting, i);
+        g_autofree char *concept = wf_fold_name(sighting->concept);
+
+        if (g_str_equal(concept, tally->part->alias))
+            found_whole(tally, WF_FIELD_IMAGE, sighting->picture);
+    }
+}
+
+/* Whether these words of `text` are the address or domain itself, and no piece of a longer one. */
+static gboolean stands_alone(const WfPart *part, const char *text, const char *start, gsize length)
+{
+    const char *glue = part->target == WF_FOR_ADDRESS ? ".-_+" : "-_";
+    g_autofree char *spelled = wf_fold_case(start, (gssize)length);
+    g_autofree char *wanted = wf_fold_case(part->value, -1);
+    const char *end = start + length;
+
+    if (start - text >= 2 && strchr(glue, start[-1]) && g_ascii_isalnum(start[-2]))
+        return FALSE;
+    if (*end && strchr(".-_@", *end) && g_ascii_isalnum(end[1]))
+        return FALSE;
+    return g_str_equal(spelled, wanted);
+}
+
+static void try_text(Tally *tally, WfField field)
+{
+    const WfDocument *document = tally->search->document;
+    const WfPart *part = tally->part;
+    const char *text =
+        field == WF_FIELD_SUBJECT ? document->digest->subject : document->digest->text;
+    const GArray *words = field == WF_FIELD_SUBJECT ? document->subject : document->body;
+    guint next = 0;
+    gsize length = 0;
+
+    tally->field = field;
+    if (part->target == WF_FOR_PATTERN) {
+        wf_pattern_search(part->pattern, text, &tally->search->effort, found, tally);
+        return;
+    }
+    if (part->phrase->unspaced)
+        words = wf_document_letters(document, field);
+    else if (!wf_document_may_have(document, part->phrase->words[0].stem))
+        return;
+    for (const char *start; (start = wf_phrase_find(part->phrase, text, words, &next, &length));) {
+        if (part->target == WF_FOR_WORDS || stands_alone(part, text, start, length))
+            found(start, length, tally);
+    }
+}
+
+static void try_everywhere(Tally *tally, const WfDigest *digest)
+{
+    if (tally->part->target == WF_FOR_ADDRESS || tally->part->target == WF_FOR_DOMAIN) {
+        try_sender(tally, digest);
+        try_names(tally, WF_FIELD_TO, digest->recipients);
+        try_names(tally, WF_FIELD_URL, digest->link_hosts);
+    }
+    try_text(tally, WF_FIELD_SUBJECT);
+    try_text(tally, WF_FIELD_BODY);
+}
+
+static void try_scope(Tally *tally)
+{
+    const WfDigest *digest = tally->search->document->digest;
+
+    switch (tally->part->scope) {
+    case WF_IN_TEXT:
+        try_everywhere(tally, digest);
+        break;
+    case WF_IN_SUBJECT:
+        try_text(tally, WF_FIELD_SUBJECT);
+        break;
+    case WF_IN_BODY:
+        try_text(tally, WF_FIELD_BODY);
+        break;
+    case WF_IN_FROM:
+        try_sender(tally, digest);
+        break;
+    case WF_IN_TO:
+        try_names(tally, WF_FIELD_TO, digest->recipients);
+        break;
+    case WF_IN_LIST:
+        try_name(tally, WF_FIELD_LIST, digest->list);
+        break;
+    case WF_IN_URL:
+        try_names(tally, WF_FIELD_URL, digest->link_hosts);
+        break;
+    case WF_IN_ATTACHMENT:
+        try_attachments(tally, digest->attachments);
+        break;
+    case WF_IN_PEOPLE:
+        try_people(tally, digest);
+        break;
+    case WF_IN_IMAGE:
+        try_sightings(tally, tally->search->document->sightings);
+        break;
+    }
+}
+
+static guint spans_so_far(const Search *search)
+{
+    return search->spans ? search->spans->len : 0;
+}
+
+static void drop_spans(Search *search, guint kept)
+{
+    if (search->spans)
+        g_array_set_size(search->spans, kept);
+}
+
+static guint match_part(Search *search, const WfPart *part)
+{
+    Tally tally = {.search = search, .part = part};
+    guint kept = spans_so_far(search);
+
+    if (part->target == WF_FOR_GROUP) {
+        for (guint i = 0; i < part->members->len; i++)
+            tally.count += match_term(search, part->members->pdata[i]);
+    } else {
+        try_scope(&tally);
+    }
+    if (part->negated) {
+        drop_spans(search, kept);
+        return tally.count < part->times;
+    }
+    return tally.count >= part->times ? tally.count : 0;
+}
+
+static guint match_term(Search *search, const WfTerm *term)
+{
+    guint kept = spans_so_far(search);
+    guint least = G_MAXUINT;
+
+    for (guint i = 0; i < term->parts->len; i++) {
+        const WfPart *part = &g_array_index(term->parts, WfPart, i);
+        guint count = match_part(search, part);
+
+        if (count == 0 || search->effort < 0) {
+            drop_spans(search, kept);
+            return 0;
+        }
+        if (!part->negated)
+            least = MIN(least, count);
+    }
+    return least == G_MAXUINT ? 1 : least;
+}
+
+guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans)
+{
+    Search search = {document, spans, WF_PATTERN_EFFORT};
+
+    return match_term(&search, term);
+}

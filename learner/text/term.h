@@ -1,0 +1,72 @@
+/* The language that keywords and rules are written in. whyfolder-terms(7) describes it. */
+#pragma once
+
+#include "learner/text/document.h"
+#include "learner/text/groups.h"
+
+enum {
+    WF_TERM_BYTES_MAX = 8192,
+    WF_TERM_PARTS_MAX = 5000, /* counting the members of its groups */
+    WF_TERM_GROUP_DEPTH_MAX = 8,
+};
+
+/* It never changes, so threads may share it. */
+typedef struct WfTerm WfTerm;
+
+/* `text` is any bytes; a fault in it is WF_ERROR_USAGE. The term keeps neither `language` nor
+ * `groups`, which may be NULL: parse it again when either changes. */
+WfTerm *wf_term_parse(const char *text, WfLanguage *language, const WfGroups *groups,
+                      GError **error);
+void wf_term_free(WfTerm *term);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTerm, wf_term_free)
+
+/* The tidy spelling, on one line, which parses to an equal term with the same text. */
+const char *wf_term_text(const WfTerm *term);
+
+/* Whether they ask for the same, as "Jobs + offer" and "offer + job" do. */
+gboolean wf_term_equal(const WfTerm *a, const WfTerm *b);
+
+/* How often the term matches: for parts joined by "+", how often the rarest does; for "not:", 1
+ * or 0. A term whose regular expression runs out of effort gives 0, even under "not:". When it
+ * matches, a WfSpan for each finding is appended to `spans`, which may be NULL. The document must
+ * be in the term's language, and this counts as a use of its WfLanguage. */
+guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans);
+
+/* A new English clause, such as: it is from ana@example.org and the subject has "job" */
+char *wf_term_describe(const WfTerm *term);
+
+/* Whether a message can match merely by what it lacks. */
+gboolean wf_term_is_negative(const WfTerm *term);
+
+/* The groups and the image concepts that it names, also through groups; each once. */
+const char *const *wf_term_groups(const WfTerm *term);
+const char *const *wf_term_concepts(const WfTerm *term);
+
+/* What a term of one plain part names, for tying it to a learned feature. */
+typedef enum {
+    WF_PLAIN_NONE,         /* anything else: a phrase, "not:", "=", a count, a group */
+    WF_PLAIN_WORD,         /* word, body:word */
+    WF_PLAIN_SUBJECT_WORD, /* subject:word */
+    WF_PLAIN_ADDRESS,      /* ana@example.org, with no field */
+    WF_PLAIN_DOMAIN,       /* example.org, with no field */
+    WF_PLAIN_SENDER,       /* from:ana@example.org */
+    WF_PLAIN_SENDER_DOMAIN,
+    WF_PLAIN_RECIPIENT,
+    WF_PLAIN_PEOPLE, /* the value is the addresses, sorted, between commas */
+    WF_PLAIN_LIST,
+    WF_PLAIN_HOST,
+    WF_PLAIN_EXTENSION, /* the value is ".pdf" */
+    WF_PLAIN_TYPE,      /* the value is "application/pdf" */
+} WfPlainKind;
+
+typedef struct {
+    WfPlainKind kind;
+    guint64 stem;      /* of a word, as in WfWord */
+    const char *value; /* in lower case; the term owns it */
+} WfPlain;
+
+WfPlain wf_term_plain(const WfTerm *term);
+
+/* A new copy of valid UTF-8 `value` that can follow "field:" in a term and is not taken for
+ * syntax. It is in quotes only if it must be. */
+char *wf_term_quote(const char *value);
