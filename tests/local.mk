@@ -26,3 +26,7 @@ check_PROGRAMS += tests/unit/test-folder-name
 check_PROGRAMS += tests/unit/test-settings
 check_PROGRAMS += tests/unit/test-bayes
 check_PROGRAMS += tests/unit/test-ripper
+check_PROGRAMS += tests/unit/test-words
+check_PROGRAMS += tests/unit/test-similar
+check_PROGRAMS += tests/unit/test-term
+check_PROGRAMS += tests/unit/test-term-match

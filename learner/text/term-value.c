@@ -136,16 +136,17 @@ static gboolean read_person(WfPart *part, GError **error)
                    part->value);
 }
 
-static gboolean read_list(WfPart *part)
+static gboolean read_list(WfPart *part, GError **error)
 {
-    g_autofree char *id = g_strdelimit(unwrap(part->value), "@", '.');
-    const char *domain = id + strspn(id, "*.");
+    g_autofree char *unwrapped = g_strdelimit(unwrap(part->value), "@", '.');
+    const char *id = unwrapped + strspn(unwrapped, "*.");
 
-    if (strchr(domain, '.') && is_host(domain))
-        return take_named(part, WF_FOR_DOMAIN, domain);
-    /* The digest keeps no description to match. */
-    return !strchr(part->value, '<') ||
-           take(part, WF_FOR_WORDS, g_strstrip(g_strdelimit(id, "<>", ' ')));
+    if (is_host(id))
+        return strchr(id, '.') ? take_named(part, WF_FOR_DOMAIN, id) : take(part, WF_FOR_WORDS, id);
+    if (!strchr(part->value, '<'))
+        return TRUE;
+    return wf_fail(error, WF_ERROR_USAGE, "\"%s\" names no list, such as dev.lists.example.org",
+                   part->value);
 }
 
 static gboolean read_url(WfPart *part, GError **error)
@@ -238,7 +239,7 @@ static gboolean find_target(WfPart *part, GError **error)
     case WF_IN_TO:
         return read_person(part, error);
     case WF_IN_LIST:
-        return read_list(part);
+        return read_list(part, error);
     case WF_IN_URL:
         return read_url(part, error);
     case WF_IN_ATTACHMENT:
