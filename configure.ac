@@ -20,6 +20,7 @@ PKG_CHECK_MODULES([XML], [libxml-2.0])
 PKG_CHECK_MODULES([LMDB], [lmdb])
 PKG_CHECK_MODULES([NLOPT], [nlopt])
 PKG_CHECK_MODULES([CAP], [libcap >= 2.30])
+PKG_CHECK_MODULES([SYSTEMD], [libsystemd])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 AC_CHECK_LIB([stemmer], [sb_stemmer_new], [AC_SUBST([STEMMER_LIBS], [-lstemmer])],
   [AC_MSG_ERROR([libstemmer is missing (Debian: libstemmer-dev)])])

@@ -46,6 +46,15 @@ static gboolean find_account(const WfSettings *settings, Account *account, GErro
     return TRUE;
 }
 
+gboolean wf_account_find(const WfSettings *settings, uid_t *uid, GError **error)
+{
+    Account account = {.uid = geteuid()};
+    if (account.uid == 0 && !find_account(settings, &account, error))
+        return FALSE;
+    *uid = account.uid;
+    return TRUE;
+}
+
 static gboolean check_store_is_ours(const WfSettings *settings, GError **error)
 {
     struct stat store;

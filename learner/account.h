@@ -4,6 +4,11 @@
 
 #include "learner/settings.h"
 
+#include <sys/types.h>
+
+/* The user that this process will be after wf_account_assume(). */
+gboolean wf_account_find(const WfSettings *settings, uid_t *uid, GError **error);
+
 /* Run as root, becomes the service account for good: the `account` setting, else the owner of the
  * store directory, else root still. With `keep_reading` the process can go on reading any file,
  * though programs that it runs cannot; without, it keeps no privilege, even if it stays root.

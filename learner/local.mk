@@ -5,3 +5,4 @@ learner_libwhyfolder_a_SOURCES += learner/address.c learner/address.h
 learner_libwhyfolder_a_SOURCES += learner/folder-name.c learner/folder-name.h
 learner_libwhyfolder_a_SOURCES += learner/settings.c learner/settings.h learner/settings-defaults.h
 learner_libwhyfolder_a_SOURCES += learner/settings-file.c learner/settings-file.h
+learner_libwhyfolder_a_SOURCES += learner/dmarc.c learner/dmarc.h

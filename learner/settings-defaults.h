@@ -1,6 +1,9 @@
-/* What common mail programs call their special folders, in common languages. */
+/* The default settings that are too long for their table, or are needed beside it. */
 #pragma once
 
+#define WF_DEFAULT_SOCKET_DIRECTORY "/run/whyfolder"
+
+/* What common mail programs call their special folders, in common languages. */
 #define WF_DEFAULT_UNLEARNED_FOLDERS                                                                                \
     "Trash, Bin, Deleted, Deleted Items, Deleted Messages, Papierkorb, Gelöschte Elemente, "                       \
     "Gelöschte Objekte, Gelöscht, Corbeille, Éléments supprimés, Papelera, Elementos eliminados, "             \

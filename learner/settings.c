@@ -47,7 +47,7 @@ static const Setting table[] = {
     {FIELD(authserv_id), LIST, "", "^\\s*[^;\\s,]*(\\s*,\\s*[^;\\s,]*)*$",
      "host names with commas between them"},
     {FIELD(reason_header), SWITCH, "yes", "^(?i)(yes|true|on|1|no|false|off|0)$", "yes or no"},
-    {FIELD(socket), TEXT, "unix:/run/whyfolder/milter.sock", ".", "unix:PATH"},
+    {FIELD(socket), TEXT, "unix:" WF_DEFAULT_SOCKET_DIRECTORY "/milter.sock", ".", "unix:PATH"},
     {FIELD(socket_owner), TEXT, "", NULL, NULL},
     {FIELD(socket_group), TEXT, "", NULL, NULL},
     {FIELD(socket_mode), MODE, "0660", "^0?[0-7]{3}$", "an octal mode such as 0660"},

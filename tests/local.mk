@@ -30,3 +30,5 @@ check_PROGRAMS += tests/unit/test-words
 check_PROGRAMS += tests/unit/test-similar
 check_PROGRAMS += tests/unit/test-term
 check_PROGRAMS += tests/unit/test-term-match
+check_PROGRAMS += tests/unit/test-dmarc
+EXTRA_DIST += tests/server
