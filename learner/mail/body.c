@@ -37,6 +37,12 @@ static gboolean has_parameter(GMimeContentType *type, const char *name, const ch
     return found && g_ascii_strcasecmp(found, value) == 0;
 }
 
+static gboolean is_body_type(GMimeContentType *type)
+{
+    return g_mime_content_type_is_type(type, "text", "plain") ||
+           g_mime_content_type_is_type(type, "text", "html");
+}
+
 /* `type` is NULL for text that declares nothing. */
 static void read_text(Walk *walk, WfVisible *visible, WfSpan content, GMimeContentEncoding encoding,
                       GMimeContentType *type)
@@ -122,8 +128,7 @@ static void read_leaf(Walk *walk, Place place, GMimePart *part)
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
     const char *name = g_mime_part_get_filename(part);
     gboolean is_attached = g_mime_part_is_attachment(part);
-    gboolean is_text = g_mime_content_type_is_type(type, "text", "plain") ||
-                       g_mime_content_type_is_type(type, "text", "html");
+    gboolean is_text = is_body_type(type);
     gboolean is_message = g_mime_content_type_is_type(type, "message", "rfc822") ||
                           g_mime_content_type_is_type(type, "message", "global");
 
@@ -184,14 +189,30 @@ static void read_object(Walk *walk, Place place, GMimeObject *object)
         read_leaf(walk, place, GMIME_PART(object));
 }
 
+/* Most mail is one part of text, which needs no parser. FALSE for any other. */
+static gboolean read_lone_text(Walk *walk, Place place, const WfFields *fields)
+{
+    g_autofree char *declared = wf_value_unfold(fields->first[WF_FIELD_CONTENT_TYPE]);
+    g_autofree char *disposition = wf_value_unfold(fields->first[WF_FIELD_CONTENT_DISPOSITION]);
+    g_autofree char *encoding = wf_value_unfold(fields->first[WF_FIELD_CONTENT_ENCODING]);
+    if ((*declared && !wf_name_has_prefix(wf_span_of_string(declared), "text/")) ||
+        (*disposition && g_ascii_strcasecmp(disposition, "inline") != 0) ||
+        strlen(declared) > WF_NAME_MAX)
+        return FALSE;
+    g_autoptr(GMimeContentType) type = *declared ? g_mime_content_type_parse(NULL, declared) : NULL;
+    if (type && (!is_body_type(type) || g_mime_content_type_get_parameter(type, "name")))
+        return FALSE;
+    read_text(walk, place.visible, fields->body, g_mime_content_encoding_from_string(encoding),
+              type);
+    walk->leaves++;
+    return TRUE;
+}
+
 static void read_message(Walk *walk, Place place, const WfFields *fields)
 {
-    if (!fields->is_mime) {
-        read_text(walk, place.visible, fields->body, GMIME_CONTENT_ENCODING_DEFAULT, NULL);
-        walk->leaves++;
+    if (read_lone_text(walk, place, fields))
         return;
-    }
-    place.entity = fields->body;
+    place.entity = fields->entity;
     g_autoptr(GMimeObject) root = wf_parse(place.entity, &walk->usage);
     if (root)
         read_object(walk, place, root);

@@ -12,16 +12,21 @@ GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize 
         encoding != GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE)
         return g_bytes_new_static(content.start, MIN(wf_span_length(content), limit));
 
-    g_autoptr(GMimeFilter) filter = g_mime_filter_basic_new(encoding, FALSE);
+    if (encoding == GMIME_CONTENT_ENCODING_UUENCODE)
+        while (content.start < content.end &&
+               !wf_span_has_prefix(wf_span_take_line(&content), "begin "))
+            continue;
+
+    GMimeEncoding decoder;
+    g_mime_encoding_init_decode(&decoder, encoding);
     GByteArray *decoded = g_byte_array_new();
     while (content.start < content.end && decoded->len < limit) {
-        WfSpan chunk = wf_span_head(content, CHUNK);
-        char *out = NULL;
-        size_t length = 0, prespace = 0;
-        g_mime_filter_filter(filter, (char *)chunk.start, wf_span_length(chunk), 0, &out, &length,
-                             &prespace);
-        g_byte_array_append(decoded, (guint8 *)out, MIN(length, limit - decoded->len));
-        content.start = chunk.end;
+        gsize chunk = MIN(wf_span_length(content), CHUNK), length = decoded->len;
+        g_byte_array_set_size(decoded, length + g_mime_encoding_outlen(&decoder, chunk));
+        length +=
+            g_mime_encoding_step(&decoder, content.start, chunk, (char *)decoded->data + length);
+        g_byte_array_set_size(decoded, MIN(length, limit));
+        content.start += chunk;
     }
     return g_byte_array_free_to_bytes(decoded);
 }

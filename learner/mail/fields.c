@@ -1,15 +1,9 @@
 #include "learner/mail/fields.h"
 
 #include "learner/mail/gmime.h"
-#include "learner/mail/stamp.h"
 #include "learner/mail/visible.h"
 
 #include <string.h>
-
-typedef struct {
-    WfFieldKind kind;
-    WfSpan value;
-} Value;
 
 /* WF_FIELD_KINDS for a header that we do not use. */
 static WfFieldKind kind_of(WfSpan name)
@@ -25,6 +19,9 @@ static WfFieldKind kind_of(WfSpan name)
         [WF_FIELD_REFERENCES] = "references",
         [WF_FIELD_IN_REPLY_TO] = "in-reply-to",
         [WF_FIELD_LIST_ID] = "list-id",
+        [WF_FIELD_CONTENT_TYPE] = "content-type",
+        [WF_FIELD_CONTENT_ENCODING] = "content-transfer-encoding",
+        [WF_FIELD_CONTENT_DISPOSITION] = "content-disposition",
         [WF_FIELD_AUTHENTICATION_RESULTS] = "authentication-results",
         [WF_FIELD_OUR_STATUS] = "x-whyfolder-status",
         [WF_FIELD_OUR_FOLDER] = "x-whyfolder-folder",
@@ -39,7 +36,7 @@ static WfFieldKind kind_of(WfSpan name)
 
 static void note_field(WfFields *fields, const WfField *field)
 {
-    Value value = {kind_of(field->name), wf_span_head(field->value, WF_HEADER_LENGTH_MAX)};
+    WfFieldValue value = {kind_of(field->name), wf_span_head(field->value, WF_HEADER_LENGTH_MAX)};
     if (value.kind == WF_FIELD_KINDS)
         return;
     g_array_append_val(fields->all, value);
@@ -52,7 +49,7 @@ WfFields wf_fields_find(WfSpan message)
     WfSpan rest = wf_header_start(message);
     while (wf_line_is_empty(rest))
         wf_span_take_line(&rest);
-    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(Value)), .body = rest};
+    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(WfFieldValue)), .body = rest};
 
     WfField field;
     for (guint count = 0; count < WF_HEADERS_MAX && wf_header_next(&rest, &field); count++) {
@@ -62,14 +59,15 @@ WfFields wf_fields_find(WfSpan message)
             continue;
         }
         note_field(&fields, &field);
-        if (!fields.is_mime) {
-            fields.is_mime = wf_name_has_prefix(field.name, "Content-");
-            fields.body.start = fields.is_mime ? field.whole.start : field.whole.end;
-        }
-        fields.is_mail |= count == 0 || fields.all->len > 0 || fields.is_mime;
+        if (!fields.entity.start && wf_name_has_prefix(field.name, "Content-"))
+            fields.entity = (WfSpan){field.whole.start, message.end};
+        fields.body.start = field.whole.end;
+        fields.is_mail |= count == 0 || fields.all->len > 0;
     }
     if (wf_header_next(&rest, &field))
         fields.body.end = fields.body.start;
+    else if (fields.body.start == rest.start)
+        wf_span_take_line(&fields.body);
     return fields;
 }
 
@@ -78,7 +76,7 @@ void wf_fields_clear(WfFields *fields)
     g_clear_pointer(&fields->all, g_array_unref);
 }
 
-static char *unfold(WfSpan value)
+char *wf_value_unfold(WfSpan value)
 {
     char *line = g_malloc(wf_span_length(value) + 1), *end = line;
     for (const char *p = value.start; p < value.end; p++)
@@ -88,9 +86,9 @@ static char *unfold(WfSpan value)
     return g_strstrip(line);
 }
 
-static char *decode(WfSpan value)
+char *wf_value_decode(WfSpan value)
 {
-    char *line = unfold(value);
+    char *line = wf_value_unfold(value);
     if (g_str_is_ascii(line) && !strstr(line, "=?"))
         return line;
     char *text = g_mime_utils_header_decode_text(NULL, line);
@@ -100,201 +98,6 @@ static char *decode(WfSpan value)
 
 char *wf_fields_text(const WfFields *fields, WfFieldKind kind)
 {
-    g_autofree char *text = decode(fields->first[kind]);
+    g_autofree char *text = wf_value_decode(fields->first[kind]);
     return wf_visible_line(text, WF_LINE_MAX);
-}
-
-static char *lower_name(const char *text)
-{
-    g_autofree char *name = wf_visible_line(text, WF_NAME_MAX);
-    if (g_str_is_ascii(name))
-        return g_ascii_strdown(name, -1);
-    g_autofree char *lower = g_utf8_strdown(name, -1);
-    return wf_visible_line(lower, WF_NAME_MAX);
-}
-
-static void set_string(char **field, char *string)
-{
-    g_free(*field);
-    *field = string;
-}
-
-static void set_strings(GStrv *field, GPtrArray *strings)
-{
-    g_strfreev(*field);
-    g_ptr_array_add(strings, NULL);
-    *field = (GStrv)g_ptr_array_free(strings, FALSE);
-}
-
-/* Adds a reference to each mailbox of the list and of its groups. */
-static void collect_mailboxes(InternetAddressList *list, GPtrArray *mailboxes)
-{
-    for (int i = 0; i < internet_address_list_length(list); i++) {
-        InternetAddress *address = internet_address_list_get_address(list, i);
-        if (INTERNET_ADDRESS_IS_GROUP(address))
-            collect_mailboxes(INTERNET_ADDRESS_GROUP(address)->members, mailboxes);
-        else if (mailboxes->len < WF_RECIPIENTS_MAX)
-            g_ptr_array_add(mailboxes, g_object_ref(address));
-    }
-}
-
-static void parse_mailboxes(WfSpan value, GPtrArray *mailboxes)
-{
-    g_autofree char *line = unfold(value);
-    /* GMime recurses at each colon that opens a group. */
-    guint groups = 0;
-    for (char *colon = line; (colon = strchr(colon, ':')); colon++)
-        if (++groups > WF_GROUPS_MAX) {
-            *colon = '\0';
-            break;
-        }
-    g_autoptr(InternetAddressList) list = internet_address_list_parse(NULL, line);
-    if (list)
-        collect_mailboxes(list, mailboxes);
-}
-
-static void read_sender(const WfFields *fields, WfDigest *digest)
-{
-    g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
-    parse_mailboxes(fields->first[WF_FIELD_FROM], mailboxes);
-    if (mailboxes->len == 0)
-        return;
-    /* An unquoted "Lopez, Ana <ana@example.net>" reads as two, the first without a domain. */
-    gpointer sender = mailboxes->pdata[0];
-    for (guint i = mailboxes->len; i-- > 0;)
-        if (strchr(internet_address_mailbox_get_addr(mailboxes->pdata[i]), '@'))
-            sender = mailboxes->pdata[i];
-    set_string(&digest->from, lower_name(internet_address_mailbox_get_addr(sender)));
-    set_string(&digest->from_name, wf_visible_line(internet_address_get_name(sender), WF_NAME_MAX));
-}
-
-static void add_once(GPtrArray *strings, char *string)
-{
-    if (*string && !g_ptr_array_find_with_equal_func(strings, string, g_str_equal, NULL))
-        g_ptr_array_add(strings, string);
-    else
-        g_free(string);
-}
-
-static int compare_strings(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static GPtrArray *recipients(const WfFields *fields)
-{
-    g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
-    gsize room = WF_HEADER_LENGTH_MAX;
-    for (guint i = 0; i < fields->all->len && mailboxes->len < WF_RECIPIENTS_MAX; i++) {
-        const Value *value = &g_array_index(fields->all, Value, i);
-        if (value->kind == WF_FIELD_TO || value->kind == WF_FIELD_CC) {
-            WfSpan head = wf_span_head(value->value, room);
-            parse_mailboxes(head, mailboxes);
-            room -= wf_span_length(head);
-        }
-    }
-    GPtrArray *addresses = g_ptr_array_new();
-    for (guint i = 0; i < mailboxes->len; i++)
-        add_once(addresses, lower_name(internet_address_mailbox_get_addr(mailboxes->pdata[i])));
-    g_ptr_array_sort(addresses, compare_strings);
-    return addresses;
-}
-
-static char *message_id(const WfFields *fields)
-{
-    g_autofree char *line = unfold(fields->first[WF_FIELD_MESSAGE_ID]);
-    g_autofree char *id = g_mime_utils_decode_message_id(line);
-    return wf_visible_line(id, WF_NAME_MAX);
-}
-
-/* Adds at most `most` ids, and keeps the thread's root and the newest ones. */
-static void add_references(GPtrArray *ids, WfSpan value, int most)
-{
-    g_autofree char *line = unfold(value);
-    GMimeReferences *parsed = g_mime_references_parse(NULL, line);
-    if (!parsed)
-        return;
-    for (int i = 0; i < MIN(most, g_mime_references_length(parsed)); i++) {
-        add_once(ids, wf_visible_line(g_mime_references_get_message_id(parsed, i), WF_NAME_MAX));
-        if (ids->len > WF_REFERENCES_MAX)
-            g_free(g_ptr_array_steal_index(ids, 1));
-    }
-    g_mime_references_free(parsed);
-}
-
-static GPtrArray *references(const WfFields *fields)
-{
-    GPtrArray *ids = g_ptr_array_new();
-    add_references(ids, fields->first[WF_FIELD_REFERENCES], G_MAXINT);
-    /* After the parent's id, old programs put its author's address in the same brackets. */
-    add_references(ids, fields->first[WF_FIELD_IN_REPLY_TO], 1);
-    return ids;
-}
-
-static char *list_id(const WfFields *fields)
-{
-    g_autofree char *text = decode(fields->first[WF_FIELD_LIST_ID]);
-    char *bracket = strrchr(text, '<');
-    char *id = bracket ? bracket + 1 : text;
-    id[strcspn(id, ">")] = '\0';
-    return lower_name(id);
-}
-
-static gint64 parse_date(const char *text)
-{
-    g_autoptr(GDateTime) date = g_mime_utils_header_decode_date(text);
-    return date ? MAX(g_date_time_to_unix(date), 0) : 0;
-}
-
-/* Only the topmost Received is from our own server; a sender can write any of the others. */
-static gint64 arrival(const WfFields *fields)
-{
-    g_autofree char *received = unfold(fields->first[WF_FIELD_RECEIVED]);
-    const char *semicolon = strrchr(received, ';');
-    gint64 time = semicolon ? parse_date(semicolon + 1) : 0;
-    if (time)
-        return time;
-    g_autofree char *date = unfold(fields->first[WF_FIELD_DATE]);
-    return parse_date(date);
-}
-
-static GPtrArray *authentication_results(const WfFields *fields)
-{
-    GPtrArray *results = g_ptr_array_new();
-    for (guint i = 0; i < fields->all->len && results->len < WF_AUTHENTICATION_RESULTS_MAX; i++) {
-        const Value *value = &g_array_index(fields->all, Value, i);
-        if (value->kind == WF_FIELD_AUTHENTICATION_RESULTS) {
-            WfVisible line = wf_visible_new(WF_LINE_MAX);
-            wf_visible_add(&line, value->value);
-            g_ptr_array_add(results, wf_visible_finish(&line));
-        }
-    }
-    return results;
-}
-
-static void read_our_headers(const WfFields *fields, WfDigest *digest)
-{
-    if (!fields->first[WF_FIELD_OUR_STATUS].start)
-        return;
-    g_autofree char *status = unfold(fields->first[WF_FIELD_OUR_STATUS]);
-    digest->delivered_status = wf_stamp_parse_status(status, &digest->delivered_confidence);
-    set_string(&digest->delivered_reason, wf_fields_text(fields, WF_FIELD_OUR_REASON));
-
-    /* A folder's name is kept with its white space as it is. */
-    g_autofree char *folder = decode(fields->first[WF_FIELD_OUR_FOLDER]);
-    if (wf_stamp_can_name(folder))
-        set_string(&digest->delivered_folder, g_utf8_normalize(folder, -1, G_NORMALIZE_NFC));
-}
-
-void wf_fields_read(const WfFields *fields, WfDigest *digest)
-{
-    digest->arrived = arrival(fields);
-    set_string(&digest->message_id, message_id(fields));
-    read_sender(fields, digest);
-    set_strings(&digest->recipients, recipients(fields));
-    set_string(&digest->list, list_id(fields));
-    set_strings(&digest->references, references(fields));
-    set_string(&digest->subject, wf_fields_text(fields, WF_FIELD_SUBJECT));
-    set_strings(&digest->authentication_results, authentication_results(fields));
-    read_our_headers(fields, digest);
 }

@@ -1,7 +1,6 @@
-/* The headers of a message that we use, and what they say. */
+/* The headers of a message that we use. */
 #pragma once
 
-#include "learner/mail/digest.h"
 #include "learner/mail/header.h"
 #include "learner/mail/limits.h"
 
@@ -16,6 +15,9 @@ typedef enum {
     WF_FIELD_REFERENCES,
     WF_FIELD_IN_REPLY_TO,
     WF_FIELD_LIST_ID,
+    WF_FIELD_CONTENT_TYPE,
+    WF_FIELD_CONTENT_ENCODING,
+    WF_FIELD_CONTENT_DISPOSITION,
     WF_FIELD_AUTHENTICATION_RESULTS,
     WF_FIELD_OUR_STATUS,
     WF_FIELD_OUR_FOLDER,
@@ -23,13 +25,18 @@ typedef enum {
     WF_FIELD_KINDS,
 } WfFieldKind;
 
+typedef struct {
+    WfFieldKind kind;
+    WfSpan value;
+} WfFieldValue;
+
 /* It points into the message. */
 typedef struct {
     WfSpan first[WF_FIELD_KINDS]; /* the topmost value of each kind; NULLs if there is none */
-    GArray *all;                  /* every value with its kind, in order */
+    GArray *all;                  /* WfFieldValue, in the message's order */
     gboolean is_mail;             /* the bytes start as a message does */
-    gboolean is_mime;             /* there is a Content-* header */
-    WfSpan body;                  /* from the first such header on, or else past the headers */
+    WfSpan body;                  /* past the headers; empty if there are too many of them */
+    WfSpan entity;                /* from the first Content-* header on; NULLs if there is none */
 } WfFields;
 
 WfFields wf_fields_find(WfSpan message);
@@ -39,5 +46,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfFields, wf_fields_clear)
 /* The decoded value of the topmost header of a kind, or "". */
 char *wf_fields_text(const WfFields *fields, WfFieldKind kind);
 
-/* Fills in all that a new digest takes from the headers. */
-void wf_fields_read(const WfFields *fields, WfDigest *digest);
+/* A value on one line; and that with its encoded words and undeclared bytes made UTF-8. */
+char *wf_value_unfold(WfSpan value);
+char *wf_value_decode(WfSpan value);

@@ -171,6 +171,8 @@ void wf_html_read(WfSpan html, WfVisible *visible, GPtrArray *hosts)
     reader.parser->userData = &reader;
     htmlCtxtUseOptions(reader.parser, HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
                                           HTML_PARSE_IGNORE_ENC);
+    /* libxml2 compares each attribute with every different one before it in the tag. */
+    xmlDictSetLimit(reader.parser->dict, WF_HTML_NAMES_MAX);
     xmlSwitchEncoding(reader.parser, XML_CHAR_ENCODING_UTF8);
     htmlParseDocument(reader.parser);
     htmlFreeParserCtxt(reader.parser);

@@ -3,8 +3,10 @@
 #pragma once
 
 enum {
-    /* Headers of a message; and those of all its parts together. */
+    /* Headers of a message. */
     WF_HEADERS_MAX = 5000,
+    /* Headers of all its parts together. */
+    WF_PART_HEADERS_MAX = 20000,
     /* Bytes of one header, and of all To and Cc headers together. */
     WF_HEADER_LENGTH_MAX = 32 * 1024,
     /* Bytes of the Content-* headers of all parts together. */
@@ -26,7 +28,7 @@ enum {
     WF_PARTS_MAX = 5000,
     /* Parts within parts, attached messages included. */
     WF_DEPTH_MAX = 32,
-    /* Lines of a message. Those of an attached message count once more. */
+    /* Lines of a message in several parts. Those of an attached message count once more. */
     WF_LINES_MAX = 2 * 1000 * 1000,
     /* Bytes of attached messages, all together. */
     WF_ATTACHED_MESSAGES_MAX = 64 * 1024 * 1024,
@@ -38,6 +40,8 @@ enum {
     WF_DECODED_MAX = 1024 * 1024,
     /* HTML elements open at once. */
     WF_HTML_DEPTH_MAX = 500,
+    /* Bytes of the different names of elements and attributes in one HTML part, roughly. */
+    WF_HTML_NAMES_MAX = 4000,
     /* Attachments listed; and pictures. */
     WF_ATTACHMENTS_MAX = 100,
     /* Hosts of links kept. */

@@ -4,6 +4,7 @@ learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest.h
 learner_libwhyfolder_a_SOURCES += learner/mail/fields.c learner/mail/fields.h
 learner_libwhyfolder_a_SOURCES += learner/mail/file.c learner/mail/file.h
 learner_libwhyfolder_a_SOURCES += learner/mail/gmime.h
+learner_libwhyfolder_a_SOURCES += learner/mail/head.c learner/mail/head.h
 learner_libwhyfolder_a_SOURCES += learner/mail/header.c learner/mail/header.h
 learner_libwhyfolder_a_SOURCES += learner/mail/html.c learner/mail/html.h
 learner_libwhyfolder_a_SOURCES += learner/mail/limits.h

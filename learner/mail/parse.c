@@ -4,6 +4,37 @@
 
 #include <string.h>
 
+enum {
+    /* Bytes of mail after which GMime is made to forget the names of character sets. */
+    CHARSET_MEMORY = 4 * 1024 * 1024,
+    /* GMime may take a longer line in pieces, and test each piece for a boundary. */
+    WHOLE_LINE_MAX = 128,
+};
+
+/* GMime keeps, for all threads and for ever, each name of a character set that it is shown, so that
+ * senders could fill a milter's memory. These two serve to empty that table while nobody uses it.
+ */
+static GRWLock charsets_in_use;
+static gint bytes_since_forgetting;
+
+void wf_parse_enter(void)
+{
+    g_rw_lock_reader_lock(&charsets_in_use);
+}
+
+void wf_parse_leave(gsize length)
+{
+    g_rw_lock_reader_unlock(&charsets_in_use);
+    if (g_atomic_int_get(&bytes_since_forgetting) < CHARSET_MEMORY) {
+        g_atomic_int_add(&bytes_since_forgetting, (gint)MIN(length, CHARSET_MEMORY));
+    } else if (g_rw_lock_writer_trylock(&charsets_in_use)) {
+        g_mime_charset_map_shutdown();
+        g_mime_charset_map_init();
+        g_atomic_int_set(&bytes_since_forgetting, 0);
+        g_rw_lock_writer_unlock(&charsets_in_use);
+    }
+}
+
 void wf_parse_init(void)
 {
     g_mime_init();
@@ -25,10 +56,16 @@ static gboolean may_be_boundary(WfSpan line)
     return wf_span_length(line) >= 2 && line.start[0] == '-' && line.start[1] == '-';
 }
 
+static gboolean may_hide_boundary(WfSpan line)
+{
+    gsize length = wf_span_length(line);
+    return length > WHOLE_LINE_MAX && memmem(line.start, length, "--", 2);
+}
+
 static gboolean is_within_limits(const WfParseUsage *usage)
 {
     return usage->lines <= WF_LINES_MAX && usage->parts <= WF_PARTS_MAX &&
-           usage->headers <= WF_HEADERS_MAX &&
+           usage->headers <= WF_PART_HEADERS_MAX &&
            usage->content_header_bytes <= WF_CONTENT_HEADERS_LENGTH_MAX;
 }
 
@@ -45,10 +82,12 @@ static WfSpan affordable(WfSpan entity, WfParseUsage *usage)
             usage->parts++;
             in_headers = TRUE;
             content_header = NULL;
-        } else if (in_headers && wf_line_is_empty(line)) {
+        } else if (!in_headers) {
+            in_headers = may_hide_boundary(line);
+        } else if (wf_line_is_empty(line)) {
             in_headers = FALSE;
             content_header = NULL;
-        } else if (in_headers && *line.start != ' ' && *line.start != '\t') {
+        } else if (*line.start != ' ' && *line.start != '\t') {
             usage->headers += memchr(line.start, ':', wf_span_length(line)) != NULL;
             content_header = wf_name_has_prefix(line, "Content-") ? line.start : NULL;
         }

@@ -3,6 +3,7 @@
 #include "learner/error.h"
 #include "learner/mail/body.h"
 #include "learner/mail/file.h"
+#include "learner/mail/head.h"
 #include "learner/mail/html.h"
 #include "learner/mail/parse.h"
 
@@ -61,9 +62,11 @@ WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error)
         return NULL;
     }
     WfDigest *digest = wf_digest_new();
-    wf_fields_read(&fields, digest);
+    wf_parse_enter();
+    wf_head_read(&fields, digest);
     wf_body_read(&fields, flags, digest);
     digest->id = identify(digest, &fields);
+    wf_parse_leave(wf_span_length(bytes));
     return digest;
 }
 

@@ -26,7 +26,7 @@ gboolean wf_header_is_ours(const char *name)
 
 /* GMime's encoder will not do: it leaves text that looks like an encoded word as it is, and puts
  * folds where they change the text. Between encoded words a fold stands for nothing. */
-static char *encode(const char *text)
+static char *encode(const char *text, const char *between)
 {
     GString *value = g_string_new(NULL);
     while (*text) {
@@ -34,7 +34,7 @@ static char *encode(const char *text)
         while (*end && g_utf8_next_char(end) - text <= ENCODED_WORD_BYTES)
             end = g_utf8_next_char(end);
         g_autofree char *word = g_base64_encode((const guchar *)text, end - text);
-        g_string_append_printf(value, "%s=?UTF-8?B?%s?=", value->len ? "\n\t" : "", word);
+        g_string_append_printf(value, "%s=?UTF-8?B?%s?=", value->len ? between : "", word);
         text = end;
     }
     return g_string_free(value, FALSE);
@@ -43,6 +43,21 @@ static char *encode(const char *text)
 static gboolean needs_encoding(const char *text)
 {
     return !g_str_is_ascii(text) || strstr(text, "=?");
+}
+
+/* Leaves readable what it can. Neighbours are encoded together, or their space would be lost. */
+static char *encode_where_needed(const char *line)
+{
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    GString *value = g_string_new(NULL);
+    for (GStrv word = words; *word; word++) {
+        g_autoptr(GString) run = g_string_new(*word);
+        while (needs_encoding(*word) && word[1] && needs_encoding(word[1]))
+            g_string_append_printf(run, " %s", *++word);
+        g_autofree char *encoded = needs_encoding(*word) ? encode(run->str, " ") : NULL;
+        g_string_append_printf(value, "%s%s", value->len ? " " : "", encoded ? encoded : *word);
+    }
+    return g_string_free(value, FALSE);
 }
 
 static char *fold(const char *name, const char *text)
@@ -74,8 +89,9 @@ static void add_text(GArray *headers, const char *name, const char *text, gsize 
 {
     G_STATIC_ASSERT(WF_STAMP_REASON_MAX + LINE_WIDTH < LINE_LIMIT);
     g_autofree char *line = wf_visible_line(text, limit);
-    if (*line)
-        add_header(headers, name, needs_encoding(line) ? encode(line) : fold(name, line));
+    g_autofree char *ascii = encode_where_needed(line);
+    if (*ascii)
+        add_header(headers, name, fold(name, ascii));
 }
 
 gboolean wf_stamp_can_name(const char *folder)
@@ -102,7 +118,8 @@ static char *folder_value(const WfStamp *stamp)
     if (name[length - 1] == ' ')
         return NULL;
     gboolean fits = strlen(WF_HEADER_PREFIX "Folder: ") + length <= LINE_WIDTH;
-    return fits && name[0] != ' ' && !needs_encoding(name) ? g_steal_pointer(&name) : encode(name);
+    return fits && name[0] != ' ' && !needs_encoding(name) ? g_steal_pointer(&name)
+                                                           : encode(name, "\n\t");
 }
 
 /* One line, since Sieve scripts match on it. Odd bytes of the mailbox are escaped as in a URL. */

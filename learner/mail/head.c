@@ -1,0 +1,202 @@
+#include "learner/mail/head.h"
+
+#include "learner/mail/gmime.h"
+#include "learner/mail/stamp.h"
+#include "learner/mail/visible.h"
+
+#include <string.h>
+
+static char *lower_name(const char *text)
+{
+    g_autofree char *name = wf_visible_line(text, WF_NAME_MAX);
+    if (g_str_is_ascii(name))
+        return g_ascii_strdown(name, -1);
+    g_autofree char *lower = g_utf8_strdown(name, -1);
+    return wf_visible_line(lower, WF_NAME_MAX);
+}
+
+static void set_string(char **field, char *string)
+{
+    g_free(*field);
+    *field = string;
+}
+
+static void set_strings(GStrv *field, GPtrArray *strings)
+{
+    g_strfreev(*field);
+    g_ptr_array_add(strings, NULL);
+    *field = (GStrv)g_ptr_array_free(strings, FALSE);
+}
+
+/* Adds a reference to each mailbox of the list and of its groups. */
+static void collect_mailboxes(InternetAddressList *list, GPtrArray *mailboxes)
+{
+    for (int i = 0; i < internet_address_list_length(list); i++) {
+        InternetAddress *address = internet_address_list_get_address(list, i);
+        if (INTERNET_ADDRESS_IS_GROUP(address))
+            collect_mailboxes(INTERNET_ADDRESS_GROUP(address)->members, mailboxes);
+        else if (mailboxes->len < WF_RECIPIENTS_MAX)
+            g_ptr_array_add(mailboxes, g_object_ref(address));
+    }
+}
+
+static void parse_mailboxes(WfSpan value, GPtrArray *mailboxes)
+{
+    g_autofree char *line = wf_value_unfold(value);
+    /* GMime recurses at each colon that opens a group. */
+    guint groups = 0;
+    for (char *colon = line; (colon = strchr(colon, ':')); colon++)
+        if (++groups > WF_GROUPS_MAX) {
+            *colon = '\0';
+            break;
+        }
+    g_autoptr(InternetAddressList) list = internet_address_list_parse(NULL, line);
+    if (list)
+        collect_mailboxes(list, mailboxes);
+}
+
+static void read_sender(const WfFields *fields, WfDigest *digest)
+{
+    g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
+    parse_mailboxes(fields->first[WF_FIELD_FROM], mailboxes);
+    if (mailboxes->len == 0)
+        return;
+    /* An unquoted "Lopez, Ana <ana@example.net>" reads as two, the first without a domain. */
+    gpointer sender = mailboxes->pdata[0];
+    for (guint i = mailboxes->len; i-- > 0;)
+        if (strchr(internet_address_mailbox_get_addr(mailboxes->pdata[i]), '@'))
+            sender = mailboxes->pdata[i];
+    set_string(&digest->from, lower_name(internet_address_mailbox_get_addr(sender)));
+    set_string(&digest->from_name, wf_visible_line(internet_address_get_name(sender), WF_NAME_MAX));
+}
+
+static void add_once(GPtrArray *strings, char *string)
+{
+    if (*string && !g_ptr_array_find_with_equal_func(strings, string, g_str_equal, NULL))
+        g_ptr_array_add(strings, string);
+    else
+        g_free(string);
+}
+
+static int compare_strings(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static GPtrArray *recipients(const WfFields *fields)
+{
+    g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
+    gsize room = WF_HEADER_LENGTH_MAX;
+    for (guint i = 0; i < fields->all->len && mailboxes->len < WF_RECIPIENTS_MAX; i++) {
+        const WfFieldValue *value = &g_array_index(fields->all, WfFieldValue, i);
+        if (value->kind == WF_FIELD_TO || value->kind == WF_FIELD_CC) {
+            WfSpan head = wf_span_head(value->value, room);
+            parse_mailboxes(head, mailboxes);
+            room -= wf_span_length(head);
+        }
+    }
+    GPtrArray *addresses = g_ptr_array_new();
+    for (guint i = 0; i < mailboxes->len; i++)
+        add_once(addresses, lower_name(internet_address_mailbox_get_addr(mailboxes->pdata[i])));
+    g_ptr_array_sort(addresses, compare_strings);
+    return addresses;
+}
+
+static char *message_id(const WfFields *fields)
+{
+    g_autofree char *line = wf_value_unfold(fields->first[WF_FIELD_MESSAGE_ID]);
+    g_autofree char *id = g_mime_utils_decode_message_id(line);
+    return wf_visible_line(id, WF_NAME_MAX);
+}
+
+/* Adds at most `most` ids, and keeps the thread's root and the newest ones. */
+static void add_references(GPtrArray *ids, WfSpan value, int most)
+{
+    g_autofree char *line = wf_value_unfold(value);
+    GMimeReferences *parsed = g_mime_references_parse(NULL, line);
+    if (!parsed)
+        return;
+    for (int i = 0; i < MIN(most, g_mime_references_length(parsed)); i++) {
+        add_once(ids, wf_visible_line(g_mime_references_get_message_id(parsed, i), WF_NAME_MAX));
+        if (ids->len > WF_REFERENCES_MAX)
+            g_free(g_ptr_array_steal_index(ids, 1));
+    }
+    g_mime_references_free(parsed);
+}
+
+static GPtrArray *references(const WfFields *fields)
+{
+    GPtrArray *ids = g_ptr_array_new();
+    add_references(ids, fields->first[WF_FIELD_REFERENCES], G_MAXINT);
+    /* After the parent's id, old programs put its author's address in the same brackets. */
+    add_references(ids, fields->first[WF_FIELD_IN_REPLY_TO], 1);
+    return ids;
+}
+
+static char *list_id(const WfFields *fields)
+{
+    g_autofree char *text = wf_value_decode(fields->first[WF_FIELD_LIST_ID]);
+    char *bracket = strrchr(text, '<');
+    char *id = bracket ? bracket + 1 : text;
+    id[strcspn(id, ">")] = '\0';
+    return lower_name(id);
+}
+
+static gint64 parse_date(const char *text)
+{
+    g_autoptr(GDateTime) date = g_mime_utils_header_decode_date(text);
+    return date ? MAX(g_date_time_to_unix(date), 0) : 0;
+}
+
+/* Only the topmost Received is from our own server; a sender can write any of the others. */
+static gint64 arrival(const WfFields *fields)
+{
+    g_autofree char *received = wf_value_unfold(fields->first[WF_FIELD_RECEIVED]);
+    const char *semicolon = strrchr(received, ';');
+    gint64 time = semicolon ? parse_date(semicolon + 1) : 0;
+    if (time)
+        return time;
+    g_autofree char *date = wf_value_unfold(fields->first[WF_FIELD_DATE]);
+    return parse_date(date);
+}
+
+static GPtrArray *authentication_results(const WfFields *fields)
+{
+    GPtrArray *results = g_ptr_array_new();
+    for (guint i = 0; i < fields->all->len && results->len < WF_AUTHENTICATION_RESULTS_MAX; i++) {
+        const WfFieldValue *value = &g_array_index(fields->all, WfFieldValue, i);
+        if (value->kind == WF_FIELD_AUTHENTICATION_RESULTS) {
+            WfVisible line = wf_visible_new(WF_LINE_MAX);
+            wf_visible_add(&line, value->value);
+            g_ptr_array_add(results, wf_visible_finish(&line));
+        }
+    }
+    return results;
+}
+
+static void read_our_headers(const WfFields *fields, WfDigest *digest)
+{
+    if (!fields->first[WF_FIELD_OUR_STATUS].start)
+        return;
+    g_autofree char *status = wf_value_unfold(fields->first[WF_FIELD_OUR_STATUS]);
+    digest->delivered_status = wf_stamp_parse_status(status, &digest->delivered_confidence);
+    set_string(&digest->delivered_reason, wf_fields_text(fields, WF_FIELD_OUR_REASON));
+
+    /* A folder's name is kept with its white space as it is. */
+    g_autofree char *folder = wf_value_decode(fields->first[WF_FIELD_OUR_FOLDER]);
+    if (wf_stamp_can_name(folder))
+        set_string(&digest->delivered_folder, g_utf8_normalize(folder, -1, G_NORMALIZE_NFC));
+}
+
+void wf_head_read(const WfFields *fields, WfDigest *digest)
+{
+    digest->arrived = arrival(fields);
+    set_string(&digest->message_id, message_id(fields));
+    read_sender(fields, digest);
+    set_strings(&digest->recipients, recipients(fields));
+    set_string(&digest->list, list_id(fields));
+    set_strings(&digest->references, references(fields));
+    set_string(&digest->subject, wf_fields_text(fields, WF_FIELD_SUBJECT));
+    set_strings(&digest->authentication_results, authentication_results(fields));
+    read_our_headers(fields, digest);
+}

@@ -1,0 +1,8 @@
+/* Interprets a message's headers. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/mail/fields.h"
+
+/* Fills in all that a new digest takes from the headers. */
+void wf_head_read(const WfFields *fields, WfDigest *digest);
