@@ -29,6 +29,7 @@ include learner/mail/local.mk
 include learner/text/local.mk
 include learner/method/local.mk
 include learner/store/local.mk
+include learner/concept/local.mk
 include milter/local.mk
 include tools/local.mk
 include man/local.mk

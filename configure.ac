@@ -27,6 +27,16 @@ AC_CHECK_LIB([stemmer], [sb_stemmer_new], [AC_SUBST([STEMMER_LIBS], [-lstemmer])
 AC_CHECK_LIB([milter], [smfi_main], [AC_SUBST([MILTER_LIBS], [-lmilter])],
   [AC_MSG_ERROR([libmilter is missing (Debian: libmilter-dev)])], [-pthread])
 
+AC_ARG_ENABLE([concepts],
+  [AS_HELP_STRING([--disable-concepts], [leave out image concepts, libvips and LAPACKE])])
+AM_CONDITIONAL([CONCEPTS], [test "$enable_concepts" != no])
+AS_IF([test "$enable_concepts" != no], [
+  PKG_CHECK_EXISTS([vips >= 8.13 lapacke libseccomp], [],
+    [AC_MSG_ERROR([image concepts need libvips 8.13, LAPACKE and libseccomp; or use --disable-concepts])])
+  PKG_CHECK_MODULES([VIPS], [vips])
+  PKG_CHECK_MODULES([LAPACKE], [lapacke])
+  PKG_CHECK_MODULES([SECCOMP], [libseccomp])])
+
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -19,6 +19,13 @@ EXTRA_DIST += tests/run tests/stages.sh
 fuzzer: learner/libwhyfolder.a
 	$(COMPILE) -fsanitize=fuzzer -o fuzz-$(NAME) $(srcdir)/tests/fuzz/fuzz-$(NAME).c $(LDADD)
 
+if CONCEPTS
+check_PROGRAMS += tests/unit/test-concept tests/unit/test-decoder tests/unit/test-view
+tests_unit_test_concept_LDADD = $(TEACHING_LIBS)
+tests_unit_test_decoder_LDADD = $(DECODING_LIBS)
+tests_unit_test_view_LDADD = $(TEACHING_LIBS)
+endif
+
 dist-hook:
 	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 

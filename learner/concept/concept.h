@@ -1,0 +1,68 @@
+/* A taught concept, ready to score pictures. This much needs none of the heavy libraries. */
+#pragma once
+
+#include "learner/concept/descriptor.h"
+
+typedef enum {
+    WF_SCORER_KERNEL,  /* every example has a say, by kernel ridge regression */
+    WF_SCORER_NEAREST, /* CueFlik's ratio of the distances to the nearest example of each side */
+    WF_SCORERS
+} WfScorer;
+
+typedef enum {
+    WF_SIDE_YES,
+    WF_SIDE_NO,
+    WF_SIDE_UNKNOWN, /* a picture of the pool that nobody has labelled */
+} WfSide;
+
+/* How far apart two pictures are: a weighted sum over the components. */
+typedef struct {
+    double weights[WF_COMPONENTS]; /* at least 0, and 1 in all */
+    double units[WF_COMPONENTS];   /* each brings its component's usual squared distance to 1 */
+} WfMetric;
+
+/* A picture that a concept compares others with. */
+typedef struct {
+    WfDescriptor descriptor;
+    double say;   /* its coefficient under WF_SCORER_KERNEL */
+    guint32 side; /* WfSide */
+    guint32 padding;
+} WfReference;
+
+/* One block without pointers, so that it is stored and read as it lies in memory. */
+typedef struct {
+    WfMetric metric;
+    double centre, spread; /* the kernel sum that scores a half, and how fast scores leave it */
+    guint32 scorer;        /* WfScorer */
+    guint32 count;
+    WfReference references[]; /* the examples in the order given, then unlabelled pictures */
+} WfConcept;
+
+const char *wf_scorer_name(WfScorer scorer);
+gboolean wf_scorer_from_name(const char *name, WfScorer *scorer, GError **error);
+
+/* About 1 for two pictures picked at random. */
+double wf_metric_distance(const WfMetric *metric, const WfDescriptor *a, const WfDescriptor *b);
+
+/* The kernel: 1 for equal pictures, falling towards 0. */
+double wf_metric_likeness(const WfMetric *metric, const WfDescriptor *a, const WfDescriptor *b);
+
+/* A zeroed concept with room for `count` references. Concepts are freed with g_free(). */
+WfConcept *wf_concept_new(guint count);
+gsize wf_concept_size(const WfConcept *concept);
+
+/* A copy of stored bytes, or NULL when they are no concept. */
+WfConcept *wf_concept_read(const void *bytes, gsize size);
+
+/* From 0 to 1. Above a half, the picture is more like the concept than not. */
+double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture);
+
+/* The score for a sum of say times likeness. */
+double wf_concept_score_of_sum(const WfConcept *concept, double sum);
+
+/* WF_SCORER_NEAREST's score. If `picture` points into a reference, that one is left out. */
+double wf_concept_score_nearest(const WfConcept *concept, const WfDescriptor *picture);
+
+/* How much each quality speaks for the picture. The score rises with their sum. */
+void wf_concept_evidence(const WfConcept *concept, const WfDescriptor *picture,
+                         double evidence[WF_QUALITIES]);

@@ -1,0 +1,10 @@
+/* From a picture file's bytes to what a person would see, by libvips. */
+#pragma once
+
+#include "learner/concept/protocol.h"
+
+/* Starts libvips with only the loaders for JPEG, PNG, GIF, WebP, TIFF and HEIC. */
+gboolean wf_decode_init(void);
+
+/* Unless it is NULL, `thumbnail` receives a JPEG when the reply is WF_REPLY_DONE. */
+WfReply wf_decode(GBytes *picture, WfSeen *seen, GBytes **thumbnail);
