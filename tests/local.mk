@@ -39,3 +39,7 @@ check_PROGRAMS += tests/unit/test-term
 check_PROGRAMS += tests/unit/test-term-match
 check_PROGRAMS += tests/unit/test-dmarc
 EXTRA_DIST += tests/server
+check_PROGRAMS += tests/unit/test-read
+check_PROGRAMS += tests/unit/test-read-limits
+check_PROGRAMS += tests/unit/test-source
+check_PROGRAMS += tests/unit/test-stamp

@@ -123,10 +123,26 @@ static void add_attachment(Walk *walk, GMimeContentType *type, const char *name)
     g_array_append_val(walk->digest->attachments, attachment);
 }
 
+/* Has GMime read the name again if it may have lost encoded words of it. */
+static const char *file_name(GMimePart *part)
+{
+    static const char *const names[] = {"Content-Disposition", "Content-Type"};
+    GMimeHeaderList *headers = g_mime_object_get_header_list(GMIME_OBJECT(part));
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        GMimeHeader *header = g_mime_header_list_get_header(headers, names[i]);
+        const char *raw = header ? g_mime_header_get_raw_value(header) : NULL;
+        if (raw && strstr(raw, "=?=")) {
+            g_autofree char *mended = wf_value_unfold(wf_span_of_string(raw));
+            g_mime_header_set_raw_value(header, mended);
+        }
+    }
+    return g_mime_part_get_filename(part);
+}
+
 static void read_leaf(Walk *walk, Place place, GMimePart *part)
 {
+    const char *name = file_name(part);
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
-    const char *name = g_mime_part_get_filename(part);
     gboolean is_attached = g_mime_part_is_attachment(part);
     gboolean is_text = is_body_type(type);
     gboolean is_message = g_mime_content_type_is_type(type, "message", "rfc822") ||

@@ -76,6 +76,35 @@ void wf_fields_clear(WfFields *fields)
     g_clear_pointer(&fields->all, g_array_unref);
 }
 
+static gboolean respell_word(const GMatchInfo *match, GString *out, G_GNUC_UNUSED gpointer data)
+{
+    g_autofree char *charset = g_match_info_fetch(match, 1);
+    g_autofree char *base64 = g_match_info_fetch(match, 2);
+    gsize length = 0;
+    g_autofree guchar *bytes = g_base64_decode(base64, &length);
+    g_string_append_printf(out, "=?%s?Q?", charset);
+    for (gsize i = 0; i < length; i++)
+        g_string_append_printf(out, "=%02X", bytes[i]);
+    g_string_append(out, "?=");
+    return FALSE;
+}
+
+/* GMime 3.2.13 loses the base64 words that follow a padded one, which is how most long subjects in
+ * Asian scripts are written. It joins the same words rightly in the Q encoding. Takes `line`. */
+static char *mend_encoded_words(char *line)
+{
+    const char *padded = strstr(line, "=?=");
+    if (!padded || !strstr(padded + strlen("=?="), "=?"))
+        return line;
+    g_autoptr(GRegex) word =
+        g_regex_new("=\\?([^?\\s]+)\\?[Bb]\\?([^?]*)\\?=", G_REGEX_RAW, 0, NULL);
+    char *mended = g_regex_replace_eval(word, line, -1, 0, 0, respell_word, NULL, NULL);
+    if (!mended)
+        return line;
+    g_free(line);
+    return mended;
+}
+
 char *wf_value_unfold(WfSpan value)
 {
     char *line = g_malloc(wf_span_length(value) + 1), *end = line;
@@ -83,7 +112,7 @@ char *wf_value_unfold(WfSpan value)
         if (*p != '\r' && *p != '\n' && *p != '\0')
             *end++ = *p;
     *end = '\0';
-    return g_strstrip(line);
+    return mend_encoded_words(g_strstrip(line));
 }
 
 char *wf_value_decode(WfSpan value)

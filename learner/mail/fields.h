@@ -46,6 +46,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfFields, wf_fields_clear)
 /* The decoded value of the topmost header of a kind, or "". */
 char *wf_fields_text(const WfFields *fields, WfFieldKind kind);
 
-/* A value on one line; and that with its encoded words and undeclared bytes made UTF-8. */
+/* A value on one line, fit for GMime; and that with its encoded words and undeclared bytes made
+ * UTF-8. */
 char *wf_value_unfold(WfSpan value);
 char *wf_value_decode(WfSpan value);

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define WITHOUT_LEAK_CHECK(call) (__lsan_disable(), (call), __lsan_enable())
+#else
+#define WITHOUT_LEAK_CHECK(call) (call)
+#endif
+
 enum {
     /* Bytes of mail after which GMime is made to forget the names of character sets. */
     CHARSET_MEMORY = 4 * 1024 * 1024,
@@ -37,7 +44,8 @@ void wf_parse_leave(gsize length)
 
 void wf_parse_init(void)
 {
-    g_mime_init();
+    /* GMime never frees the four registrations of its own that we replace below. */
+    WITHOUT_LEAK_CHECK(g_mime_init());
 
     GMimeParserOptions *options = g_mime_parser_options_get_default();
     const char *undeclared_charsets[] = {"utf-8", "windows-1252", "iso-8859-1", NULL};

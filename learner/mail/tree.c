@@ -186,10 +186,12 @@ static void mark_unsubscribed(Tree *tree)
     }
 }
 
+/* In nested directories, a level that holds only folders need not be a Maildir itself. */
 static gboolean holds_folders(const char *directory)
 {
     g_autofree char *inbox = g_build_filename(directory, WF_INBOX, NULL);
-    return wf_is_maildir(directory) || wf_is_maildir(inbox);
+    g_autofree char *inbox_above = g_build_filename(directory, "..", WF_INBOX, NULL);
+    return wf_is_maildir(directory) || wf_is_maildir(inbox) || wf_is_maildir(inbox_above);
 }
 
 /* Whether `path` is but one folder of a mailbox, and so takes its name from where it lies. */
