@@ -1,10 +1,36 @@
 #include "learner/mail/decode.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 enum {
     CHUNK = 16 * 1024
 };
+
+typedef size_t (*Iconv)(iconv_t, char **, size_t *, char **, size_t *);
+
+static gpointer find_iconv(G_GNUC_UNUSED gpointer data)
+{
+    return dlsym(RTLD_NEXT, "iconv");
+}
+
+/* Stands in for the C library's, for GMime too. A few of glibc's converters step past an invalid
+ * sequence before they report it. GMime skips a byte after each such report, and at the end of the
+ * text runs off its buffer: "=?iso-2022-cn-ext?q?=0e?=" in any header would end the process. */
+size_t iconv(iconv_t cd, char **inbuf, size_t *inbytesleft, char **outbuf, size_t *outbytesleft)
+{
+    static GOnce real = G_ONCE_INIT;
+    gboolean had_input = inbuf && *inbuf && *inbytesleft > 0;
+    size_t result =
+        ((Iconv)g_once(&real, find_iconv, NULL))(cd, inbuf, inbytesleft, outbuf, outbytesleft);
+    if (result == (size_t)-1 && errno == EILSEQ && had_input && *inbytesleft == 0) {
+        --*inbuf;
+        ++*inbytesleft;
+    }
+    return result;
+}
 
 GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize limit)
 {

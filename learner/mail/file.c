@@ -73,7 +73,11 @@ const char *wf_file_problem(WfSpan start)
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
         if (wf_span_has_prefix(start, formats[i].magic))
             return formats[i].problem;
-    return start.start == start.end ? "it is empty" : NULL;
+    WfSpan line = wf_span_head(start, READ_MIN);
+    gsize length = wf_span_length(line);
+    if (length > 0 && !memchr(line.start, '\n', length) && memchr(line.start, '\r', length - 1))
+        return "its lines end in a bare carriage return; save it with LF or CRLF";
+    return length == 0 ? "it is empty" : NULL;
 }
 
 gboolean wf_file_test_in(const char *directory, const char *name, GFileTest test)

@@ -54,9 +54,9 @@ gboolean wf_mbox_check(const char *path, GError **error)
     if (!bytes)
         return FALSE;
     WfSpan start = skip_preamble(wf_span_of_array(bytes));
-    if (start.start == start.end || wf_span_has_prefix(start, "From "))
-        return TRUE;
     const char *problem = wf_file_problem(start);
+    if (start.start == start.end || (!problem && wf_span_has_prefix(start, "From ")))
+        return TRUE;
     return wf_fail(error, WF_ERROR_DATA, "%s is not an mbox file: %s", path,
                    problem ? problem : "it does not start with a \"From \" line");
 }

@@ -128,16 +128,16 @@ static void visit(Tree *tree, const char *directory, const char *entry, const ch
     gboolean is_closed = S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) < 0;
     if (is_clutter(entry) && !wf_is_maildir(path) && !is_closed)
         return;
+    gboolean is_couriers_shared = strcmp(stored, "/shared-folders") == 0;
     /* Loose files in a Maildir are the server's own. */
     gboolean may_be_mbox = !S_ISDIR(status.st_mode) && !wf_is_maildir(directory);
 
     if (S_ISLNK(status.st_mode)) {
         if (leaves_tree(tree, path) && (may_be_mbox || g_file_test(path, G_FILE_TEST_IS_DIR)))
             add_folder(tree, stored, path, TRUE);
-    } else if (strcmp(stored, "/shared-folders") == 0) {
-        add_folder(tree, stored, path, TRUE); /* Courier's copies of other people's */
-    } else if (is_closed) {
-        add_folder(tree, stored, path, FALSE); /* listing it will say why it is missing */
+    } else if (is_couriers_shared || is_closed) {
+        /* Listing a folder that is closed to us will tell the user why it is missing. */
+        add_folder(tree, stored, path, is_couriers_shared);
     } else if (S_ISDIR(status.st_mode)) {
         walk(tree, path, stored, depth + 1);
     } else if (S_ISREG(status.st_mode) && may_be_mbox && is_mbox(path, entry, &status)) {
@@ -160,10 +160,8 @@ static void walk(Tree *tree, const char *directory, const char *stored, guint de
 /* Servers differ in their separator, and in whether names start with "INBOX". */
 static char *subscription_key(const char *name)
 {
-    char *key = g_strdelimit(g_strdup(name), ".", '/');
-    if (g_str_has_prefix(key, WF_INBOX "/"))
-        memmove(key, key + strlen(WF_INBOX "/"), strlen(key) - strlen(WF_INBOX));
-    return key;
+    g_autofree char *key = g_strdelimit(g_strdup(name), ".", '/');
+    return g_strdup(g_str_has_prefix(key, WF_INBOX "/") ? key + strlen(WF_INBOX "/") : key);
 }
 
 static void mark_unsubscribed(Tree *tree)

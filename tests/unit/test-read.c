@@ -152,6 +152,19 @@ static void test_words_after_a_padded_one_are_kept(void)
     g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).name, ==, "日本.pdf");
 }
 
+/* glibc reports these sequences as invalid only after it has stepped past them. */
+static void test_an_invalid_last_character_does_no_harm(void)
+{
+    g_autoptr(WfDigest) digest =
+        read_string("Subject: =?iso-2022-cn-ext?q?Hi=0e?=\n"
+                    "Content-Type: multipart/mixed; boundary=b\n\n"
+                    "--b\nContent-Type: text/plain; charset=uhc\n\ntext\xa2\xe8\n"
+                    "--b\nContent-Type: a/b; name=\"=?iso-2022-cn-ext?q?a=0e?=\"\n\n--b--\n");
+    g_assert_cmpstr(digest->subject, ==, "Hi?");
+    g_assert_cmpstr(digest->text, ==, "text");
+    g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).name, ==, "a?");
+}
+
 static void test_link_hosts_are_found(void)
 {
     g_autoptr(WfDigest) digest = read_string(
@@ -241,6 +254,7 @@ static void test_other_files_are_refused_with_the_cause(void)
         {"Dear Bo,\nP.S.: no headers\n", "headers"},
         {"\x1f\x8b\x08:", "gzip"},
         {"\xff\xfe", "UTF-16"},
+        {"From: ana@example.net\r\rtext\r", "carriage return"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GBytes) bytes = g_bytes_new(cases[i][0], strlen(cases[i][0]));
@@ -295,6 +309,8 @@ int main(int argc, char **argv)
     g_test_add_func("/read/sloppy-headers-are-read", test_sloppy_headers_are_read);
     g_test_add_func("/read/words-after-a-padded-one-are-kept",
                     test_words_after_a_padded_one_are_kept);
+    g_test_add_func("/read/an-invalid-last-character-does-no-harm",
+                    test_an_invalid_last_character_does_no_harm);
     g_test_add_func("/read/link-hosts-are-found", test_link_hosts_are_found);
     g_test_add_func("/read/attachments-and-pictures-are-listed",
                     test_attachments_and_pictures_are_listed);
