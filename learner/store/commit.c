@@ -1,0 +1,154 @@
+/* Writing a transaction's changes to disk. */
+#include "learner/store/private.h"
+
+#include "learner/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Generous: a record can need twice its size in pages, and some bytes in its parents. */
+#define PAGE_BYTES_PER_BYTE 3
+#define PAGE_BYTES_PER_RECORD 64
+#define MAP_SLACK ((gsize)4 << 20)
+
+/* The most that the commit can need, every stored page being copied. It is only addresses. */
+static gsize map_needed(WfTxn *txn, MDB_env *env)
+{
+    gsize size = 2 * wf_env_used(env) + MAP_SLACK;
+    for (GTreeNode *node = g_tree_node_first(txn->pending); node; node = g_tree_node_next(node)) {
+        const WfPending *pending = g_tree_node_key(node);
+        size +=
+            PAGE_BYTES_PER_BYTE * (pending->key.size + pending->value.size) + PAGE_BYTES_PER_RECORD;
+    }
+    return size - size % (MAP_SLACK / 4);
+}
+
+/* A record that is about to be put back stays, so that an unchanged page is not written. */
+static int clear_table(WfTxn *txn, MDB_cursor *cursor, guint8 table)
+{
+    MDB_val key = wf_slice_val(WF_SLICE(table));
+    MDB_val value;
+    int status = mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE);
+    while (!status && wf_key_table(wf_val_slice(key)) == table) {
+        WfPending stored = {.key = wf_val_slice(key)};
+        if (!g_tree_lookup(txn->pending, &stored))
+            status = mdb_cursor_del(cursor, 0);
+        if (!status)
+            status = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
+    }
+    return status == MDB_NOTFOUND ? MDB_SUCCESS : status;
+}
+
+static int write_pending(MDB_cursor *cursor, const WfPending *pending)
+{
+    MDB_val key = wf_slice_val(pending->key);
+    MDB_val value;
+    int status = mdb_cursor_get(cursor, &key, &value, MDB_SET);
+    if (status && status != MDB_NOTFOUND)
+        return status;
+    if (!pending->value.data)
+        return status ? MDB_SUCCESS : mdb_cursor_del(cursor, 0);
+    if (!status && wf_slice_compare(wf_val_slice(value), pending->value) == 0)
+        return MDB_SUCCESS;
+    value = wf_slice_val(pending->value);
+    return mdb_cursor_put(cursor, &key, &value, 0);
+}
+
+static int write_all(WfTxn *txn, MDB_txn *writer)
+{
+    MDB_cursor *cursor = NULL; /* it ends with the writer */
+    MDB_dbi dbi = 0;
+    int status = mdb_dbi_open(writer, NULL, 0, &dbi);
+    if (!status)
+        status = mdb_cursor_open(writer, dbi, &cursor);
+    for (guint table = 0; table < G_N_ELEMENTS(txn->cleared) && !status; table++)
+        if (txn->cleared[table])
+            status = clear_table(txn, cursor, (guint8)table);
+
+    /* Each change is freed once LMDB has its copy. */
+    GTreeNode *node;
+    while (!status && (node = g_tree_node_first(txn->pending))) {
+        const WfPending *pending = g_tree_node_key(node);
+        status = write_pending(cursor, pending);
+        g_tree_remove(txn->pending, pending);
+    }
+    return status;
+}
+
+/* LMDB does not write a last page that it freed again, which would make a sound file look
+ * truncated. So the file is longer than any commit can need until the true length is known. */
+static int commit_to(WfTxn *txn, MDB_env *env)
+{
+    gsize needed = map_needed(txn, env);
+    MDB_txn *writer = NULL;
+    int fd = -1;
+    int status = mdb_env_get_fd(env, &fd);
+    if (!status)
+        status = mdb_env_set_mapsize(env, needed);
+    if (!status)
+        status = mdb_txn_begin(env, NULL, 0, &writer);
+    if (status)
+        return status;
+
+    status = ftruncate(fd, (off_t)needed) < 0 ? errno : write_all(txn, writer);
+    if (status)
+        mdb_txn_abort(writer);
+    else
+        status = mdb_txn_commit(writer);
+    G_GNUC_UNUSED int harmless = ftruncate(fd, (off_t)wf_env_used(env));
+    return status;
+}
+
+/* The file gets its name only when it is whole, so no crash leaves half a store. */
+static int create(WfTxn *txn)
+{
+    guint32 format = WF_STORE_FORMAT;
+    wf_txn_put(txn, WF_TABLE_META, wf_slice_text("format"), WF_SLICE(format));
+
+    g_autofree char *draft = g_strconcat(txn->store->file, ".new", NULL);
+    MDB_env *env = NULL;
+    unlink(draft);
+    int status = mdb_env_create(&env);
+    if (!status)
+        status = mdb_env_open(env, draft, MDB_NOSUBDIR | MDB_NOLOCK, 0600);
+    if (!status)
+        status = commit_to(txn, env);
+    mdb_env_close(env);
+    if (!status && (rename(draft, txn->store->file) < 0 || fsync(txn->lock.fd) < 0))
+        status = errno;
+    if (status)
+        unlink(draft);
+    return status;
+}
+
+static int update(WfTxn *txn)
+{
+    WfStore *store = txn->store;
+    g_rw_lock_writer_lock(&store->map_lock);
+    /* A reader that was killed would keep every later page from being used again. */
+    int status = mdb_reader_check(store->env, NULL);
+    if (!status)
+        status = commit_to(txn, store->env);
+    g_rw_lock_writer_unlock(&store->map_lock);
+    return status;
+}
+
+gboolean wf_txn_commit(WfTxn *txn, GError **error)
+{
+    g_assert(txn->lock.fd >= 0);
+    if (!wf_txn_check(txn, error))
+        return FALSE;
+    WfStore *store = txn->store;
+    wf_store_end_read(store, g_steal_pointer(&txn->base));
+
+    gboolean is_new = !store->env;
+    int status = is_new ? create(txn) : update(txn);
+    /* LMDB reports a short write as EIO, and its usual cause is a full disk. */
+    if (status > 0)
+        return wf_fail_errno(error, status, "cannot write the store %s%s", store->directory,
+                             status == EIO ? " (is the disk full?)" : "");
+    if (status)
+        return wf_store_fail(store, status, error);
+    return !is_new || wf_store_attach(store, error);
+}

@@ -1,0 +1,187 @@
+#include "learner/store/examples.h"
+
+#define EXAMPLE_TYPE "(xxxduuuyyba(tu))"
+#define DIGEST_TYPE "(xsssssssasasasa(ss)a(su))"
+
+const char *wf_basis_name(WfBasis basis)
+{
+    static const char *const names[] = {"unsorted", "guessed", "filed",    "lying",
+                                        "moved",    "taught",  "corrected"};
+    return names[basis];
+}
+
+WfExample *wf_example_new(const WfId *id)
+{
+    WfExample *example = g_new0(WfExample, 1);
+    example->id = *id;
+    example->label = WF_NO_LABEL;
+    example->places = g_array_new(FALSE, FALSE, sizeof(WfPlace));
+    example->delivered_folder = WF_NO_FOLDER;
+    return example;
+}
+
+void wf_example_free(WfExample *example)
+{
+    if (example)
+        g_array_unref(example->places);
+    g_free(example);
+}
+
+WfExample *wf_example_decode(const WfId *id, WfSlice value)
+{
+    g_autoptr(GVariant) record = wf_slice_record(value, EXAMPLE_TYPE);
+    g_autoptr(GVariantIter) places = NULL;
+    WfExample *example = wf_example_new(id);
+    WfLabel *label = &example->label;
+    guint8 basis;
+    guint8 status;
+    g_variant_get(record, EXAMPLE_TYPE, &example->arrived, &example->left, &label->acted,
+                  &example->delivered_confidence, &label->folder, &label->taken_from,
+                  &example->delivered_folder, &basis, &status, &example->expired, &places);
+    label->basis = basis <= WF_BASIS_CORRECTED ? basis : WF_BASIS_NONE;
+    example->delivered_status = status <= WF_STATUS_FILE ? status : WF_STATUS_NONE;
+    WfPlace place;
+    while (g_variant_iter_next(places, "(tu)", &place.source, &place.folder))
+        g_array_append_val(example->places, place);
+    return example;
+}
+
+WfExample *wf_example_get(WfTxn *txn, const WfId *id)
+{
+    WfSlice value;
+    if (!wf_txn_get(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), &value))
+        return NULL;
+    return wf_example_decode(id, value);
+}
+
+void wf_example_put(WfTxn *txn, const WfExample *example)
+{
+    GVariantBuilder places;
+    g_variant_builder_init(&places, G_VARIANT_TYPE("a(tu)"));
+    for (guint i = 0; i < example->places->len; i++) {
+        const WfPlace *place = &g_array_index(example->places, WfPlace, i);
+        g_variant_builder_add(&places, "(tu)", place->source, place->folder);
+    }
+    const WfLabel *label = &example->label;
+    wf_txn_put_record(txn, WF_TABLE_EXAMPLES, WF_SLICE(example->id),
+                      g_variant_new(EXAMPLE_TYPE, example->arrived, example->left, label->acted,
+                                    example->delivered_confidence, label->folder, label->taken_from,
+                                    example->delivered_folder, label->basis,
+                                    example->delivered_status, example->expired, &places));
+}
+
+int wf_example_compare(const void *a, const void *b)
+{
+    const WfExample *first = *(WfExample *const *)a;
+    const WfExample *second = *(WfExample *const *)b;
+    if (first->arrived != second->arrived)
+        return first->arrived < second->arrived ? -1 : 1;
+    return memcmp(&first->id, &second->id, sizeof first->id);
+}
+
+GPtrArray *wf_examples_load(WfTxn *txn)
+{
+    GPtrArray *examples = g_ptr_array_new_with_free_func((GDestroyNotify)wf_example_free);
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_EXAMPLES);
+    WfSlice key;
+    WfSlice value;
+    WfId id;
+    while (wf_cursor_next(cursor, &key, &value) && wf_txn_unpack(txn, key, &id, sizeof id))
+        g_ptr_array_add(examples, wf_example_decode(&id, value));
+    g_ptr_array_sort(examples, wf_example_compare);
+    return examples;
+}
+
+WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
+{
+    g_autoptr(GVariant) record =
+        wf_txn_get_record(txn, WF_TABLE_DIGESTS, WF_SLICE(*id), DIGEST_TYPE);
+    if (!record)
+        return NULL;
+    WfDigest *digest = wf_digest_new();
+    digest->id = *id;
+    g_variant_get_child(record, 0, "x", &digest->arrived);
+
+    gsize field = 1;
+    char **texts[] = {&digest->message_id, &digest->from, &digest->from_name,       &digest->list,
+                      &digest->subject,    &digest->text, &digest->delivered_reason};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_free(*texts[i]);
+        g_variant_get_child(record, field++, "s", texts[i]);
+    }
+    GStrv *lists[] = {&digest->recipients, &digest->references, &digest->link_hosts};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_strfreev(*lists[i]);
+        g_variant_get_child(record, field++, "^as", lists[i]);
+    }
+
+    g_autoptr(GVariantIter) attachments = NULL;
+    g_autoptr(GVariantIter) pictures = NULL;
+    WfAttachment attachment;
+    WfPicture picture = {0};
+    g_variant_get_child(record, field++, "a(ss)", &attachments);
+    while (g_variant_iter_next(attachments, "(ss)", &attachment.name, &attachment.type))
+        g_array_append_val(digest->attachments, attachment);
+    g_variant_get_child(record, field, "a(su)", &pictures);
+    while (g_variant_iter_next(pictures, "(su)", &picture.name, &picture.part))
+        g_array_append_val(digest->pictures, picture);
+    return digest;
+}
+
+void wf_digest_put(WfTxn *txn, const WfDigest *digest)
+{
+    GVariantBuilder attachments;
+    g_variant_builder_init(&attachments, G_VARIANT_TYPE("a(ss)"));
+    for (guint i = 0; i < digest->attachments->len; i++) {
+        const WfAttachment *attachment = &g_array_index(digest->attachments, WfAttachment, i);
+        g_variant_builder_add(&attachments, "(ss)", attachment->name, attachment->type);
+    }
+    GVariantBuilder pictures;
+    g_variant_builder_init(&pictures, G_VARIANT_TYPE("a(su)"));
+    for (guint i = 0; i < digest->pictures->len; i++) {
+        const WfPicture *picture = &g_array_index(digest->pictures, WfPicture, i);
+        g_variant_builder_add(&pictures, "(su)", picture->name, picture->part);
+    }
+    wf_txn_put_record(
+        txn, WF_TABLE_DIGESTS, WF_SLICE(digest->id),
+        g_variant_new("(xsssssss^as^as^asa(ss)a(su))", digest->arrived, digest->message_id,
+                      digest->from, digest->from_name, digest->list, digest->subject, digest->text,
+                      digest->delivered_reason, digest->recipients, digest->references,
+                      digest->link_hosts, &attachments, &pictures));
+}
+
+void wf_example_delete(WfTxn *txn, const WfId *id)
+{
+    wf_txn_delete(txn, WF_TABLE_DIGESTS, WF_SLICE(*id));
+    wf_txn_delete(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id));
+}
+
+void wf_example_expire(WfTxn *txn, WfExample *example)
+{
+    g_autoptr(WfDigest) whole = wf_digest_get(txn, &example->id);
+    g_autoptr(WfDigest) kept = wf_digest_new();
+    kept->id = example->id;
+    kept->arrived = example->arrived;
+    if (whole) {
+        g_free(kept->from);
+        g_free(kept->list);
+        kept->from = g_strdup(whole->from);
+        kept->list = g_strdup(whole->list);
+    }
+    example->expired = TRUE;
+    wf_digest_put(txn, kept);
+    wf_example_put(txn, example);
+}
+
+gboolean wf_message_is_forgotten(WfTxn *txn, const WfId *id)
+{
+    return wf_txn_get(txn, WF_TABLE_FORGOTTEN, WF_SLICE(*id), NULL);
+}
+
+void wf_message_set_forgotten(WfTxn *txn, const WfId *id, gboolean forgotten)
+{
+    if (forgotten)
+        wf_txn_put(txn, WF_TABLE_FORGOTTEN, WF_SLICE(*id), wf_slice_text(""));
+    else
+        wf_txn_delete(txn, WF_TABLE_FORGOTTEN, WF_SLICE(*id));
+}

@@ -1,0 +1,79 @@
+/* What is kept of each message: its digest and, beside it, where it lies and where it belongs. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/store/folders.h"
+
+/* How a label came about, weakest first. */
+typedef enum {
+    WF_BASIS_NONE,      /* unsorted */
+    WF_BASIS_GUESSED,   /* co-training's guess */
+    WF_BASIS_FILED,     /* we filed it and the user left it, which confirms nothing */
+    WF_BASIS_LYING,     /* it was found there */
+    WF_BASIS_MOVED,     /* the user moved it there */
+    WF_BASIS_TAUGHT,    /* the user said so, of many messages at once */
+    WF_BASIS_CORRECTED, /* the user said so, of this one */
+} WfBasis;
+
+typedef struct {
+    guint32 folder;
+    WfBasis basis;
+    gint64 acted;       /* for a move or a correction, when, in microseconds */
+    guint32 taken_from; /* for one that chose the inbox, the folder that it rejected */
+} WfLabel;
+
+#define WF_NO_LABEL ((WfLabel){WF_NO_FOLDER, WF_BASIS_NONE, 0, WF_NO_FOLDER})
+
+/* Whether the user picked this very message, which is what habits grow from. */
+static inline gboolean wf_basis_is_deliberate(WfBasis basis)
+{
+    return basis == WF_BASIS_MOVED || basis == WF_BASIS_CORRECTED;
+}
+
+/* "unsorted", "guessed", "filed", "lying", "moved", "taught" or "corrected". */
+const char *wf_basis_name(WfBasis basis);
+
+typedef struct {
+    guint64 source; /* 0 after a restore: the next import takes it for its own */
+    guint32 folder;
+} WfPlace;
+
+typedef struct {
+    WfId id;
+    gint64 arrived;
+    WfLabel label;
+    GArray *places;   /* WfPlace */
+    gint64 left;      /* when it was found to have left the mailbox, else 0 */
+    gboolean expired; /* only its sender and list remain */
+
+    WfStatus delivered_status;
+    guint32 delivered_folder;
+    double delivered_confidence;
+} WfExample;
+
+WfExample *wf_example_new(const WfId *id);
+void wf_example_free(WfExample *example);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfExample, wf_example_free)
+
+/* Each getter gives NULL for a message that is not kept. */
+WfExample *wf_example_get(WfTxn *txn, const WfId *id);
+void wf_example_put(WfTxn *txn, const WfExample *example);
+WfExample *wf_example_decode(const WfId *id, WfSlice value);
+
+/* A new array of every WfExample, in order of arrival. */
+GPtrArray *wf_examples_load(WfTxn *txn);
+
+/* For g_ptr_array_sort(): by arrival, then by id. */
+int wf_example_compare(const void *a, const void *b);
+
+WfDigest *wf_digest_get(WfTxn *txn, const WfId *id);
+void wf_digest_put(WfTxn *txn, const WfDigest *digest);
+
+/* Removes both records. */
+void wf_example_delete(WfTxn *txn, const WfId *id);
+
+/* Keeps only the sender and the list of the example's digest. */
+void wf_example_expire(WfTxn *txn, WfExample *example);
+
+gboolean wf_message_is_forgotten(WfTxn *txn, const WfId *id);
+void wf_message_set_forgotten(WfTxn *txn, const WfId *id, gboolean forgotten);

@@ -1,0 +1,162 @@
+#include "learner/store/folders.h"
+
+#include "learner/error.h"
+
+#define FOLDER_TYPE "(xtyybs)"
+
+struct WfFolders {
+    GPtrArray *by_id;
+    GHashTable *by_name;
+};
+
+static void free_folder(WfFolder *folder)
+{
+    if (folder)
+        g_free(folder->name);
+    g_free(folder);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfFolder, free_folder)
+
+static WfFolder *decode(WfSlice value)
+{
+    g_autoptr(GVariant) record = wf_slice_record(value, FOLDER_TYPE);
+    WfFolder *folder = g_new0(WfFolder, 1);
+    guint8 choice;
+    guint8 hold;
+    g_variant_get(record, FOLDER_TYPE, &folder->newest, &folder->source, &choice, &hold,
+                  &folder->deleted, &folder->name);
+    folder->choice = MIN(choice, WF_CHOICE_OFF);
+    folder->hold = MIN(hold, WF_HOLD_UNSUBSCRIBED);
+    return folder;
+}
+
+static void put(WfTxn *txn, WfSlice key, const WfFolder *folder)
+{
+    wf_txn_put_record(txn, WF_TABLE_FOLDERS, key,
+                      g_variant_new(FOLDER_TYPE, folder->newest, folder->source, folder->choice,
+                                    folder->hold, folder->deleted, folder->name));
+}
+
+static WfFolder *insert(WfFolders *folders, guint32 id, WfFolder *folder)
+{
+    folder->id = id;
+    g_ptr_array_set_size(folders->by_id, (int)id);
+    g_ptr_array_add(folders->by_id, folder);
+    g_hash_table_replace(folders->by_name, folder->name, folder);
+    return folder;
+}
+
+WfFolders *wf_folders_load(WfTxn *txn)
+{
+    WfFolders *folders = g_new(WfFolders, 1);
+    folders->by_id = g_ptr_array_new_with_free_func((GDestroyNotify)free_folder);
+    folders->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_FOLDERS);
+    WfSlice key;
+    WfSlice value;
+    guint32 id;
+    while (wf_cursor_next(cursor, &key, &value) && wf_txn_unpack(txn, key, &id, sizeof id)) {
+        id = wf_key_rising(id);
+        gboolean in_order = folders->by_id->len ? id >= folders->by_id->len : id == WF_INBOX_ID;
+        if (in_order && id < WF_FOLDERS_MAX)
+            insert(folders, id, decode(value));
+        else
+            wf_txn_damaged(txn, "a folder");
+    }
+    if (folders->by_id->len == 0)
+        wf_folders_ensure(folders, "INBOX", NULL);
+    return folders;
+}
+
+void wf_folders_free(WfFolders *folders)
+{
+    if (!folders)
+        return;
+    g_hash_table_unref(folders->by_name);
+    g_ptr_array_unref(folders->by_id);
+    g_free(folders);
+}
+
+void wf_folders_save(const WfFolders *folders, WfTxn *txn)
+{
+    for (guint32 id = 0; id < folders->by_id->len; id++) {
+        guint32 key = wf_key_rising(id);
+        if (wf_folders_get(folders, id))
+            put(txn, WF_SLICE(key), wf_folders_get(folders, id));
+    }
+}
+
+guint32 wf_folders_limit(const WfFolders *folders)
+{
+    return folders->by_id->len;
+}
+
+WfFolder *wf_folders_get(const WfFolders *folders, guint32 id)
+{
+    return id < folders->by_id->len ? g_ptr_array_index(folders->by_id, id) : NULL;
+}
+
+WfFolder *wf_folders_find(const WfFolders *folders, const char *name)
+{
+    return g_hash_table_lookup(folders->by_name, name);
+}
+
+const char *wf_folders_name(const WfFolders *folders, guint32 id)
+{
+    const WfFolder *folder = wf_folders_get(folders, id);
+    return folder ? folder->name : NULL;
+}
+
+WfFolder *wf_folders_ensure(WfFolders *folders, const char *name, GError **error)
+{
+    WfFolder *folder = wf_folders_find(folders, name);
+    if (folder)
+        return folder;
+    if (folders->by_id->len >= WF_FOLDERS_MAX) {
+        wf_fail(error, WF_ERROR_DATA, "a mailbox cannot have more than %u folders", WF_FOLDERS_MAX);
+        return NULL;
+    }
+    folder = g_new0(WfFolder, 1);
+    folder->name = g_strdup(name);
+    return insert(folders, folders->by_id->len, folder);
+}
+
+void wf_folders_rename(WfFolders *folders, WfFolder *folder, const char *name)
+{
+    g_hash_table_remove(folders->by_name, folder->name);
+    g_free(folder->name);
+    folder->name = g_strdup(name);
+    g_hash_table_replace(folders->by_name, folder->name, folder);
+}
+
+gint64 wf_folders_newest(const WfFolders *folders)
+{
+    gint64 newest = 0;
+    for (guint32 id = 0; id < folders->by_id->len; id++) {
+        const WfFolder *folder = wf_folders_get(folders, id);
+        if (folder)
+            newest = MAX(newest, folder->newest);
+    }
+    return newest;
+}
+
+void wf_folder_put_back(WfTxn *txn, WfSlice key, const WfSlice *before, gboolean may_be_used)
+{
+    WfSlice value;
+    guint32 id;
+    if (!wf_txn_unpack(txn, key, &id, sizeof id) || !wf_txn_get(txn, WF_TABLE_FOLDERS, key, &value))
+        return;
+    g_autoptr(WfFolder) now = decode(value);
+    gboolean made = !before && now->source == 0 && id != WF_INBOX_ID;
+    if (made && !may_be_used) {
+        wf_txn_delete(txn, WF_TABLE_FOLDERS, key);
+        return;
+    }
+    g_autoptr(WfFolder) old = before ? decode(*before) : g_new0(WfFolder, 1);
+    now->choice = old->choice;
+    now->newest = old->newest;
+    if (now->source == 0)
+        now->deleted = made || old->deleted;
+    put(txn, key, now);
+}

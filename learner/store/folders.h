@@ -1,0 +1,70 @@
+/* A mailbox's folders. Everything else names a folder by its id, so a rename touches one record. */
+#pragma once
+
+#include "learner/store/store.h"
+
+#define WF_INBOX_ID 0U
+#define WF_NO_FOLDER G_MAXUINT32
+
+/* Far more than anyone keeps by hand. Scores are arrays by id, so it bounds them. */
+#define WF_FOLDERS_MAX 20000U
+
+typedef enum {
+    WF_CHOICE_NONE,
+    WF_CHOICE_ON,
+    WF_CHOICE_OFF,
+} WfChoice;
+
+/* Why mail is not filed into a folder. */
+typedef enum {
+    WF_HOLD_NONE,
+    WF_HOLD_DATED,
+    WF_HOLD_WORKFLOW,
+    WF_HOLD_SHARED,
+    WF_HOLD_UNSUBSCRIBED,
+    /* These follow from other fields, and are never a folder's `hold`. */
+    WF_HOLD_IDLE,
+    WF_HOLD_OFF,
+    WF_HOLD_DELETED,
+} WfHold;
+
+typedef struct {
+    guint32 id;
+    char *name;
+    WfChoice choice; /* whether the user wants mail filed there */
+    gint64 newest;   /* when its newest message arrived */
+    guint64 source;  /* where `import` last saw it; 0 if only the user has named it */
+    WfHold hold;     /* holds until the user chooses otherwise */
+    gboolean deleted;
+} WfFolder;
+
+/* All the folders, in memory. INBOX is always among them. */
+typedef struct WfFolders WfFolders;
+
+WfFolders *wf_folders_load(WfTxn *txn);
+void wf_folders_free(WfFolders *folders);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfFolders, wf_folders_free)
+
+/* Writes those that have changed. */
+void wf_folders_save(const WfFolders *folders, WfTxn *txn);
+
+/* One more than the highest id. Not every id below it is in use. */
+guint32 wf_folders_limit(const WfFolders *folders);
+
+/* Each gives NULL for none. */
+WfFolder *wf_folders_get(const WfFolders *folders, guint32 id);
+WfFolder *wf_folders_find(const WfFolders *folders, const char *name);
+const char *wf_folders_name(const WfFolders *folders, guint32 id);
+
+/* Finds the folder or makes it. Fails only past WF_FOLDERS_MAX. */
+WfFolder *wf_folders_ensure(WfFolders *folders, const char *name, GError **error);
+
+/* `name` must be free. */
+void wf_folders_rename(WfFolders *folders, WfFolder *folder, const char *name);
+
+/* When the mailbox's newest message arrived. */
+gint64 wf_folders_newest(const WfFolders *folders);
+
+/* Undoes what the user did to a folder's record, and keeps what `import` has found since. A folder
+ * that the user made keeps its id, as deleted, if anything may have come to use it. */
+void wf_folder_put_back(WfTxn *txn, WfSlice key, const WfSlice *before, gboolean may_be_used);

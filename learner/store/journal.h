@@ -1,0 +1,40 @@
+/* The user's last deliberate actions, each with the records as they were before it. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/store/store.h"
+
+#define WF_JOURNAL_LENGTH 200
+
+typedef struct {
+    guint32 number;
+    gint64 time;
+    char *description;    /* holds none of a message's words, which must be free to expire */
+    gboolean has_message; /* it was about one message, */
+    WfId message;         /* this one */
+} WfAction;
+
+/* Commits an action that `undo` can reverse. One that gave nothing new is not recorded. */
+gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *message,
+                           GError **error);
+
+/* Commits a change that is not the user's to undo. If it touched the model, earlier actions can no
+ * longer be undone by putting the model's old records back. */
+gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error);
+
+/* A new array of WfAction, newest first. */
+GArray *wf_journal_list(WfTxn *txn);
+
+/* Drops the model's old records, or the whole journal. */
+void wf_journal_drop_models(WfTxn *txn);
+void wf_journal_clear(WfTxn *txn);
+
+/* Whether the model from before an action is still at hand: nothing else has been learned since. */
+gboolean wf_journal_has_model(WfTxn *txn, guint32 number);
+
+/* Removes an action, calls `restore` with each record that the user had given before it, and puts
+ * the model back if it is at hand. */
+void wf_journal_take(WfTxn *txn, guint32 number, WfChangeFunc restore, void *data);
+
+/* The plain way to restore a record; `txn` is the WfTxn. */
+gboolean wf_journal_put_back(WfTable table, WfSlice key, const WfSlice *before, void *txn);

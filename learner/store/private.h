@@ -1,0 +1,74 @@
+/* Shared by the files that call LMDB. */
+#pragma once
+
+#include "learner/store/store.h"
+
+#include <lmdb.h>
+#include <sys/stat.h>
+
+#define WF_DATA_FILE "data.mdb"
+
+struct WfStore {
+    char *directory;
+    char *file;
+    gboolean writable;
+    MDB_env *env; /* NULL while the store does not exist */
+    MDB_dbi dbi;  /* the unnamed database, which holds every table */
+    struct stat opened;
+    guint64 opening;
+    GRWLock map_lock; /* shared by transactions, since the map may move only when there is none */
+};
+
+/* A change that is not yet committed. Its key starts with the table's letter. */
+typedef struct {
+    WfSlice key;
+    WfSlice value; /* no data: deleted */
+} WfPending;
+
+typedef struct {
+    int fd; /* -1: not held */
+    gboolean made_parent;
+} WfWriterLock;
+
+struct WfTxn {
+    WfStore *store;
+    MDB_txn *base; /* NULL when there is nothing stored */
+    GTree *pending;
+    guint8 cleared[G_MAXUINT8 + 1];
+    WfWriterLock lock;
+    GError *fault;
+};
+
+gboolean wf_store_fail(const WfStore *store, int status, GError **error);
+
+/* Opens the environment if it has come to exist, or again if it has been replaced. */
+gboolean wf_store_attach(WfStore *store, GError **error);
+
+/* Begins and ends reading; `*base` is NULL for a store that does not exist. */
+gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error);
+void wf_store_end_read(WfStore *store, MDB_txn *base);
+
+/* The bytes that the environment's newest state reaches to. */
+gsize wf_env_used(MDB_env *env);
+
+/* One writer at a time. LMDB's own lock will not do: it cannot be held while the map grows, nor
+ * before the store exists, and nobody can stop waiting for it. */
+gboolean wf_writer_lock(const WfStore *store, WfWriterLock *lock, GError **error);
+void wf_writer_unlock(const WfStore *store, WfWriterLock *lock);
+
+int wf_slice_compare(WfSlice a, WfSlice b);
+
+static inline MDB_val wf_slice_val(WfSlice slice)
+{
+    return (MDB_val){slice.size, (void *)slice.data};
+}
+
+static inline WfSlice wf_val_slice(MDB_val val)
+{
+    return (WfSlice){val.mv_data, val.mv_size};
+}
+
+static inline guint8 wf_key_table(WfSlice key)
+{
+    return *(const guint8 *)key.data;
+}

@@ -1,0 +1,207 @@
+/* Opening an environment, and deciding whether it can be trusted. */
+#include "learner/store/private.h"
+
+#include "learner/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+/* More than LMDB's 126, so that a busy milter leaves some for the command line. */
+#define READER_SLOTS 510
+
+/* A reader maps what is used and this much more, so that it need not map again at every commit. */
+#define READER_HEADROOM ((gsize)16 << 20)
+
+static gboolean damaged(const WfStore *store, const char *how, GError **error)
+{
+    return wf_fail(error, WF_ERROR_DAMAGED,
+                   "the store %s is damaged (%s); move it away, then restore a dump or import "
+                   "the mailbox again",
+                   store->directory, how);
+}
+
+gboolean wf_store_fail(const WfStore *store, int status, GError **error)
+{
+    if (status > 0)
+        return wf_fail_errno(error, status, "cannot use the store %s", store->directory);
+    if (status == MDB_READERS_FULL || status == MDB_MAP_FULL)
+        return wf_fail(error, WF_ERROR_BUSY, "cannot use the store %s: %s", store->directory,
+                       mdb_strerror(status));
+    return damaged(store, mdb_strerror(status), error);
+}
+
+void wf_txn_damaged(WfTxn *txn, const char *what)
+{
+    g_autofree char *how = g_strconcat("cannot read ", what, NULL);
+    if (!txn->fault)
+        damaged(txn->store, how, &txn->fault);
+}
+
+gsize wf_env_used(MDB_env *env)
+{
+    MDB_envinfo info;
+    MDB_stat stat;
+    mdb_env_info(env, &info);
+    mdb_env_stat(env, &stat);
+    return (info.me_last_pgno + 1) * stat.ms_psize;
+}
+
+static int follow_growth(WfStore *store)
+{
+    g_rw_lock_writer_lock(&store->map_lock);
+    int status = mdb_env_set_mapsize(store->env, wf_env_used(store->env) + READER_HEADROOM);
+    g_rw_lock_writer_unlock(&store->map_lock);
+    return status;
+}
+
+gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error)
+{
+    *base = NULL;
+    gboolean swept = FALSE;
+    while (store->env) {
+        g_rw_lock_reader_lock(&store->map_lock);
+        int status = mdb_txn_begin(store->env, NULL, MDB_RDONLY, base);
+        if (status == MDB_SUCCESS)
+            break;
+        g_rw_lock_reader_unlock(&store->map_lock);
+
+        if (status == MDB_MAP_RESIZED) {
+            status = follow_growth(store);
+        } else if (status == MDB_READERS_FULL && !swept) {
+            swept = TRUE;
+            status = mdb_reader_check(store->env, NULL);
+        }
+        if (status != MDB_SUCCESS)
+            return wf_store_fail(store, status, error);
+    }
+    return TRUE;
+}
+
+void wf_store_end_read(WfStore *store, MDB_txn *base)
+{
+    if (!base)
+        return;
+    mdb_txn_abort(base);
+    g_rw_lock_reader_unlock(&store->map_lock);
+}
+
+static gboolean check_format(WfStore *store, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(store, WF_TXN_READ, error);
+    if (!txn)
+        return FALSE;
+    /* The unnamed database's handle outlives the transaction, committed or not. */
+    int status = mdb_dbi_open(txn->base, NULL, 0, &store->dbi);
+    if (status)
+        return wf_store_fail(store, status, error);
+    WfSlice value;
+    guint32 format = 0;
+    if (!wf_txn_get(txn, WF_TABLE_META, wf_slice_text("format"), &value) ||
+        !wf_txn_unpack(txn, value, &format, sizeof format) || format == 0)
+        return damaged(store, "it has no format number", error);
+    if (format > WF_STORE_FORMAT)
+        return wf_fail(error, WF_ERROR_DAMAGED,
+                       "the store %s was written by a newer whyfolder (format %u; this one "
+                       "reads up to %u)",
+                       store->directory, format, WF_STORE_FORMAT);
+    return TRUE;
+}
+
+static gboolean open_environment(WfStore *store, GError **error)
+{
+    /* LMDB would take an empty file for a new store. Ours appear whole, by a rename. */
+    if (store->opened.st_size == 0)
+        return damaged(store, "its file is empty", error);
+
+    unsigned flags = MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY);
+    int fd = -1;
+    int status = mdb_env_create(&store->env);
+    if (!status)
+        status = mdb_env_set_maxreaders(store->env, READER_SLOTS);
+    if (!status)
+        status = mdb_env_set_mapsize(store->env, (gsize)store->opened.st_size + READER_HEADROOM);
+    if (!status)
+        status = mdb_env_open(store->env, store->directory, flags, 0600);
+    if (!status)
+        status = mdb_env_get_fd(store->env, &fd);
+    if (status)
+        return wf_store_fail(store, status, error);
+
+    /* LMDB leaves this descriptor open across exec, where a helper program would inherit it. */
+    gsize used = wf_env_used(store->env);
+    if (fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 || fstat(fd, &store->opened) < 0)
+        return wf_store_fail(store, errno, error);
+    if ((guint64)store->opened.st_size < used)
+        return damaged(store, "its file is truncated", error);
+    return check_format(store, error);
+}
+
+gboolean wf_store_attach(WfStore *store, GError **error)
+{
+    static guint openings;
+
+    if (store->env && wf_store_is_current(store))
+        return TRUE;
+    g_clear_pointer(&store->env, mdb_env_close);
+    store->opening = (guint)g_atomic_int_add(&openings, 1) + 1;
+    if (stat(store->file, &store->opened) < 0)
+        return errno == ENOENT || wf_store_fail(store, errno, error);
+    if (open_environment(store, error))
+        return TRUE;
+    g_clear_pointer(&store->env, mdb_env_close);
+    return FALSE;
+}
+
+WfStore *wf_store_open(const char *directory, gboolean writable, GError **error)
+{
+    g_autoptr(WfStore) store = g_new0(WfStore, 1);
+    store->directory = g_strdup(directory);
+    store->file = g_build_filename(directory, WF_DATA_FILE, NULL);
+    store->writable = writable;
+    g_rw_lock_init(&store->map_lock);
+    return wf_store_attach(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void wf_store_free(WfStore *store)
+{
+    if (!store)
+        return;
+    g_clear_pointer(&store->env, mdb_env_close);
+    g_rw_lock_clear(&store->map_lock);
+    g_free(store->directory);
+    g_free(store->file);
+    g_free(store);
+}
+
+const char *wf_store_directory(const WfStore *store)
+{
+    return store->directory;
+}
+
+gboolean wf_store_exists(const WfStore *store)
+{
+    return store->env != NULL;
+}
+
+gboolean wf_store_is_current(const WfStore *store)
+{
+    struct stat now;
+    if (stat(store->file, &now) < 0)
+        return !store->env;
+    if (!store->env || now.st_dev != store->opened.st_dev || now.st_ino != store->opened.st_ino)
+        return FALSE;
+    /* The first test keeps the second from touching a page that is gone. A file that grew between
+     * the two fails it too, which costs only a needless opening. */
+    if (now.st_size < store->opened.st_size)
+        return FALSE;
+    GRWLock *map_lock = (GRWLock *)&store->map_lock;
+    g_rw_lock_reader_lock(map_lock);
+    gboolean whole = (guint64)now.st_size >= wf_env_used(store->env);
+    g_rw_lock_reader_unlock(map_lock);
+    return whole;
+}
+
+guint64 wf_store_size(const WfStore *store)
+{
+    return store->env ? wf_env_used(store->env) : 0;
+}
