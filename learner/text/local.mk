@@ -14,3 +14,5 @@ learner_libwhyfolder_a_SOURCES += learner/text/term-value.c
 learner_libwhyfolder_a_SOURCES += learner/text/term.c learner/text/term.h
 learner_libwhyfolder_a_SOURCES += learner/text/vocabulary.c learner/text/vocabulary.h
 learner_libwhyfolder_a_SOURCES += learner/text/words.c learner/text/words.h
+learner_libwhyfolder_a_SOURCES += learner/text/key-index.c learner/text/key-index.h
+learner_libwhyfolder_a_SOURCES += learner/text/features.c learner/text/features.h

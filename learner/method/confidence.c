@@ -1,0 +1,72 @@
+#include "learner/method/confidence.h"
+
+#include <math.h>
+
+static const double starting_weights[WF_SIGNS] = {
+    [WF_SIGN_BIAS] = -1.5,
+    [WF_SIGN_MARGIN] = 4.0,
+    [WF_SIGN_SCORE] = 0.5,
+    [WF_SIGN_UNSEEN] = -1.0,
+    [WF_SIGN_STRANGER] = -0.2,
+    [WF_SIGN_FOLDER_RECORD] = 0.4,
+    [WF_SIGN_MAILBOX_RECORD] = 0.3,
+    [WF_SIGN_SENDER_AGREES] = 0.5,
+    [WF_SIGN_SENDER_DISAGREES] = -0.5,
+    [WF_SIGN_PEOPLE_AGREE] = 0.3,
+    [WF_SIGN_PEOPLE_DISAGREE] = -0.3,
+    [WF_SIGN_THREAD_AGREES] = 1.0,
+    [WF_SIGN_THREAD_DISAGREES] = -1.0,
+};
+
+#define ADAPTATION_RATE 0.01
+
+void wf_record_add(WfRecord *record, gboolean right, float memory)
+{
+    float kept = 1 - 1 / memory;
+    record->right = record->right * kept + (right ? 1.0F : 0.0F);
+    record->tried = record->tried * kept + 1;
+}
+
+static double log_odds(WfRecord record)
+{
+    return log((record.right + 1.0) / (record.tried - record.right + 1.0));
+}
+
+WfSigns wf_signs_of(const WfEvidence *evidence)
+{
+    GArray *const *marks = evidence->trails->marks;
+    WfTie thread_tie = marks[WF_TIE_THREAD]->len ? WF_TIE_THREAD : WF_TIE_SUBJECT;
+    WfSplit sender = wf_trail_lately(marks[WF_TIE_SENDER], evidence->folder);
+    WfSplit people = wf_trail_lately(marks[WF_TIE_PEOPLE], evidence->folder);
+    WfSplit thread = wf_trail_lately(marks[thread_tie], evidence->folder);
+    return (WfSigns){{
+        [WF_SIGN_BIAS] = 1,
+        [WF_SIGN_MARGIN] = sqrt(evidence->margin),
+        [WF_SIGN_SCORE] = evidence->score,
+        [WF_SIGN_UNSEEN] = evidence->unseen,
+        [WF_SIGN_STRANGER] = marks[WF_TIE_SENDER]->len == 0,
+        [WF_SIGN_FOLDER_RECORD] = log_odds(evidence->folder_record),
+        [WF_SIGN_MAILBOX_RECORD] = log_odds(evidence->mailbox_record),
+        [WF_SIGN_SENDER_AGREES] = log1p(sender.here),
+        [WF_SIGN_SENDER_DISAGREES] = log1p(sender.elsewhere),
+        [WF_SIGN_PEOPLE_AGREE] = log1p(people.here),
+        [WF_SIGN_PEOPLE_DISAGREE] = log1p(people.elsewhere),
+        [WF_SIGN_THREAD_AGREES] = log1p(thread.here),
+        [WF_SIGN_THREAD_DISAGREES] = log1p(thread.elsewhere),
+    }};
+}
+
+double wf_confidence(const WfCalibration *calibration, const WfSigns *signs)
+{
+    double sum = 0;
+    for (WfSign sign = 0; sign < WF_SIGNS; sign++)
+        sum += (starting_weights[sign] + calibration->shifts[sign]) * signs->signs[sign];
+    return isnan(sum) ? 0 : 1 / (1 + exp(-sum));
+}
+
+void wf_calibration_adapt(WfCalibration *calibration, const WfSigns *signs, gboolean right)
+{
+    double surprise = (right ? 1 : 0) - wf_confidence(calibration, signs);
+    for (WfSign sign = 0; sign < WF_SIGNS; sign++)
+        calibration->shifts[sign] += (float)(ADAPTATION_RATE * surprise * signs->signs[sign]);
+}

@@ -1,0 +1,53 @@
+/* A small logistic model of "the guess is right". It starts from weights that suit most mailboxes
+ * and adapts, since every example is judged before it is learned. */
+#pragma once
+
+#include "learner/method/trail.h"
+
+typedef enum {
+    WF_SIGN_BIAS,
+    WF_SIGN_MARGIN,
+    WF_SIGN_SCORE,
+    WF_SIGN_UNSEEN,
+    WF_SIGN_STRANGER,
+    WF_SIGN_FOLDER_RECORD,
+    WF_SIGN_MAILBOX_RECORD,
+    WF_SIGN_SENDER_AGREES,
+    WF_SIGN_SENDER_DISAGREES,
+    WF_SIGN_PEOPLE_AGREE,
+    WF_SIGN_PEOPLE_DISAGREE,
+    WF_SIGN_THREAD_AGREES,
+    WF_SIGN_THREAD_DISAGREES,
+    WF_SIGNS,
+} WfSign;
+
+/* How often something has been right lately: both counts fade as new cases come. */
+typedef struct {
+    float right, tried;
+} WfRecord;
+
+/* `memory` is roughly how many cases it reaches back. */
+void wf_record_add(WfRecord *record, gboolean right, float memory);
+
+/* What is known about one guess. */
+typedef struct {
+    guint32 folder;
+    double score;
+    double margin; /* over the next best folder */
+    double unseen;
+    const WfTrails *trails;
+    WfRecord folder_record, mailbox_record;
+} WfEvidence;
+
+typedef struct {
+    double signs[WF_SIGNS];
+} WfSigns;
+
+/* How far this mailbox has moved each weight from where it started. */
+typedef struct {
+    float shifts[WF_SIGNS];
+} WfCalibration;
+
+WfSigns wf_signs_of(const WfEvidence *evidence);
+double wf_confidence(const WfCalibration *calibration, const WfSigns *signs);
+void wf_calibration_adapt(WfCalibration *calibration, const WfSigns *signs, gboolean right);

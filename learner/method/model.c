@@ -1,0 +1,250 @@
+#include "learner/method/model.h"
+
+#include <math.h>
+
+/* How many cases each record of hits reaches back. */
+#define FOLDER_MEMORY 20
+#define MAILBOX_MEMORY 100
+#define HABIT_MEMORY 200
+
+/* A habit starts as if it had been right 19 times in 20. */
+#define HABIT_PRIOR_RIGHT 19
+#define HABIT_PRIOR_TRIED 20
+
+/* Mail that merely lies in the inbox teaches nothing once a folder is this likely. */
+#define NEGLECT_CONFIDENCE 0.5
+
+/* A folder can be told from the others once two of them have this many examples. */
+#define LEAST_IN_FOLDER 3
+
+WfModel *wf_model_load(WfTxn *txn)
+{
+    WfModel *model = g_new0(WfModel, 1);
+    model->txn = txn;
+    model->folders = g_array_new(FALSE, TRUE, sizeof(WfFolderState));
+    model->weights = wf_weights_new(WF_TABLE_FEATURES);
+
+    WfSlice value;
+    if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("state"), &value))
+        wf_txn_unpack(txn, value, &model->state, sizeof model->state);
+    if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("folders"), &value))
+        g_array_append_vals(model->folders, value.data,
+                            MIN(value.size / sizeof(WfFolderState), WF_FOLDERS_MAX));
+    if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("language"), &value))
+        model->language = g_strndup(value.data, value.size);
+    return model;
+}
+
+void wf_model_save(WfModel *model)
+{
+    WfTxn *txn = model->txn;
+    wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("state"), WF_SLICE(model->state));
+    wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("folders"),
+               (WfSlice){model->folders->data, model->folders->len * sizeof(WfFolderState)});
+    wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("language"), wf_slice_text(model->language));
+    wf_weights_save(model->weights, txn);
+}
+
+void wf_model_free(WfModel *model)
+{
+    if (!model)
+        return;
+    g_array_unref(model->folders);
+    wf_weights_free(model->weights);
+    g_free(model->language);
+    g_free(model);
+}
+
+void wf_model_reset(WfModel *model, guint64 recipe, const char *language)
+{
+    for (int table = 'A'; table <= 'Z'; table++)
+        wf_txn_clear(model->txn, table);
+    model->state = (WfModelState){.recipe = recipe};
+    g_array_set_size(model->folders, 0);
+    wf_weights_free(model->weights);
+    model->weights = wf_weights_new(WF_TABLE_FEATURES);
+    g_free(model->language);
+    model->language = g_strdup(language);
+}
+
+WfFolderState wf_model_folder(const WfModel *model, guint32 folder)
+{
+    return folder < model->folders->len ? g_array_index(model->folders, WfFolderState, folder)
+                                        : (WfFolderState){0};
+}
+
+static WfFolderState *folder_state(WfModel *model, guint32 folder)
+{
+    if (folder >= model->folders->len)
+        g_array_set_size(model->folders, folder + 1);
+    return &g_array_index(model->folders, WfFolderState, folder);
+}
+
+guint wf_model_examples(const WfModel *model)
+{
+    guint guesses = 0;
+    for (guint32 id = 0; id < model->folders->len; id++)
+        guesses += wf_model_folder(model, id).guesses;
+    return model->state.examples - guesses;
+}
+
+gboolean wf_model_is_ready(const WfModel *model)
+{
+    guint folders = 0;
+    for (guint32 id = 0; id < model->folders->len; id++) {
+        WfFolderState folder = wf_model_folder(model, id);
+        folders += folder.examples - folder.guesses >= LEAST_IN_FOLDER;
+    }
+    return wf_model_examples(model) >= WF_MODEL_LEAST_EXAMPLES && folders >= 2;
+}
+
+static guint32 best_folder(const WfOpinion *opinion, guint32 except)
+{
+    guint32 best = WF_NO_FOLDER;
+    for (guint32 folder = 0; folder < opinion->limit; folder++)
+        if (folder != except && opinion->scores[folder] > -INFINITY &&
+            (best == WF_NO_FOLDER || opinion->scores[folder] > opinion->scores[best]))
+            best = folder;
+    return best;
+}
+
+void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
+{
+    opinion->guess = best_folder(opinion, WF_NO_FOLDER);
+    opinion->rival = best_folder(opinion, opinion->guess);
+    opinion->confidence = 0;
+    if (opinion->guess == WF_NO_FOLDER)
+        return;
+
+    double score = opinion->scores[opinion->guess];
+    double second =
+        opinion->rival == WF_NO_FOLDER ? fmin(score, 0) : opinion->scores[opinion->rival];
+    WfEvidence evidence = {
+        .folder = opinion->guess,
+        .score = score,
+        .margin = score - second,
+        .unseen = opinion->vector->unseen,
+        .trails = &opinion->trails,
+        .folder_record = wf_model_folder(model, opinion->guess).record,
+        .mailbox_record = model->state.record,
+    };
+    opinion->signs = wf_signs_of(&evidence);
+    opinion->confidence = wf_confidence(&model->state.calibration, &opinion->signs);
+}
+
+WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
+                             gboolean is_reply, guint32 limit)
+{
+    WfOpinion *opinion = g_new0(WfOpinion, 1);
+    opinion->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
+    wf_trails_load(&opinion->trails, model->txn, ties);
+    opinion->habit = wf_habit_find(&opinion->trails, is_reply);
+    opinion->limit = limit;
+    opinion->scores = g_new(double, limit);
+    for (guint32 folder = 0; folder < limit; folder++)
+        opinion->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
+    wf_linear_score(opinion->vector, opinion->scores, limit);
+    wf_model_conclude(model, opinion);
+    return opinion;
+}
+
+void wf_opinion_free(WfOpinion *opinion)
+{
+    if (!opinion)
+        return;
+    wf_vector_free(opinion->vector);
+    wf_trails_clear(&opinion->trails);
+    g_free(opinion->scores);
+    g_free(opinion);
+}
+
+double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
+{
+    WfRecord record = model->state.habit_records[kind];
+    return (record.right + HABIT_PRIOR_RIGHT) / (record.tried + HABIT_PRIOR_TRIED);
+}
+
+static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
+                                const WfOpinion *opinion)
+{
+    if (label->folder != WF_INBOX_ID || label->basis != WF_BASIS_LYING)
+        return FALSE;
+    if (opinion->habit.kind != WF_HABIT_NONE)
+        return TRUE;
+    return wf_model_is_ready(model) && opinion->guess != WF_INBOX_ID &&
+           opinion->confidence >= NEGLECT_CONFIDENCE;
+}
+
+static void grade(WfModel *model, const WfOpinion *opinion, guint32 folder)
+{
+    WfModelState *state = &model->state;
+    if (opinion->habit.kind != WF_HABIT_NONE)
+        wf_record_add(&state->habit_records[opinion->habit.kind], opinion->habit.folder == folder,
+                      HABIT_MEMORY);
+    /* A guess with nothing to choose between shows no skill. */
+    if (opinion->rival == WF_NO_FOLDER)
+        return;
+    gboolean right = opinion->guess == folder;
+    wf_calibration_adapt(&state->calibration, &opinion->signs, right);
+    wf_record_add(&folder_state(model, opinion->guess)->record, right, FOLDER_MEMORY);
+    wf_record_add(&state->record, right, MAILBOX_MEMORY);
+}
+
+static void apply(WfModel *model, const WfLesson *lesson, int sign)
+{
+    const WfLessonHead *head = &lesson->head;
+    if (head->neglected) {
+        model->state.neglected += (guint32)sign;
+        return;
+    }
+    WfFolderState *folder = folder_state(model, head->folder);
+    model->state.examples += (guint32)sign;
+    folder->examples += (guint32)sign;
+    if (head->basis == WF_BASIS_GUESSED)
+        folder->guesses += (guint32)sign;
+    wf_linear_apply(lesson, sign, model->weights, model->txn);
+}
+
+void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion)
+{
+    const WfLabel *label = &example->label;
+    gboolean neglected = seems_neglected(model, label, opinion);
+    g_autoptr(WfLesson) lesson = wf_lesson_new(neglected ? 0 : opinion->vector->features->len);
+    lesson->head = (WfLessonHead){
+        .id = example->id,
+        .ties = opinion->trails.ties,
+        .arrived = example->arrived,
+        .number = ++model->state.lessons,
+        .folder = label->folder,
+        .basis = label->basis,
+        .neglected = (guint32)neglected,
+        .guess = opinion->guess,
+        .confidence = wf_model_is_ready(model) ? (float)opinion->confidence : 0,
+    };
+    if (!neglected)
+        wf_linear_plan(lesson, opinion->vector, opinion->scores, opinion->limit);
+    if (!neglected && label->basis != WF_BASIS_GUESSED) {
+        grade(model, opinion, label->folder);
+        wf_trails_add(&opinion->trails, model->txn, lesson->head.number, label);
+        folder_state(model, label->folder)->last_lesson = lesson->head.number;
+    }
+    if (label->basis != WF_BASIS_GUESSED) {
+        model->state.disorder += example->arrived < model->state.newest;
+        model->state.newest = MAX(model->state.newest, example->arrived);
+    }
+    apply(model, lesson, 1);
+    wf_lesson_put(model->txn, lesson);
+}
+
+void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
+{
+    const WfLessonHead *head = &lesson->head;
+    if (!head->neglected && head->basis != WF_BASIS_GUESSED) {
+        g_auto(WfTrails) trails = {0};
+        wf_trails_load(&trails, model->txn, &head->ties);
+        wf_trails_remove(&trails, model->txn, head->number, head->folder);
+    }
+    model->state.disorder++;
+    apply(model, lesson, -1);
+    wf_lesson_delete(model->txn, lesson);
+}

@@ -1,0 +1,86 @@
+/* Everything that is derived from a mailbox's examples. It learns them one at a time, judging each
+ * first, and can take any of them out again. */
+#pragma once
+
+#include "learner/method/confidence.h"
+#include "learner/method/habit.h"
+#include "learner/method/linear.h"
+
+/* Stored as it is, so it has no padding. */
+typedef struct {
+    guint64 recipe;  /* a hash of all that the model depends on besides the examples */
+    gint64 newest;   /* the latest arrival among its lessons */
+    guint32 lessons; /* the last number given to one */
+    guint32 examples;
+    guint32 neglected;
+    guint32 disorder; /* lessons added out of order, or taken out, since the last replay */
+    WfRecord record;
+    WfRecord habit_records[WF_HABITS];
+    WfCalibration calibration;
+    guint32 unused;
+} WfModelState;
+
+typedef struct {
+    guint32 examples; /* guesses among them */
+    guint32 guesses;
+    guint32 last_lesson;
+    WfRecord record; /* of guessing this folder */
+} WfFolderState;
+
+typedef struct {
+    WfTxn *txn; /* borrowed; a reader may swap in another of the same version */
+    WfModelState state;
+    GArray *folders; /* WfFolderState, by id */
+    WfWeights *weights;
+    char *language; /* that its words were read in; NULL before its first replay */
+} WfModel;
+
+WfModel *wf_model_load(WfTxn *txn);
+void wf_model_save(WfModel *model);
+void wf_model_free(WfModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfModel, wf_model_free)
+
+/* Empties the model and every derived table. */
+void wf_model_reset(WfModel *model, guint64 recipe, const char *language);
+
+/* Zeros for a folder that has had no example. */
+WfFolderState wf_model_folder(const WfModel *model, guint32 folder);
+
+/* How many it has learned, not counting guesses. */
+guint wf_model_examples(const WfModel *model);
+
+/* Whether it has seen enough mail, in enough folders, to be sure of anything. */
+#define WF_MODEL_LEAST_EXAMPLES 20
+gboolean wf_model_is_ready(const WfModel *model);
+
+/* What the model makes of one message. */
+typedef struct {
+    WfVector *vector;
+    WfTrails trails;
+    WfHabit habit;
+    guint32 limit;  /* of folder ids */
+    double *scores; /* -INFINITY for a folder without examples */
+
+    guint32 guess; /* WF_NO_FOLDER when no folder has a score */
+    guint32 rival; /* the next best, likewise */
+    WfSigns signs;
+    double confidence;
+} WfOpinion;
+
+/* `features` must outlive the opinion. `limit` is that of the mailbox's folders. */
+WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
+                             gboolean is_reply, guint32 limit);
+void wf_opinion_free(WfOpinion *opinion);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOpinion, wf_opinion_free)
+
+/* Works out the guess and its confidence again, after the scores have been adjusted. */
+void wf_model_conclude(const WfModel *model, WfOpinion *opinion);
+
+/* How often that kind of habit has been right in this mailbox. */
+double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind);
+
+/* `opinion` is the model's own, of this example, with its scores untouched. */
+void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion);
+
+/* Takes a lesson out. That is close to never having seen it, but later steps stay as they were. */
+void wf_model_unlearn(WfModel *model, const WfLesson *lesson);

@@ -1,0 +1,61 @@
+/* What the methods see of a message. */
+#pragma once
+
+#include "learner/text/document.h"
+
+/* Raise it with any change that gives a message other features: models are then made again. */
+#define WF_FEATURES_VERSION 1
+
+typedef enum {
+    WF_FEATURE_WORD, /* in the subject or the text */
+    WF_FEATURE_SUBJECT_WORD,
+    WF_FEATURE_SENDER,
+    WF_FEATURE_DOMAIN, /* the sender's */
+    WF_FEATURE_RECIPIENT,
+    WF_FEATURE_PEOPLE, /* the whole set: sender and recipients */
+    WF_FEATURE_LIST,
+    WF_FEATURE_LINK,
+    WF_FEATURE_ATTACHMENT, /* its type */
+} WfFeatureKind;
+
+typedef struct {
+    guint64 key; /* its lowest bits are as well mixed as any, and its highest hold the kind */
+    float strength;
+    WfSpan span; /* where the message first shows it */
+} WfFeature;
+
+#define WF_FEATURE_KIND_SHIFT 60
+
+static inline WfFeatureKind wf_feature_kind(guint64 key)
+{
+    return (WfFeatureKind)(key >> WF_FEATURE_KIND_SHIFT);
+}
+
+/* `hash` is a WfWord's stem. */
+static inline guint64 wf_feature_key(WfFeatureKind kind, guint64 hash)
+{
+    return (guint64)kind << WF_FEATURE_KIND_SHIFT | hash >> (64 - WF_FEATURE_KIND_SHIFT);
+}
+
+/* For the kinds that are not words: `text` is as the digest has it. */
+guint64 wf_feature_key_of_text(WfFeatureKind kind, const char *text);
+
+/* A new array of WfFeature, each key once. The spans point into the document's digest. */
+GArray *wf_features_extract(const WfDocument *document);
+
+/* The ways in which a message follows others. */
+typedef enum {
+    WF_TIE_SENDER,
+    WF_TIE_PEOPLE,
+    WF_TIE_LIST,
+    WF_TIE_THREAD,  /* by References */
+    WF_TIE_SUBJECT, /* the same words, but for "Re:" and its like */
+    WF_TIES,
+} WfTie;
+
+/* Messages that are tied have equal keys; 0 stands for a tie that a message lacks. */
+typedef struct {
+    guint64 keys[WF_TIES];
+} WfTies;
+
+WfTies wf_ties_of(const WfDocument *document);
