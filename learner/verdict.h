@@ -1,7 +1,7 @@
 /* Where a message belongs, and why. Every program gets its verdicts here, so they all agree. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/mail/stamp.h"
 #include "learner/mailbox.h"
 
 typedef struct {
@@ -14,6 +14,9 @@ typedef struct {
 
 void wf_verdict_free(WfVerdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVerdict, wf_verdict_free)
+
+/* The verdict as headers. It borrows from both. */
+WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox);
 
 /* What is worth keeping from one message to the next, such as stemmers. A judge serves any
  * mailbox, but one thread at a time, and holds no store open between calls. */

@@ -1,0 +1,86 @@
+#include "learner/core/decision.h"
+
+#include "learner/core/targets.h"
+
+static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
+{
+    decision->cause = cause;
+    decision->guess = folder;
+    decision->confidence = confidence;
+    return TRUE;
+}
+
+static gboolean decide_by_user(WfSnapshot *snapshot, WfDecision *decision)
+{
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &decision->document->digest->id);
+    return example && example->label.basis >= WF_BASIS_MOVED &&
+           wf_folders_get(snapshot->folders, example->label.folder) &&
+           choose(decision, WF_CAUSE_USER, example->label.folder, 1);
+}
+
+static gboolean decide_by_habit(WfSnapshot *snapshot, WfDecision *decision)
+{
+    WfHabit habit = decision->opinion->habit;
+    if (habit.kind == WF_HABIT_NONE || !wf_folders_get(snapshot->folders, habit.folder))
+        return FALSE;
+    double confidence = wf_model_habit_confidence(snapshot->model, habit.kind);
+    /* One message makes a thread's habit, so it has to earn its keep in each mailbox. */
+    if (habit.kind == WF_HABIT_THREAD &&
+        (!snapshot->options.threads || confidence < snapshot->options.threshold))
+        return FALSE;
+    return choose(decision, WF_CAUSE_HABIT, habit.folder, confidence);
+}
+
+static gboolean decide_by_method(WfSnapshot *snapshot, WfDecision *decision)
+{
+    const WfOpinion *opinion = decision->opinion;
+    return wf_folders_get(snapshot->folders, opinion->guess) &&
+           choose(decision, WF_CAUSE_METHOD, opinion->guess, opinion->confidence);
+}
+
+static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
+{
+    if (decision->cause == WF_CAUSE_NONE ||
+        (decision->cause == WF_CAUSE_METHOD && !wf_model_is_ready(snapshot->model)))
+        return WF_DOUBT_TOO_LITTLE_MAIL;
+
+    gboolean users_word = decision->cause == WF_CAUSE_USER;
+    if (!users_word &&
+        wf_habit_is_suspended(&decision->opinion->trails, decision->guess, &decision->such_mail))
+        return WF_DOUBT_TAKEN_BACK;
+    if (decision->cause == WF_CAUSE_METHOD && decision->confidence < snapshot->options.threshold)
+        return WF_DOUBT_UNSURE;
+    decision->hold =
+        wf_target_hold(snapshot->folders, wf_folders_get(snapshot->folders, decision->guess));
+    if (users_word ? wf_hold_is_firm(decision->hold) : decision->hold != WF_HOLD_NONE)
+        return WF_DOUBT_HELD;
+    return WF_DOUBT_NONE;
+}
+
+WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode)
+{
+    WfDecision *decision = g_new0(WfDecision, 1);
+    decision->document = wf_document_new(digest, snapshot->language);
+    decision->features = wf_features_extract(decision->document);
+    WfTies ties = wf_ties_of(decision->document);
+    decision->opinion =
+        wf_model_consider(snapshot->model, decision->features, &ties, digest->references[0] != NULL,
+                          wf_folders_limit(snapshot->folders));
+
+    gboolean decided = (mode == WF_DECIDE_AS_KNOWN && decide_by_user(snapshot, decision)) ||
+                       decide_by_habit(snapshot, decision) || decide_by_method(snapshot, decision);
+    if (!decided)
+        choose(decision, WF_CAUSE_NONE, WF_NO_FOLDER, 0);
+    decision->doubt = find_doubt(snapshot, decision);
+    return decision;
+}
+
+void wf_decision_free(WfDecision *decision)
+{
+    if (!decision)
+        return;
+    wf_opinion_free(decision->opinion);
+    g_array_unref(decision->features);
+    wf_document_free(decision->document);
+    g_free(decision);
+}

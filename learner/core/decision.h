@@ -1,0 +1,49 @@
+/* Deciding where one message goes: the user's word on it, else a habit, else the method. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+typedef enum {
+    WF_CAUSE_NONE, /* there is no model */
+    WF_CAUSE_USER, /* who put this very message there */
+    WF_CAUSE_HABIT,
+    WF_CAUSE_METHOD,
+} WfCause;
+
+/* Why a guess is not followed. */
+typedef enum {
+    WF_DOUBT_NONE,
+    WF_DOUBT_TOO_LITTLE_MAIL,
+    WF_DOUBT_UNSURE,
+    WF_DOUBT_HELD,       /* the folder is no target */
+    WF_DOUBT_TAKEN_BACK, /* the user moved such mail back to the inbox */
+} WfDoubt;
+
+typedef struct {
+    WfDocument *document;
+    GArray *features; /* WfFeature */
+    WfOpinion *opinion;
+
+    WfCause cause;
+    guint32 guess; /* WF_NO_FOLDER with no cause */
+    double confidence;
+    WfDoubt doubt;
+    WfHold hold;     /* with WF_DOUBT_HELD */
+    WfTie such_mail; /* with WF_DOUBT_TAKEN_BACK */
+} WfDecision;
+
+typedef enum {
+    WF_DECIDE_AS_KNOWN,
+    WF_DECIDE_AS_NEW, /* as if the user had said nothing of this very message */
+} WfDecideMode;
+
+/* The decision points into both the snapshot and the digest. */
+WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode);
+void wf_decision_free(WfDecision *decision);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecision, wf_decision_free)
+
+/* Where the message goes: WF_INBOX_ID unless the guess is beyond doubt. */
+static inline guint32 wf_decision_folder(const WfDecision *decision)
+{
+    return decision->doubt == WF_DOUBT_NONE ? decision->guess : WF_INBOX_ID;
+}

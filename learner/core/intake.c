@@ -1,0 +1,70 @@
+#include "learner/core/intake.h"
+
+#include "learner/core/decision.h"
+
+static guint32 delivered_folder(WfSnapshot *snapshot, const WfDigest *digest, const char *lies_in)
+{
+    g_autofree char *name = g_strdup(digest->delivered_folder);
+    g_strdelimit(name, snapshot->settings->separator, '/');
+    /* A header alone makes no folder: anyone may have written it. */
+    const WfFolder *folder = g_strcmp0(name, lies_in) == 0
+                                 ? wf_folders_ensure(snapshot->folders, name, NULL)
+                                 : wf_folders_find(snapshot->folders, name);
+    return folder ? folder->id : WF_NO_FOLDER;
+}
+
+WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file_time,
+                             const char *lies_in)
+{
+    WfExample *example = wf_example_get(snapshot->txn, &digest->id);
+    if (example)
+        return example;
+
+    /* A date in the future would make every folder look idle. */
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    gint64 arrived = digest->arrived > 0 && digest->arrived <= now ? digest->arrived : file_time;
+    digest->arrived = arrived > 0 && arrived <= now ? arrived : now;
+
+    example = wf_example_new(&digest->id);
+    example->arrived = digest->arrived;
+    example->delivered_status = digest->delivered_status;
+    example->delivered_folder = delivered_folder(snapshot, digest, lies_in);
+    example->delivered_confidence = digest->delivered_confidence;
+    wf_digest_put(snapshot->txn, digest);
+    wf_example_put(snapshot->txn, example);
+    return example;
+}
+
+/* The folder that the user rejects by choosing the inbox for this message. */
+static guint32 rejected_folder(WfSnapshot *snapshot, const WfExample *example)
+{
+    if (example->label.basis >= WF_BASIS_FILED && example->label.folder != WF_INBOX_ID)
+        return example->label.folder;
+    if (example->delivered_folder != WF_NO_FOLDER)
+        return example->delivered_folder;
+    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
+    g_autoptr(WfDecision) decision = digest ? wf_decide(snapshot, digest, WF_DECIDE_AS_NEW) : NULL;
+    return decision && decision->guess != WF_INBOX_ID ? decision->guess : WF_NO_FOLDER;
+}
+
+gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *folder, WfBasis basis)
+{
+    /* Said of one message or of many, the user's word is as strong. */
+    WfBasis strength = MIN(basis, WF_BASIS_TAUGHT);
+    WfBasis old_strength = MIN(example->label.basis, WF_BASIS_TAUGHT);
+    if (old_strength > strength ||
+        (old_strength == strength && example->label.folder == folder->id))
+        return FALSE;
+
+    WfLabel label = {folder->id, basis, 0, WF_NO_FOLDER};
+    folder->newest = MAX(folder->newest, example->arrived);
+    if (wf_basis_is_deliberate(basis)) {
+        label.acted = g_get_real_time();
+        if (folder->id == WF_INBOX_ID)
+            label.taken_from = rejected_folder(snapshot, example);
+        /* However old the message, the folder is in use. */
+        folder->newest = wf_folders_newest(snapshot->folders);
+    }
+    wf_snapshot_relabel(snapshot, example, label);
+    return TRUE;
+}

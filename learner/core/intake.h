@@ -1,0 +1,14 @@
+/* Taking a message into the store, and the user's word on it. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+/* The message's example, for the caller to free. A new message is stored first, unsorted, with the
+ * verdict that it was delivered with. `lies_in` names its folder, if that is known. A digest with
+ * no time of arrival takes `file_time`. */
+WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file_time,
+                             const char *lies_in);
+
+/* Gives the example a label of WF_BASIS_MOVED or stronger. Returns FALSE, and changes nothing, if
+ * it has as good a label there already or a stronger one elsewhere. */
+gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *folder, WfBasis basis);

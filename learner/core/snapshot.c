@@ -1,0 +1,107 @@
+#include "learner/core/snapshot.h"
+
+#include "learner/core/mailbox-private.h"
+
+/* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */
+#define ROWS_KEPT 50000
+
+static void unload(WfSnapshot *snapshot)
+{
+    wf_options_clear(&snapshot->options);
+    g_clear_pointer(&snapshot->folders, wf_folders_free);
+    g_clear_pointer(&snapshot->model, wf_model_free);
+}
+
+const char *wf_snapshot_chosen_language(const WfSnapshot *snapshot)
+{
+    return snapshot->options.language ? snapshot->options.language : snapshot->settings->language;
+}
+
+gboolean wf_snapshot_use_language(WfSnapshot *snapshot, const char *name, GError **error)
+{
+    if (snapshot->language && g_str_equal(wf_language_name(snapshot->language), name))
+        return TRUE;
+    wf_language_free(snapshot->language);
+    snapshot->language = wf_language_new(name, error);
+    return snapshot->language != NULL;
+}
+
+gboolean wf_snapshot_reload(WfSnapshot *snapshot, GError **error)
+{
+    WfTxn *txn = snapshot->txn;
+    unload(snapshot);
+    snapshot->version = wf_txn_version(txn);
+    wf_options_load(&snapshot->options, txn);
+    snapshot->folders = wf_folders_load(txn);
+    snapshot->model = wf_model_load(txn);
+    const char *language = snapshot->model->language;
+    if (wf_txn_check(txn, error) &&
+        wf_snapshot_use_language(
+            snapshot, language ? language : wf_snapshot_chosen_language(snapshot), error))
+        return TRUE;
+    unload(snapshot);
+    return FALSE;
+}
+
+static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, GError **error)
+{
+    if (!txn)
+        return NULL;
+    g_autoptr(WfSnapshot) snapshot = g_new0(WfSnapshot, 1);
+    snapshot->settings = settings;
+    snapshot->txn = txn;
+    snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
+    return wf_snapshot_reload(snapshot, error) ? g_steal_pointer(&snapshot) : NULL;
+}
+
+WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error)
+{
+    return snapshot_new(mailbox->settings, wf_txn_begin(mailbox->store, mode, error), error);
+}
+
+WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error)
+{
+    return snapshot_new(settings, wf_txn_begin(NULL, WF_TXN_READ, error), error);
+}
+
+void wf_snapshot_free(WfSnapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    unload(snapshot);
+    wf_txn_free(snapshot->txn);
+    wf_language_free(snapshot->language);
+    g_array_unref(snapshot->relabelled);
+    g_free(snapshot);
+}
+
+void wf_snapshot_release(WfSnapshot *snapshot)
+{
+    /* What was read from a damaged store must not pass for sound next time. */
+    if (snapshot->txn && !wf_txn_check(snapshot->txn, NULL))
+        unload(snapshot);
+    g_clear_pointer(&snapshot->txn, wf_txn_free);
+}
+
+gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **error)
+{
+    snapshot->settings = mailbox->settings;
+    snapshot->txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
+    if (!snapshot->txn)
+        return FALSE;
+    WfVersion version = wf_txn_version(snapshot->txn);
+    if (!snapshot->model || memcmp(&version, &snapshot->version, sizeof version) != 0 ||
+        wf_weights_in_memory(snapshot->model->weights) > ROWS_KEPT)
+        return wf_snapshot_reload(snapshot, error);
+    snapshot->model->txn = snapshot->txn;
+    return TRUE;
+}
+
+void wf_snapshot_relabel(WfSnapshot *snapshot, WfExample *example, WfLabel label)
+{
+    const WfLabel *old = &example->label;
+    if (label.folder != old->folder || label.basis != old->basis || label.acted != old->acted)
+        g_array_append_val(snapshot->relabelled, example->id);
+    example->label = label;
+    wf_example_put(snapshot->txn, example);
+}

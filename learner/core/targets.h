@@ -1,0 +1,30 @@
+/* Which folders mail may be filed into. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+/* WF_HOLD_NONE for a target. */
+WfHold wf_target_hold(const WfFolders *folders, const WfFolder *folder);
+
+/* Whether the hold stands even against the user's own rule or correction. */
+static inline gboolean wf_hold_is_firm(WfHold hold)
+{
+    return hold == WF_HOLD_OFF || hold == WF_HOLD_DELETED;
+}
+
+/* One word for programs, and a clause for people: "it is named for a year or month". */
+const char *wf_hold_name(WfHold hold);
+const char *wf_hold_describe(WfHold hold);
+
+/* What the name alone says. */
+WfHold wf_hold_of_name(const WfSettings *settings, const char *name);
+
+/* The folder that the user typed, made if it is new and brought back if it was deleted. A name
+ * that is never learned, such as Trash, is WF_ERROR_USAGE. */
+WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **error);
+
+/* The same for one that must exist already. The error offers a near name. */
+WfFolder *wf_target_find(const WfSnapshot *snapshot, const char *typed, GError **error);
+
+/* For "did you mean": the existing folder that a new name is nearly, else NULL. */
+const char *wf_target_near(const WfSnapshot *snapshot, const char *typed);

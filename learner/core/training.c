@@ -1,0 +1,155 @@
+#include "learner/core/training.h"
+
+/* Features are found for this many examples at a time, on all cores, and then learned in order. */
+#define BATCH 256
+
+/* One example in so many may be out of order before a replay is worth its time. */
+#define DISORDER_ONE_IN 50
+
+typedef struct {
+    WfDigest *digest;
+    GArray *features;
+    WfTies ties;
+} Prepared;
+
+typedef struct {
+    GPtrArray *languages; /* one for each worker */
+    Prepared items[BATCH];
+} Batch;
+
+static void prepare(guint item, guint worker, void *data)
+{
+    Batch *batch = data;
+    Prepared *prepared = &batch->items[item];
+    if (!prepared->digest)
+        return;
+    g_autoptr(WfDocument) document =
+        wf_document_new(prepared->digest, g_ptr_array_index(batch->languages, worker));
+    prepared->features = wf_features_extract(document);
+    prepared->ties = wf_ties_of(document);
+}
+
+static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepared *prepared)
+{
+    g_autoptr(WfDigest) digest = prepared->digest;
+    if (!digest) {
+        wf_txn_damaged(snapshot->txn, "a message");
+        return;
+    }
+    g_autoptr(GArray) features = prepared->features;
+    g_autoptr(WfOpinion) opinion =
+        wf_model_consider(snapshot->model, features, &prepared->ties, digest->references[0] != NULL,
+                          wf_folders_limit(snapshot->folders));
+    wf_model_learn(snapshot->model, example, opinion);
+}
+
+gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GError **error)
+{
+    g_autoptr(GPtrArray) languages =
+        g_ptr_array_new_with_free_func((GDestroyNotify)wf_language_free);
+    while (languages->len < MIN(examples->len, wf_parallel_workers())) {
+        WfLanguage *language = wf_language_new(wf_language_name(snapshot->language), error);
+        if (!language)
+            return FALSE;
+        g_ptr_array_add(languages, language);
+    }
+
+    Batch batch = {.languages = languages};
+    for (guint done = 0; done < examples->len; done += BATCH) {
+        WfExample **first = (WfExample **)examples->pdata + done;
+        guint count = MIN(BATCH, examples->len - done);
+        for (guint i = 0; i < count; i++)
+            batch.items[i] = (Prepared){.digest = wf_digest_get(snapshot->txn, &first[i]->id)};
+        wf_parallel_for(count, prepare, &batch);
+        for (guint i = 0; i < count; i++)
+            learn_prepared(snapshot, first[i], &batch.items[i]);
+        if (snapshot->progress)
+            snapshot->progress("Learning", done + count, examples->len);
+    }
+    return wf_txn_check(snapshot->txn, error);
+}
+
+gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *example)
+{
+    WfBasis basis = example->label.basis;
+    return basis != WF_BASIS_NONE && basis != WF_BASIS_FILED &&
+           wf_folders_get(snapshot->folders, example->label.folder);
+}
+
+/* Guesses come first, so that what the user did has the last word. */
+static int compare_for_learning(const void *a, const void *b)
+{
+    gboolean a_guessed = (*(WfExample *const *)a)->label.basis == WF_BASIS_GUESSED;
+    gboolean b_guessed = (*(WfExample *const *)b)->label.basis == WF_BASIS_GUESSED;
+    return a_guessed != b_guessed ? b_guessed - a_guessed : wf_example_compare(a, b);
+}
+
+static gboolean learn_in_order(WfSnapshot *snapshot, const GPtrArray *examples, GError **error)
+{
+    g_autoptr(GPtrArray) learnable = g_ptr_array_new();
+    for (guint i = 0; i < examples->len; i++)
+        if (wf_example_is_learnable(snapshot, g_ptr_array_index(examples, i)))
+            g_ptr_array_add(learnable, g_ptr_array_index(examples, i));
+    g_ptr_array_sort(learnable, compare_for_learning);
+    return wf_training_learn(snapshot, learnable, error);
+}
+
+static guint64 recipe_of(const WfSnapshot *snapshot)
+{
+    const char *language = wf_snapshot_chosen_language(snapshot);
+    return wf_hash(WF_FEATURES_VERSION, language, strlen(language));
+}
+
+static gboolean replay(WfSnapshot *snapshot, GError **error)
+{
+    if (!wf_snapshot_use_language(snapshot, wf_snapshot_chosen_language(snapshot), error))
+        return FALSE;
+    wf_model_reset(snapshot->model, recipe_of(snapshot), wf_language_name(snapshot->language));
+    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    return learn_in_order(snapshot, examples, error);
+}
+
+/* Those of the relabelled messages that are still kept, each once. */
+static GPtrArray *load_examples(WfTxn *txn, const GArray *ids)
+{
+    GPtrArray *examples = g_ptr_array_new_with_free_func((GDestroyNotify)wf_example_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(wf_id_hash, wf_id_equal);
+    for (guint i = 0; i < ids->len; i++) {
+        WfId *id = &g_array_index(ids, WfId, i);
+        WfExample *example = g_hash_table_add(seen, id) ? wf_example_get(txn, id) : NULL;
+        if (example)
+            g_ptr_array_add(examples, example);
+    }
+    return examples;
+}
+
+static gboolean would_be_disordered(const WfSnapshot *snapshot, const GPtrArray *examples)
+{
+    const WfModelState *state = &snapshot->model->state;
+    guint late = 0;
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        late += example->arrived < state->newest;
+    }
+    return examples->len > 0 && state->disorder + late > state->examples / DISORDER_ONE_IN;
+}
+
+gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error)
+{
+    g_autoptr(GArray) ids = snapshot->relabelled;
+    WfReplay when = snapshot->replay;
+    snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
+    snapshot->replay = WF_REPLAY_NEVER;
+    if (when == WF_REPLAY_ALWAYS || snapshot->model->state.recipe != recipe_of(snapshot))
+        return replay(snapshot, error);
+
+    g_autoptr(GPtrArray) examples = load_examples(snapshot->txn, ids);
+    if (when == WF_REPLAY_IF_DISORDERED && would_be_disordered(snapshot, examples))
+        return replay(snapshot, error);
+    for (guint i = 0; i < ids->len; i++) {
+        g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &g_array_index(ids, WfId, i));
+        if (lesson)
+            wf_model_unlearn(snapshot->model, lesson);
+    }
+    return learn_in_order(snapshot, examples, error);
+}

@@ -1,0 +1,14 @@
+/* Keeping the model in step with the examples. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+/* Takes out and learns again each example that was relabelled, or replays them all in order of
+ * arrival, as `snapshot->replay` allows. */
+gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error);
+
+/* Whether an example teaches anything. Mail that we filed ourselves does not. */
+gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *example);
+
+/* Learns these WfExample, in this order. None of them may have a lesson yet. */
+gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GError **error);

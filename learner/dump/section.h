@@ -1,0 +1,33 @@
+/* One type of line in a dump. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+typedef struct {
+    const char *type;
+    WfTable table; /* each of its records is a line */
+
+    /* A new object for one record, without its "type". NULL leaves the record out. */
+    json_t *(*dump)(WfSnapshot *snapshot, WfSlice key, WfSlice value);
+
+    /* Sections before this one have been restored. */
+    gboolean (*restore)(WfSnapshot *snapshot, json_t *line, GError **error);
+} WfSection;
+
+extern const WfSection wf_section_option, wf_section_folder, wf_section_forgotten,
+    wf_section_message;
+
+/* json_unpack() with a GError. */
+gboolean wf_dump_unpack(json_t *object, GError **error, const char *format, ...);
+
+/* The folder's name, or null. */
+json_t *wf_dump_folder(const WfSnapshot *snapshot, guint32 id);
+
+/* The id of a folder that an earlier line gave; WF_NO_FOLDER for null. */
+gboolean wf_restore_folder(const WfSnapshot *snapshot, json_t *name, guint32 *id, GError **error);
+
+gboolean wf_restore_id(const char *hex, WfId *id, GError **error);

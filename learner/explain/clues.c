@@ -1,0 +1,104 @@
+#include "learner/explain/clues.h"
+
+#define CLUES_MOST 3
+
+/* A clue must count at least this much, beside the strongest. */
+#define CLUE_LEAST_SHARE 0.15
+
+static gboolean is_word(const WfFeature *feature)
+{
+    return wf_feature_kind(feature->key) <= WF_FEATURE_SUBJECT_WORD;
+}
+
+static gboolean is_sender(const WfFeature *feature)
+{
+    WfFeatureKind kind = wf_feature_kind(feature->key);
+    return kind == WF_FEATURE_SENDER || kind == WF_FEATURE_DOMAIN || kind == WF_FEATURE_PEOPLE;
+}
+
+/* Whether saying both would be saying one thing twice. */
+static gboolean overlap(const WfFeature *a, const WfFeature *b)
+{
+    guint64 without_kind = ((guint64)1 << WF_FEATURE_KIND_SHIFT) - 1;
+    if (is_word(a) && is_word(b))
+        return ((a->key ^ b->key) & without_kind) == 0;
+    return (is_sender(a) && is_sender(b)) || wf_feature_kind(a->key) == wf_feature_kind(b->key);
+}
+
+GPtrArray *wf_clues_find(const WfDecision *decision)
+{
+    GArray *features = decision->features;
+    g_autofree double *shares = g_new(double, features->len);
+    for (guint i = 0; i < features->len; i++)
+        shares[i] = wf_linear_share(decision->opinion->vector, i, decision->guess);
+
+    GPtrArray *clues = g_ptr_array_new();
+    double least = 0;
+    while (clues->len < CLUES_MOST) {
+        WfFeature *best = NULL;
+        double best_share = least;
+        for (guint i = 0; i < features->len; i++) {
+            if (shares[i] > best_share && g_array_index(features, WfFeature, i).span.length > 0) {
+                best = &g_array_index(features, WfFeature, i);
+                best_share = shares[i];
+            }
+        }
+        if (!best)
+            break;
+        g_ptr_array_add(clues, best);
+        least = MAX(least, CLUE_LEAST_SHARE * best_share);
+        for (guint i = 0; i < features->len; i++)
+            if (overlap(best, &g_array_index(features, WfFeature, i)))
+                shares[i] = 0;
+    }
+    return clues;
+}
+
+gboolean wf_clues_take_sender(GPtrArray *clues)
+{
+    for (guint i = 0; i < clues->len; i++)
+        if (is_sender(g_ptr_array_index(clues, i)))
+            return g_ptr_array_remove_index(clues, i) != NULL;
+    return FALSE;
+}
+
+/* "a", "a and b", "a, b and c". */
+static char *join(const GPtrArray *parts)
+{
+    GString *text = g_string_new("");
+    for (guint i = 0; i < parts->len; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 == parts->len ? " and " : ", ");
+        g_string_append(text, g_ptr_array_index(parts, i));
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *wf_clues_describe(const GPtrArray *clues)
+{
+    static const char *const openings[] = {
+        [WF_FEATURE_SENDER] = "is from ",  [WF_FEATURE_DOMAIN] = "is from someone at ",
+        [WF_FEATURE_RECIPIENT] = "is to ", [WF_FEATURE_LIST] = "is from the list ",
+        [WF_FEATURE_LINK] = "links to ",   [WF_FEATURE_ATTACHMENT] = "has an attachment of type ",
+    };
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < clues->len; i++) {
+        const WfFeature *clue = g_ptr_array_index(clues, i);
+        WfFeatureKind kind = wf_feature_kind(clue->key);
+        int length = (int)clue->span.length;
+        if (is_word(clue))
+            g_ptr_array_add(words, g_strdup_printf("\"%.*s\"", length, clue->span.text));
+        else if (kind == WF_FEATURE_PEOPLE)
+            g_ptr_array_add(clauses, g_strdup_printf("is from %.*s to these same people", length,
+                                                     clue->span.text));
+        else
+            g_ptr_array_add(clauses,
+                            g_strdup_printf("%s%.*s", openings[kind], length, clue->span.text));
+    }
+    if (words->len > 0) {
+        g_autofree char *list = join(words);
+        g_ptr_array_add(clauses, g_strconcat("mentions ", list, NULL));
+    }
+    return join(clauses);
+}

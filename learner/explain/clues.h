@@ -1,0 +1,14 @@
+/* The few things in a message that counted most for the guess, and how to say them. */
+#pragma once
+
+#include "learner/core/decision.h"
+
+/* A new array of the decision's own WfFeature, strongest first. A word is there once, even if it
+ * counted both in the subject and in the text. */
+GPtrArray *wf_clues_find(const WfDecision *decision);
+
+/* Removes the clues that come from the sender's address; FALSE if there were none. */
+gboolean wf_clues_take_sender(GPtrArray *clues);
+
+/* A new string that can follow "it": 'is from ana@example.net and mentions "launch"'. */
+char *wf_clues_describe(const GPtrArray *clues);

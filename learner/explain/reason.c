@@ -1,0 +1,92 @@
+#include "learner/explain/reason.h"
+
+#include "learner/core/targets.h"
+#include "learner/explain/clues.h"
+
+/* "Usually" takes this many messages, and twice as many as went elsewhere. */
+#define USUALLY_LEAST 3
+
+static const char *such_mail(const WfDigest *digest, WfTie tie, const char **name)
+{
+    *name = tie == WF_TIE_LIST ? digest->list : tie == WF_TIE_SENDER ? digest->from : "";
+    return tie == WF_TIE_LIST ? "the list " : tie == WF_TIE_SENDER ? "" : "this conversation";
+}
+
+static char *habit_reason(const WfDecision *decision, const char *folder)
+{
+    const WfDigest *digest = decision->document->digest;
+    switch (decision->opinion->habit.kind) {
+    case WF_HABIT_LIST_MOVED:
+        return g_strdup_printf("You keep moving mail from the list %s to %s.", digest->list,
+                               folder);
+    case WF_HABIT_SENDER_MOVED:
+        return g_strdup_printf("You keep moving mail from %s to %s.", digest->from, folder);
+    case WF_HABIT_LIST:
+        return g_strdup_printf("You keep mail from the list %s in %s.", digest->list, folder);
+    default:
+        return g_strdup_printf("It continues a conversation that you keep in %s.", folder);
+    }
+}
+
+static gboolean sender_usually_goes_there(const WfDecision *decision)
+{
+    WfSplit tally = wf_trail_tally(decision->opinion->trails.marks[WF_TIE_SENDER], decision->guess);
+    return tally.here >= USUALLY_LEAST && tally.here >= 2 * tally.elsewhere;
+}
+
+static char *method_reason(const WfDecision *decision, const char *folder)
+{
+    g_autoptr(GPtrArray) clues = wf_clues_find(decision);
+    if (clues->len == 0)
+        return g_strdup("Nothing in it is like the mail in your folders.");
+
+    gboolean inbox = decision->guess == WF_INBOX_ID;
+    gboolean usual = !inbox && decision->doubt == WF_DOUBT_NONE &&
+                     sender_usually_goes_there(decision) && wf_clues_take_sender(clues);
+    g_autofree char *what = wf_clues_describe(clues);
+    if (usual)
+        return g_strdup_printf("Mail from %s usually goes to %s%s%s.",
+                               decision->document->digest->from, folder,
+                               *what ? ", and this one " : "", what);
+    if (inbox)
+        return g_strdup_printf("It %s, like other mail that you keep in the inbox.", what);
+    if (decision->doubt == WF_DOUBT_UNSURE)
+        return g_strdup_printf("Not sure enough to file it; the best guess is %s, because it %s.",
+                               folder, what);
+    return g_strdup_printf("It %s, like other mail in %s.", what, folder);
+}
+
+static char *too_little_reason(const WfSnapshot *snapshot)
+{
+    guint examples = wf_model_examples(snapshot->model);
+    return g_strdup_printf("There is too little sorted mail to go on yet: it takes %u messages in "
+                           "at least two folders, and there %s %u%s.",
+                           WF_MODEL_LEAST_EXAMPLES, examples == 1 ? "is" : "are", examples,
+                           examples >= WF_MODEL_LEAST_EXAMPLES ? ", nearly all in one" : "");
+}
+
+char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
+{
+    const char *folder = wf_folders_name(snapshot->folders, decision->guess);
+    if (decision->doubt == WF_DOUBT_TOO_LITTLE_MAIL)
+        return too_little_reason(snapshot);
+    if (decision->doubt == WF_DOUBT_HELD)
+        return g_strdup_printf("It belongs in %s, but nothing is filed there because %s.", folder,
+                               wf_hold_describe(decision->hold));
+    if (decision->doubt == WF_DOUBT_TAKEN_BACK) {
+        const char *name = NULL;
+        const char *kind = such_mail(decision->document->digest, decision->such_mail, &name);
+        return g_strdup_printf("It stays here because you moved mail from %s%s out of %s, back to "
+                               "the inbox.",
+                               kind, name, folder);
+    }
+    switch (decision->cause) {
+    case WF_CAUSE_USER:
+        return g_strdup_printf("You put this message in %s yourself.",
+                               decision->guess == WF_INBOX_ID ? "the inbox" : folder);
+    case WF_CAUSE_HABIT:
+        return habit_reason(decision, folder);
+    default:
+        return method_reason(decision, folder);
+    }
+}

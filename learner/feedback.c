@@ -1,0 +1,117 @@
+#include "learner/feedback.h"
+
+#include "learner/core/change.h"
+#include "learner/core/intake.h"
+#include "learner/core/targets.h"
+#include "learner/core/training.h"
+#include "learner/error.h"
+#include "learner/store/journal.h"
+
+void wf_learned_clear(WfLearned *learned)
+{
+    g_clear_pointer(&learned->folder, g_free);
+    g_clear_pointer(&learned->near, g_free);
+}
+
+static void learn_one(WfSnapshot *snapshot, WfDigest *digest, WfFolder *folder, WfBasis basis,
+                      WfLearned *learned)
+{
+    wf_message_set_forgotten(snapshot->txn, &digest->id, FALSE);
+    g_autoptr(WfExample) example = wf_intake_message(snapshot, digest, 0, NULL);
+    gboolean elsewhere =
+        example->label.basis >= WF_BASIS_FILED && example->label.folder != folder->id;
+    if (!wf_intake_label(snapshot, example, folder, basis))
+        learned->unchanged++;
+    else if (elsewhere)
+        learned->moved++;
+    else
+        learned->learned++;
+}
+
+gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
+                  const char *origin, WfLearned *learned, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    learned->near = g_strdup(wf_target_near(snapshot, folder));
+    WfFolder *target = wf_target_ensure(snapshot, folder, error);
+    if (!target)
+        return FALSE;
+
+    WfBasis basis = digests->len <= WF_CORRECTIONS_MOST ? WF_BASIS_CORRECTED : WF_BASIS_TAUGHT;
+    for (guint i = 0; i < digests->len; i++)
+        learn_one(snapshot, g_ptr_array_index(digests, i), target, basis, learned);
+    WfHold hold = wf_target_hold(snapshot->folders, target);
+    learned->folder = g_strdup(target->name);
+    learned->held = hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold);
+
+    const WfDigest *only = digests->len == 1 ? g_ptr_array_index(digests, 0) : NULL;
+    g_autofree char *description =
+        only ? g_strdup_printf("learn %s", target->name)
+             : g_strdup_printf("learn %s: %u messages", target->name, digests->len);
+    snapshot->replay = only ? WF_REPLAY_NEVER : WF_REPLAY_IF_DISORDERED;
+    wf_change_note_origin(snapshot, origin);
+    return wf_change_commit(snapshot, description, only ? &only->id : NULL, error);
+}
+
+gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    *known = 0;
+    for (guint i = 0; i < ids->len; i++) {
+        const WfId *id = &g_array_index(ids, WfId, i);
+        *known += wf_txn_get(snapshot->txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), NULL);
+        wf_example_delete(snapshot->txn, id);
+        wf_message_set_forgotten(snapshot->txn, id, TRUE);
+        g_array_append_val(snapshot->relabelled, *id);
+    }
+    /* An earlier model would bring the message's words back. */
+    wf_journal_drop_models(snapshot->txn);
+    return wf_change_commit_unrecorded(snapshot, error);
+}
+
+gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot || !wf_option_set(snapshot->txn, name, value, error) ||
+        !wf_snapshot_reload(snapshot, error))
+        return FALSE;
+    g_autofree char *description = g_strdup_printf("set %s %s", name, value);
+    return wf_change_commit(snapshot, description, NULL, error);
+}
+
+gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    g_autoptr(GString) description = g_string_new(on ? "filing on" : "filing off");
+    for (char **name = folders; *name; name++) {
+        WfFolder *folder = wf_target_find(snapshot, *name, error);
+        if (!folder)
+            return FALSE;
+        if (folder->id == WF_INBOX_ID)
+            return wf_fail(error, WF_ERROR_USAGE, "the inbox cannot be switched on or off");
+        if (folder->deleted)
+            return wf_fail(error, WF_ERROR_USAGE, "the folder %s no longer exists", folder->name);
+        folder->choice = on ? WF_CHOICE_ON : WF_CHOICE_OFF;
+        g_string_append_printf(description, " %s", folder->name);
+    }
+    return wf_change_commit(snapshot, description->str, NULL, error);
+}
+
+gboolean wf_rebuild(WfMailbox *mailbox, WfProgressFunc progress, guint *examples, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    snapshot->replay = WF_REPLAY_ALWAYS;
+    snapshot->progress = progress;
+    if (!wf_training_catch_up(snapshot, error))
+        return FALSE;
+    *examples = wf_model_examples(snapshot->model);
+    return wf_change_commit_unrecorded(snapshot, error);
+}

@@ -1,0 +1,43 @@
+/* Learning a mailbox from where its mail lies, and catching up with it later. */
+#pragma once
+
+#include "learner/mailbox.h"
+#include "learner/parallel.h"
+
+/* What became of a message that was found in a folder. */
+typedef enum {
+    WF_OUTCOME_EXAMPLE,   /* it is an example of that folder */
+    WF_OUTCOME_UNSORTED,  /* in the inbox, and unread or new */
+    WF_OUTCOME_NEGLECTED, /* in the inbox, but like a folder's mail */
+    WF_OUTCOME_FILED,     /* by us */
+    WF_OUTCOME_ELSEWHERE, /* it counts for another folder */
+    WF_OUTCOME_COPY,      /* of another message in that folder */
+    WF_OUTCOME_DELETED,   /* or a draft */
+    WF_OUTCOME_FORGOTTEN,
+    WF_OUTCOME_UNREADABLE,
+    WF_OUTCOMES,
+} WfOutcome;
+
+typedef struct {
+    char *name;
+    char *was;        /* its name until it was renamed, or NULL */
+    char *skipped;    /* why none of it was read, or NULL */
+    const char *held; /* why nothing is filed there, or NULL */
+    guint messages;
+    guint read; /* this time */
+    guint outcomes[WF_OUTCOMES];
+} WfImportedFolder;
+
+typedef struct {
+    GPtrArray *folders;  /* WfImportedFolder */
+    GPtrArray *deleted;  /* names of folders that are gone since the last import */
+    GPtrArray *problems; /* a line of text for each message that could not be read */
+    guint moved;         /* messages that the user was found to have moved */
+} WfImported;
+
+/* Changes nothing unless every path is a mailbox. What it has read is stored as it goes, so one
+ * that is interrupted goes on from there. `progress` may be NULL. */
+WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error);
+
+void wf_imported_free(WfImported *imported);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfImported, wf_imported_free)

@@ -1,0 +1,134 @@
+#include "learner/status.h"
+
+#include "learner/core/change.h"
+#include "learner/core/mailbox-private.h"
+#include "learner/core/targets.h"
+
+#define JUDGED_MOST 500
+
+static void clear_folder(void *folder)
+{
+    g_free(((WfFolderStatus *)folder)->name);
+}
+
+static void clear_option(void *data)
+{
+    WfOptionStatus *option = data;
+    g_free(option->name);
+    g_free(option->value);
+}
+
+void wf_status_free(WfMailboxStatus *status)
+{
+    if (!status)
+        return;
+    g_free(status->store);
+    g_free(status->learned_from);
+    g_array_unref(status->options);
+    g_array_unref(status->folders);
+    g_free(status);
+}
+
+static GArray *list_options(const WfSnapshot *snapshot)
+{
+    GArray *options = g_array_new(FALSE, FALSE, sizeof(WfOptionStatus));
+    g_array_set_clear_func(options, clear_option);
+    g_auto(GStrv) names = wf_option_names();
+    for (char **name = names; *name; name++) {
+        WfOptionStatus option = {g_strdup(*name), wf_option_get(snapshot->txn, *name)};
+        if (!option.value)
+            option.value = g_strdup(wf_snapshot_chosen_language(snapshot));
+        g_array_append_val(options, option);
+    }
+    return options;
+}
+
+static int compare_folders(const void *a, const void *b)
+{
+    const char *first = ((const WfFolderStatus *)a)->name;
+    const char *second = ((const WfFolderStatus *)b)->name;
+    int inbox_first = g_str_equal(second, "INBOX") - g_str_equal(first, "INBOX");
+    return inbox_first ? inbox_first : g_ascii_strcasecmp(first, second);
+}
+
+static GArray *list_folders(const WfSnapshot *snapshot, const guint *filed)
+{
+    GArray *folders = g_array_new(FALSE, FALSE, sizeof(WfFolderStatus));
+    g_array_set_clear_func(folders, clear_folder);
+    for (guint32 id = 0; id < wf_folders_limit(snapshot->folders); id++) {
+        const WfFolder *folder = wf_folders_get(snapshot->folders, id);
+        WfFolderState state = wf_model_folder(snapshot->model, id);
+        if (!folder || (folder->deleted && state.examples == 0))
+            continue;
+        WfHold hold = wf_target_hold(snapshot->folders, folder);
+        WfFolderStatus row = {g_strdup(folder->name), state.examples - state.guesses, filed[id],
+                              wf_hold_name(hold),
+                              hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold)};
+        g_array_append_val(folders, row);
+    }
+    g_array_sort(folders, compare_folders);
+    return folders;
+}
+
+static void count_messages(const WfSnapshot *snapshot, WfMailboxStatus *status)
+{
+    guint32 limit = wf_folders_limit(snapshot->folders);
+    g_autofree guint *filed = g_new0(guint, limit);
+    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    for (guint i = 0; i < examples->len; i++) {
+        const WfLabel *label = &((WfExample *)g_ptr_array_index(examples, i))->label;
+        status->unsorted += label->basis == WF_BASIS_NONE;
+        status->guessed += label->basis == WF_BASIS_GUESSED;
+        status->by_hand += label->basis >= WF_BASIS_MOVED;
+        if (label->basis == WF_BASIS_FILED && label->folder < limit) {
+            status->filed++;
+            filed[label->folder]++;
+        }
+    }
+    status->messages = examples->len;
+    status->examples = wf_model_examples(snapshot->model);
+    status->neglected = snapshot->model->state.neglected;
+    status->folders = list_folders(snapshot, filed);
+}
+
+static void count_judged(const WfSnapshot *snapshot, WfMailboxStatus *status)
+{
+    g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
+    while (status->judged < JUDGED_MOST) {
+        g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
+        if (!lesson)
+            break;
+        const WfLessonHead *head = &lesson->head;
+        if (head->basis == WF_BASIS_GUESSED || head->confidence == 0)
+            continue;
+        gboolean right = head->guess == head->folder;
+        gboolean sure =
+            head->guess != WF_INBOX_ID && head->confidence >= snapshot->options.threshold;
+        /* Where neglected mail belongs is not known, so it can be neither right nor wrong. */
+        if (!head->neglected) {
+            status->judged++;
+            status->judged_right += right;
+            status->judged_sure += sure;
+            status->judged_sure_right += sure && right;
+        }
+    }
+}
+
+WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return NULL;
+    g_autoptr(WfMailboxStatus) status = g_new0(WfMailboxStatus, 1);
+    status->enrolled = wf_mailbox_is_enrolled(mailbox);
+    status->store = g_strdup(wf_store_directory(mailbox->store));
+    status->store_bytes = wf_store_size(mailbox->store);
+    status->filing = snapshot->options.filing;
+    status->options = list_options(snapshot);
+    status->ready = wf_model_is_ready(snapshot->model);
+    status->least_examples = WF_MODEL_LEAST_EXAMPLES;
+    status->learned_from = wf_change_last_origin(snapshot->txn, &status->learned_at);
+    count_messages(snapshot, status);
+    count_judged(snapshot, status);
+    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&status) : NULL;
+}
