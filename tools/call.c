@@ -1,0 +1,46 @@
+/* Getting a command its settings and its mailbox. */
+#include "tools/command.h"
+
+#include "learner/account.h"
+#include "learner/address.h"
+#include "tools/output.h"
+
+static gboolean load_settings(WfCall *call, gboolean enrolling, GError **error)
+{
+    if (call->settings)
+        return TRUE;
+    call->settings = wf_settings_load(call->config, call->store, error);
+    if (!call->settings)
+        return FALSE;
+    /* Otherwise the directory appears with the first store in it, and not if that fails. */
+    if (enrolling && call->settings->account && !wf_account_create_store(call->settings, error))
+        return FALSE;
+    return wf_account_assume(call->settings, TRUE, error);
+}
+
+gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
+{
+    static const WfOpenMode modes[] = {
+        [WF_NEEDS_READ] = WF_OPEN_READ,
+        [WF_NEEDS_CHANGE] = WF_OPEN_CHANGE,
+        [WF_NEEDS_ENROL] = WF_OPEN_ENROL,
+    };
+    /* Asked before we become the service account, and remembered by GLib. */
+    const char *login = needs >= WF_NEEDS_SETTINGS && !call->user ? g_get_user_name() : NULL;
+    if (needs >= WF_NEEDS_SETTINGS && !load_settings(call, needs == WF_NEEDS_ENROL, error))
+        return FALSE;
+    if (needs < WF_NEEDS_READ)
+        return TRUE;
+
+    g_autofree char *name = wf_address_mailbox(call->settings, login ? login : call->user, error);
+    g_clear_pointer(&call->mailbox, wf_mailbox_free);
+    call->mailbox = name ? wf_mailbox_open(call->settings, name, modes[needs], error) : NULL;
+    return call->mailbox != NULL;
+}
+
+void wf_call_complain(WfCall *call, const GError *error)
+{
+    wf_warn("%s", error->message);
+    if (!call->status)
+        call->status = wf_error_exit_status(error);
+}

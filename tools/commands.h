@@ -1,0 +1,19 @@
+/* The commands of whyfolder itself. Each file of commands/ defines one, or one family. */
+#pragma once
+
+#include "tools/command.h"
+
+extern const WfCommand wf_command_import;
+extern const WfCommand wf_command_status;
+extern const WfCommand wf_command_classify;
+extern const WfCommand wf_command_learn;
+extern const WfCommand wf_command_filing;
+extern const WfCommand wf_command_set;
+extern const WfCommand wf_command_history;
+extern const WfCommand wf_command_undo;
+extern const WfCommand wf_command_forget;
+extern const WfCommand wf_command_filter;
+extern const WfCommand wf_command_inspect;
+extern const WfCommand wf_command_rebuild;
+extern const WfCommand wf_command_dump;
+extern const WfCommand wf_command_restore;

@@ -1,0 +1,35 @@
+#include "learner/feedback.h"
+#include "tools/commands.h"
+#include "tools/output.h"
+
+static gboolean run(WfCall *call, GError **error)
+{
+    const char *word = call->args[0];
+    char **folders = call->args + 1;
+    gboolean on = g_ascii_strcasecmp(word, "on") == 0;
+    if (!on && g_ascii_strcasecmp(word, "off") != 0)
+        return wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", word);
+
+    if (*folders ? !wf_set_folder_filing(call->mailbox, folders, on, error)
+                 : !wf_set_option(call->mailbox, "filing", word, error))
+        return FALSE;
+    if (!*folders)
+        wf_say("%s", on ? "Filing is on: mail goes to its folder when whyfolder is sure."
+                        : "Filing is off: all mail stays in the inbox, with a suggestion.");
+    for (char **folder = folders; *folder; folder++)
+        wf_say(on ? "Mail may be filed into %s." : "Nothing will be filed into %s.", *folder);
+    return TRUE;
+}
+
+const WfCommand wf_command_filing = {
+    .name = "filing",
+    .arguments = "on|off [FOLDER...]",
+    .summary = "Let delivery move mail, or stop it",
+    .details = "Filing starts off, and only you turn it on. With folders, it switches just those:\n"
+               "off for one that you would rather fill by hand, on for one that was left out.",
+    .example = "whyfolder filing on\nwhyfolder filing off Family",
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run,
+};

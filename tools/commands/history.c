@@ -1,0 +1,68 @@
+/* `history` and `undo`. */
+#include "learner/history.h"
+#include "tools/commands.h"
+#include "tools/output.h"
+
+static void print_json(const WfHistoryEntry *entry)
+{
+    wf_print_json(json_pack("{si sI ss so}", "number", (int)entry->number, "time",
+                            (json_int_t)entry->time, "action", entry->description, "subject",
+                            wf_json_text(entry->subject)));
+}
+
+static void print_text(const char *prefix, const WfHistoryEntry *entry)
+{
+    if (entry->subject)
+        wf_say("%s %s: \"%s\"", prefix, entry->description, entry->subject);
+    else
+        wf_say("%s %s", prefix, entry->description);
+}
+
+static gboolean run_history(WfCall *call, GError **error)
+{
+    g_autoptr(GPtrArray) entries = wf_history(call->mailbox, error);
+    if (!entries)
+        return FALSE;
+    if (entries->len == 0 && !call->json)
+        wf_say("You have changed nothing yet.");
+    for (guint i = 0; i < entries->len; i++) {
+        const WfHistoryEntry *entry = g_ptr_array_index(entries, i);
+        g_autofree char *when = wf_time_text(entry->time);
+        g_autofree char *prefix = g_strdup_printf("%4u  %s ", entry->number, when);
+        if (call->json)
+            print_json(entry);
+        else
+            print_text(prefix, entry);
+    }
+    return TRUE;
+}
+
+const WfCommand wf_command_history = {
+    .name = "history",
+    .summary = "List your last changes, newest first",
+    .details = "\"whyfolder undo\" reverses the one at the top.",
+    .example = "whyfolder history",
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run_history,
+};
+
+static gboolean run_undo(WfCall *call, GError **error)
+{
+    g_autoptr(WfHistoryEntry) entry = wf_undo(call->mailbox, 0, error);
+    if (entry && call->json)
+        print_json(entry);
+    else if (entry)
+        print_text("Undone:", entry);
+    return entry != NULL;
+}
+
+const WfCommand wf_command_undo = {
+    .name = "undo",
+    .summary = "Reverse your last change",
+    .details = "Run it again to go further back. It does not reverse import, forget or restore.",
+    .example = "whyfolder undo",
+    .json = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_undo,
+};

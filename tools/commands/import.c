@@ -1,0 +1,133 @@
+#include "learner/import.h"
+#include "tools/commands.h"
+#include "tools/output.h"
+
+/* A mailbox full of them should not bury the summary. */
+#define PROBLEMS_SHOWN 20
+
+static const struct {
+    const char *key, *phrase;
+} outcomes[WF_OUTCOMES] = {
+    [WF_OUTCOME_EXAMPLE] = {"learned", NULL},
+    [WF_OUTCOME_UNSORTED] = {"unsorted", "unread or under a week old"},
+    [WF_OUTCOME_NEGLECTED] = {"neglected", "like mail in a folder"},
+    [WF_OUTCOME_FILED] = {"filed", "filed by whyfolder"},
+    [WF_OUTCOME_ELSEWHERE] = {"elsewhere", "counted for another folder"},
+    [WF_OUTCOME_COPY] = {"copies", "here twice"},
+    [WF_OUTCOME_DELETED] = {"deleted", "marked deleted or draft"},
+    [WF_OUTCOME_FORGOTTEN] = {"forgotten", "forgotten"},
+    [WF_OUTCOME_UNREADABLE] = {"unreadable", "unreadable"},
+};
+
+static gboolean is_target(const WfImportedFolder *folder)
+{
+    return !folder->skipped && !folder->held && !g_str_equal(folder->name, "INBOX");
+}
+
+static void print_json(const WfImportedFolder *folder)
+{
+    json_t *object =
+        json_pack("{so so so sb so sI sI}", "folder", wf_json_text(folder->name), "renamed_from",
+                  wf_json_text(folder->was), "skipped", wf_json_text(folder->skipped), "target",
+                  is_target(folder), "held", wf_json_text(folder->held), "messages",
+                  (json_int_t)folder->messages, "read", (json_int_t)folder->read);
+    for (WfOutcome outcome = 0; outcome < WF_OUTCOMES; outcome++)
+        json_object_set_new(object, outcomes[outcome].key, json_integer(folder->outcomes[outcome]));
+    wf_print_json(object);
+}
+
+static char *notes_on(const WfImportedFolder *folder)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *was = g_strconcat("was ", folder->was, NULL);
+    g_autofree char *held = g_strconcat("not filed into: ", folder->held, NULL);
+    if (folder->was)
+        g_strv_builder_add(builder, was);
+    if (folder->held)
+        g_strv_builder_add(builder, held);
+    for (WfOutcome outcome = WF_OUTCOME_EXAMPLE + 1; outcome < WF_OUTCOMES; outcome++) {
+        g_autofree char *note =
+            g_strdup_printf("skipped %u %s", folder->outcomes[outcome], outcomes[outcome].phrase);
+        if (folder->outcomes[outcome] > 0)
+            g_strv_builder_add(builder, note);
+    }
+    g_auto(GStrv) notes = g_strv_builder_end(builder);
+    return g_strjoinv("; ", notes);
+}
+
+static void add_row(WfColumns *columns, const WfImportedFolder *folder)
+{
+    wf_columns_add(columns, "%s", folder->name);
+    if (folder->skipped) {
+        for (int i = 0; i < 3; i++)
+            wf_columns_add(columns, "-");
+        wf_columns_add(columns, "skipped: %s", folder->skipped);
+        return;
+    }
+    g_autofree char *notes = notes_on(folder);
+    wf_columns_add(columns, "%u", folder->messages);
+    wf_columns_add(columns, "%u", folder->read);
+    wf_columns_add(columns, "%u", folder->outcomes[WF_OUTCOME_EXAMPLE]);
+    wf_columns_add(columns, "%s", notes);
+}
+
+static void print_summary(const WfImported *imported)
+{
+    static const char *const headings[] = {"Folder", "Messages", "New", "Learned", ""};
+    WfColumns *columns = wf_columns_new("lrrrl");
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
+        wf_columns_add(columns, "%s", headings[i]);
+    guint learned = 0;
+    guint targets = 0;
+    guint held = 0;
+    for (guint i = 0; i < imported->folders->len; i++) {
+        const WfImportedFolder *folder = g_ptr_array_index(imported->folders, i);
+        add_row(columns, folder);
+        learned += folder->outcomes[WF_OUTCOME_EXAMPLE];
+        targets += is_target(folder);
+        held += folder->held != NULL;
+    }
+    wf_columns_print(columns);
+
+    wf_say("%s", "");
+    for (guint i = 0; i < imported->deleted->len; i++)
+        wf_say("%s is gone, so nothing more is filed there.",
+               (char *)g_ptr_array_index(imported->deleted, i));
+    if (imported->moved)
+        wf_say("You had moved %u message%s.", imported->moved, wf_plural(imported->moved));
+    wf_say("Learned from %u message%s. Mail can be filed into %u folder%s.", learned,
+           wf_plural(learned), targets, wf_plural(targets));
+    if (held)
+        wf_say("To file into one that is left out: whyfolder filing on FOLDER");
+}
+
+static gboolean run(WfCall *call, GError **error)
+{
+    g_autoptr(WfImported) imported = wf_import(call->mailbox, call->args, wf_progress, error);
+    if (!imported)
+        return FALSE;
+    for (guint i = 0; i < MIN(imported->problems->len, PROBLEMS_SHOWN); i++)
+        wf_warn("skipped: %s", (char *)g_ptr_array_index(imported->problems, i));
+    if (imported->problems->len > PROBLEMS_SHOWN)
+        wf_warn("skipped %u more", imported->problems->len - PROBLEMS_SHOWN);
+    for (guint i = 0; call->json && i < imported->folders->len; i++)
+        print_json(g_ptr_array_index(imported->folders, i));
+    if (!call->json)
+        print_summary(imported);
+    return TRUE;
+}
+
+const WfCommand wf_command_import = {
+    .name = "import",
+    .arguments = "MAILBOX...",
+    .summary = "Learn from where your mail lies",
+    .details = "A MAILBOX is a Maildir with its folders, an mbox file, or a directory of mbox\n"
+               "files. It is only read. Run it again to catch up with new, moved and renamed\n"
+               "mail.",
+    .example = "whyfolder import ~/Maildir",
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .needs = WF_NEEDS_ENROL,
+    .run = run,
+};

@@ -1,0 +1,45 @@
+#include "learner/feedback.h"
+#include "learner/status.h"
+#include "tools/commands.h"
+#include "tools/output.h"
+
+static gboolean show(WfCall *call, const char *only, GError **error)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
+    for (guint i = 0; status && i < status->options->len; i++) {
+        const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, i);
+        if (only && !g_str_equal(only, option->name))
+            continue;
+        if (call->json)
+            wf_print_json(json_pack("{ssss}", "name", option->name, "value", option->value));
+        else
+            wf_say("%-10s%s", option->name, option->value);
+    }
+    return status != NULL;
+}
+
+static gboolean run(WfCall *call, GError **error)
+{
+    if (call->count == 0)
+        return show(call, NULL, error);
+    if (call->count == 1)
+        return wf_fail(error, WF_ERROR_USAGE, "usage: whyfolder set [NAME VALUE]");
+    return wf_call_prepare(call, WF_NEEDS_ENROL, error) &&
+           wf_set_option(call->mailbox, call->args[0], call->args[1], error) &&
+           show(call, call->args[0], error);
+}
+
+const WfCommand wf_command_set = {
+    .name = "set",
+    .arguments = "[NAME VALUE]",
+    .summary = "Show or change your mailbox's options",
+    .details = "boldness  careful, normal or bold; or the confidence that filing takes, as 0.95\n"
+               "language  the one that most of your mail is in, as german; or none\n"
+               "threads   on or off: whether a reply follows its conversation\n"
+               "The value \"default\" takes your choice back.",
+    .example = "whyfolder set boldness careful",
+    .most = 2,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run,
+};

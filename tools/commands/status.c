@@ -1,0 +1,128 @@
+#include "learner/status.h"
+#include "tools/commands.h"
+#include "tools/output.h"
+
+static void print_json(const WfMailbox *mailbox, const WfMailboxStatus *status)
+{
+    json_t *options = json_object();
+    for (guint i = 0; i < status->options->len; i++) {
+        const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, i);
+        json_object_set_new(options, option->name, wf_json_text(option->value));
+    }
+    json_t *folders = json_array();
+    for (guint i = 0; i < status->folders->len; i++) {
+        const WfFolderStatus *folder = &g_array_index(status->folders, WfFolderStatus, i);
+        json_array_append_new(
+            folders, json_pack("{so si si sb ss}", "name", wf_json_text(folder->name), "examples",
+                               (int)folder->examples, "filed", (int)folder->filed, "target",
+                               i > 0 && !folder->why, "hold", folder->hold));
+    }
+    json_t *record = json_pack("{si si si si}", "judged", (int)status->judged, "right",
+                               (int)status->judged_right, "sure", (int)status->judged_sure,
+                               "sure_and_right", (int)status->judged_sure_right);
+    json_t *learned = status->learned_from
+                          ? json_pack("{sI ss}", "time", (json_int_t)status->learned_at, "from",
+                                      status->learned_from)
+                          : json_null();
+    wf_print_json(json_pack(
+        "{so sb so sI sb sb si si si si si si si so so so so}", "mailbox",
+        wf_json_text(wf_mailbox_name(mailbox)), "enrolled", status->enrolled, "store",
+        wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes, "filing",
+        status->filing, "ready", status->ready, "messages", (int)status->messages, "examples",
+        (int)status->examples, "by_hand", (int)status->by_hand, "filed", (int)status->filed,
+        "unsorted", (int)status->unsorted, "neglected", (int)status->neglected, "guessed",
+        (int)status->guessed, "record", record, "last_learned", learned, "options", options,
+        "folders", folders));
+}
+
+static void print_messages(const WfMailboxStatus *status)
+{
+    wf_say("It has learned from %u message%s, %u of them sorted by your own hand.",
+           status->examples, wf_plural(status->examples), status->by_hand);
+    const struct {
+        guint count;
+        const char *what;
+    } others[] = {
+        {status->filed, "that it filed and you left there, which proves nothing"},
+        {status->unsorted, "in the inbox, unread or under a week old"},
+        {status->neglected, "left in the inbox, but like mail in a folder"},
+        {status->guessed, "with a folder that it only guessed from your keywords"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(others); i++)
+        if (others[i].count)
+            wf_say("  Not counted: %u %s.", others[i].count, others[i].what);
+    if (status->learned_from) {
+        g_autofree char *when = wf_time_text(status->learned_at);
+        wf_say("It last learned on %s, from %s.", when, status->learned_from);
+    }
+}
+
+static void print_record(const WfMailboxStatus *status)
+{
+    if (!status->ready)
+        wf_say("That is too little mail to go on: it takes %u messages in at least two folders.",
+               status->least_examples);
+    if (!status->ready || status->judged == 0)
+        return;
+    wf_say("Tried on the last %u before it learned each, its best guess was right for %u;",
+           status->judged, status->judged_right);
+    if (status->judged_sure)
+        wf_say("it was sure enough to file %u, and right for %u of those.", status->judged_sure,
+               status->judged_sure_right);
+    else
+        wf_say("it was not yet sure enough to file any by their words alone.");
+}
+
+static void print_folders(const WfMailboxStatus *status)
+{
+    static const char *const headings[] = {"Folder", "Learned", "Filed", "Files there"};
+    WfColumns *columns = wf_columns_new("lrrl");
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
+        wf_columns_add(columns, "%s", headings[i]);
+    for (guint i = 0; i < status->folders->len; i++) {
+        const WfFolderStatus *folder = &g_array_index(status->folders, WfFolderStatus, i);
+        wf_columns_add(columns, "%s", folder->name);
+        wf_columns_add(columns, "%u", folder->examples);
+        wf_columns_add(columns, "%u", folder->filed);
+        if (folder->why)
+            wf_columns_add(columns, "no: %s", folder->why);
+        else
+            wf_columns_add(columns, "%s", i == 0 ? "when unsure" : "yes");
+    }
+    wf_columns_print(columns);
+}
+
+static void print_text(const WfMailbox *mailbox, const WfMailboxStatus *status)
+{
+    if (!status->enrolled) {
+        wf_say("%s is not enrolled: whyfolder has seen too little mail (none) to sort any.",
+               wf_mailbox_name(mailbox));
+        wf_say("To start: whyfolder import MAILBOX");
+        return;
+    }
+    g_autofree char *size = g_format_size(status->store_bytes);
+    wf_say("%s, kept in %s (%s)", wf_mailbox_name(mailbox), status->store, size);
+    wf_say("%s", status->filing ? "Filing is on."
+                                : "Filing is off: it only suggests. To start: whyfolder filing on");
+    print_messages(status);
+    print_record(status);
+    wf_say("%s", "");
+    print_folders(status);
+}
+
+static gboolean run(WfCall *call, GError **error)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
+    if (status)
+        (call->json ? print_json : print_text)(call->mailbox, status);
+    return status != NULL;
+}
+
+const WfCommand wf_command_status = {
+    .name = "status",
+    .summary = "Show what has been learned, and where mail may be filed",
+    .example = "whyfolder status",
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run,
+};

@@ -1,0 +1,21 @@
+/* Judging a message that is on its way to the user, where nothing may hold it up. */
+#pragma once
+
+#include "learner/mail/stamp.h"
+#include "tools/command.h"
+
+/* Shorter than the 10 s after which Dovecot gives up on a program. */
+#define WF_DELIVERY_SECONDS 7
+
+typedef struct {
+    WfStamp stamp;
+    GVariant *storage; /* what the stamp points into */
+} WfDelivery;
+
+/* Prepares the call and judges, both in a child process, so that neither a bad setting, a crash on
+ * a damaged store nor a hang can cost the message. NULL means no headers: the user is not enrolled,
+ * or the cause has gone to standard error. */
+WfDelivery *wf_delivery_judge(WfCall *call, GBytes *message);
+
+void wf_delivery_free(WfDelivery *delivery);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDelivery, wf_delivery_free)

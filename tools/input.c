@@ -1,0 +1,90 @@
+#include "tools/input.h"
+
+#include "learner/mail/read.h"
+#include "learner/parallel.h"
+#include "tools/output.h"
+
+#include <unistd.h>
+
+static gboolean is_stdin(const char *path)
+{
+    return g_str_equal(path, "-");
+}
+
+char **wf_input_paths(char **paths)
+{
+    static char dash[] = "-";
+    static char *only_stdin[] = {dash, NULL};
+    return *paths ? paths : only_stdin;
+}
+
+static GBytes *load(const char *path, gint64 *modified, GError **error)
+{
+    if (is_stdin(path) && isatty(STDIN_FILENO))
+        wf_warn("reading a message from the terminal; Control-D ends it");
+    return wf_message_load(is_stdin(path) ? NULL : path, modified, error);
+}
+
+GBytes *wf_input_bytes(const char *path, GError **error)
+{
+    gint64 modified;
+    return load(path, &modified, error);
+}
+
+void wf_input_blame(const char *path, GError **error)
+{
+    g_prefix_error(error, "%s: ", is_stdin(path) ? "standard input" : path);
+}
+
+WfDigest *wf_input_digest(const char *path, GError **error)
+{
+    gint64 modified = 0;
+    g_autoptr(GBytes) bytes = load(path, &modified, error);
+    if (!bytes)
+        return NULL;
+    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
+    if (!digest)
+        wf_input_blame(path, error);
+    else if (digest->arrived == 0)
+        digest->arrived = modified;
+    return digest;
+}
+
+typedef struct {
+    char **paths;
+    GPtrArray *digests;
+    GError **errors;
+} Reading;
+
+static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
+{
+    Reading *reading = data;
+    reading->digests->pdata[item] = wf_input_digest(reading->paths[item], &reading->errors[item]);
+}
+
+GPtrArray *wf_input_digests(char **paths, GError **error)
+{
+    paths = wf_input_paths(paths);
+    guint count = g_strv_length(paths);
+    g_autoptr(GPtrArray) digests = g_ptr_array_new_with_free_func((GDestroyNotify)wf_digest_free);
+    g_autofree GError **errors = g_new0(GError *, count);
+    g_ptr_array_set_size(digests, (int)count);
+    wf_parallel_for(count, read_one, &(Reading){paths, digests, errors});
+
+    gboolean ok = TRUE;
+    for (guint i = 0; i < count; i++) {
+        if (ok && errors[i])
+            g_propagate_error(error, g_error_copy(errors[i]));
+        ok = ok && !errors[i];
+        g_clear_error(&errors[i]);
+    }
+    return ok ? g_steal_pointer(&digests) : NULL;
+}
+
+void wf_input_complain(WfCall *call, const char *path, const GError *error)
+{
+    if (call->json)
+        wf_print_json(json_pack("{so so}", "file", wf_json_text(path), "error",
+                                wf_json_text(error->message)));
+    wf_call_complain(call, error);
+}

@@ -1,0 +1,21 @@
+/* The messages that a command line names: files, or standard input for "-" or for none. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "tools/command.h"
+
+/* `paths` itself, or a list of just "-" if it is empty. */
+char **wf_input_paths(char **paths);
+
+/* Errors name the file. */
+GBytes *wf_input_bytes(const char *path, GError **error);
+WfDigest *wf_input_digest(const char *path, GError **error);
+
+/* Puts the file's name before an error that does not have it. */
+void wf_input_blame(const char *path, GError **error);
+
+/* A new array of WfDigest, read on all cores. It fails if any one cannot be read. */
+GPtrArray *wf_input_digests(char **paths, GError **error);
+
+/* Reports a file that a command has to pass over. With --json, a line keeps its place. */
+void wf_input_complain(WfCall *call, const char *path, const GError *error);

@@ -1,0 +1,156 @@
+#include "tools/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Digits in JSON: more than any of our figures mean. */
+#define JSON_DIGITS 10
+
+static gboolean progress_shown;
+
+/* Direction overrides can make a line read as something else. */
+static gboolean is_control(gunichar c)
+{
+    return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+char *wf_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_new("");
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        g_string_append_unichar(printable, is_control(c) ? '?' : c);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    return wf_printable(text);
+}
+
+void wf_say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = format_printable(format, args);
+    va_end(args);
+    wf_progress_end();
+    puts(line);
+}
+
+void wf_warn(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = format_printable(format, args);
+    va_end(args);
+    wf_progress_end();
+    fflush(stdout);
+    fprintf(stderr, "whyfolder: %s\n", line);
+}
+
+int wf_text_width(const char *text)
+{
+    int width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        width += g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+    }
+    return width;
+}
+
+const char *wf_plural(guint64 count)
+{
+    return count == 1 ? "" : "s";
+}
+
+char *wf_time_text(gint64 time)
+{
+    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time);
+    return local ? g_date_time_format(local, "%Y-%m-%d %H:%M") : g_strdup("?");
+}
+
+void wf_print_json(json_t *object)
+{
+    char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
+    g_assert(line);
+    wf_progress_end();
+    puts(line);
+    free(line);
+    json_decref(object);
+}
+
+json_t *wf_json_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string_nocheck(valid) : json_null();
+}
+
+json_t *wf_json_texts(char *const *texts)
+{
+    json_t *array = json_array();
+    for (; texts && *texts; texts++)
+        json_array_append_new(array, wf_json_text(*texts));
+    return array;
+}
+
+void wf_progress(const char *stage, guint done, guint total)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    progress_shown = TRUE;
+    fprintf(stderr, "\r%s: %u of %u\033[K", stage, done, total);
+}
+
+void wf_progress_end(void)
+{
+    if (progress_shown)
+        fputs("\r\033[K", stderr);
+    progress_shown = FALSE;
+}
+
+struct WfColumns {
+    const char *layout;
+    GPtrArray *cells;
+};
+
+WfColumns *wf_columns_new(const char *layout)
+{
+    WfColumns *columns = g_new(WfColumns, 1);
+    *columns = (WfColumns){layout, g_ptr_array_new_with_free_func(g_free)};
+    return columns;
+}
+
+void wf_columns_add(WfColumns *columns, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_ptr_array_add(columns->cells, format_printable(format, args));
+    va_end(args);
+}
+
+void wf_columns_print(WfColumns *columns)
+{
+    gsize count = strlen(columns->layout);
+    char **cells = (char **)columns->cells->pdata;
+    g_autofree int *widths = g_new0(int, count);
+    for (guint i = 0; i < columns->cells->len; i++)
+        widths[i % count] = MAX(widths[i % count], wf_text_width(cells[i]));
+
+    g_autoptr(GString) line = g_string_new("");
+    for (guint i = 0; i < columns->cells->len; i++) {
+        int padding = widths[i % count] - wf_text_width(cells[i]);
+        int before = columns->layout[i % count] == 'r' ? padding : 0;
+        g_string_append_printf(line, "%*s%s%*s  ", before, "", cells[i], padding - before, "");
+        if ((i + 1) % count == 0) {
+            wf_say("%s", g_strchomp(line->str));
+            g_string_truncate(line, 0);
+        }
+    }
+    g_ptr_array_unref(columns->cells);
+    g_free(columns);
+}

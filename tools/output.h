@@ -1,0 +1,39 @@
+/* Printing. Whatever a sender or a file name holds, it reaches the terminal as mere text. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdio.h>
+
+/* One line on standard output, or on standard error after "whyfolder: ". */
+void wf_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void wf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A copy that is valid UTF-8, with "?" for each control character. */
+char *wf_printable(const char *text);
+
+/* The columns that valid text takes. */
+int wf_text_width(const char *text);
+
+/* "s" unless `count` is 1. */
+const char *wf_plural(guint64 count);
+
+/* A new string in local time: "2024-03-09 17:05". */
+char *wf_time_text(gint64 time);
+
+/* Prints an object as one line, and takes it. */
+void wf_print_json(json_t *object);
+
+/* Null for NULL. Bytes that are not UTF-8, as a file's name may have, are replaced. */
+json_t *wf_json_text(const char *text);
+json_t *wf_json_texts(char *const *texts);
+
+/* A WfProgressFunc, which shows on a terminal only. Any other output wipes it. */
+void wf_progress(const char *stage, guint done, guint total);
+void wf_progress_end(void);
+
+/* Rows in aligned columns. `layout` has "l" or "r" for each column. */
+typedef struct WfColumns WfColumns;
+WfColumns *wf_columns_new(const char *layout);
+void wf_columns_add(WfColumns *columns, const char *format, ...) G_GNUC_PRINTF(2, 3); /* one cell */
+void wf_columns_print(WfColumns *columns); /* and frees them */
