@@ -46,6 +46,14 @@ void wf_parse_init(void)
 {
     /* GMime never frees the four registrations of its own that we replace below. */
     WITHOUT_LEAK_CHECK(g_mime_init());
+    g_rw_lock_init(&charsets_in_use);
+
+    /* GLib would set these up at first use, under a lock that ThreadSanitizer cannot see. */
+    const GType inspected[] = {INTERNET_ADDRESS_TYPE_MAILBOX, INTERNET_ADDRESS_TYPE_GROUP,
+                               GMIME_TYPE_TEXT_PART, GMIME_TYPE_MULTIPART,
+                               GMIME_TYPE_FILTER_WINDOWS};
+    for (gsize i = 0; i < G_N_ELEMENTS(inspected); i++)
+        g_type_class_ref(inspected[i]);
 
     GMimeParserOptions *options = g_mime_parser_options_get_default();
     const char *undeclared_charsets[] = {"utf-8", "windows-1252", "iso-8859-1", NULL};
