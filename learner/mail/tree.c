@@ -184,12 +184,13 @@ static void mark_unsubscribed(Tree *tree)
     }
 }
 
-/* In nested directories, a level that holds only folders need not be a Maildir itself. */
+/* In nested directories, a level that holds only folders need not be a Maildir itself. A new/ alone
+ * proves nothing here: many a directory has one. */
 static gboolean holds_folders(const char *directory)
 {
-    g_autofree char *inbox = g_build_filename(directory, WF_INBOX, NULL);
-    g_autofree char *inbox_above = g_build_filename(directory, "..", WF_INBOX, NULL);
-    return wf_is_maildir(directory) || wf_is_maildir(inbox) || wf_is_maildir(inbox_above);
+    return wf_file_test_in(directory, "cur", G_FILE_TEST_IS_DIR) ||
+           wf_file_test_in(directory, WF_INBOX "/cur", G_FILE_TEST_IS_DIR) ||
+           wf_file_test_in(directory, "../" WF_INBOX "/cur", G_FILE_TEST_IS_DIR);
 }
 
 /* Whether `path` is but one folder of a mailbox, and so takes its name from where it lies. */

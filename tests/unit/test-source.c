@@ -135,6 +135,15 @@ static void test_a_subfolder_by_itself_keeps_its_name(void)
     assert_folders("copy/.Bills", "Bills");
 }
 
+static void test_a_neighbour_named_new_adds_no_level(void)
+{
+    make_directory("new");
+    make_maildirs("m");
+    make_file("t/Inbox", MBOX);
+    assert_folders("m", "INBOX");
+    assert_folders("t", "INBOX");
+}
+
 static void test_subscriptions_are_read(void)
 {
     static const char *const files[][2] = {
@@ -282,6 +291,8 @@ int main(int argc, char **argv)
     g_test_add_func("/source/nested-directories-are-levels", test_nested_directories_are_levels);
     g_test_add_func("/source/a-subfolder-by-itself-keeps-its-name",
                     test_a_subfolder_by_itself_keeps_its_name);
+    g_test_add_func("/source/a-neighbour-named-new-adds-no-level",
+                    test_a_neighbour_named_new_adds_no_level);
     g_test_add_func("/source/subscriptions-are-read", test_subscriptions_are_read);
     g_test_add_func("/source/folders-that-others-read-are-shared",
                     test_folders_that_others_read_are_shared);
