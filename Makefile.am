@@ -30,12 +30,14 @@ include learner/text/local.mk
 include learner/method/local.mk
 include learner/store/local.mk
 include learner/concept/local.mk
+include learner/pictures/local.mk
 include learner/core/local.mk
 include learner/explain/local.mk
 include learner/import/local.mk
 include learner/dump/local.mk
 include milter/local.mk
 include tools/local.mk
+include tools/concept/local.mk
 include man/local.mk
 include contrib/local.mk
 include tests/local.mk

@@ -5,6 +5,7 @@
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
 #include "learner/error.h"
+#include "learner/pictures/models.h"
 #include "learner/store/journal.h"
 
 void wf_learned_clear(WfLearned *learned)
@@ -68,6 +69,7 @@ gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, GError *
         wf_message_set_forgotten(snapshot->txn, id, TRUE);
         g_array_append_val(snapshot->relabelled, *id);
     }
+    wf_pictures_forget(snapshot->txn, ids);
     /* An earlier model would bring the message's words back. */
     wf_journal_drop_models(snapshot->txn);
     return wf_change_commit_unrecorded(snapshot, error);
@@ -113,5 +115,7 @@ gboolean wf_rebuild(WfMailbox *mailbox, WfProgressFunc progress, guint *examples
     if (!wf_training_catch_up(snapshot, error))
         return FALSE;
     *examples = wf_model_examples(snapshot->model);
+    wf_txn_clear(snapshot->txn, WF_TABLE_CONCEPT_MODELS);
+    wf_models_catch_up(snapshot->txn, NULL);
     return wf_change_commit_unrecorded(snapshot, error);
 }

@@ -2,6 +2,7 @@
 
 #include "learner/core/change.h"
 #include "learner/error.h"
+#include "learner/pictures/models.h"
 #include "learner/store/journal.h"
 
 void wf_history_entry_free(WfHistoryEntry *entry)
@@ -72,6 +73,7 @@ static gboolean reverse(WfSnapshot *snapshot, guint32 number, GError **error)
 {
     Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, number)};
     wf_journal_take(snapshot->txn, number, put_back, &undoing);
+    wf_models_catch_up(snapshot->txn, NULL);
     if (undoing.exact)
         return wf_txn_commit(snapshot->txn, error);
     snapshot->replay = snapshot->relabelled->len > 1 ? WF_REPLAY_IF_DISORDERED : WF_REPLAY_NEVER;

@@ -2,7 +2,7 @@
 
 #include "learner/core/mailbox-private.h"
 #include "learner/explain/reason.h"
-#include "learner/mail/read.h"
+#include "learner/pictures/look.h"
 
 struct WfJudge {
     WfSnapshot *snapshot; /* of the mailbox that it served last; released between messages */
@@ -15,6 +15,7 @@ void wf_verdict_free(WfVerdict *verdict)
     g_free(verdict->folder);
     g_free(verdict->guess);
     g_free(verdict->reason);
+    g_strfreev(verdict->concepts);
     g_free(verdict);
 }
 
@@ -26,6 +27,7 @@ WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox)
         .reason = mailbox->settings->reason_header ? verdict->reason : NULL,
         .mailbox = mailbox->name,
         .confidence = verdict->confidence,
+        .concepts = verdict->concepts,
         .separator = mailbox->settings->separator[0],
     };
 }
@@ -48,7 +50,10 @@ static WfVerdict *verdict_of(const WfSnapshot *snapshot, const WfDecision *decis
     verdict->status = WF_STATUS_INBOX;
     verdict->guess = g_strdup(wf_folders_name(snapshot->folders, decision->guess));
     verdict->confidence = decision->confidence;
-    verdict->reason = wf_reason(snapshot, decision);
+    g_autofree char *reason = wf_reason(snapshot, decision);
+    g_autofree char *seen = wf_sightings_describe(decision->sightings);
+    verdict->reason = g_strjoin(" ", reason, seen, NULL);
+    verdict->concepts = wf_sightings_concepts(decision->sightings);
     if (wf_decision_folder(decision) != WF_INBOX_ID) {
         verdict->status = snapshot->options.filing ? WF_STATUS_FILE : WF_STATUS_SUGGEST;
         verdict->folder = g_strdup(verdict->guess);
@@ -58,7 +63,7 @@ static WfVerdict *verdict_of(const WfSnapshot *snapshot, const WfDecision *decis
 
 static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, GError **error)
 {
-    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_TEXT, error);
+    g_autoptr(WfDigest) digest = wf_decision_read(snapshot, message, error);
     if (!digest)
         return NULL;
     g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_KNOWN);

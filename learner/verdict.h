@@ -9,7 +9,8 @@ typedef struct {
     char *folder;      /* where it belongs, whether or not filing is on; NULL: the inbox */
     char *guess;       /* the best folder even when unsure; NULL with no model */
     double confidence; /* that the guess is right, from 0 to 1 */
-    char *reason;      /* one sentence, which quotes no other message */
+    char *reason;      /* a sentence, and one on its pictures; it quotes no other message */
+    GStrv concepts;    /* those that its pictures match, the surest first */
 } WfVerdict;
 
 void wf_verdict_free(WfVerdict *verdict);

@@ -8,6 +8,7 @@ extern const WfCommand wf_command_status;
 extern const WfCommand wf_command_classify;
 extern const WfCommand wf_command_learn;
 extern const WfCommand wf_command_filing;
+extern const WfCommand wf_command_concept;
 extern const WfCommand wf_command_set;
 extern const WfCommand wf_command_history;
 extern const WfCommand wf_command_undo;

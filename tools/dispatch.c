@@ -1,6 +1,7 @@
 /* From a command line to the command that it names. */
 #include "tools/command.h"
 
+#include "learner/concept/process.h"
 #include "learner/helper.h"
 #include "learner/mail/read.h"
 #include "learner/text/similar.h"
@@ -110,7 +111,8 @@ static gboolean list_family(const WfCommand *const *commands, char **words, guin
 static gboolean run_helper(const char *name, char **argv, GError **error)
 {
     g_autofree char *path = wf_helper_path(name);
-    execv(path, argv);
+    g_auto(GStrv) environment = wf_process_environment();
+    execve(path, argv, environment);
     if (errno == ENOENT)
         return wf_fail(error, WF_ERROR_CONFIG, "this part of whyfolder is not installed (%s)",
                        path);

@@ -10,6 +10,7 @@ tools_whyfolder_LDADD = tools/libcommand.a $(LDADD)
 tools_whyfolder_SOURCES = tools/main.c tools/commands.h
 tools_whyfolder_SOURCES += tools/delivery.c tools/delivery.h
 tools_whyfolder_SOURCES += tools/commands/classify.c
+tools_whyfolder_SOURCES += tools/commands/concept.c
 tools_whyfolder_SOURCES += tools/commands/dump.c
 tools_whyfolder_SOURCES += tools/commands/filing.c
 tools_whyfolder_SOURCES += tools/commands/filter.c

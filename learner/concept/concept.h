@@ -3,6 +3,12 @@
 
 #include "learner/concept/descriptor.h"
 
+/* Training takes time by the cube of the examples. People give a few dozen. */
+#define WF_EXAMPLES_MAX 1000
+
+/* This many unlabelled pictures, picked at random, show a concept what is ordinary. */
+#define WF_BACKGROUND 250
+
 typedef enum {
     WF_SCORER_KERNEL,  /* every example has a say, by kernel ridge regression */
     WF_SCORER_NEAREST, /* CueFlik's ratio of the distances to the nearest example of each side */

@@ -3,6 +3,8 @@
 
 #include "learner/concept/protocol.h"
 
+#define WF_DECODER_PROGRAM "whyfolder-decoder"
+
 /* For one thread at a time. The process starts at the first request and serves the following ones.
  * If it dies, hangs or talks nonsense it is ended, and the next request starts another. */
 typedef struct WfDecoder WfDecoder;
@@ -16,9 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecoder, wf_decoder_free)
  * any other error is about this one, but does not name it. */
 gboolean wf_decoder_see(WfDecoder *decoder, GBytes *picture, gint64 deadline, WfSeen *seen,
                         GBytes **thumbnail, GError **error);
-
-/* Draws a WF_SHEET_TYPE as a PNG, in a process of its own. */
-GBytes *wf_decoder_draw(const char *program, GVariant *sheet, GError **error);
 
 /* The half of wf_decoder_see() that reads the reply from the decoder's socket. */
 gboolean wf_decoder_receive(int socket, gint64 deadline, WfSeen *seen, GBytes **thumbnail,

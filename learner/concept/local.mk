@@ -2,6 +2,7 @@
 learner_libwhyfolder_a_SOURCES += learner/concept/concept.c learner/concept/concept.h
 learner_libwhyfolder_a_SOURCES += learner/concept/decoder.c learner/concept/decoder.h
 learner_libwhyfolder_a_SOURCES += learner/concept/descriptor.c learner/concept/descriptor.h
+learner_libwhyfolder_a_SOURCES += learner/concept/process.c learner/concept/process.h
 learner_libwhyfolder_a_SOURCES += learner/concept/protocol.c learner/concept/protocol.h
 
 if CONCEPTS
@@ -23,8 +24,4 @@ learner_libdecoding_a_SOURCES += learner/concept/decoder/describe.c learner/conc
 learner_libdecoding_a_SOURCES += learner/concept/decoder/image.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sandbox.c learner/concept/decoder/sandbox.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sheet.c learner/concept/decoder/sheet.h
-
-pkglibexec_PROGRAMS += tools/whyfolder-decoder
-tools_whyfolder_decoder_SOURCES = tools/decoder.c
-tools_whyfolder_decoder_LDADD = $(DECODING_LIBS)
 endif

@@ -10,10 +10,11 @@ static gboolean await(int socket, short event, gint64 deadline, GError **error)
 {
     gint64 left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
     if (left <= 0)
-        return wf_fail(error, WF_ERROR_BUSY, "the picture decoder took too long");
+        return wf_fail(error, WF_ERROR_BUSY, "the helper program took too long");
     struct pollfd wanted = {.fd = socket, .events = event};
     if (poll(&wanted, 1, MIN(left, G_MAXINT)) < 0 && errno != EINTR)
-        return wf_fail(error, WF_ERROR_IO, "cannot wait for the decoder: %s", g_strerror(errno));
+        return wf_fail(error, WF_ERROR_IO, "cannot wait for the helper program: %s",
+                       g_strerror(errno));
     return TRUE;
 }
 
@@ -31,7 +32,7 @@ static gboolean transfer(int socket, short event, void *bytes, gsize size, gint6
         if (moved > 0)
             done += moved;
         else if (moved == 0 || (errno != EAGAIN && errno != EINTR))
-            return wf_fail(error, WF_ERROR_IO, "the picture decoder stopped");
+            return wf_fail(error, WF_ERROR_IO, "the helper program stopped");
     }
     return TRUE;
 }
@@ -52,7 +53,7 @@ GBytes *wf_frame_receive(int socket, guint32 *kind, gsize length_max, gint64 dea
     if (!transfer(socket, POLLIN, &frame, sizeof frame, deadline, error))
         return NULL;
     if (frame.length > length_max) {
-        wf_fail(error, WF_ERROR_IO, "the picture decoder's answer is too long");
+        wf_fail(error, WF_ERROR_IO, "the helper program's answer is too long");
         return NULL;
     }
     g_autofree void *bytes = g_malloc(frame.length);
@@ -60,4 +61,31 @@ GBytes *wf_frame_receive(int socket, guint32 *kind, gsize length_max, gint64 dea
         return NULL;
     *kind = frame.kind;
     return g_bytes_new_take(g_steal_pointer(&bytes), frame.length);
+}
+
+static gboolean check_reply(guint32 reply, GError **error)
+{
+    switch (reply) {
+    case WF_REPLY_DONE:
+        return TRUE;
+    case WF_REPLY_OTHER_FORMAT:
+        return wf_fail(error, WF_ERROR_DATA, "not a JPEG, PNG, GIF, WebP, TIFF or HEIC picture");
+    case WF_REPLY_CORRUPT:
+        return wf_fail(error, WF_ERROR_DATA, "the picture is damaged");
+    case WF_REPLY_TOO_MANY_PIXELS:
+        return wf_fail(error, WF_ERROR_DATA, "the picture has more than %d megapixels",
+                       WF_PICTURE_MEGAPIXELS_MAX);
+    case WF_REPLY_NO_SANDBOX:
+        return wf_fail(error, WF_ERROR_CONFIG,
+                       "the picture decoder cannot sandbox itself: it needs seccomp and /proc");
+    default:
+        return wf_fail(error, WF_ERROR_IO, "the helper program's answer makes no sense");
+    }
+}
+
+GBytes *wf_reply_receive(int socket, gsize length_max, gint64 deadline, GError **error)
+{
+    guint32 reply;
+    g_autoptr(GBytes) content = wf_frame_receive(socket, &reply, length_max, deadline, error);
+    return content && check_reply(reply, error) ? g_steal_pointer(&content) : NULL;
 }

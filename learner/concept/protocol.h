@@ -1,4 +1,4 @@
-/* What passes between the decoder and its client, over a socket that is the decoder's standard
+/* What passes between a helper program and its client, over a socket that is the helper's standard
  * input. Each request and each reply is a WfFrame and then `length` bytes. Both ends are built
  * together, so numbers are in the machine's order. The client trusts nothing in a reply. */
 #pragma once
@@ -9,7 +9,7 @@
 #define WF_PICTURE_MEGAPIXELS_MAX 120
 #define WF_THUMBNAIL_SIDE 128
 #define WF_THUMBNAIL_BYTES_MAX (64 * 1024)
-#define WF_SHEET_BYTES_MAX (32 * 1024 * 1024)
+#define WF_REPLY_BYTES_MAX (32 * 1024 * 1024)
 
 /* The decoder ends itself when one request takes longer. Its client may give up sooner. */
 #define WF_DECODER_SECONDS_MAX 60
@@ -18,6 +18,7 @@ typedef enum {
     WF_REQUEST_DESCRIPTOR, /* a picture file's bytes; the reply is a WfSeen */
     WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfSeen */
     WF_REQUEST_SHEET,      /* a WF_SHEET_TYPE, only as the first request; the reply is a PNG */
+    WF_REQUEST_TRAINING,   /* for the trainer: a WfConcept with its scorer and references */
 } WfRequest;
 
 /* A refusal is a number and no words, so a decoder that was taken over has no say in any log. */
@@ -49,3 +50,6 @@ typedef struct {
 gboolean wf_frame_send(int socket, guint32 kind, GBytes *content, gint64 deadline, GError **error);
 GBytes *wf_frame_receive(int socket, guint32 *kind, gsize length_max, gint64 deadline,
                          GError **error);
+
+/* The same for a reply, which must be WF_REPLY_DONE. A refused picture is WF_ERROR_DATA. */
+GBytes *wf_reply_receive(int socket, gsize length_max, gint64 deadline, GError **error);

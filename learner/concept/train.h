@@ -3,12 +3,6 @@
 
 #include "learner/concept/concept.h"
 
-/* Training takes time by the cube of the examples. People give a few dozen. */
-#define WF_EXAMPLES_MAX 1000
-
-/* This many unlabelled pictures, picked at random, show a concept what is ordinary. */
-#define WF_BACKGROUND 250
-
 /* `references` are the examples, then unlabelled pictures; their `say` is not read. Unless it is
  * NULL, `held_out` receives for each example the score it would get had it not been given. */
 WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer scorer,

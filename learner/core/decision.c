@@ -1,6 +1,8 @@
 #include "learner/core/decision.h"
 
 #include "learner/core/targets.h"
+#include "learner/mail/read.h"
+#include "learner/pictures/look.h"
 
 static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
 {
@@ -57,10 +59,26 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
     return WF_DOUBT_NONE;
 }
 
+WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error)
+{
+    WfReadFlags flags = wf_look_is_wanted(snapshot->txn) ? WF_READ_PICTURES : WF_READ_TEXT;
+    return wf_digest_read(message, flags, error);
+}
+
+static GArray *look_at_pictures(WfSnapshot *snapshot, const WfDigest *digest)
+{
+    if (digest->pictures->len == 0 || !wf_look_is_wanted(snapshot->txn))
+        return NULL;
+    if (!snapshot->decoder)
+        snapshot->decoder = wf_look_decoder();
+    return wf_look(snapshot->txn, snapshot->decoder, digest);
+}
+
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode)
 {
     WfDecision *decision = g_new0(WfDecision, 1);
     decision->document = wf_document_new(digest, snapshot->language);
+    decision->document->sightings = decision->sightings = look_at_pictures(snapshot, digest);
     decision->features = wf_features_extract(decision->document);
     WfTies ties = wf_ties_of(decision->document);
     decision->opinion =
@@ -82,5 +100,6 @@ void wf_decision_free(WfDecision *decision)
     wf_opinion_free(decision->opinion);
     g_array_unref(decision->features);
     wf_document_free(decision->document);
+    g_clear_pointer(&decision->sightings, g_array_unref);
     g_free(decision);
 }

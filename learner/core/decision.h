@@ -21,7 +21,8 @@ typedef enum {
 
 typedef struct {
     WfDocument *document;
-    GArray *features; /* WfFeature */
+    GArray *sightings; /* WfSighting; NULL when no picture was looked at */
+    GArray *features;  /* WfFeature */
     WfOpinion *opinion;
 
     WfCause cause;
@@ -36,6 +37,9 @@ typedef enum {
     WF_DECIDE_AS_KNOWN,
     WF_DECIDE_AS_NEW, /* as if the user had said nothing of this very message */
 } WfDecideMode;
+
+/* A message to decide on, with its pictures if the mailbox has a concept to look for. */
+WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error);
 
 /* The decision points into both the snapshot and the digest. */
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode);

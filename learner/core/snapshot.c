@@ -71,6 +71,7 @@ void wf_snapshot_free(WfSnapshot *snapshot)
     unload(snapshot);
     wf_txn_free(snapshot->txn);
     wf_language_free(snapshot->language);
+    wf_decoder_free(snapshot->decoder);
     g_array_unref(snapshot->relabelled);
     g_free(snapshot);
 }

@@ -2,6 +2,7 @@
  * and then commits it (change.h); one that is only a trial frees it instead. */
 #pragma once
 
+#include "learner/concept/decoder.h"
 #include "learner/core/options.h"
 #include "learner/mailbox.h"
 #include "learner/method/model.h"
@@ -22,6 +23,7 @@ typedef struct {
     WfFolders *folders;
     WfModel *model;
     WfLanguage *language; /* the model's */
+    WfDecoder *decoder;   /* NULL until a picture is looked at */
 
     /* What the model has yet to catch up with (training.h). */
     GArray *relabelled; /* WfId */

@@ -3,6 +3,7 @@
 #include "learner/core/change.h"
 #include "learner/dump/section.h"
 #include "learner/error.h"
+#include "learner/pictures/models.h"
 #include "learner/store/journal.h"
 
 #include <errno.h>
@@ -16,6 +17,8 @@ static const WfSection *const sections[] = {
     &wf_section_folder,
     &wf_section_forgotten,
     &wf_section_message,
+    &wf_section_picture,
+    &wf_section_concept,
 };
 
 /* Takes `fields`. */
@@ -116,6 +119,7 @@ static gboolean empty_out(WfSnapshot *snapshot, GError **error)
         if (wf_table_is_derived(table) || (wf_table_is_given(table) && table != WF_TABLE_FORGOTTEN))
             wf_txn_clear(snapshot->txn, table);
     wf_txn_clear(snapshot->txn, WF_TABLE_COPIES);
+    wf_txn_clear(snapshot->txn, WF_TABLE_SHEETS);
     wf_journal_clear(snapshot->txn);
     return wf_snapshot_reload(snapshot, error);
 }
@@ -126,6 +130,7 @@ gboolean wf_restore(WfMailbox *mailbox, FILE *in, const char *name, WfProgressFu
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot || !empty_out(snapshot, error) || !restore_lines(snapshot, in, name, error))
         return FALSE;
+    wf_models_catch_up(snapshot->txn, NULL);
     wf_folders_save(snapshot->folders, snapshot->txn);
     if (!wf_snapshot_reload(snapshot, error))
         return FALSE;

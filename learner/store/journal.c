@@ -145,6 +145,14 @@ GArray *wf_journal_list(WfTxn *txn)
     return actions;
 }
 
+void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data)
+{
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_GIVEN_BEFORE);
+    WfSlice list;
+    while (wf_cursor_next(cursor, NULL, &list))
+        each_image(txn, list, visit, data);
+}
+
 void wf_journal_drop_models(WfTxn *txn)
 {
     wf_txn_clear(txn, WF_TABLE_DERIVED_BEFORE);

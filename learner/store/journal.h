@@ -25,6 +25,9 @@ gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error);
 /* A new array of WfAction, newest first. */
 GArray *wf_journal_list(WfTxn *txn);
 
+/* Calls `visit` with every old record that the user had given. */
+void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data);
+
 /* Drops the model's old records, or the whole journal. */
 void wf_journal_drop_models(WfTxn *txn);
 void wf_journal_clear(WfTxn *txn);

@@ -8,11 +8,14 @@
 
 typedef enum {
     /* What the user gave. `dump` prints it and `undo` puts it back. */
-    WF_TABLE_DIGESTS = 'd',   /* message id */
-    WF_TABLE_EXAMPLES = 'e',  /* message id */
-    WF_TABLE_FOLDERS = 'f',   /* folder id */
-    WF_TABLE_OPTIONS = 'o',   /* name */
-    WF_TABLE_FORGOTTEN = 'x', /* message id */
+    WF_TABLE_CONCEPTS = 'c',   /* name */
+    WF_TABLE_DIGESTS = 'd',    /* message id */
+    WF_TABLE_EXAMPLES = 'e',   /* message id */
+    WF_TABLE_FOLDERS = 'f',    /* folder id */
+    WF_TABLE_THUMBNAILS = 'n', /* picture id */
+    WF_TABLE_OPTIONS = 'o',    /* name */
+    WF_TABLE_PICTURES = 'p',   /* picture id */
+    WF_TABLE_FORGOTTEN = 'x',  /* message id */
 
     /* Derived, in capitals: a replay empties them all and makes them again. */
     WF_TABLE_FEATURES = 'F',  /* feature key */
@@ -27,6 +30,8 @@ typedef enum {
     WF_TABLE_JOURNAL = '2',        /* number, newest first */
     WF_TABLE_GIVEN_BEFORE = '3',   /* the same number */
     WF_TABLE_DERIVED_BEFORE = '4', /* the same number */
+    WF_TABLE_CONCEPT_MODELS = '8', /* name; pictures/models.h keeps them in step */
+    WF_TABLE_SHEETS = '9',         /* a concept's name */
 } WfTable;
 
 static inline gboolean wf_table_is_given(int table)

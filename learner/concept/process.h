@@ -1,0 +1,26 @@
+/* A helper program that answers the requests of protocol.h. */
+#pragma once
+
+#include "learner/concept/protocol.h"
+
+/* The longest that wf_process_ask() waits. */
+#define WF_PROCESS_SECONDS_MAX 120
+
+/* Starts as zeros. */
+typedef struct {
+    GPid id; /* 0 while none is running */
+    int socket;
+} WfProcess;
+
+/* Leaves a process that is ready for a request alone. A program that cannot be started is
+ * WF_ERROR_CONFIG. */
+gboolean wf_process_start(WfProcess *process, const char *program, GError **error);
+void wf_process_stop(WfProcess *process);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfProcess, wf_process_stop)
+
+/* Starts the program for one request, and returns the reply. */
+GBytes *wf_process_ask(const char *program, WfRequest request, GBytes *content, GError **error);
+
+/* A new copy of our environment, for a program that links LAPACKE. Left alone, OpenBLAS starts a
+ * spinning thread a core as it loads, and matrices as small as ours only lose by that. */
+GStrv wf_process_environment(void);

@@ -1,0 +1,38 @@
+/* Looking at a message's pictures for the mailbox's concepts. */
+#pragma once
+
+#include "learner/concept/decoder.h"
+#include "learner/store/store.h"
+#include "learner/text/document.h"
+
+/* Only the largest pictures of a message are looked at, and all within one allowance of time,
+ * which is well inside the ten seconds that Dovecot gives a program. */
+#define WF_LOOK_PICTURES_MAX 16
+#define WF_LOOK_SECONDS_MAX 5
+
+/* A picture in mail that is no wider or no higher than this is a tracking pixel or a spacer. */
+#define WF_SPECK_SIDE_MAX 8
+
+static inline gboolean wf_is_speck(const WfSeen *seen)
+{
+    return MIN(seen->width, seen->height) <= WF_SPECK_SIDE_MAX;
+}
+
+/* Starts no process until it is used. */
+WfDecoder *wf_look_decoder(void);
+
+/* Whether any concept could match. If not, a message's pictures need not even be read. */
+gboolean wf_look_is_wanted(WfTxn *txn);
+
+/* A new array of WfSighting, the surest first, that points into the digest. A picture that has no
+ * data or cannot be decoded, for whatever reason, matches nothing. */
+GArray *wf_look(WfTxn *txn, WfDecoder *decoder, const WfDigest *digest);
+
+/* A new list of the concepts among these WfSighting, each once. */
+GStrv wf_sightings_concepts(const GArray *sightings);
+
+/* A new sentence such as: scan.jpg looks like a receipt. NULL with no sightings. */
+char *wf_sightings_describe(const GArray *sightings);
+
+/* A new copy of the name with its article: "an invoice". */
+char *wf_concept_with_article(const char *name);

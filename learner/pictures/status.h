@@ -1,0 +1,44 @@
+/* How a mailbox's image concepts stand. */
+#pragma once
+
+#include "learner/concept/concept.h"
+#include "learner/mailbox.h"
+
+/* Only so many of the latest steps are judged. */
+#define WF_STEPS_JUDGED_MAX 50
+
+/* More examples have stopped helping when so many steps running have gained nothing. */
+#define WF_STEPS_PATIENCE 3
+
+/* The concept as it was after one step. Every step is judged on the same pictures, the examples as
+ * they are now, each without having been given: so the steps can be compared. */
+typedef struct {
+    guint number;
+    guint yes, no;  /* the examples that it had */
+    guint right;    /* of today's examples, those that it puts on the right side */
+    double quality; /* as wf_scores_quality() gives it */
+} WfStep;
+
+typedef struct {
+    char *name;
+    guint yes, no;
+    guint last_step;
+    WfScorer scorer;
+    guint strictness;
+    gboolean in_force; /* mail is looked at for it */
+
+    /* Only from wf_concept_status(), and only with examples of both sides. */
+    GArray *steps;    /* WfStep, the earliest first */
+    guint best_step;  /* the latest that is as good as any, or 0 */
+    gboolean stalled; /* more examples have stopped helping */
+} WfConceptStatus;
+
+void wf_concept_status_free(WfConceptStatus *status);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfConceptStatus, wf_concept_status_free)
+
+/* A new array of WfConceptStatus, in order of name. */
+GPtrArray *wf_concept_list(WfMailbox *mailbox, GError **error);
+
+/* Judges at most the last `steps` steps. */
+WfConceptStatus *wf_concept_status(WfMailbox *mailbox, const char *name, guint steps,
+                                   GError **error);

@@ -1,0 +1,211 @@
+#include "learner/pictures/sheet.h"
+#include "tools/concept/commands.h"
+#include "tools/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static char *method_name, *sheet_path;
+static gboolean neighbours;
+static int first = 1;
+
+#define SHEET_OPTION                                                     \
+    {                                                                    \
+        "sheet", 0, 0, G_OPTION_ARG_FILENAME, &sheet_path,               \
+            "Write the contact sheet here; - is standard output", "FILE" \
+    }
+
+const char *wf_side_name(WfSide side)
+{
+    return side == WF_SIDE_UNKNOWN ? NULL : side == WF_SIDE_YES ? "yes" : "no";
+}
+
+static gboolean is_piped(void)
+{
+    return g_strcmp0(sheet_path, "-") == 0;
+}
+
+/* Programs get a sheet only when they ask for one. */
+static gboolean wants_sheet(const WfCall *call)
+{
+    return sheet_path || !call->json;
+}
+
+static char *path_of_sheet(const WfShow *show)
+{
+    if (sheet_path)
+        return g_strdup(sheet_path);
+    return g_strdelimit(g_strdup_printf("whyfolder-%s.png", show->name), "/ ", '-');
+}
+
+/* The pictures are as private as the mail. A name that we chose may be somebody's trap. */
+static gboolean write_sheet(const char *path, GBytes *png, GError **error)
+{
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (sheet_path ? O_TRUNC : O_EXCL);
+    if (!sheet_path)
+        unlink(path);
+    int descriptor = is_piped() ? dup(STDOUT_FILENO) : open(path, flags, 0600);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    gboolean written =
+        file && fwrite(g_bytes_get_data(png, NULL), g_bytes_get_size(png), 1, file) == 1;
+    if (file && fclose(file) == 0 && written)
+        return TRUE;
+    return wf_fail_errno(error, errno, "cannot write the contact sheet %s (--sheet names another)",
+                         path);
+}
+
+static gboolean deliver_sheet(WfCall *call, const WfShow *show, GBytes *drawn, GError **error)
+{
+    g_autoptr(GBytes) png = drawn;
+    g_autofree char *path = path_of_sheet(show);
+    return png && write_sheet(path, png, error) && wf_call_prepare(call, WF_NEEDS_CHANGE, error) &&
+           wf_sheet_adopt(call->mailbox, show, first, error);
+}
+
+static json_t *exhibit_json(const WfExhibit *exhibit, guint number)
+{
+    gboolean on_sheet = sheet_path && number >= (guint)first && number - first < WF_SHEET_RANKED;
+    json_t *object = wf_picture_json(exhibit->picture);
+    json_object_update_new(object, json_pack("{sf sb so so}", "score", exhibit->score, "matches",
+                                             exhibit->matches, "taught",
+                                             wf_json_text(wf_side_name(exhibit->taught)), "number",
+                                             on_sheet ? json_integer(number) : json_null()));
+    return object;
+}
+
+static void print_exhibit(const WfExhibit *exhibit, guint number)
+{
+    g_autofree char *origin = wf_pool_picture_origin(exhibit->picture);
+    const char *taught = wf_side_name(exhibit->taught);
+    wf_say("%5u  %3.0f  %s%s%s", number, 100 * exhibit->score, origin, taught ? ", taught " : "",
+           taught ? taught : "");
+}
+
+static void print_closing(const WfShow *show)
+{
+    g_autofree char *path = path_of_sheet(show);
+    g_autofree char *quoted = g_shell_quote(show->name);
+    printf("\n");
+    wf_say("Look at %s, and teach by its numbers:", path);
+    wf_say("  whyfolder concept teach %s --yes NUMBERS --no NUMBERS", quoted);
+}
+
+static void print_side(const WfShow *show, WfSide side)
+{
+    wf_say("%s \"%s\" (number, score out of 100, origin):", side == WF_SIDE_YES ? "Like" : "Unlike",
+           show->name);
+    guint count = 0;
+    for (guint i = 0; i < show->exhibits->len; i++) {
+        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
+        if (exhibit->side == side) {
+            print_exhibit(exhibit, i + 1);
+            count++;
+        }
+    }
+    if (count == 0)
+        wf_say("  none%s", show->yes ? "" : ": it has no --yes example yet");
+}
+
+static gboolean overview(WfCall *call, GError **error)
+{
+    WfViewMethod method = WF_VIEW_GLOBAL;
+    if (method_name && !wf_view_method_from_name(method_name, &method, error))
+        return FALSE;
+    if (neighbours && method == WF_VIEW_CERTAIN)
+        return wf_fail(error, WF_ERROR_USAGE, "--neighbors goes with global and projected only");
+    g_autoptr(WfShow) show =
+        wf_concept_overview(call->mailbox, call->args[0], method, neighbours, error);
+    if (!show ||
+        (wants_sheet(call) &&
+         !deliver_sheet(call, show, wf_sheet_of_overview(call->mailbox, show, error), error)))
+        return FALSE;
+    if (is_piped())
+        return TRUE;
+    for (guint i = 0; call->json && i < show->exhibits->len; i++) {
+        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
+        json_t *object = exhibit_json(exhibit, i + 1);
+        json_object_update_new(object,
+                               json_pack("{ss si si sb}", "side", wf_side_name(exhibit->side),
+                                         "row", (int)exhibit->row, "column", (int)exhibit->column,
+                                         "neighbor", exhibit->neighbour));
+        wf_print_json(object);
+    }
+    if (!call->json) {
+        print_side(show, WF_SIDE_YES);
+        print_side(show, WF_SIDE_NO);
+        print_closing(show);
+    }
+    return TRUE;
+}
+
+static const GOptionEntry overview_options[] = {
+    {"method", 0, 0, G_OPTION_ARG_FILENAME, &method_name,
+     "global (the default), projected or certain", "NAME"},
+    {"neighbors", 0, 0, G_OPTION_ARG_NONE, &neighbours,
+     "Show fewer pictures, each with others like it", NULL},
+    SHEET_OPTION,
+    G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_command_concept_overview = {
+    .name = "concept overview",
+    .arguments = "NAME",
+    .summary = "Show both sides of a concept, to pick more examples",
+    .details = "It writes a numbered contact sheet, whyfolder-NAME.png, with up to 42 pictures\n"
+               "a side. Teach it the ones that are on the wrong side. The methods:\n"
+               "  global     pictures that between them stand for the whole side\n"
+               "  projected  a row for each of the main ways in which the side varies\n"
+               "  certain    those that it is surest of\n"
+               "For a new NAME it shows the pool, to find the first examples in.",
+    .example = "whyfolder concept overview receipt && xdg-open whyfolder-receipt.png",
+    .options = overview_options,
+    .least = 1,
+    .most = 1,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = overview,
+};
+
+static gboolean rank(WfCall *call, GError **error)
+{
+    g_autoptr(WfShow) show = wf_concept_rank(call->mailbox, call->args[0], error);
+    if (!show ||
+        (wants_sheet(call) &&
+         !deliver_sheet(call, show, wf_sheet_of_ranking(call->mailbox, show, first, error), error)))
+        return FALSE;
+    if (is_piped())
+        return TRUE;
+    if (!call->json)
+        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):", show->name);
+    for (guint i = 0; i < show->exhibits->len; i++) {
+        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
+        if (call->json)
+            wf_print_json(exhibit_json(exhibit, i + 1));
+        else
+            print_exhibit(exhibit, i + 1);
+    }
+    if (!call->json)
+        print_closing(show);
+    return TRUE;
+}
+
+static const GOptionEntry rank_options[] = {
+    {"from", 0, 0, G_OPTION_ARG_INT, &first, "Start the contact sheet at this place", "NUMBER"},
+    SHEET_OPTION,
+    G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_command_concept_rank = {
+    .name = "concept rank",
+    .arguments = "NAME",
+    .summary = "List the whole pool, the most like a concept first",
+    .details = "It writes a numbered contact sheet of 84 pictures, whyfolder-NAME.png.",
+    .example = "whyfolder concept rank receipt --from 85",
+    .options = rank_options,
+    .least = 1,
+    .most = 1,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = rank,
+};
