@@ -26,6 +26,7 @@ void wf_status_free(WfMailboxStatus *status)
     g_free(status->learned_from);
     g_array_unref(status->options);
     g_array_unref(status->folders);
+    g_array_unref(status->methods);
     g_free(status);
 }
 
@@ -114,6 +115,17 @@ static void count_judged(const WfSnapshot *snapshot, WfMailboxStatus *status)
     }
 }
 
+static GArray *list_methods(const WfSnapshot *snapshot)
+{
+    GArray *methods = g_array_new(FALSE, FALSE, sizeof(WfMethodStatus));
+    for (const WfMethod *const *method = wf_methods(); *method; method++) {
+        WfMethodStatus entry = {(*method)->name, (*method)->summary,
+                                *method == snapshot->options.method};
+        g_array_append_val(methods, entry);
+    }
+    return methods;
+}
+
 WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
@@ -124,6 +136,7 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->store = g_strdup(wf_store_directory(mailbox->store));
     status->store_bytes = wf_store_size(mailbox->store);
     status->filing = snapshot->options.filing;
+    status->methods = list_methods(snapshot);
     status->options = list_options(snapshot);
     status->ready = wf_model_is_ready(snapshot->model);
     status->least_examples = WF_MODEL_LEAST_EXAMPLES;

@@ -16,11 +16,17 @@ typedef struct {
 } WfOptionStatus;
 
 typedef struct {
+    const char *name, *summary;
+    gboolean chosen;
+} WfMethodStatus;
+
+typedef struct {
     gboolean enrolled;
     char *store;
     guint64 store_bytes;
     gboolean filing;
     GArray *options; /* WfOptionStatus */
+    GArray *methods; /* WfMethodStatus */
 
     gboolean ready; /* it has enough mail to be sure of anything */
     guint least_examples;

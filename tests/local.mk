@@ -43,3 +43,9 @@ check_PROGRAMS += tests/unit/test-read
 check_PROGRAMS += tests/unit/test-read-limits
 check_PROGRAMS += tests/unit/test-source
 check_PROGRAMS += tests/unit/test-stamp
+
+# Benchmarks are built on demand: make tests/bench/ripper
+EXTRA_PROGRAMS = tests/bench/ripper
+tests_bench_ripper_SOURCES = tests/bench/ripper.c tests/bench/corpus.c tests/bench/corpus.h
+CLEANFILES += $(EXTRA_PROGRAMS)
+EXTRA_DIST += tests/bench/jrip

@@ -19,6 +19,7 @@ tools_whyfolder_SOURCES += tools/commands/history.c
 tools_whyfolder_SOURCES += tools/commands/import.c
 tools_whyfolder_SOURCES += tools/commands/inspect.c
 tools_whyfolder_SOURCES += tools/commands/learn.c
+tools_whyfolder_SOURCES += tools/commands/method.c
 tools_whyfolder_SOURCES += tools/commands/rebuild.c
 tools_whyfolder_SOURCES += tools/commands/set.c
 tools_whyfolder_SOURCES += tools/commands/status.c

@@ -2,11 +2,23 @@
 
 /* In the order of --help. */
 static const WfCommand *const commands[] = {
-    &wf_command_import,  &wf_command_status,  &wf_command_classify,
-    &wf_command_learn,   &wf_command_filing,  &wf_command_set,
-    &wf_command_concept, &wf_command_history, &wf_command_undo,    &wf_command_forget,
-    &wf_command_filter,  &wf_command_inspect, &wf_command_rebuild,
-    &wf_command_dump,    &wf_command_restore, NULL, /* a comment keeps them one to a line */
+    &wf_command_import,
+    &wf_command_status,
+    &wf_command_classify,
+    &wf_command_learn,
+    &wf_command_filing,
+    &wf_command_set,
+    &wf_command_concept,
+    &wf_command_history,
+    &wf_command_undo,
+    &wf_command_forget,
+    &wf_command_filter,
+    &wf_command_inspect,
+    &wf_command_method,
+    &wf_command_rebuild,
+    &wf_command_dump,
+    &wf_command_restore,
+    NULL, /* a comment keeps them one to a line */
 };
 
 int main(int argc, char **argv)

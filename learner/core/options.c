@@ -42,6 +42,28 @@ static char *check_language(const char *value, GError **error)
     return language ? g_strdup(wf_language_name(language)) : NULL;
 }
 
+static char *check_method(const char *value, GError **error)
+{
+    const WfMethod *method = wf_method_find(value, error);
+    return method ? g_strdup(method->name) : NULL;
+}
+
+/* Negative for text that is no number from 0 to below 1. */
+static double fraction_of(const char *text)
+{
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    return *text && !*end && number < 1 ? number : -1;
+}
+
+static char *check_fraction(const char *value, GError **error)
+{
+    if (fraction_of(value) >= 0)
+        return g_strdup(value);
+    wf_fail(error, WF_ERROR_USAGE, "\"%s\" is not a number from 0 to below 1, such as 0.4", value);
+    return NULL;
+}
+
 typedef struct {
     const char *name;
     const char *fallback;
@@ -49,10 +71,10 @@ typedef struct {
 } Option;
 
 static const Option all_options[] = {
-    {"filing", "off", check_switch},
-    {"boldness", "normal", check_boldness},
-    {"threads", "on", check_switch},
-    {"language", NULL, check_language},
+    {"filing", "off", check_switch},      {"boldness", "normal", check_boldness},
+    {"threads", "on", check_switch},      {"language", NULL, check_language},
+    {"method", "linear", check_method},   {"bayes-delta", "0.6", check_fraction},
+    {"bayes-theta", "0", check_fraction},
 };
 
 static const Option *find_option(const char *name)
@@ -113,6 +135,18 @@ static gboolean is_on(WfTxn *txn, const char *name)
     return g_str_equal(value, "on");
 }
 
+static void load_method(WfOptions *options, WfTxn *txn)
+{
+    g_autofree char *method = wf_option_get(txn, "method");
+    g_autofree char *delta = wf_option_get(txn, "bayes-delta");
+    g_autofree char *theta = wf_option_get(txn, "bayes-theta");
+    options->method = wf_method_find(method, NULL);
+    options->delta = fraction_of(delta);
+    options->theta = fraction_of(theta);
+    if (!options->method || options->delta < 0 || options->theta < 0)
+        wf_txn_damaged(txn, "the options of the method");
+}
+
 void wf_options_load(WfOptions *options, WfTxn *txn)
 {
     g_autofree char *boldness = wf_option_get(txn, "boldness");
@@ -120,6 +154,7 @@ void wf_options_load(WfOptions *options, WfTxn *txn)
     options->threads = is_on(txn, "threads");
     options->threshold = threshold_of(boldness);
     options->language = wf_option_get(txn, "language");
+    load_method(options, txn);
     if (options->threshold == 0)
         wf_txn_damaged(txn, "the option boldness");
 }

@@ -1,13 +1,15 @@
 /* What one user has chosen for their mailbox. Each option is stored as text, under its name. */
 #pragma once
 
-#include "learner/store/store.h"
+#include "learner/method/method.h"
 
 typedef struct {
     gboolean filing;  /* delivery may move mail */
     gboolean threads; /* a reply follows its thread */
     double threshold; /* the confidence that filing takes: "boldness" */
     char *language;   /* NULL: the site's */
+    const WfMethod *method;
+    double delta, theta; /* how hard keywords constrain the method bayes */
 } WfOptions;
 
 void wf_options_load(WfOptions *options, WfTxn *txn);

@@ -97,16 +97,22 @@ static gboolean learn_in_order(WfSnapshot *snapshot, const GPtrArray *examples, 
 static guint64 recipe_of(const WfSnapshot *snapshot)
 {
     const char *language = wf_snapshot_chosen_language(snapshot);
-    return wf_hash(WF_FEATURES_VERSION, language, strlen(language));
+    const char *method = snapshot->options.method->name;
+    return wf_hash(wf_hash(WF_FEATURES_VERSION, language, strlen(language)), method,
+                   strlen(method));
 }
 
 static gboolean replay(WfSnapshot *snapshot, GError **error)
 {
     if (!wf_snapshot_use_language(snapshot, wf_snapshot_chosen_language(snapshot), error))
         return FALSE;
-    wf_model_reset(snapshot->model, recipe_of(snapshot), wf_language_name(snapshot->language));
+    wf_model_reset(snapshot->model, recipe_of(snapshot), wf_language_name(snapshot->language),
+                   snapshot->options.method);
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
-    return learn_in_order(snapshot, examples, error);
+    if (!learn_in_order(snapshot, examples, error))
+        return FALSE;
+    wf_model_refresh(snapshot->model, WF_REFRESH_IF_CHANGED);
+    return TRUE;
 }
 
 /* Those of the relabelled messages that are still kept, each once. */
@@ -151,5 +157,9 @@ gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error)
         if (lesson)
             wf_model_unlearn(snapshot->model, lesson);
     }
-    return learn_in_order(snapshot, examples, error);
+    if (!learn_in_order(snapshot, examples, error))
+        return FALSE;
+    wf_model_refresh(snapshot->model,
+                     when == WF_REPLAY_NEVER ? WF_REFRESH_IF_OUTGROWN : WF_REFRESH_IF_CHANGED);
+    return TRUE;
 }

@@ -25,12 +25,12 @@ static gboolean overlap(const WfFeature *a, const WfFeature *b)
     return (is_sender(a) && is_sender(b)) || wf_feature_kind(a->key) == wf_feature_kind(b->key);
 }
 
-GPtrArray *wf_clues_find(const WfDecision *decision)
+GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
 {
     GArray *features = decision->features;
     g_autofree double *shares = g_new(double, features->len);
     for (guint i = 0; i < features->len; i++)
-        shares[i] = wf_linear_share(decision->opinion->vector, i, decision->guess);
+        shares[i] = wf_model_share(model, decision->opinion, i, decision->guess);
 
     GPtrArray *clues = g_ptr_array_new();
     double least = 0;
@@ -50,6 +50,20 @@ GPtrArray *wf_clues_find(const WfDecision *decision)
         for (guint i = 0; i < features->len; i++)
             if (overlap(best, &g_array_index(features, WfFeature, i)))
                 shares[i] = 0;
+    }
+    return clues;
+}
+
+GPtrArray *wf_clues_of_rule(const WfDecision *decision)
+{
+    const GArray *conditions = decision->opinion->rule->conditions;
+    GPtrArray *clues = g_ptr_array_new();
+    for (guint c = 0; c < conditions->len; c++) {
+        for (guint i = 0; i < decision->features->len; i++) {
+            WfFeature *feature = &g_array_index(decision->features, WfFeature, i);
+            if (feature->key == g_array_index(conditions, WfRipperCondition, c).key)
+                g_ptr_array_add(clues, feature);
+        }
     }
     return clues;
 }

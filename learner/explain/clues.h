@@ -5,7 +5,10 @@
 
 /* A new array of the decision's own WfFeature, strongest first. A word is there once, even if it
  * counted both in the subject and in the text. */
-GPtrArray *wf_clues_find(const WfDecision *decision);
+GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision);
+
+/* The same for all that the rule which fired asks for. */
+GPtrArray *wf_clues_of_rule(const WfDecision *decision);
 
 /* Removes the clues that come from the sender's address; FALSE if there were none. */
 gboolean wf_clues_take_sender(GPtrArray *clues);

@@ -34,9 +34,33 @@ static gboolean sender_usually_goes_there(const WfDecision *decision)
     return tally.here >= USUALLY_LEAST && tally.here >= 2 * tally.elsewhere;
 }
 
-static char *method_reason(const WfDecision *decision, const char *folder)
+/* What a rule rules out is a word of other messages, so it goes unnamed. */
+static char *learned_rule_reason(const WfDecision *decision, const char *folder)
 {
-    g_autoptr(GPtrArray) clues = wf_clues_find(decision);
+    const WfRipperRule *rule = decision->opinion->rule;
+    const char *place = decision->guess == WF_INBOX_ID ? "the inbox" : folder;
+    if (!rule)
+        return g_strdup_printf(
+            "It fits no learned rule; the best guess is %s, which has the most mail.", place);
+    g_autoptr(GPtrArray) clues = wf_clues_of_rule(decision);
+    if (clues->len == 0)
+        return g_strdup_printf(
+            "The best guess is %s, but only because it lacks what marks mail for other folders.",
+            place);
+
+    g_autofree char *what = wf_clues_describe(clues);
+    gboolean unsure = decision->doubt == WF_DOUBT_UNSURE && decision->guess != WF_INBOX_ID;
+    return g_strdup_printf(
+        "%s fits a learned rule for %s, right %u of %u times: it %s%s.",
+        unsure ? "Not sure enough to file it, though it" : "It", place, rule->right, rule->fired,
+        what, clues->len < rule->conditions->len ? ", and has nothing that the rule excludes" : "");
+}
+
+static char *method_reason(const WfModel *model, const WfDecision *decision, const char *folder)
+{
+    if (model->rulebook)
+        return learned_rule_reason(decision, folder);
+    g_autoptr(GPtrArray) clues = wf_clues_find(model, decision);
     if (clues->len == 0)
         return g_strdup("Nothing in it is like the mail in your folders.");
 
@@ -87,6 +111,6 @@ char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
     case WF_CAUSE_HABIT:
         return habit_reason(decision, folder);
     default:
-        return method_reason(decision, folder);
+        return method_reason(snapshot->model, decision, folder);
     }
 }

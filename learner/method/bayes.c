@@ -1,5 +1,7 @@
 #include "learner/method/bayes.h"
 
+#include "learner/text/key-index.h"
+
 #include <math.h>
 
 /* The paper does not say how it smooths. Each folder gets this many imaginary examples, in which a
@@ -54,12 +56,12 @@ double wf_bayes_weight(WfBayesFolder folder, WfBayesCount having)
  * and it has the feature or not. So its influence is that of an example that shares nothing with
  * the message, plus something for each feature that it does share. Both are indexed by `inside`. */
 typedef struct {
-    guint64 key;
     double fall[2];
 } Shared;
 
 struct WfBayesInfluence {
     double fall[2];
+    WfKeyIndex numbers; /* of the features, from 1 */
     guint count;
     Shared shared[];
 };
@@ -97,8 +99,9 @@ WfBayesInfluence *wf_bayes_influence_new(WfBayesFolder folder, const WfBayesFeat
     WfBayesInfluence *influence = g_malloc0(sizeof *influence + count * sizeof(Shared));
 
     influence->count = count;
+    wf_key_index_init(&influence->numbers, count);
     for (guint i = 0; i < count; i++)
-        influence->shared[i].key = features[i].key;
+        wf_key_index_add(&influence->numbers, features[i].key, i + 1);
     for (gboolean inside = FALSE; inside <= TRUE; inside++)
         if (can_lose(folder.examples, inside))
             measure_side(influence, folder, features, inside);
@@ -107,6 +110,7 @@ WfBayesInfluence *wf_bayes_influence_new(WfBayesFolder folder, const WfBayesFeat
 
 void wf_bayes_influence_free(WfBayesInfluence *influence)
 {
+    wf_key_index_clear(&influence->numbers);
     g_free(influence);
 }
 
@@ -114,15 +118,12 @@ double wf_bayes_influence_of(const WfBayesInfluence *influence, const guint64 *k
                              gboolean inside)
 {
     double fall = influence->fall[inside];
-    guint next = 0;
 
-    for (guint i = 0; i < influence->count; i++) {
-        const Shared *shared = &influence->shared[i];
+    for (guint i = 0; i < count; i++) {
+        guint32 number = wf_key_index_get(&influence->numbers, keys[i]);
 
-        while (next < count && keys[next] < shared->key)
-            next++;
-        if (next < count && keys[next] == shared->key)
-            fall += shared->fall[inside];
+        if (number)
+            fall += influence->shared[number - 1].fall[inside];
     }
     return fall;
 }

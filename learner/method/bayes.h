@@ -40,12 +40,12 @@ typedef struct {
 /* How far one message's score for a folder would fall without each example, exactly. */
 typedef struct WfBayesInfluence WfBayesInfluence;
 
-/* `features` are the message's, by ascending key. */
+/* `features` are the message's. */
 WfBayesInfluence *wf_bayes_influence_new(WfBayesFolder folder, const WfBayesFeature *features,
                                          guint count);
 void wf_bayes_influence_free(WfBayesInfluence *influence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfBayesInfluence, wf_bayes_influence_free)
 
-/* For a counted example with these ascending keys, which lies `inside` the folder or elsewhere. */
+/* For a counted example with these keys, which lies `inside` the folder or elsewhere. */
 double wf_bayes_influence_of(const WfBayesInfluence *influence, const guint64 *keys, guint count,
                              gboolean inside);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double starting_weights[WF_SIGNS] = {
+const double wf_linear_sign_weights[WF_SIGNS] = {
     [WF_SIGN_BIAS] = -1.5,
     [WF_SIGN_MARGIN] = 4.0,
     [WF_SIGN_SCORE] = 0.5,
@@ -56,7 +56,8 @@ WfSigns wf_signs_of(const WfEvidence *evidence)
     }};
 }
 
-double wf_confidence(const WfCalibration *calibration, const WfSigns *signs)
+double wf_confidence(const double *starting_weights, const WfCalibration *calibration,
+                     const WfSigns *signs)
 {
     double sum = 0;
     for (WfSign sign = 0; sign < WF_SIGNS; sign++)
@@ -64,9 +65,10 @@ double wf_confidence(const WfCalibration *calibration, const WfSigns *signs)
     return isnan(sum) ? 0 : 1 / (1 + exp(-sum));
 }
 
-void wf_calibration_adapt(WfCalibration *calibration, const WfSigns *signs, gboolean right)
+void wf_calibration_adapt(const double *starting_weights, WfCalibration *calibration,
+                          const WfSigns *signs, gboolean right)
 {
-    double surprise = (right ? 1 : 0) - wf_confidence(calibration, signs);
+    double surprise = (right ? 1 : 0) - wf_confidence(starting_weights, calibration, signs);
     for (WfSign sign = 0; sign < WF_SIGNS; sign++)
         calibration->shifts[sign] += (float)(ADAPTATION_RATE * surprise * signs->signs[sign]);
 }

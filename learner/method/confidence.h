@@ -48,6 +48,11 @@ typedef struct {
     float shifts[WF_SIGNS];
 } WfCalibration;
 
+/* Where the weights start under the linear method. */
+extern const double wf_linear_sign_weights[WF_SIGNS];
+
 WfSigns wf_signs_of(const WfEvidence *evidence);
-double wf_confidence(const WfCalibration *calibration, const WfSigns *signs);
-void wf_calibration_adapt(WfCalibration *calibration, const WfSigns *signs, gboolean right);
+double wf_confidence(const double *starting_weights, const WfCalibration *calibration,
+                     const WfSigns *signs);
+void wf_calibration_adapt(const double *starting_weights, WfCalibration *calibration,
+                          const WfSigns *signs, gboolean right);

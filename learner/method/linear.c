@@ -77,10 +77,8 @@ static guint32 next_rival(const double *scores, guint32 limit, const WfStep *ste
 
 void wf_linear_plan(WfLesson *lesson, const WfVector *vector, const double *scores, guint32 limit)
 {
-    for (guint i = 0; i < lesson->count; i++) {
-        lesson->keys[i] = vector->rows[i]->key;
+    for (guint i = 0; i < lesson->count; i++)
         lesson->values[i] = (guint16)lround(vector->values[i] * WF_UNIT);
-    }
 
     WfStep *steps = lesson->head.steps;
     guint32 right = lesson->head.folder;

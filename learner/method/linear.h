@@ -24,7 +24,7 @@ void wf_linear_score(const WfVector *vector, double *scores, guint32 limit);
 double wf_linear_share(const WfVector *vector, guint feature, guint32 folder);
 
 /* Works out the steps that would put the vector in the lesson's folder, and writes them and the
- * vector into the lesson. Folders that score -INFINITY are no rivals. */
+ * vector's values into the lesson. Folders that score -INFINITY are no rivals. */
 void wf_linear_plan(WfLesson *lesson, const WfVector *vector, const double *scores, guint32 limit);
 
 /* Takes the lesson's steps when `sign` is 1, and takes them back when it is -1. */

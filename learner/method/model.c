@@ -17,6 +17,29 @@
 /* A folder can be told from the others once two of them have this many examples. */
 #define LEAST_IN_FOLDER 3
 
+/* A guess that nothing in the message supports stays below every boldness. */
+#define UNSUPPORTED_CONFIDENCE_MOST 0.49
+
+static void use_method(WfModel *model, const WfMethod *method)
+{
+    g_clear_pointer(&model->rulebook, wf_rulebook_free);
+    model->method = method;
+    if (method->load)
+        method->load(model);
+}
+
+static const WfMethod *stored_method(WfTxn *txn)
+{
+    WfSlice value;
+    if (!wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("method"), &value))
+        return &wf_method_linear;
+    g_autofree char *name = g_strndup(value.data, value.size);
+    const WfMethod *method = wf_method_find(name, NULL);
+    if (!method)
+        wf_txn_damaged(txn, "the model's method");
+    return method ? method : &wf_method_linear;
+}
+
 WfModel *wf_model_load(WfTxn *txn)
 {
     WfModel *model = g_new0(WfModel, 1);
@@ -32,6 +55,7 @@ WfModel *wf_model_load(WfTxn *txn)
                             MIN(value.size / sizeof(WfFolderState), WF_FOLDERS_MAX));
     if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("language"), &value))
         model->language = g_strndup(value.data, value.size);
+    use_method(model, stored_method(txn));
     return model;
 }
 
@@ -42,7 +66,10 @@ void wf_model_save(WfModel *model)
     wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("folders"),
                (WfSlice){model->folders->data, model->folders->len * sizeof(WfFolderState)});
     wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("language"), wf_slice_text(model->language));
+    wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("method"), wf_slice_text(model->method->name));
     wf_weights_save(model->weights, txn);
+    if (model->method->save)
+        model->method->save(model);
 }
 
 void wf_model_free(WfModel *model)
@@ -51,11 +78,12 @@ void wf_model_free(WfModel *model)
         return;
     g_array_unref(model->folders);
     wf_weights_free(model->weights);
+    g_clear_pointer(&model->rulebook, wf_rulebook_free);
     g_free(model->language);
     g_free(model);
 }
 
-void wf_model_reset(WfModel *model, guint64 recipe, const char *language)
+void wf_model_reset(WfModel *model, guint64 recipe, const char *language, const WfMethod *method)
 {
     for (int table = 'A'; table <= 'Z'; table++)
         wf_txn_clear(model->txn, table);
@@ -65,6 +93,7 @@ void wf_model_reset(WfModel *model, guint64 recipe, const char *language)
     model->weights = wf_weights_new(WF_TABLE_FEATURES);
     g_free(model->language);
     model->language = g_strdup(language);
+    use_method(model, method);
 }
 
 WfFolderState wf_model_folder(const WfModel *model, guint32 folder)
@@ -128,8 +157,13 @@ void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
         .folder_record = wf_model_folder(model, opinion->guess).record,
         .mailbox_record = model->state.record,
     };
+    const WfMethod *method = model->method;
+    gboolean supported = !method->weigh || method->weigh(model, opinion, &evidence);
     opinion->signs = wf_signs_of(&evidence);
-    opinion->confidence = wf_confidence(&model->state.calibration, &opinion->signs);
+    opinion->confidence =
+        wf_confidence(method->sign_weights, &model->state.calibration, &opinion->signs);
+    if (!supported)
+        opinion->confidence = fmin(opinion->confidence, UNSUPPORTED_CONFIDENCE_MOST);
 }
 
 WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
@@ -143,7 +177,7 @@ WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTie
     opinion->scores = g_new(double, limit);
     for (guint32 folder = 0; folder < limit; folder++)
         opinion->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
-    wf_linear_score(opinion->vector, opinion->scores, limit);
+    model->method->score(model, opinion);
     wf_model_conclude(model, opinion);
     return opinion;
 }
@@ -156,6 +190,22 @@ void wf_opinion_free(WfOpinion *opinion)
     wf_trails_clear(&opinion->trails);
     g_free(opinion->scores);
     g_free(opinion);
+}
+
+double wf_model_base(const WfModel *model, const WfOpinion *opinion, guint32 folder)
+{
+    return model->method->base ? model->method->base(model, opinion, folder) : 0;
+}
+
+double wf_model_share(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder)
+{
+    return model->method->share(model, opinion, feature, folder);
+}
+
+WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
+                                    double *fall)
+{
+    return model->method->most_influential(model, opinion, folder, fall);
 }
 
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
@@ -185,7 +235,7 @@ static void grade(WfModel *model, const WfOpinion *opinion, guint32 folder)
     if (opinion->rival == WF_NO_FOLDER)
         return;
     gboolean right = opinion->guess == folder;
-    wf_calibration_adapt(&state->calibration, &opinion->signs, right);
+    wf_calibration_adapt(model->method->sign_weights, &state->calibration, &opinion->signs, right);
     wf_record_add(&folder_state(model, opinion->guess)->record, right, FOLDER_MEMORY);
     wf_record_add(&state->record, right, MAILBOX_MEMORY);
 }
@@ -202,7 +252,7 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     folder->examples += (guint32)sign;
     if (head->basis == WF_BASIS_GUESSED)
         folder->guesses += (guint32)sign;
-    wf_linear_apply(lesson, sign, model->weights, model->txn);
+    model->method->apply(model, lesson, sign);
 }
 
 void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion)
@@ -221,8 +271,10 @@ void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion
         .guess = opinion->guess,
         .confidence = wf_model_is_ready(model) ? (float)opinion->confidence : 0,
     };
-    if (!neglected)
-        wf_linear_plan(lesson, opinion->vector, opinion->scores, opinion->limit);
+    for (guint i = 0; i < lesson->count; i++)
+        lesson->keys[i] = opinion->vector->rows[i]->key;
+    if (!neglected && model->method->plan)
+        model->method->plan(lesson, opinion);
     if (!neglected && label->basis != WF_BASIS_GUESSED) {
         grade(model, opinion, label->folder);
         wf_trails_add(&opinion->trails, model->txn, lesson->head.number, label);
@@ -234,6 +286,7 @@ void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion
     }
     apply(model, lesson, 1);
     wf_lesson_put(model->txn, lesson);
+    wf_model_refresh(model, WF_REFRESH_IF_OUTGROWN);
 }
 
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
@@ -247,4 +300,10 @@ void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
     model->state.disorder++;
     apply(model, lesson, -1);
     wf_lesson_delete(model->txn, lesson);
+}
+
+void wf_model_refresh(WfModel *model, WfRefresh when)
+{
+    if (model->method->refresh)
+        model->method->refresh(model, when);
 }

@@ -5,6 +5,8 @@
 #include "learner/method/confidence.h"
 #include "learner/method/habit.h"
 #include "learner/method/linear.h"
+#include "learner/method/method.h"
+#include "learner/method/rulebook.h"
 
 /* Stored as it is, so it has no padding. */
 typedef struct {
@@ -27,13 +29,15 @@ typedef struct {
     WfRecord record; /* of guessing this folder */
 } WfFolderState;
 
-typedef struct {
+struct WfModel {
     WfTxn *txn; /* borrowed; a reader may swap in another of the same version */
     WfModelState state;
     GArray *folders; /* WfFolderState, by id */
     WfWeights *weights;
     char *language; /* that its words were read in; NULL before its first replay */
-} WfModel;
+    const WfMethod *method;
+    WfRulebook *rulebook; /* under ripper, else NULL */
+};
 
 WfModel *wf_model_load(WfTxn *txn);
 void wf_model_save(WfModel *model);
@@ -41,7 +45,7 @@ void wf_model_free(WfModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfModel, wf_model_free)
 
 /* Empties the model and every derived table. */
-void wf_model_reset(WfModel *model, guint64 recipe, const char *language);
+void wf_model_reset(WfModel *model, guint64 recipe, const char *language, const WfMethod *method);
 
 /* Zeros for a folder that has had no example. */
 WfFolderState wf_model_folder(const WfModel *model, guint32 folder);
@@ -54,7 +58,7 @@ guint wf_model_examples(const WfModel *model);
 gboolean wf_model_is_ready(const WfModel *model);
 
 /* What the model makes of one message. */
-typedef struct {
+struct WfOpinion {
     WfVector *vector;
     WfTrails trails;
     WfHabit habit;
@@ -65,7 +69,10 @@ typedef struct {
     guint32 rival; /* the next best, likewise */
     WfSigns signs;
     double confidence;
-} WfOpinion;
+
+    const WfRipperRule *rule; /* under ripper, the first that it meets; lasts until a lesson */
+    double dissent;           /* the promise of the best that it meets for another folder */
+};
 
 /* `features` must outlive the opinion. `limit` is that of the mailbox's folders. */
 WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
@@ -76,6 +83,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOpinion, wf_opinion_free)
 /* Works out the guess and its confidence again, after the scores have been adjusted. */
 void wf_model_conclude(const WfModel *model, WfOpinion *opinion);
 
+/* Before any adjustment, a folder's score is its base plus the share of each feature, by its number
+ * in the opinion's vector. */
+double wf_model_base(const WfModel *model, const WfOpinion *opinion, guint32 folder);
+double wf_model_share(const WfModel *model, const WfOpinion *opinion, guint feature,
+                      guint32 folder);
+
+/* The lesson in `folder` without which its score would be lowest, and in `fall` by how much. NULL
+ * if none adds to it. */
+WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
+                                    double *fall);
+
 /* How often that kind of habit has been right in this mailbox. */
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind);
 
@@ -84,3 +102,6 @@ void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion
 
 /* Takes a lesson out. That is close to never having seen it, but later steps stay as they were. */
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson);
+
+/* Has a method that learns from all the lessons at once do so again. */
+void wf_model_refresh(WfModel *model, WfRefresh when);

@@ -1,5 +1,7 @@
 #include "learner/method/ripper-table.h"
 
+#include "learner/text/key-index.h"
+
 enum {
 
     MIN_SUPPORT = 2, /* a feature of a single example can teach nothing about another */
@@ -10,26 +12,27 @@ enum {
 typedef struct {
     guint64 key;
     guint32 support;
+    guint32 preference;
     guint32 column;
 } Feature;
 
 /* Numbers the distinct features in order of appearance, and writes each cell's number. */
-static GArray *number_features(const WfRipperExample *examples, guint count, guint32 *cells)
+static GArray *number_features(WfRipperTask task, guint32 *cells)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_auto(WfKeyIndex) numbers = {0};
     GArray *features = g_array_new(FALSE, FALSE, sizeof(Feature));
 
-    for (guint row = 0; row < count; row++) {
-        for (guint i = 0; i < examples[row].count; i++) {
-            const guint64 *key = &examples[row].keys[i];
-            guint place = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+    wf_key_index_init(&numbers, task.count);
+    for (guint row = 0; row < task.count; row++) {
+        for (guint i = 0; i < task.examples[row].count; i++) {
+            guint64 key = task.examples[row].keys[i];
+            guint place = wf_key_index_get(&numbers, key);
 
             if (place == 0) {
-                Feature feature = {*key, 0, NO_COLUMN};
+                Feature feature = {key, 0, task.preference ? task.preference(key) : 0, NO_COLUMN};
 
-                g_array_append_val(features, feature);
-                place = features->len;
-                g_hash_table_insert(numbers, (gpointer)key, GUINT_TO_POINTER(place));
+                place = g_array_append_val(features, feature)->len;
+                wf_key_index_add(&numbers, key, place);
             }
             g_array_index(features, Feature, place - 1).support++;
             *cells++ = place - 1;
@@ -38,19 +41,33 @@ static GArray *number_features(const WfRipperExample *examples, guint count, gui
     return features;
 }
 
+static int preferred_first(gconstpointer a, gconstpointer b)
+{
+    guint32 one = (*(Feature *const *)a)->preference;
+    guint32 other = (*(Feature *const *)b)->preference;
+
+    return (one < other) - (one > other);
+}
+
 static void choose_columns(WfRipperTable *table, GArray *features)
 {
-    guint32 *starts = g_new0(guint32, features->len + 1);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
 
-    table->keys = g_new(guint64, features->len);
-    for (guint i = 0; i < features->len; i++) {
-        Feature *feature = &g_array_index(features, Feature, i);
+    for (guint i = 0; i < features->len; i++)
+        if (g_array_index(features, Feature, i).support >= MIN_SUPPORT)
+            g_ptr_array_add(chosen, &g_array_index(features, Feature, i));
+    g_ptr_array_sort(chosen, preferred_first);
 
-        if (feature->support < MIN_SUPPORT)
-            continue;
-        feature->column = table->columns++;
-        table->keys[feature->column] = feature->key;
-        starts[table->columns] = starts[feature->column] + feature->support;
+    guint32 *starts = g_new0(guint32, chosen->len + 1);
+
+    table->columns = chosen->len;
+    table->keys = g_new(guint64, chosen->len);
+    for (guint column = 0; column < chosen->len; column++) {
+        Feature *feature = chosen->pdata[column];
+
+        feature->column = column;
+        table->keys[column] = feature->key;
+        starts[column + 1] = starts[column] + feature->support;
     }
     table->by_column = (WfRipperIndex){starts, g_new(guint32, starts[table->columns] + 1)};
 }
@@ -77,21 +94,21 @@ static void fill_indexes(WfRipperTable *table, const WfRipperExample *examples,
     }
 }
 
-WfRipperTable *wf_ripper_table_new(const WfRipperExample *examples, guint count)
+WfRipperTable *wf_ripper_table_new(WfRipperTask task)
 {
     WfRipperTable *table = g_new0(WfRipperTable, 1);
     gsize cells = 0;
 
-    for (guint row = 0; row < count; row++)
-        cells += examples[row].count;
+    for (guint row = 0; row < task.count; row++)
+        cells += task.examples[row].count;
     g_assert(cells < G_MAXUINT32);
-    table->rows = count;
-    table->by_row = (WfRipperIndex){g_new0(guint32, count + 1), g_new0(guint32, cells + 1)};
+    table->rows = task.count;
+    table->by_row = (WfRipperIndex){g_new0(guint32, task.count + 1), g_new0(guint32, cells + 1)};
 
-    g_autoptr(GArray) features = number_features(examples, count, table->by_row.cells);
+    g_autoptr(GArray) features = number_features(task, table->by_row.cells);
 
     choose_columns(table, features);
-    fill_indexes(table, examples, features);
+    fill_indexes(table, task.examples, features);
     return table;
 }
 

@@ -9,7 +9,8 @@ typedef struct {
     guint32 *cells;
 } WfRipperIndex;
 
-/* A row is an example, and a column is a feature that at least two of them have. */
+/* A row is an example, and a column is a feature that at least two of them have. Columns
+ * are in order of preference. */
 typedef struct {
     guint rows;
     guint columns;
@@ -18,7 +19,7 @@ typedef struct {
     WfRipperIndex by_column;
 } WfRipperTable;
 
-WfRipperTable *wf_ripper_table_new(const WfRipperExample *examples, guint count);
+WfRipperTable *wf_ripper_table_new(WfRipperTask task);
 void wf_ripper_table_free(WfRipperTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRipperTable, wf_ripper_table_free)
 

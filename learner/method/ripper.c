@@ -7,21 +7,25 @@ typedef struct {
     guint size;
 } Folder;
 
-static void rule_free(gpointer data)
-{
-    WfRipperRule *rule = data;
-
-    g_array_unref(rule->conditions);
-    g_free(rule);
-}
-
-static WfRipperRule *rule_new(const WfRipperTable *table, const WfRipperDraft *draft,
-                              guint32 folder)
+WfRipperRule *wf_ripper_rule_new(guint32 folder)
 {
     WfRipperRule *rule = g_new0(WfRipperRule, 1);
 
     rule->folder = folder;
     rule->conditions = g_array_new(FALSE, FALSE, sizeof(WfRipperCondition));
+    return rule;
+}
+
+void wf_ripper_rule_free(gpointer rule)
+{
+    g_array_unref(((WfRipperRule *)rule)->conditions);
+    g_free(rule);
+}
+
+static WfRipperRule *rule_of(const WfRipperTable *table, const WfRipperDraft *draft, guint32 folder)
+{
+    WfRipperRule *rule = wf_ripper_rule_new(folder);
+
     for (guint i = 0; i < draft->length; i++) {
         WfRipperCondition condition = {table->keys[draft->tests[i].column], draft->tests[i].absent};
 
@@ -46,7 +50,7 @@ static void learn_folder(GPtrArray *rules, const WfRipperTable *table,
 
     for (guint i = 0; i < drafts->len; i++) {
         const WfRipperDraft *draft = &g_array_index(drafts, WfRipperDraft, i);
-        WfRipperRule *rule = rule_new(table, draft, folder);
+        WfRipperRule *rule = rule_of(table, draft, folder);
         g_autofree WfRows *fired = wf_rows_copy(unclaimed ? unclaimed : rows);
 
         wf_ripper_draft_narrow(draft, table, fired);
@@ -85,49 +89,49 @@ static GArray *folders_by_size(const WfRipperExample *examples, guint count)
     return folders;
 }
 
-GPtrArray *wf_ripper_learn(const WfRipperExample *examples, guint count, guint32 *commonest)
+GPtrArray *wf_ripper_learn(WfRipperTask task)
 {
-    g_autoptr(WfRipperTable) table = wf_ripper_table_new(examples, count);
-    g_autoptr(GArray) folders = folders_by_size(examples, count);
+    g_autoptr(WfRipperTable) table = wf_ripper_table_new(task);
+    g_autoptr(GArray) folders = folders_by_size(task.examples, task.count);
     g_autofree WfRows *all = wf_rows_all(table);
     g_autofree WfRows *unclaimed = wf_rows_all(table);
-    GPtrArray *rules = g_ptr_array_new_with_free_func(rule_free);
+    GPtrArray *rules = g_ptr_array_new_with_free_func(wf_ripper_rule_free);
 
     for (guint i = 0; i < folders->len; i++) {
         /* Little but its own mail is left for the last folder, so it is told from all the rest. */
         const WfRows *rows = i + 1 == folders->len ? all : unclaimed;
 
-        *commonest = g_array_index(folders, Folder, i).id;
-        learn_folder(rules, table, examples, *commonest, rows, unclaimed);
+        learn_folder(rules, table, task.examples, g_array_index(folders, Folder, i).id, rows,
+                     unclaimed);
     }
     return rules;
 }
 
-GPtrArray *wf_ripper_learn_folder(const WfRipperExample *examples, guint count, guint32 folder)
+GPtrArray *wf_ripper_learn_apart(WfRipperTask task, guint32 folder)
 {
-    g_autoptr(WfRipperTable) table = wf_ripper_table_new(examples, count);
+    g_autoptr(WfRipperTable) table = wf_ripper_table_new(task);
+    g_autoptr(GArray) folders = folders_by_size(task.examples, task.count);
     g_autofree WfRows *all = wf_rows_all(table);
-    GPtrArray *rules = g_ptr_array_new_with_free_func(rule_free);
+    GPtrArray *rules = g_ptr_array_new_with_free_func(wf_ripper_rule_free);
 
-    learn_folder(rules, table, examples, folder, all, NULL);
+    for (guint i = 0; i < folders->len; i++) {
+        guint32 id = g_array_index(folders, Folder, i).id;
+
+        if (folder == id || folder == WF_RIPPER_EACH_FOLDER)
+            learn_folder(rules, table, task.examples, id, all, NULL);
+    }
     return rules;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    guint64 one = *(const guint64 *)a;
-    guint64 other = *(const guint64 *)b;
-
-    return (one > other) - (one < other);
 }
 
 gboolean wf_ripper_example_has(const WfRipperExample *example, guint64 key)
 {
-    return example->count > 0 &&
-           bsearch(&key, example->keys, example->count, sizeof key, compare_keys) != NULL;
+    for (guint i = 0; i < example->count; i++)
+        if (example->keys[i] == key)
+            return TRUE;
+    return FALSE;
 }
 
-static gboolean meets(const WfRipperExample *example, const WfRipperRule *rule)
+gboolean wf_ripper_rule_is_met(const WfRipperRule *rule, const WfRipperExample *example)
 {
     for (guint i = 0; i < rule->conditions->len; i++) {
         const WfRipperCondition *condition = &g_array_index(rule->conditions, WfRipperCondition, i);
@@ -138,10 +142,10 @@ static gboolean meets(const WfRipperExample *example, const WfRipperRule *rule)
     return TRUE;
 }
 
-const WfRipperRule *wf_ripper_first_met(const GPtrArray *rules, const WfRipperExample *example)
+WfRipperRule *wf_ripper_first_met(const GPtrArray *rules, const WfRipperExample *example)
 {
     for (guint i = 0; i < rules->len; i++)
-        if (meets(example, rules->pdata[i]))
+        if (wf_ripper_rule_is_met(rules->pdata[i], example))
             return rules->pdata[i];
     return NULL;
 }

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 typedef struct {
-    const guint64 *keys; /* the features it has, ascending */
+    const guint64 *keys; /* the features it has, each once */
     guint count;
     guint32 folder;
 } WfRipperExample;
@@ -22,16 +22,32 @@ typedef struct {
     guint right;        /* those of them that lie in its folder */
 } WfRipperRule;
 
-/* Rules for every folder, from the rarest to the commonest, as a new array of WfRipperRule in
- * which the first that fires decides. `commonest`, the guess where none does, is set if there are
- * any examples. */
-GPtrArray *wf_ripper_learn(const WfRipperExample *examples, guint count, guint32 *commonest);
+/* Of two features that serve equally well, rules use the one that this rates higher. */
+typedef guint (*WfRipperPreference)(guint64 key);
 
-/* The same for one folder against all the rest. Any of these rules may be used without the others,
- * so each one's record covers all the examples that meet it. */
-GPtrArray *wf_ripper_learn_folder(const WfRipperExample *examples, guint count, guint32 folder);
+typedef struct {
+    const WfRipperExample *examples;
+    guint count;
+    WfRipperPreference preference; /* may be NULL */
+} WfRipperTask;
+
+/* Rules for every folder, from the rarest to the commonest, as a new array of WfRipperRule in
+ * which the first that fires decides. */
+GPtrArray *wf_ripper_learn(WfRipperTask task);
+
+#define WF_RIPPER_EACH_FOLDER G_MAXUINT32
+
+/* The same for one folder, or each, against all the rest. Any of these rules may be used without
+ * the others, so its record covers all the examples that meet it. */
+GPtrArray *wf_ripper_learn_apart(WfRipperTask task, guint32 folder);
+
+/* With no conditions yet. */
+WfRipperRule *wf_ripper_rule_new(guint32 folder);
+void wf_ripper_rule_free(gpointer rule);
+
+gboolean wf_ripper_rule_is_met(const WfRipperRule *rule, const WfRipperExample *example);
 
 /* The first rule that `example` meets, whatever its folder; NULL if there is none. */
-const WfRipperRule *wf_ripper_first_met(const GPtrArray *rules, const WfRipperExample *example);
+WfRipperRule *wf_ripper_first_met(const GPtrArray *rules, const WfRipperExample *example);
 
 gboolean wf_ripper_example_has(const WfRipperExample *example, guint64 key);

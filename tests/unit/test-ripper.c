@@ -52,6 +52,11 @@ static Corpus *corpus_new(guint32 seed, double misfiled)
     return corpus;
 }
 
+static WfRipperTask task_of(const Corpus *corpus)
+{
+    return (WfRipperTask){corpus->examples, EXAMPLES, NULL};
+}
+
 static char *describe(const GPtrArray *rules)
 {
     GString *text = g_string_new(NULL);
@@ -76,18 +81,16 @@ static char *describe(const GPtrArray *rules)
 static void test_finds_the_hidden_rules_rarest_folder_first(void)
 {
     g_autofree Corpus *corpus = corpus_new(1, 0);
-    guint32 commonest = 0;
-    g_autoptr(GPtrArray) rules = wf_ripper_learn(corpus->examples, EXAMPLES, &commonest);
+    g_autoptr(GPtrArray) rules = wf_ripper_learn(task_of(corpus));
     g_autofree char *text = describe(rules);
 
     g_assert_true(g_str_has_prefix(text, "5: 11 17 -29; 7: 3; 6: -3"));
-    g_assert_cmpuint(commonest, ==, OTHER);
 }
 
 static void test_misfiled_examples_add_no_rules(void)
 {
     g_autofree Corpus *corpus = corpus_new(2, 0.1);
-    g_autoptr(GPtrArray) rules = wf_ripper_learn_folder(corpus->examples, EXAMPLES, CAREER);
+    g_autoptr(GPtrArray) rules = wf_ripper_learn_apart(task_of(corpus), CAREER);
     g_autofree char *text = describe(rules);
 
     g_assert_cmpstr(text, ==, "5: 11 17 -29; ");
@@ -96,8 +99,7 @@ static void test_misfiled_examples_add_no_rules(void)
 static void test_a_record_counts_the_examples_that_the_rule_decides(void)
 {
     g_autofree Corpus *corpus = corpus_new(4, 0.1);
-    guint32 commonest = 0;
-    g_autoptr(GPtrArray) rules = wf_ripper_learn(corpus->examples, EXAMPLES, &commonest);
+    g_autoptr(GPtrArray) rules = wf_ripper_learn(task_of(corpus));
 
     g_assert_cmpuint(rules->len, >=, 3);
     for (guint r = 0; r < rules->len; r++) {
@@ -119,9 +121,8 @@ static void test_a_record_counts_the_examples_that_the_rule_decides(void)
 static void test_the_same_examples_give_the_same_rules(void)
 {
     g_autofree Corpus *corpus = corpus_new(5, 0.4);
-    guint32 commonest = 0;
-    g_autoptr(GPtrArray) first = wf_ripper_learn(corpus->examples, EXAMPLES, &commonest);
-    g_autoptr(GPtrArray) second = wf_ripper_learn(corpus->examples, EXAMPLES, &commonest);
+    g_autoptr(GPtrArray) first = wf_ripper_learn(task_of(corpus));
+    g_autoptr(GPtrArray) second = wf_ripper_learn(task_of(corpus));
     g_autofree char *first_text = describe(first);
     g_autofree char *second_text = describe(second);
 
@@ -135,12 +136,11 @@ static void test_nothing_to_tell_apart_gives_no_rules(void)
     WfRipperExample examples[] = {{keys, 2, BILLS}, {keys, 2, BILLS}, {NULL, 0, BILLS}};
 
     for (guint count = 0; count <= G_N_ELEMENTS(examples); count++) {
-        guint32 commonest = 0;
-        g_autoptr(GPtrArray) rules = wf_ripper_learn(examples, count, &commonest);
-        g_autoptr(GPtrArray) of_empty_folder = wf_ripper_learn_folder(examples, count, OTHER);
+        WfRipperTask task = {examples, count, NULL};
+        g_autoptr(GPtrArray) rules = wf_ripper_learn(task);
+        g_autoptr(GPtrArray) of_empty_folder = wf_ripper_learn_apart(task, OTHER);
 
         g_assert_cmpuint(rules->len + of_empty_folder->len, ==, 0);
-        g_assert_cmpuint(commonest, ==, count > 0 ? BILLS : 0);
     }
 }
 

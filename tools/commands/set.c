@@ -13,7 +13,7 @@ static gboolean show(WfCall *call, const char *only, GError **error)
         if (call->json)
             wf_print_json(json_pack("{ssss}", "name", option->name, "value", option->value));
         else
-            wf_say("%-10s%s", option->name, option->value);
+            wf_say("%-13s%s", option->name, option->value);
     }
     return status != NULL;
 }
@@ -36,6 +36,7 @@ const WfCommand wf_command_set = {
     .details = "boldness  careful, normal or bold; or the confidence that filing takes, as 0.95\n"
                "language  the one that most of your mail is in, as german; or none\n"
                "threads   on or off: whether a reply follows its conversation\n"
+               "method    see \"whyfolder method\"; bayes-delta and bayes-theta tune bayes\n"
                "The value \"default\" takes your choice back.",
     .example = "whyfolder set boldness careful",
     .most = 2,

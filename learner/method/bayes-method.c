@@ -1,0 +1,131 @@
+#include "learner/method/bayes-method.h"
+
+#include <math.h>
+
+gboolean wf_bayes_sees(guint64 key)
+{
+    WfFeatureKind kind = wf_feature_kind(key);
+    return kind == WF_FEATURE_WORD || kind == WF_FEATURE_SENDER || kind == WF_FEATURE_PEOPLE;
+}
+
+guint wf_bayes_count_folders(const WfModel *model)
+{
+    guint count = 0;
+    for (guint32 id = 0; id < model->folders->len; id++) {
+        WfFolderState folder = wf_model_folder(model, id);
+        count += folder.examples > 0 || folder.last_lesson > 0;
+    }
+    return MAX(count, 2);
+}
+
+WfBayesFolder wf_bayes_folder(const WfModel *model, guint32 folder, guint folders)
+{
+    return (WfBayesFolder){{wf_model_folder(model, folder).examples, model->state.examples},
+                           folders};
+}
+
+WfBayesCount wf_bayes_having(const WfRow *row, guint32 folder)
+{
+    if (!wf_bayes_sees(row->key))
+        return (WfBayesCount){0};
+    return (WfBayesCount){(guint32)wf_row_weight(row, folder), row->examples};
+}
+
+static WfBayesFolder folder_of(const WfModel *model, guint32 folder)
+{
+    return wf_bayes_folder(model, folder, wf_bayes_count_folders(model));
+}
+
+static void score(const WfModel *model, WfOpinion *opinion)
+{
+    const WfVector *vector = opinion->vector;
+    guint folders = wf_bayes_count_folders(model);
+    for (guint32 id = 0; id < opinion->limit; id++) {
+        if (!isfinite(opinion->scores[id]))
+            continue;
+        WfBayesFolder folder = wf_bayes_folder(model, id, folders);
+        opinion->scores[id] += wf_bayes_prior(folder);
+        for (guint i = 0; i < vector->features->len; i++)
+            opinion->scores[id] += wf_bayes_weight(folder, wf_bayes_having(vector->rows[i], id));
+    }
+}
+
+static double share(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder)
+{
+    return wf_bayes_weight(folder_of(model, folder),
+                           wf_bayes_having(opinion->vector->rows[feature], folder));
+}
+
+static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion, guint32 folder)
+{
+    return wf_bayes_prior(folder_of(model, folder));
+}
+
+static double fall_without(const WfLesson *lesson, const void *influence)
+{
+    return wf_bayes_influence_of(influence, lesson->keys, lesson->count, TRUE);
+}
+
+static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
+                                  double *fall)
+{
+    const WfVector *vector = opinion->vector;
+    guint count = vector->features->len;
+    g_autofree WfBayesFeature *features = g_new(WfBayesFeature, count);
+    for (guint i = 0; i < count; i++)
+        features[i] =
+            (WfBayesFeature){vector->rows[i]->key, wf_bayes_having(vector->rows[i], folder)};
+    g_autoptr(WfBayesInfluence) influence =
+        wf_bayes_influence_new(folder_of(model, folder), features, count);
+    return wf_lessons_best(model->txn, folder, fall_without, influence, fall);
+}
+
+/* Words are not independent, so naive Bayes is surer of a long message than it has reason to be.
+ * What tells is the score for each word. */
+static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion,
+                      WfEvidence *evidence)
+{
+    double features = opinion->vector->features->len + 1.0;
+    evidence->score = tanh(evidence->score / features);
+    evidence->margin = log1p(evidence->margin / features);
+    return TRUE;
+}
+
+static void apply(WfModel *model, const WfLesson *lesson, int sign)
+{
+    for (guint i = 0; i < lesson->count; i++) {
+        WfRow *row = wf_weights_row(model->weights, model->txn, lesson->keys[i]);
+        wf_row_add_examples(row, sign);
+        if (wf_bayes_sees(row->key))
+            wf_row_add_weight(row, lesson->head.folder, sign);
+    }
+}
+
+/* Rounded from a logistic regression on the mailboxes of tests/bench. */
+static const double sign_weights[WF_SIGNS] = {
+    [WF_SIGN_BIAS] = -0.9,
+    [WF_SIGN_MARGIN] = 0.4,
+    [WF_SIGN_SCORE] = 1.1,
+    [WF_SIGN_UNSEEN] = -0.5,
+    [WF_SIGN_STRANGER] = 0,
+    [WF_SIGN_FOLDER_RECORD] = 0.8,
+    [WF_SIGN_MAILBOX_RECORD] = 0,
+    [WF_SIGN_SENDER_AGREES] = 1.4,
+    [WF_SIGN_SENDER_DISAGREES] = -0.7,
+    [WF_SIGN_PEOPLE_AGREE] = 0,
+    [WF_SIGN_PEOPLE_DISAGREE] = -0.2,
+    [WF_SIGN_THREAD_AGREES] = 0.4,
+    [WF_SIGN_THREAD_DISAGREES] = -1.2,
+};
+
+const WfMethod wf_method_bayes = {
+    .name = "bayes",
+    .summary = "counts how often each word and sender occurs in each folder",
+    .sign_weights = sign_weights,
+    .score = score,
+    .share = share,
+    .base = base,
+    .most_influential = most_influential,
+    .weigh = weigh,
+    .apply = apply,
+};

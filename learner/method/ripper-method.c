@@ -1,0 +1,191 @@
+/* The rulebook as a method. The folder of the first rule that a message meets scores that rule's
+ * promise, which the features that it asks for share equally. */
+#include "learner/method/model.h"
+
+#include <math.h>
+
+/* Where no rule fires, the commonest folder leads by less than any keyword or rule gives. */
+#define DEFAULT_SCORE 1e-6
+
+/* Rules are learned again once the changes since reach this part of the examples that they came
+ * from. A replay thus judges each example by rules that are recent but have not seen it, which
+ * keeps the confidence honest, at the price of learning some ten times over. */
+#define OUTGROWN_ONE_IN 10
+
+static void load(WfModel *model)
+{
+    model->rulebook = wf_rulebook_load(model->txn);
+}
+
+static void save(WfModel *model)
+{
+    wf_rulebook_save(model->rulebook, model->txn);
+}
+
+static guint32 commonest_folder(const WfModel *model)
+{
+    guint32 commonest = 0;
+    for (guint32 folder = 1; folder < model->folders->len; folder++)
+        if (wf_model_folder(model, folder).examples > wf_model_folder(model, commonest).examples)
+            commonest = folder;
+    return commonest;
+}
+
+/* A folder that has lost all its examples takes its rules with it. */
+static gboolean is_in_play(const WfOpinion *opinion, guint32 folder)
+{
+    return folder < opinion->limit && isfinite(opinion->scores[folder]);
+}
+
+static void score(const WfModel *model, WfOpinion *opinion)
+{
+    g_autofree guint64 *keys = wf_features_keys(opinion->vector->features);
+    WfRipperExample message = {keys, opinion->vector->features->len, WF_NO_FOLDER};
+    const GPtrArray *rules = model->rulebook->rules;
+    for (guint i = 0; i < rules->len; i++) {
+        const WfRipperRule *rule = g_ptr_array_index(rules, i);
+        if (!is_in_play(opinion, rule->folder) || !wf_ripper_rule_is_met(rule, &message))
+            continue;
+        if (!opinion->rule)
+            opinion->rule = rule;
+        else if (rule->folder != opinion->rule->folder)
+            opinion->dissent = fmax(opinion->dissent, wf_rule_promise(rule));
+    }
+    if (opinion->rule)
+        opinion->scores[opinion->rule->folder] += wf_rule_promise(opinion->rule);
+    else if (is_in_play(opinion, commonest_folder(model)))
+        opinion->scores[commonest_folder(model)] += DEFAULT_SCORE;
+}
+
+static const WfRipperRule *rule_for(const WfOpinion *opinion, guint32 folder)
+{
+    return opinion->rule && opinion->rule->folder == folder ? opinion->rule : NULL;
+}
+
+static double share(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion, guint feature,
+                    guint32 folder)
+{
+    const WfRipperRule *rule = rule_for(opinion, folder);
+    guint64 key = opinion->vector->rows[feature]->key;
+    for (guint i = 0; rule && i < rule->conditions->len; i++)
+        if (g_array_index(rule->conditions, WfRipperCondition, i).key == key)
+            return wf_rule_promise(rule) / wf_rule_count_present(rule);
+    return 0;
+}
+
+static double base(const WfModel *model, const WfOpinion *opinion, guint32 folder)
+{
+    if (!opinion->rule)
+        return folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
+    const WfRipperRule *rule = rule_for(opinion, folder);
+    return rule && wf_rule_count_present(rule) == 0 ? wf_rule_promise(rule) : 0;
+}
+
+typedef struct {
+    const WfRulebook *book;
+    const WfOpinion *opinion;
+} Judged;
+
+/* For the lessons in the rule's record, what they have in common with the message. */
+static double likeness(const WfLesson *lesson, const void *data)
+{
+    const Judged *judged = data;
+    const WfVector *vector = judged->opinion->vector;
+    WfRipperExample example = {lesson->keys, lesson->count, lesson->head.folder};
+    if (wf_rulebook_rule_of(judged->book, lesson) != judged->opinion->rule)
+        return 0;
+    double shared = 0;
+    for (guint i = 0; i < vector->features->len; i++)
+        if (wf_ripper_example_has(&example, vector->rows[i]->key))
+            shared += vector->values[i];
+    return shared / sqrt(lesson->count + 1.0);
+}
+
+/* Every example that the rule got right adds the same to its promise, so take the most alike. */
+static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
+                                  double *fall)
+{
+    const WfRipperRule *rule = rule_for(opinion, folder);
+    Judged judged = {model->rulebook, opinion};
+    *fall = 0;
+    WfLesson *lesson = rule ? wf_lessons_best(model->txn, folder, likeness, &judged, fall) : NULL;
+    if (lesson) {
+        WfRipperRule without = {.fired = rule->fired - 1, .right = rule->right - 1};
+        *fall = wf_rule_promise(rule) - wf_rule_promise(&without);
+    }
+    return lesson;
+}
+
+static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion,
+                      WfEvidence *evidence)
+{
+    const WfRipperRule *rule = rule_for(opinion, evidence->folder);
+    /* A rule that only asks what a message lacks fits any stranger's mail. */
+    gboolean supported = rule && wf_rule_count_present(rule) > 0;
+    double promise = supported ? wf_rule_promise(rule) : 0;
+    evidence->score = supported ? log(promise / (1 - promise)) : 0;
+    evidence->margin = fmax(0, promise - opinion->dissent);
+    return supported;
+}
+
+static void apply(WfModel *model, const WfLesson *lesson, int sign)
+{
+    for (guint i = 0; i < lesson->count; i++)
+        wf_row_add_examples(wf_weights_row(model->weights, model->txn, lesson->keys[i]), sign);
+    wf_rulebook_note(model->rulebook, lesson, sign);
+}
+
+/* A condition is read from an example that has its feature, so it needs one. */
+static gboolean has_lost_a_feature(WfModel *model)
+{
+    const GPtrArray *rules = model->rulebook->rules;
+    for (guint r = 0; r < rules->len; r++) {
+        const GArray *conditions = ((WfRipperRule *)g_ptr_array_index(rules, r))->conditions;
+        for (guint i = 0; i < conditions->len; i++) {
+            guint64 key = g_array_index(conditions, WfRipperCondition, i).key;
+            if (wf_weights_row(model->weights, model->txn, key)->examples == 0)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void refresh(WfModel *model, WfRefresh when)
+{
+    WfRulebook *book = model->rulebook;
+    guint32 allowed = when == WF_REFRESH_IF_CHANGED ? 0 : book->examples / OUTGROWN_ONE_IN;
+    if (book->changes > allowed || has_lost_a_feature(model))
+        wf_rulebook_learn(book, model->txn, wf_model_examples(model));
+}
+
+/* Rounded from a logistic regression on the mailboxes of tests/bench. */
+static const double sign_weights[WF_SIGNS] = {
+    [WF_SIGN_BIAS] = -0.6,
+    [WF_SIGN_MARGIN] = 0.5,
+    [WF_SIGN_SCORE] = 0.1,
+    [WF_SIGN_UNSEEN] = -0.5,
+    [WF_SIGN_STRANGER] = -0.1,
+    [WF_SIGN_FOLDER_RECORD] = 0.55,
+    [WF_SIGN_MAILBOX_RECORD] = 0,
+    [WF_SIGN_SENDER_AGREES] = 1.2,
+    [WF_SIGN_SENDER_DISAGREES] = -0.9,
+    [WF_SIGN_PEOPLE_AGREE] = 0.5,
+    [WF_SIGN_PEOPLE_DISAGREE] = -0.5,
+    [WF_SIGN_THREAD_AGREES] = 1.5,
+    [WF_SIGN_THREAD_DISAGREES] = -1.7,
+};
+
+const WfMethod wf_method_ripper = {
+    .name = "ripper",
+    .summary = "learns short rules that you can read, and files only by them",
+    .sign_weights = sign_weights,
+    .load = load,
+    .save = save,
+    .score = score,
+    .share = share,
+    .base = base,
+    .most_influential = most_influential,
+    .weigh = weigh,
+    .apply = apply,
+    .refresh = refresh,
+};
