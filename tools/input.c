@@ -1,9 +1,11 @@
 #include "tools/input.h"
 
+#include "learner/lookup.h"
 #include "learner/mail/read.h"
 #include "learner/parallel.h"
 #include "tools/output.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static gboolean is_stdin(const char *path)
@@ -50,7 +52,30 @@ WfDigest *wf_input_digest(const char *path, GError **error)
     return digest;
 }
 
+/* A Message-ID may hold slashes, and be longer than any file's name. */
+gboolean wf_input_names_no_file(const char *argument)
+{
+    return !is_stdin(argument) && access(argument, F_OK) != 0 &&
+           (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG);
+}
+
+WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **error)
+{
+    if (!wf_input_names_no_file(argument))
+        return wf_input_digest(argument, error);
+    g_autoptr(GError) failure = NULL;
+    WfDigest *digest = wf_lookup(mailbox, argument, &failure);
+    if (g_error_matches(failure, WF_ERROR, WF_ERROR_NO_INPUT))
+        wf_fail(error, WF_ERROR_NO_INPUT,
+                "%s: no such file, and no message with that id or Message-ID has been imported",
+                argument);
+    else if (failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return digest;
+}
+
 typedef struct {
+    WfMailbox *mailbox;
     char **paths;
     GPtrArray *digests;
     GError **errors;
@@ -59,17 +84,18 @@ typedef struct {
 static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
 {
     Reading *reading = data;
-    reading->digests->pdata[item] = wf_input_digest(reading->paths[item], &reading->errors[item]);
+    reading->digests->pdata[item] =
+        wf_input_message(reading->mailbox, reading->paths[item], &reading->errors[item]);
 }
 
-GPtrArray *wf_input_digests(char **paths, GError **error)
+GPtrArray *wf_input_messages(WfMailbox *mailbox, char **paths, GError **error)
 {
     paths = wf_input_paths(paths);
     guint count = g_strv_length(paths);
     g_autoptr(GPtrArray) digests = g_ptr_array_new_with_free_func((GDestroyNotify)wf_digest_free);
     g_autofree GError **errors = g_new0(GError *, count);
     g_ptr_array_set_size(digests, (int)count);
-    wf_parallel_for(count, read_one, &(Reading){paths, digests, errors});
+    wf_parallel_for(count, read_one, &(Reading){mailbox, paths, digests, errors});
 
     gboolean ok = TRUE;
     for (guint i = 0; i < count; i++) {

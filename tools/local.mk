@@ -2,6 +2,8 @@
 noinst_LIBRARIES += tools/libcommand.a
 tools_libcommand_a_SOURCES = tools/command.h tools/call.c tools/dispatch.c
 tools_libcommand_a_SOURCES += tools/help.c tools/help.h
+tools_libcommand_a_SOURCES += tools/figures.c tools/figures.h
+tools_libcommand_a_SOURCES += tools/paste.c tools/paste.h
 tools_libcommand_a_SOURCES += tools/input.c tools/input.h
 tools_libcommand_a_SOURCES += tools/output.c tools/output.h
 
@@ -21,5 +23,6 @@ tools_whyfolder_SOURCES += tools/commands/inspect.c
 tools_whyfolder_SOURCES += tools/commands/learn.c
 tools_whyfolder_SOURCES += tools/commands/method.c
 tools_whyfolder_SOURCES += tools/commands/rebuild.c
+tools_whyfolder_SOURCES += tools/commands/recent.c tools/commands/trend.c
 tools_whyfolder_SOURCES += tools/commands/set.c
 tools_whyfolder_SOURCES += tools/commands/status.c

@@ -5,6 +5,8 @@ static const WfCommand *const commands[] = {
     &wf_command_import,
     &wf_command_status,
     &wf_command_classify,
+    &wf_command_recent,
+    &wf_command_trend,
     &wf_command_learn,
     &wf_command_filing,
     &wf_command_set,

@@ -2,7 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+/* Longer lines are hard to read, however wide the terminal. */
+#define LINE_WIDTH_MOST 100
 
 /* Digits in JSON: more than any of our figures mean. */
 #define JSON_DIGITS 10
@@ -40,6 +44,33 @@ void wf_say(const char *format, ...)
     va_end(args);
     wf_progress_end();
     puts(line);
+}
+
+static int line_width(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+        return G_MAXINT;
+    return size.ws_col ? MIN(size.ws_col, LINE_WIDTH_MOST) : LINE_WIDTH_MOST;
+}
+
+void wf_say_wrapped(const char *indent, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = format_printable(format, args);
+    va_end(args);
+    int room = line_width() - wf_text_width(indent);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) line = g_string_new("");
+    for (char **word = words; *word; word++) {
+        if (line->len > 0 && wf_text_width(line->str) + wf_text_width(*word) >= room) {
+            wf_say("%s%s", indent, g_strchomp(line->str));
+            g_string_truncate(line, 0);
+        }
+        g_string_append_printf(line, "%s ", *word);
+    }
+    wf_say("%s%s", indent, g_strchomp(line->str));
 }
 
 void wf_warn(const char *format, ...)

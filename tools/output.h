@@ -9,6 +9,10 @@
 void wf_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void wf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* A paragraph on standard output, with `indent` before each line. It is broken between words only
+ * on a terminal, so that a pipe can search it. */
+void wf_say_wrapped(const char *indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* A copy that is valid UTF-8, with "?" for each control character. */
 char *wf_printable(const char *text);
 

@@ -119,6 +119,7 @@ static gboolean empty_out(WfSnapshot *snapshot, GError **error)
         if (wf_table_is_derived(table) || (wf_table_is_given(table) && table != WF_TABLE_FORGOTTEN))
             wf_txn_clear(snapshot->txn, table);
     wf_txn_clear(snapshot->txn, WF_TABLE_COPIES);
+    wf_txn_clear(snapshot->txn, WF_TABLE_MESSAGE_IDS);
     wf_txn_clear(snapshot->txn, WF_TABLE_SHEETS);
     wf_journal_clear(snapshot->txn);
     return wf_snapshot_reload(snapshot, error);

@@ -1,5 +1,7 @@
 #include "learner/store/examples.h"
 
+#include "learner/store/names.h"
+
 #define EXAMPLE_TYPE "(xxxduuuyyba(tu))"
 #define DIGEST_TYPE "(xsssssssasasasa(ss)a(su))"
 
@@ -128,8 +130,18 @@ WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
     return digest;
 }
 
+static void drop_name(WfTxn *txn, const WfId *id)
+{
+    g_autoptr(WfDigest) stored = wf_digest_get(txn, id);
+    if (stored)
+        wf_names_remove(txn, stored);
+}
+
 void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 {
+    drop_name(txn, &digest->id);
+    wf_names_add(txn, digest);
+
     GVariantBuilder attachments;
     g_variant_builder_init(&attachments, G_VARIANT_TYPE("a(ss)"));
     for (guint i = 0; i < digest->attachments->len; i++) {
@@ -152,6 +164,7 @@ void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 
 void wf_example_delete(WfTxn *txn, const WfId *id)
 {
+    drop_name(txn, id);
     wf_txn_delete(txn, WF_TABLE_DIGESTS, WF_SLICE(*id));
     wf_txn_delete(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id));
 }

@@ -55,6 +55,14 @@ WfExample *wf_example_new(const WfId *id);
 void wf_example_free(WfExample *example);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfExample, wf_example_free)
 
+/* Whether it was delivered with a verdict, and any folder in that is one that we know. */
+static inline gboolean wf_example_has_verdict(const WfExample *example)
+{
+    return example->delivered_status == WF_STATUS_INBOX ||
+           (example->delivered_status != WF_STATUS_NONE &&
+            example->delivered_folder != WF_NO_FOLDER);
+}
+
 /* Each getter gives NULL for a message that is not kept. */
 WfExample *wf_example_get(WfTxn *txn, const WfId *id);
 void wf_example_put(WfTxn *txn, const WfExample *example);

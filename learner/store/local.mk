@@ -4,3 +4,4 @@ learner_libwhyfolder_a_SOURCES += learner/store/txn.c learner/store/commit.c lea
 learner_libwhyfolder_a_SOURCES += learner/store/journal.c learner/store/journal.h
 learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.h
 learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/examples.h
+learner_libwhyfolder_a_SOURCES += learner/store/names.c learner/store/names.h

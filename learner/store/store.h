@@ -83,6 +83,10 @@ GVariant *wf_slice_record(WfSlice value, const char *type);
 /* Walks a table in the order of its keys. The table may be changed on the way. */
 typedef struct WfCursor WfCursor;
 WfCursor *wf_cursor_new(WfTxn *txn, WfTable table);
+
+/* The same, for just the keys that start with `prefix`, which is no whole key. */
+WfCursor *wf_cursor_new_within(WfTxn *txn, WfTable table, WfSlice prefix);
+
 gboolean wf_cursor_next(WfCursor *cursor, WfSlice *key, WfSlice *value);
 void wf_cursor_free(WfCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCursor, wf_cursor_free)

@@ -170,7 +170,13 @@ struct WfCursor {
     MDB_val key, value; /* the next of them */
     KeyBuffer buffer;
     WfSlice last; /* the key most recently passed, in `buffer` */
+    gsize fixed;  /* so many of its first bytes are the same in every key */
 };
+
+static gboolean is_within(const WfCursor *cursor, WfSlice key)
+{
+    return key.size >= cursor->fixed && memcmp(key.data, cursor->buffer.bytes, cursor->fixed) == 0;
+}
 
 static void step_stored(WfCursor *cursor, MDB_cursor_op step)
 {
@@ -178,16 +184,17 @@ static void step_stored(WfCursor *cursor, MDB_cursor_op step)
     gboolean sane = cursor->key.mv_size > 0 && cursor->key.mv_size <= sizeof(KeyBuffer);
     if (status ? status != MDB_NOTFOUND : !sane)
         wf_txn_damaged(cursor->txn, "one of its pages");
-    if (status || !sane || wf_key_table(wf_val_slice(cursor->key)) != cursor->table)
+    if (status || !sane || !is_within(cursor, wf_val_slice(cursor->key)))
         g_clear_pointer(&cursor->stored, mdb_cursor_close);
 }
 
-static WfCursor *open_cursor(WfTxn *txn, WfTable table, gboolean with_stored)
+static WfCursor *open_cursor(WfTxn *txn, WfTable table, WfSlice prefix, gboolean with_stored)
 {
     WfCursor *cursor = g_new0(WfCursor, 1);
     cursor->txn = txn;
     cursor->table = table;
-    cursor->last = full_key(&cursor->buffer, table, (WfSlice){0});
+    cursor->last = full_key(&cursor->buffer, table, prefix);
+    cursor->fixed = cursor->last.size;
     cursor->key = wf_slice_val(cursor->last);
     if (!txn->base || !with_stored)
         return cursor;
@@ -200,7 +207,12 @@ static WfCursor *open_cursor(WfTxn *txn, WfTable table, gboolean with_stored)
 
 WfCursor *wf_cursor_new(WfTxn *txn, WfTable table)
 {
-    return open_cursor(txn, table, !txn->cleared[table]);
+    return wf_cursor_new_within(txn, table, (WfSlice){0});
+}
+
+WfCursor *wf_cursor_new_within(WfTxn *txn, WfTable table, WfSlice prefix)
+{
+    return open_cursor(txn, table, prefix, !txn->cleared[table]);
 }
 
 /* The next record or deletion; where both have the key, the pending one hides the stored one. */
@@ -209,7 +221,7 @@ static gboolean next_entry(WfCursor *cursor, WfPending *entry)
     WfPending last = {.key = cursor->last};
     GTreeNode *node = g_tree_upper_bound(cursor->txn->pending, &last);
     const WfPending *pending = node ? g_tree_node_key(node) : NULL;
-    if (pending && wf_key_table(pending->key) != cursor->table)
+    if (pending && !is_within(cursor, pending->key))
         pending = NULL;
     if (!cursor->stored) {
         if (pending)
@@ -249,7 +261,7 @@ void wf_cursor_free(WfCursor *cursor)
 
 static gboolean each_cleared(WfTxn *txn, WfTable table, WfChangeFunc visit, void *data)
 {
-    g_autoptr(WfCursor) cursor = open_cursor(txn, table, TRUE);
+    g_autoptr(WfCursor) cursor = open_cursor(txn, table, (WfSlice){0}, TRUE);
     for (; cursor->stored; step_stored(cursor, MDB_NEXT)) {
         WfPending stored = {wf_val_slice(cursor->key), wf_val_slice(cursor->value)};
         if (!g_tree_lookup(txn->pending, &stored) &&

@@ -5,7 +5,7 @@
 
 static gboolean run(WfCall *call, GError **error)
 {
-    g_autoptr(GPtrArray) digests = wf_input_digests(call->args, error);
+    g_autoptr(GPtrArray) digests = wf_input_messages(call->mailbox, call->args, error);
     if (!digests)
         return FALSE;
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(WfId));
@@ -28,11 +28,12 @@ static gboolean run(WfCall *call, GError **error)
 
 const WfCommand wf_command_forget = {
     .name = "forget",
-    .arguments = "[FILE...]",
+    .arguments = "[FILE|ID...]",
     .summary = "Drop all that was kept of messages, for good",
     .details =
         "This cannot be undone, and import will not learn them again. With no FILE it reads\n"
-        "standard input. The messages themselves stay where they are.",
+        "standard input. The messages themselves stay where they are.\n"
+        "An ID is a Message-ID, or the id that \"whyfolder recent\" shows.",
     .example = "whyfolder forget private.eml",
     .most = WF_ANY_NUMBER,
     .json = TRUE,

@@ -19,7 +19,7 @@ static void print_text(const WfLearned *learned)
 
 static gboolean run(WfCall *call, GError **error)
 {
-    g_autoptr(GPtrArray) digests = wf_input_digests(call->args + 1, error);
+    g_autoptr(GPtrArray) digests = wf_input_messages(call->mailbox, call->args + 1, error);
     g_auto(WfLearned) learned = {0};
     if (!digests ||
         !wf_learn(call->mailbox, call->args[0], digests, "the command line", &learned, error))
@@ -38,10 +38,11 @@ static gboolean run(WfCall *call, GError **error)
 
 const WfCommand wf_command_learn = {
     .name = "learn",
-    .arguments = "FOLDER [FILE...]",
+    .arguments = "FOLDER [FILE|ID...]",
     .summary = "Say that messages belong in a folder",
     .details = "This replaces whatever was learned from them before. INBOX means: leave such mail\n"
-               "alone. With no FILE it reads standard input. It does not move the messages.",
+               "alone. With no FILE it reads standard input. It does not move the messages.\n"
+               "An ID is a Message-ID, or the id that \"whyfolder recent\" shows.",
     .example = "whyfolder learn Projects/Apollo message.eml",
     .least = 1,
     .most = WF_ANY_NUMBER,

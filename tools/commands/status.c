@@ -1,6 +1,10 @@
 #include "learner/status.h"
 #include "tools/commands.h"
-#include "tools/output.h"
+#include "tools/figures.h"
+
+/* The folders that it mixes up are those of the last few months. */
+#define CONFUSION_MONTHS 3
+#define CONFUSIONS_SHOWN 3
 
 static void print_json(const WfMailbox *mailbox, const WfMailboxStatus *status)
 {
@@ -113,9 +117,16 @@ static void print_text(const WfMailbox *mailbox, const WfMailboxStatus *status)
 static gboolean run(WfCall *call, GError **error)
 {
     g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
-    if (status)
-        (call->json ? print_json : print_text)(call->mailbox, status);
-    return status != NULL;
+    if (!status)
+        return FALSE;
+    (call->json ? print_json : print_text)(call->mailbox, status);
+    if (call->json)
+        return TRUE;
+    g_autoptr(WfTrend) trend = wf_trend(call->mailbox, WF_BY_MONTH, CONFUSION_MONTHS, error);
+    if (trend)
+        wf_print_confusions("What it has mixed up most lately (\"whyfolder trend\" says more):",
+                            trend->confusions, CONFUSIONS_SHOWN);
+    return trend != NULL;
 }
 
 const WfCommand wf_command_status = {

@@ -1,0 +1,9 @@
+/* Finding a kept message, so that nobody has to hunt for its file. */
+#pragma once
+
+#include "learner/mail/digest.h"
+#include "learner/mailbox.h"
+
+/* `name` is a Message-ID, with or without its angle brackets, or the start of our own id. None such
+ * is WF_ERROR_NO_INPUT; several are WF_ERROR_USAGE, and the message tells them apart. */
+WfDigest *wf_lookup(WfMailbox *mailbox, const char *name, GError **error);

@@ -1,0 +1,69 @@
+/* What became of the latest mail, and why, so that none of it feels hidden. */
+#pragma once
+
+#include "learner/mailbox.h"
+
+/* Of mail that came with no verdict, at most so many are judged for one list. */
+#define WF_RECENT_JUDGED_MOST 1000U
+
+typedef enum {
+    WF_RECENT_FILED, /* the verdict names a folder */
+    WF_RECENT_ALL,
+    WF_RECENT_UNSURE,   /* it stayed in the inbox for want of confidence */
+    WF_RECENT_MISFILED, /* the verdict names a folder, and the user chose another */
+} WfRecentFilter;
+
+/* Where a verdict comes from. */
+typedef enum {
+    WF_ACT_FILED,      /* delivery, with filing on */
+    WF_ACT_SUGGESTED,  /* delivery, with filing off */
+    WF_ACT_LEFT,       /* delivery, which left it in the inbox */
+    WF_ACT_WOULD,      /* it came with none, and is unsorted: what classify says now */
+    WF_ACT_WOULD_HAVE, /* it came with none, and is learned: judged as if it were not */
+} WfAct;
+
+/* What the user has made of a verdict. */
+typedef enum {
+    WF_STANDING_UNSORTED,  /* nothing yet */
+    WF_STANDING_UNTOUCHED, /* left it where we filed it, which confirms nothing */
+    WF_STANDING_AGREED,    /* put or kept it there */
+    WF_STANDING_DIFFERED,
+} WfStanding;
+
+typedef struct {
+    char *id; /* short, but enough for wf_lookup() */
+    gint64 arrived;
+    char *from, *from_name, *subject;
+
+    WfAct act;
+    char *folder; /* NULL: the inbox */
+    double confidence;
+    char *reason; /* NULL where the site leaves that header out */
+
+    WfStanding standing;
+    char *belongs;    /* where the user has it, with AGREED and DIFFERED */
+    gboolean by_hand; /* they moved it there or said so; it was not just found there */
+} WfRecentMessage;
+
+typedef struct {
+    WfRecentFilter filter;
+    const char *search; /* words that must all be in the sender, subject or text; may be NULL */
+    guint count;
+} WfRecentQuery;
+
+typedef struct {
+    GPtrArray *messages; /* WfRecentMessage, newest first */
+    gboolean cut_short;  /* by WF_RECENT_JUDGED_MOST */
+} WfRecent;
+
+WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **error);
+void wf_recent_free(WfRecent *recent);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRecent, wf_recent_free)
+
+/* One word each, for programs. */
+const char *wf_act_name(WfAct act);
+const char *wf_standing_name(WfStanding standing);
+
+/* New phrases for people: "Filed in Travel", and "you moved it to Work" or NULL. */
+char *wf_recent_describe_act(const WfRecentMessage *message);
+char *wf_recent_describe_standing(const WfRecentMessage *message);

@@ -1,0 +1,40 @@
+/* How sorting has gone over time, and which folders it mixes up. */
+#pragma once
+
+#include "learner/mailbox.h"
+
+typedef enum {
+    WF_BY_WEEK, /* from Monday, in local time */
+    WF_BY_MONTH,
+} WfPeriodKind;
+
+typedef struct {
+    guint messages;
+    guint filed;     /* or suggested, while filing was off */
+    guint corrected; /* of those, how many the user has elsewhere */
+    guint untouched; /* and how many they merely left where we put them */
+} WfFiling;
+
+typedef struct {
+    gint64 start;
+    WfFiling delivered; /* mail that came with a verdict */
+    WfFiling tried;     /* other sorted mail, as the method judged it just before learning it */
+} WfPeriod;
+
+typedef struct {
+    char *belongs, *taken_for;
+    guint count; /* of best guesses */
+    guint filed; /* of those, how many were sure enough to file */
+} WfConfusion;
+
+typedef struct {
+    GArray *periods;    /* WfPeriod, oldest first, from the first with mail to the last */
+    GArray *confusions; /* WfConfusion, of those periods, commonest first */
+} WfTrend;
+
+#define WF_TREND_PERIODS_MAX 1000U
+
+/* Of the last `periods`, which is at least 1, up to the newest message. */
+WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError **error);
+void wf_trend_free(WfTrend *trend);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTrend, wf_trend_free)

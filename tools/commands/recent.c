@@ -1,0 +1,114 @@
+#include "learner/recent.h"
+#include "tools/commands.h"
+#include "tools/figures.h"
+#include "tools/paste.h"
+
+#define MESSAGES_BY_DEFAULT 20
+
+static gboolean all, unsure, misfiled;
+static char *search;
+static int count = MESSAGES_BY_DEFAULT;
+
+static void print_json(const WfRecentMessage *message)
+{
+    wf_print_json(json_pack("{ss sI so so so ss so sf so ss so sb}", "id", message->id, "time",
+                            (json_int_t)message->arrived, "from", wf_json_text(message->from),
+                            "from_name", wf_json_text(message->from_name), "subject",
+                            wf_json_text(message->subject), "act", wf_act_name(message->act),
+                            "folder", wf_json_text(message->folder), "confidence",
+                            message->confidence, "reason", wf_json_text(message->reason),
+                            "standing", wf_standing_name(message->standing), "belongs",
+                            wf_json_text(message->belongs), "by_hand", message->by_hand));
+}
+
+static void print_message(const WfRecentMessage *message)
+{
+    g_autofree char *when = wf_time_text(message->arrived);
+    wf_say("%s  %s  %s", message->id, when, *message->from ? message->from : "(no sender)");
+    wf_say_wrapped("  ", "Subject: %s", *message->subject ? message->subject : "(none)");
+
+    g_autofree char *act = wf_recent_describe_act(message);
+    g_autofree char *standing = wf_recent_describe_standing(message);
+    g_autoptr(GString) line = g_string_new(act);
+    if (message->folder)
+        g_string_append_printf(line, " (%d%% sure)", (int)(100 * message->confidence));
+    if (standing)
+        g_string_append_printf(line, "; %s", standing);
+    wf_say_wrapped("  ", "%s.", line->str);
+    if (message->reason)
+        wf_say_wrapped("  ", "%s", message->reason);
+    wf_say("%s", "");
+}
+
+static const char *nothing_found(const WfCall *call, const WfRecentQuery *query)
+{
+    static const char *const by_filter[] = {
+        [WF_RECENT_FILED] = "Nothing has been filed lately; --all shows what stayed in the inbox.",
+        [WF_RECENT_ALL] = "No mail is kept.",
+        [WF_RECENT_UNSURE] = "There is no recent mail that it was unsure of.",
+        [WF_RECENT_MISFILED] = "No recent mail is known to have been misfiled.",
+    };
+    if (!wf_mailbox_is_enrolled(call->mailbox))
+        return "No mail is known yet. To start: whyfolder import MAILBOX";
+    return query->search ? "No such mail has all those words." : by_filter[query->filter];
+}
+
+static void print_text(const WfCall *call, const WfRecentQuery *query, const WfRecent *recent)
+{
+    for (guint i = 0; i < recent->messages->len; i++)
+        print_message(g_ptr_array_index(recent->messages, i));
+    if (recent->messages->len == 0)
+        wf_say("%s", nothing_found(call, query));
+    if (recent->cut_short)
+        wf_say("It stopped looking after %u messages.", WF_RECENT_JUDGED_MOST);
+    if (recent->messages->len > 0) {
+        const WfRecentMessage *first = g_ptr_array_index(recent->messages, 0);
+        g_autofree char *command =
+            wf_paste_command(call, "explain", (const char *[]){first->id, NULL});
+        wf_say("This is as of the last import. For more on a message, and how to correct it:");
+        wf_say("  %s", command);
+    }
+}
+
+static gboolean run(WfCall *call, GError **error)
+{
+    g_autofree char *words = g_steal_pointer(&search);
+    if (all + unsure + misfiled > 1)
+        return wf_fail(error, WF_ERROR_USAGE, "choose one of --all, --unsure and --misfiled");
+    if (count < 1)
+        return wf_fail(error, WF_ERROR_USAGE, "--count must be 1 or more");
+
+    WfRecentQuery query = {all || words ? WF_RECENT_ALL : WF_RECENT_FILED, words, (guint)count};
+    if (unsure || misfiled)
+        query.filter = unsure ? WF_RECENT_UNSURE : WF_RECENT_MISFILED;
+    g_autoptr(WfRecent) recent = wf_recent(call->mailbox, &query, error);
+    if (!recent)
+        return FALSE;
+    for (guint i = 0; call->json && i < recent->messages->len; i++)
+        print_json(g_ptr_array_index(recent->messages, i));
+    if (!call->json)
+        print_text(call, &query, recent);
+    return TRUE;
+}
+
+static const GOptionEntry options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Also mail that stayed in the inbox", NULL},
+    {"unsure", 0, 0, G_OPTION_ARG_NONE, &unsure, "Only mail that it was not sure of", NULL},
+    {"misfiled", 0, 0, G_OPTION_ARG_NONE, &misfiled, "Only mail that you put elsewhere", NULL},
+    {"search", 0, 0, G_OPTION_ARG_FILENAME, &search, "Any mail with all these words", "WORDS"},
+    {"count", 0, 0, G_OPTION_ARG_INT, &count, "How many to show (20)", "N"},
+    G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_command_recent = {
+    .name = "recent",
+    .arguments = "[--all|--unsure|--misfiled] [--search WORDS] [--count N]",
+    .summary = "List what was filed lately, and why",
+    .details = "It knows the mail that import has seen. For a message that was delivered without\n"
+               "whyfolder, it says where that would go.",
+    .example = "whyfolder recent --search invoice",
+    .options = options,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run,
+};

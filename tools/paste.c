@@ -1,0 +1,57 @@
+#include "tools/paste.h"
+
+#include "tools/output.h"
+
+#include <string.h>
+
+#define PLAIN_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "@:,./_+-"
+
+/* What we would not print, the shell has to make. */
+static void append_escaped(GString *line, const char *word)
+{
+    g_string_append(line, "\"$(printf '");
+    for (const char *at = word; *at; at++) {
+        if (g_ascii_isalnum(*at) || strchr("./ ", *at))
+            g_string_append_c(line, *at);
+        else
+            g_string_append_printf(line, "\\%03o", (guchar)*at);
+    }
+    g_string_append(line, "')\"");
+}
+
+static void append_word(GString *line, const char *word)
+{
+    g_autofree char *printable = wf_printable(word);
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append_c(line, ' ');
+    if (!g_str_equal(printable, word))
+        append_escaped(line, word);
+    else
+        g_string_append(line, *word && !word[strspn(word, PLAIN_CHARACTERS)] ? word : quoted);
+}
+
+static void append_option(GString *line, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    append_word(line, name);
+    append_word(line, value);
+}
+
+char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
+{
+    GString *line = g_string_new("whyfolder");
+    append_option(line, "--config", call->config);
+    append_option(line, "--store", call->store);
+    append_option(line, "--user", call->user);
+    g_string_append_printf(line, " %s", command);
+
+    gboolean like_option = FALSE;
+    for (const char *const *argument = arguments; *argument; argument++)
+        like_option = like_option || **argument == '-';
+    if (like_option)
+        g_string_append(line, " --");
+    for (; *arguments; arguments++)
+        append_word(line, *arguments);
+    return g_string_free(line, FALSE);
+}

@@ -1,0 +1,8 @@
+/* Command lines for the user to paste into a POSIX shell. */
+#pragma once
+
+#include "tools/command.h"
+
+/* A new line that runs `command`, such as "keyword add", with the global options of this call.
+ * Whatever the NULL-terminated `arguments` hold, they arrive as arguments and as they are. */
+char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments);
