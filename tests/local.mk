@@ -44,8 +44,11 @@ check_PROGRAMS += tests/unit/test-read-limits
 check_PROGRAMS += tests/unit/test-source
 check_PROGRAMS += tests/unit/test-stamp
 
-# Benchmarks are built on demand: make tests/bench/ripper
-EXTRA_PROGRAMS = tests/bench/ripper
+# Benchmarks are built on demand: make tests/bench/NAME
+EXTRA_PROGRAMS = tests/bench/paper tests/bench/ripper
+tests_bench_paper_SOURCES = tests/bench/paper.c tests/bench/corpus.c tests/bench/corpus.h
+tests_bench_paper_SOURCES += tests/bench/participant.c tests/bench/participant.h
+tests_bench_paper_SOURCES += tests/bench/pupil.c tests/bench/pupil.h
 tests_bench_ripper_SOURCES = tests/bench/ripper.c tests/bench/corpus.c tests/bench/corpus.h
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/bench/jrip

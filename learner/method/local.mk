@@ -16,3 +16,4 @@ learner_libwhyfolder_a_SOURCES += learner/method/linear-method.c
 learner_libwhyfolder_a_SOURCES += learner/method/bayes-method.c learner/method/bayes-method.h
 learner_libwhyfolder_a_SOURCES += learner/method/rulebook.c learner/method/rulebook.h
 learner_libwhyfolder_a_SOURCES += learner/method/ripper-method.c
+learner_libwhyfolder_a_SOURCES += learner/method/bayes-constraints.c learner/method/bayes-constraints.h

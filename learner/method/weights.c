@@ -37,12 +37,8 @@ void wf_weights_free(WfWeights *weights)
 }
 
 /* A stored row is its count of examples, then its cells. */
-static void load(WfRow *row, WfTxn *txn, WfTable table)
+static void decode(WfRow *row, WfTxn *txn, WfSlice value)
 {
-    guint64 key = GUINT64_TO_BE(row->key);
-    WfSlice value;
-    if (!wf_txn_get(txn, table, WF_SLICE(key), &value))
-        return;
     if (value.size % sizeof(WfCell) != sizeof row->examples) {
         wf_txn_damaged(txn, "the model's weights");
         return;
@@ -65,8 +61,25 @@ WfRow *wf_weights_row(WfWeights *weights, WfTxn *txn, guint64 key)
     wf_key_index_add(&weights->index, key, (guint32)place + 1);
     WfRow *row = row_at(weights, place);
     *row = (WfRow){.key = key};
-    load(row, txn, weights->table);
+    guint64 stored_key = GUINT64_TO_BE(key);
+    WfSlice value;
+    if (wf_txn_get(txn, weights->table, WF_SLICE(stored_key), &value))
+        decode(row, txn, value);
     return row;
+}
+
+gboolean wf_row_next(WfTxn *txn, WfCursor *cursor, WfRow *row)
+{
+    WfSlice key;
+    WfSlice value;
+    g_free(row->cells);
+    *row = (WfRow){0};
+    if (!wf_cursor_next(cursor, &key, &value) ||
+        !wf_txn_unpack(txn, key, &row->key, sizeof row->key))
+        return FALSE;
+    row->key = GUINT64_FROM_BE(row->key);
+    decode(row, txn, value);
+    return TRUE;
 }
 
 guint wf_weights_in_memory(const WfWeights *weights)

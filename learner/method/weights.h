@@ -31,6 +31,10 @@ guint wf_weights_in_memory(const WfWeights *weights);
 /* Writes the rows that have changed. */
 void wf_weights_save(WfWeights *weights, WfTxn *txn);
 
+/* Reads the next saved row from a cursor on their table, over `row`, which starts as zeros. FALSE
+ * at the end, when it has freed the cells. */
+gboolean wf_row_next(WfTxn *txn, WfCursor *cursor, WfRow *row);
+
 gint32 wf_row_weight(const WfRow *row, guint32 folder);
 void wf_row_add_weight(WfRow *row, guint32 folder, gint32 amount);
 void wf_row_add_examples(WfRow *row, int amount);

@@ -18,11 +18,12 @@ typedef enum {
     WF_TABLE_FORGOTTEN = 'x',  /* message id */
 
     /* Derived, in capitals: a replay empties them all and makes them again. */
-    WF_TABLE_FEATURES = 'F',  /* feature key */
-    WF_TABLE_LESSON_OF = 'I', /* message id */
-    WF_TABLE_LESSONS = 'L',   /* number, newest first */
-    WF_TABLE_MODEL = 'M',     /* name */
-    WF_TABLE_TRAILS = 'T',    /* key of a sender, list or thread */
+    WF_TABLE_CORRECTIONS = 'B', /* key of a keyword, under bayes */
+    WF_TABLE_FEATURES = 'F',    /* feature key */
+    WF_TABLE_LESSON_OF = 'I',   /* message id */
+    WF_TABLE_LESSONS = 'L',     /* number, newest first */
+    WF_TABLE_MODEL = 'M',       /* name */
+    WF_TABLE_TRAILS = 'T',      /* key of a sender, list or thread */
 
     /* Book-keeping, in digits: neither dumped nor undone. */
     WF_TABLE_META = '0',           /* name */
