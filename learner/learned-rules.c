@@ -136,15 +136,15 @@ GPtrArray *wf_learned_rules(const WfModel *model, WfLanguage *language, guint32 
     g_autoptr(GPtrArray) all = model->rulebook
                                    ? g_ptr_array_ref(model->rulebook->rules)
                                    : wf_rules_learn_apart(model->txn, folder, PATTERN_EXAMPLES);
-    g_autofree guint64 *keys = opinion ? wf_features_keys(opinion->vector->features) : NULL;
-    WfRipperExample message = {keys, opinion ? opinion->vector->features->len : 0, folder};
+    g_auto(WfRipperExample) message =
+        opinion ? wf_ripper_example_of(opinion->vector) : (WfRipperExample){0};
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     guint met = 0;
     for (guint i = 0; i < all->len; i++) {
         WfRipperRule *rule = g_ptr_array_index(all, i);
         if (rule->folder != folder)
             continue;
-        if (opinion && wf_ripper_rule_is_met(rule, &message))
+        if (wf_ripper_rule_is_met(rule, &message))
             g_ptr_array_insert(rules, (int)met++, rule);
         else
             g_ptr_array_add(rules, rule);
@@ -154,7 +154,7 @@ GPtrArray *wf_learned_rules(const WfModel *model, WfLanguage *language, guint32 
 
 static gboolean is_safe_to_adopt(const WfRipperRule *rule)
 {
-    return wf_rule_count_present(rule) > 0 && rule->right >= SUGGEST_LEAST_RIGHT &&
+    return rule->right >= SUGGEST_LEAST_RIGHT &&
            rule->right >= SUGGEST_LEAST_PRECISION * rule->fired;
 }
 

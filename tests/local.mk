@@ -32,6 +32,7 @@ dist-hook:
 check_PROGRAMS += tests/unit/test-folder-name
 check_PROGRAMS += tests/unit/test-settings
 check_PROGRAMS += tests/unit/test-bayes
+check_PROGRAMS += tests/unit/test-method
 check_PROGRAMS += tests/unit/test-ripper
 check_PROGRAMS += tests/unit/test-words
 check_PROGRAMS += tests/unit/test-similar

@@ -43,11 +43,6 @@ static char *learned_rule_reason(const WfDecision *decision, const char *folder)
         return g_strdup_printf(
             "It fits no learned rule; the best guess is %s, which has the most mail.", place);
     g_autoptr(GPtrArray) clues = wf_clues_of_rule(decision);
-    if (clues->len == 0)
-        return g_strdup_printf(
-            "The best guess is %s, but only because it lacks what marks mail for other folders.",
-            place);
-
     g_autofree char *what = wf_clues_describe(clues);
     gboolean unsure = decision->doubt == WF_DOUBT_UNSURE && decision->guess != WF_INBOX_ID;
     return g_strdup_printf(

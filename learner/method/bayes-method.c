@@ -36,6 +36,12 @@ static WfBayesFolder folder_of(const WfModel *model, guint32 folder)
     return wf_bayes_folder(model, folder, wf_bayes_count_folders(model));
 }
 
+static WfBayesCount having_at(const WfVector *vector, guint feature, guint32 folder)
+{
+    return vector->values[feature] > 0 ? wf_bayes_having(vector->rows[feature], folder)
+                                       : (WfBayesCount){0};
+}
+
 static void score(const WfModel *model, WfOpinion *opinion)
 {
     const WfVector *vector = opinion->vector;
@@ -46,14 +52,13 @@ static void score(const WfModel *model, WfOpinion *opinion)
         WfBayesFolder folder = wf_bayes_folder(model, id, folders);
         opinion->scores[id] += wf_bayes_prior(folder);
         for (guint i = 0; i < vector->features->len; i++)
-            opinion->scores[id] += wf_bayes_weight(folder, wf_bayes_having(vector->rows[i], id));
+            opinion->scores[id] += wf_bayes_weight(folder, having_at(vector, i, id));
     }
 }
 
 static double share(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder)
 {
-    return wf_bayes_weight(folder_of(model, folder),
-                           wf_bayes_having(opinion->vector->rows[feature], folder));
+    return wf_bayes_weight(folder_of(model, folder), having_at(opinion->vector, feature, folder));
 }
 
 static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion, guint32 folder)
@@ -73,8 +78,7 @@ static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion
     guint count = vector->features->len;
     g_autofree WfBayesFeature *features = g_new(WfBayesFeature, count);
     for (guint i = 0; i < count; i++)
-        features[i] =
-            (WfBayesFeature){vector->rows[i]->key, wf_bayes_having(vector->rows[i], folder)};
+        features[i] = (WfBayesFeature){vector->rows[i]->key, having_at(vector, i, folder)};
     g_autoptr(WfBayesInfluence) influence =
         wf_bayes_influence_new(folder_of(model, folder), features, count);
     return wf_lessons_best(model->txn, folder, fall_without, influence, fall);

@@ -46,7 +46,7 @@ static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion
 
 static void plan(WfLesson *lesson, const WfOpinion *opinion)
 {
-    wf_linear_plan(lesson, opinion->vector, opinion->scores, opinion->limit);
+    wf_linear_plan(lesson, opinion->scores, opinion->limit);
 }
 
 static void apply(WfModel *model, const WfLesson *lesson, int sign)

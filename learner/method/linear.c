@@ -75,11 +75,8 @@ static guint32 next_rival(const double *scores, guint32 limit, const WfStep *ste
     return rival;
 }
 
-void wf_linear_plan(WfLesson *lesson, const WfVector *vector, const double *scores, guint32 limit)
+void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit)
 {
-    for (guint i = 0; i < lesson->count; i++)
-        lesson->values[i] = (guint16)lround(vector->values[i] * WF_UNIT);
-
     WfStep *steps = lesson->head.steps;
     guint32 right = lesson->head.folder;
     double score = isfinite(scores[right]) ? scores[right] : 0;

@@ -23,9 +23,9 @@ void wf_linear_score(const WfVector *vector, double *scores, guint32 limit);
 /* What the vector's feature number `feature` adds to that folder's score. */
 double wf_linear_share(const WfVector *vector, guint feature, guint32 folder);
 
-/* Works out the steps that would put the vector in the lesson's folder, and writes them and the
- * vector's values into the lesson. Folders that score -INFINITY are no rivals. */
-void wf_linear_plan(WfLesson *lesson, const WfVector *vector, const double *scores, guint32 limit);
+/* Works out the steps that would put a message with these scores in the lesson's folder, and writes
+ * them into the lesson. Folders that score -INFINITY are no rivals. */
+void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit);
 
 /* Takes the lesson's steps when `sign` is 1, and takes them back when it is -1. */
 void wf_linear_apply(const WfLesson *lesson, int sign, WfWeights *weights, WfTxn *txn);

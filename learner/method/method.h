@@ -34,7 +34,7 @@ typedef struct {
      * that nothing in the message supports. May be NULL. */
     gboolean (*weigh)(const WfModel *model, const WfOpinion *opinion, WfEvidence *evidence);
 
-    /* Completes a lesson that has its keys. May be NULL. */
+    /* Completes a lesson that has its keys and values. May be NULL. */
     void (*plan)(WfLesson *lesson, const WfOpinion *opinion);
 
     /* Takes a lesson in when `sign` is 1, and out again when it is -1. */

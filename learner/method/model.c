@@ -166,6 +166,14 @@ void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
         opinion->confidence = fmin(opinion->confidence, UNSUPPORTED_CONFIDENCE_MOST);
 }
 
+void wf_model_score(const WfModel *model, WfOpinion *opinion)
+{
+    for (guint32 folder = 0; folder < opinion->limit; folder++)
+        opinion->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
+    model->method->score(model, opinion);
+    wf_model_conclude(model, opinion);
+}
+
 WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
                              gboolean is_reply, guint32 limit)
 {
@@ -175,10 +183,7 @@ WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTie
     opinion->habit = wf_habit_find(&opinion->trails, is_reply);
     opinion->limit = limit;
     opinion->scores = g_new(double, limit);
-    for (guint32 folder = 0; folder < limit; folder++)
-        opinion->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
-    model->method->score(model, opinion);
-    wf_model_conclude(model, opinion);
+    wf_model_score(model, opinion);
     return opinion;
 }
 
@@ -271,8 +276,10 @@ void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion
         .guess = opinion->guess,
         .confidence = wf_model_is_ready(model) ? (float)opinion->confidence : 0,
     };
-    for (guint i = 0; i < lesson->count; i++)
+    for (guint i = 0; i < lesson->count; i++) {
         lesson->keys[i] = opinion->vector->rows[i]->key;
+        lesson->values[i] = (guint16)lround(opinion->vector->values[i] * WF_UNIT);
+    }
     if (!neglected && model->method->plan)
         model->method->plan(lesson, opinion);
     if (!neglected && label->basis != WF_BASIS_GUESSED) {

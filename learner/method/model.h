@@ -80,6 +80,10 @@ WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTie
 void wf_opinion_free(WfOpinion *opinion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOpinion, wf_opinion_free)
 
+/* Works out the scores and all that follows from them again. A feature whose value in the vector
+ * has been set to 0 is one that no method sees, nor learns rules from. */
+void wf_model_score(const WfModel *model, WfOpinion *opinion);
+
 /* Works out the guess and its confidence again, after the scores have been adjusted. */
 void wf_model_conclude(const WfModel *model, WfOpinion *opinion);
 

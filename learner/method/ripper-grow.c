@@ -96,7 +96,8 @@ static double gain_of(const WfRipperGrower *grower, Tally kept, double log_preci
     return kept.positive * (log_precision(grower, kept) - log_precision_before);
 }
 
-static gboolean find_best_test(const WfRipperGrower *grower, WfRipperTest *best)
+static gboolean find_best_test(const WfRipperGrower *grower, gboolean may_negate,
+                               WfRipperTest *best)
 {
     Tally total = grower->total;
     double before = log_precision(grower, total);
@@ -106,7 +107,7 @@ static gboolean find_best_test(const WfRipperGrower *grower, WfRipperTest *best)
         Tally having = grower->having[column];
         Tally lacking = {total.positive - having.positive, total.all - having.all};
         double if_present = gain_of(grower, having, before);
-        double if_absent = gain_of(grower, lacking, before);
+        double if_absent = may_negate ? gain_of(grower, lacking, before) : 0;
 
         if (if_present > best_gain || if_absent > best_gain) {
             best_gain = MAX(if_present, if_absent);
@@ -126,7 +127,7 @@ void wf_ripper_grow(WfRipperGrower *grower, WfRipperDraft *draft, const WfRows *
         WfRipperTest test = {0};
 
         count_rows(grower, covered);
-        if (!find_best_test(grower, &test))
+        if (!find_best_test(grower, draft->length > 0, &test))
             break;
         draft->tests[draft->length++] = test;
         wf_rows_narrow(covered, grower->table, test);

@@ -23,7 +23,9 @@ WfRipperGrower *wf_ripper_grower_new(const WfRipperTable *table, const WfRows *p
 void wf_ripper_grower_free(WfRipperGrower *grower);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRipperGrower, wf_ripper_grower_free)
 
-/* Appends the test with the highest FOIL gain on `rows`, again and again, while any gains. */
+/* Appends the test with the highest FOIL gain on `rows`, again and again, while any gains. Unlike
+ * Cohen's, the first test is never a negated one: a rule that only asks what a message lacks fits
+ * any stranger's mail, so nothing could be filed by it. */
 void wf_ripper_grow(WfRipperGrower *grower, WfRipperDraft *draft, const WfRows *rows);
 
 typedef enum {

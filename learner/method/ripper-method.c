@@ -39,9 +39,10 @@ static gboolean is_in_play(const WfOpinion *opinion, guint32 folder)
 
 static void score(const WfModel *model, WfOpinion *opinion)
 {
-    g_autofree guint64 *keys = wf_features_keys(opinion->vector->features);
-    WfRipperExample message = {keys, opinion->vector->features->len, WF_NO_FOLDER};
+    g_auto(WfRipperExample) message = wf_ripper_example_of(opinion->vector);
     const GPtrArray *rules = model->rulebook->rules;
+    opinion->rule = NULL;
+    opinion->dissent = 0;
     for (guint i = 0; i < rules->len; i++) {
         const WfRipperRule *rule = g_ptr_array_index(rules, i);
         if (!is_in_play(opinion, rule->folder) || !wf_ripper_rule_is_met(rule, &message))
@@ -62,23 +63,29 @@ static const WfRipperRule *rule_for(const WfOpinion *opinion, guint32 folder)
     return opinion->rule && opinion->rule->folder == folder ? opinion->rule : NULL;
 }
 
+static guint count_present(const WfRipperRule *rule)
+{
+    guint count = 0;
+    for (guint i = 0; i < rule->conditions->len; i++)
+        count += !g_array_index(rule->conditions, WfRipperCondition, i).absent;
+    return count;
+}
+
 static double share(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion, guint feature,
                     guint32 folder)
 {
     const WfRipperRule *rule = rule_for(opinion, folder);
     guint64 key = opinion->vector->rows[feature]->key;
     for (guint i = 0; rule && i < rule->conditions->len; i++)
-        if (g_array_index(rule->conditions, WfRipperCondition, i).key == key)
-            return wf_rule_promise(rule) / wf_rule_count_present(rule);
+        if (g_array_index(rule->conditions, WfRipperCondition, i).key == key &&
+            opinion->vector->values[feature] > 0)
+            return wf_rule_promise(rule) / count_present(rule);
     return 0;
 }
 
 static double base(const WfModel *model, const WfOpinion *opinion, guint32 folder)
 {
-    if (!opinion->rule)
-        return folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
-    const WfRipperRule *rule = rule_for(opinion, folder);
-    return rule && wf_rule_count_present(rule) == 0 ? wf_rule_promise(rule) : 0;
+    return !opinion->rule && folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
 }
 
 typedef struct {
@@ -120,12 +127,10 @@ static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opini
                       WfEvidence *evidence)
 {
     const WfRipperRule *rule = rule_for(opinion, evidence->folder);
-    /* A rule that only asks what a message lacks fits any stranger's mail. */
-    gboolean supported = rule && wf_rule_count_present(rule) > 0;
-    double promise = supported ? wf_rule_promise(rule) : 0;
-    evidence->score = supported ? log(promise / (1 - promise)) : 0;
-    evidence->margin = fmax(0, promise - opinion->dissent);
-    return supported;
+    double promise = rule ? wf_rule_promise(rule) : 0.5;
+    evidence->score = log(promise / (1 - promise));
+    evidence->margin = rule ? fmax(0, promise - opinion->dissent) : 0;
+    return rule != NULL;
 }
 
 static void apply(WfModel *model, const WfLesson *lesson, int sign)

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     guint32 folder;
-    GArray *conditions; /* WfRipperCondition, at least one, the most telling first */
+    GArray *conditions; /* WfRipperCondition, the first is never `absent` */
     guint fired;        /* examples that meet it and no earlier rule */
     guint right;        /* those of them that lie in its folder */
 } WfRipperRule;

@@ -28,7 +28,8 @@ WfRulebook *wf_rulebook_load(WfTxn *txn)
     g_variant_get(record, BOOK_TYPE, &book->oldest, &book->examples, &book->changes, &rules);
     while (g_variant_iter_loop(rules, "*", &stored)) {
         WfRipperRule *rule = rule_decode(stored);
-        if (rule->conditions->len == 0 || rule->right > rule->fired)
+        if (rule->right > rule->fired || rule->conditions->len == 0 ||
+            g_array_index(rule->conditions, WfRipperCondition, 0).absent)
             wf_txn_damaged(txn, "a learned rule");
         g_ptr_array_add(book->rules, rule);
     }
@@ -64,23 +65,49 @@ static gboolean counts_for_rules(const WfLesson *lesson)
     return !lesson->head.neglected && lesson->head.basis != WF_BASIS_GUESSED;
 }
 
-static WfRipperExample example_of(const WfLesson *lesson)
+WfRipperExample wf_ripper_example_of(const WfVector *vector)
 {
-    return (WfRipperExample){lesson->keys, lesson->count, lesson->head.folder};
+    guint64 *keys = g_new(guint64, vector->features->len);
+    guint count = 0;
+    for (guint i = 0; i < vector->features->len; i++)
+        if (vector->values[i] > 0)
+            keys[count++] = vector->rows[i]->key;
+    return (WfRipperExample){keys, count, WF_NO_FOLDER};
 }
 
-static GPtrArray *newest_lessons(WfTxn *txn, guint most)
+static WfRipperExample example_of(const WfLesson *lesson)
+{
+    guint64 *keys = g_new(guint64, lesson->count);
+    guint count = 0;
+    for (guint i = 0; i < lesson->count; i++)
+        if (lesson->values[i] > 0)
+            keys[count++] = lesson->keys[i];
+    return (WfRipperExample){keys, count, lesson->head.folder};
+}
+
+void wf_ripper_example_clear(WfRipperExample *example)
+{
+    g_free((void *)example->keys);
+}
+
+/* A new array of WfRipperExample. `oldest` receives the last one's lesson. */
+static GArray *newest_examples(WfTxn *txn, guint most, guint32 *oldest)
 {
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_LESSONS);
-    GPtrArray *lessons = g_ptr_array_new_with_free_func((GDestroyNotify)wf_lesson_free);
-    WfLesson *lesson;
-    while (lessons->len < most && (lesson = wf_lesson_next(txn, cursor))) {
-        if (counts_for_rules(lesson))
-            g_ptr_array_add(lessons, lesson);
-        else
-            wf_lesson_free(lesson);
+    GArray *examples = g_array_new(FALSE, FALSE, sizeof(WfRipperExample));
+    g_array_set_clear_func(examples, (GDestroyNotify)wf_ripper_example_clear);
+    *oldest = 0;
+    while (examples->len < most) {
+        g_autoptr(WfLesson) lesson = wf_lesson_next(txn, cursor);
+        if (!lesson)
+            break;
+        if (!counts_for_rules(lesson))
+            continue;
+        WfRipperExample example = example_of(lesson);
+        g_array_append_val(examples, example);
+        *oldest = lesson->head.number;
     }
-    return lessons;
+    return examples;
 }
 
 /* A list's footer picks out the same mail as its name, but only the name makes a sensible rule. */
@@ -95,30 +122,23 @@ static guint plainness(guint64 key)
     return 0;
 }
 
-static WfRipperExample *examples_of(const GPtrArray *lessons)
+static WfRipperTask task_of(const GArray *examples)
 {
-    WfRipperExample *examples = g_new(WfRipperExample, lessons->len);
-    for (guint i = 0; i < lessons->len; i++)
-        examples[i] = example_of(g_ptr_array_index(lessons, i));
-    return examples;
+    return (WfRipperTask){(const WfRipperExample *)examples->data, examples->len, plainness};
 }
 
 void wf_rulebook_learn(WfRulebook *book, WfTxn *txn, guint32 examples)
 {
-    g_autoptr(GPtrArray) lessons = newest_lessons(txn, WF_RULEBOOK_EXAMPLES);
-    g_autofree WfRipperExample *rows = examples_of(lessons);
-    const WfLesson *oldest = lessons->len ? g_ptr_array_index(lessons, lessons->len - 1) : NULL;
+    g_autoptr(GArray) newest = newest_examples(txn, WF_RULEBOOK_EXAMPLES, &book->oldest);
     g_ptr_array_unref(book->rules);
-    *book = (WfRulebook){
-        .rules = wf_ripper_learn((WfRipperTask){rows, lessons->len, plainness}),
-        .oldest = oldest ? oldest->head.number : 0,
-        .examples = examples,
-    };
+    book->rules = wf_ripper_learn(task_of(newest));
+    book->examples = examples;
+    book->changes = 0;
 }
 
 WfRipperRule *wf_rulebook_rule_of(const WfRulebook *book, const WfLesson *lesson)
 {
-    WfRipperExample example = example_of(lesson);
+    g_auto(WfRipperExample) example = example_of(lesson);
     if (!counts_for_rules(lesson) || lesson->head.number < book->oldest)
         return NULL;
     return wf_ripper_first_met(book->rules, &example);
@@ -136,20 +156,12 @@ void wf_rulebook_note(WfRulebook *book, const WfLesson *lesson, int sign)
 
 GPtrArray *wf_rules_learn_apart(WfTxn *txn, guint32 folder, guint most)
 {
-    g_autoptr(GPtrArray) lessons = newest_lessons(txn, most);
-    g_autofree WfRipperExample *rows = examples_of(lessons);
-    return wf_ripper_learn_apart((WfRipperTask){rows, lessons->len, plainness}, folder);
+    guint32 oldest;
+    g_autoptr(GArray) newest = newest_examples(txn, most, &oldest);
+    return wf_ripper_learn_apart(task_of(newest), folder);
 }
 
 double wf_rule_promise(const WfRipperRule *rule)
 {
     return (rule->right + 1.0) / (rule->fired + 2.0);
-}
-
-guint wf_rule_count_present(const WfRipperRule *rule)
-{
-    guint count = 0;
-    for (guint i = 0; i < rule->conditions->len; i++)
-        count += !g_array_index(rule->conditions, WfRipperCondition, i).absent;
-    return count;
 }

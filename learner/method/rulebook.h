@@ -2,7 +2,7 @@
  * are stored as keys alone, so no message leaves its words behind in them. */
 #pragma once
 
-#include "learner/method/lesson.h"
+#include "learner/method/linear.h"
 #include "learner/method/ripper.h"
 
 /* Rules come from at most this many of the newest examples, which bounds the time they take. */
@@ -14,6 +14,11 @@ typedef struct {
     guint32 examples; /* how many the mailbox had when they were learned */
     guint32 changes;  /* lessons taken in or out since */
 } WfRulebook;
+
+/* A message as rules see it: without the features whose value is 0. */
+WfRipperExample wf_ripper_example_of(const WfVector *vector);
+void wf_ripper_example_clear(WfRipperExample *example);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfRipperExample, wf_ripper_example_clear)
 
 WfRulebook *wf_rulebook_load(WfTxn *txn);
 void wf_rulebook_save(const WfRulebook *book, WfTxn *txn);
@@ -34,6 +39,3 @@ GPtrArray *wf_rules_learn_apart(WfTxn *txn, guint32 folder, guint most);
 
 /* The chance that a rule is right next time, by Laplace's rule of succession. */
 double wf_rule_promise(const WfRipperRule *rule);
-
-/* How many of its conditions ask for something to be there. */
-guint wf_rule_count_present(const WfRipperRule *rule);

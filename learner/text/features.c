@@ -153,14 +153,6 @@ GArray *wf_features_extract(const WfDocument *document)
     return collector.features;
 }
 
-guint64 *wf_features_keys(const GArray *features)
-{
-    guint64 *keys = g_new(guint64, features->len);
-    for (guint i = 0; i < features->len; i++)
-        keys[i] = g_array_index(features, WfFeature, i).key;
-    return keys;
-}
-
 static guint64 tie_of_text(WfTie tie, const char *text)
 {
     return *text ? wf_hash(tie, text, strlen(text)) : 0;

@@ -43,9 +43,6 @@ guint64 wf_feature_key_of_text(WfFeatureKind kind, const char *text);
 /* A new array of WfFeature, each key once. The spans point into the document's digest. */
 GArray *wf_features_extract(const WfDocument *document);
 
-/* A new array of their keys, in the same order. */
-guint64 *wf_features_keys(const GArray *features);
-
 /* The ways in which a message follows others. */
 typedef enum {
     WF_TIE_SENDER,
