@@ -1,6 +1,7 @@
 #include "learner/feedback.h"
 
 #include "learner/core/change.h"
+#include "learner/core/edit.h"
 #include "learner/core/intake.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
@@ -29,14 +30,21 @@ static void learn_one(WfSnapshot *snapshot, WfDigest *digest, WfFolder *folder, 
         learned->learned++;
 }
 
-gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
-                  const char *origin, WfLearned *learned, GError **error)
+typedef struct {
+    WfEdit edit;
+    const char *folder;
+    const GPtrArray *digests;
+    const char *origin;
+    WfLearned *learned;
+} LearnEdit;
+
+static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot)
-        return FALSE;
-    learned->near = g_strdup(wf_target_near(snapshot, folder));
-    WfFolder *target = wf_target_ensure(snapshot, folder, error);
+    const LearnEdit *self = (LearnEdit *)edit;
+    const GPtrArray *digests = self->digests;
+    WfLearned *learned = self->learned;
+    learned->near = g_strdup(wf_target_near(snapshot, self->folder));
+    WfFolder *target = wf_target_ensure(snapshot, self->folder, error);
     if (!target)
         return FALSE;
 
@@ -48,23 +56,35 @@ gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *diges
     learned->held = hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold);
 
     const WfDigest *only = digests->len == 1 ? g_ptr_array_index(digests, 0) : NULL;
-    g_autofree char *description =
-        only ? g_strdup_printf("learn %s", target->name)
-             : g_strdup_printf("learn %s: %u messages", target->name, digests->len);
+    edit->message = only ? &only->id : NULL;
+    edit->description = only ? g_strdup_printf("learn %s", target->name)
+                             : g_strdup_printf("learn %s: %u messages", target->name, digests->len);
     snapshot->replay = only ? WF_REPLAY_NEVER : WF_REPLAY_IF_DISORDERED;
-    wf_change_note_origin(snapshot, origin);
-    return wf_change_commit(snapshot, description, only ? &only->id : NULL, error);
+    wf_change_note_origin(snapshot, self->origin);
+    return TRUE;
 }
 
-gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, GError **error)
+gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
+                  const char *origin, WfLearned *learned, WfPreview *preview, GError **error)
 {
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot)
-        return FALSE;
-    *known = 0;
+    LearnEdit self = {{.apply = apply_learn}, folder, digests, origin, learned};
+    return wf_edit_run(&self.edit, mailbox, preview, error);
+}
+
+typedef struct {
+    WfEdit edit;
+    const GArray *ids;
+    guint *known;
+} ForgetEdit;
+
+static gboolean apply_forget(WfEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    const ForgetEdit *self = (ForgetEdit *)edit;
+    const GArray *ids = self->ids;
+    *self->known = 0;
     for (guint i = 0; i < ids->len; i++) {
         const WfId *id = &g_array_index(ids, WfId, i);
-        *known += wf_txn_get(snapshot->txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), NULL);
+        *self->known += wf_txn_get(snapshot->txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), NULL);
         wf_example_delete(snapshot->txn, id);
         wf_message_set_forgotten(snapshot->txn, id, TRUE);
         g_array_append_val(snapshot->relabelled, *id);
@@ -72,26 +92,50 @@ gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, GError *
     wf_pictures_forget(snapshot->txn, ids);
     /* An earlier model would bring the message's words back. */
     wf_journal_drop_models(snapshot->txn);
-    return wf_change_commit_unrecorded(snapshot, error);
+    return wf_txn_check(snapshot->txn, error);
 }
 
-gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, GError **error)
+gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, WfPreview *preview,
+                   GError **error)
 {
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot || !wf_option_set(snapshot->txn, name, value, error) ||
+    ForgetEdit self = {{.apply = apply_forget}, ids, known};
+    return wf_edit_run(&self.edit, mailbox, preview, error);
+}
+
+typedef struct {
+    WfEdit edit;
+    const char *name;
+    const char *value;
+} OptionEdit;
+
+static gboolean apply_option(WfEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    const OptionEdit *self = (OptionEdit *)edit;
+    if (!wf_option_set(snapshot->txn, self->name, self->value, error) ||
         !wf_snapshot_reload(snapshot, error))
         return FALSE;
-    g_autofree char *description = g_strdup_printf("set %s %s", name, value);
-    return wf_change_commit(snapshot, description, NULL, error);
+    edit->description = g_strdup_printf("set %s %s", self->name, self->value);
+    return TRUE;
 }
 
-gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, GError **error)
+gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, WfPreview *preview,
+                       GError **error)
 {
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot)
-        return FALSE;
-    g_autoptr(GString) description = g_string_new(on ? "filing on" : "filing off");
-    for (char **name = folders; *name; name++) {
+    OptionEdit self = {{.apply = apply_option}, name, value};
+    return wf_edit_run(&self.edit, mailbox, preview, error);
+}
+
+typedef struct {
+    WfEdit edit;
+    char **folders;
+    gboolean on;
+} FilingEdit;
+
+static gboolean apply_filing(WfEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    const FilingEdit *self = (FilingEdit *)edit;
+    g_autoptr(GString) description = g_string_new(self->on ? "filing on" : "filing off");
+    for (char **name = self->folders; *name; name++) {
         WfFolder *folder = wf_target_find(snapshot, *name, error);
         if (!folder)
             return FALSE;
@@ -99,10 +143,18 @@ gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, G
             return wf_fail(error, WF_ERROR_USAGE, "the inbox cannot be switched on or off");
         if (folder->deleted)
             return wf_fail(error, WF_ERROR_USAGE, "the folder %s no longer exists", folder->name);
-        folder->choice = on ? WF_CHOICE_ON : WF_CHOICE_OFF;
+        folder->choice = self->on ? WF_CHOICE_ON : WF_CHOICE_OFF;
         g_string_append_printf(description, " %s", folder->name);
     }
-    return wf_change_commit(snapshot, description->str, NULL, error);
+    edit->description = g_strdup(description->str);
+    return TRUE;
+}
+
+gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, WfPreview *preview,
+                              GError **error)
+{
+    FilingEdit self = {{.apply = apply_filing}, folders, on};
+    return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 
 gboolean wf_rebuild(WfMailbox *mailbox, WfProgressFunc progress, guint *examples, GError **error)

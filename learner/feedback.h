@@ -4,6 +4,7 @@
 #include "learner/mail/digest.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
+#include "learner/preview.h"
 
 /* Up to so many messages at once are corrections, which form habits. More are a lesson in bulk. */
 #define WF_CORRECTIONS_MOST 10
@@ -22,17 +23,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfLearned, wf_learned_clear)
 
 /* These WfDigest belong in `folder`. `origin` is for `status`: "the command line". */
 gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
-                  const char *origin, WfLearned *learned, GError **error);
+                  const char *origin, WfLearned *learned, WfPreview *preview, GError **error);
 
 /* Drops all that is kept of these WfId, for good, and keeps `import` from learning them again.
  * `known` receives how many of them were kept. */
-gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, GError **error);
+gboolean wf_forget(WfMailbox *mailbox, const GArray *ids, guint *known, WfPreview *preview,
+                   GError **error);
 
 /* Sets one of the mailbox's options, such as "filing" or "language". */
-gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, GError **error);
+gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, WfPreview *preview,
+                       GError **error);
 
 /* Switches filing on or off for these folders alone. */
-gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, GError **error);
+gboolean wf_set_folder_filing(WfMailbox *mailbox, char **folders, gboolean on, WfPreview *preview,
+                              GError **error);
 
 /* Makes the model again from the examples. `examples` receives how many it learned. */
 gboolean wf_rebuild(WfMailbox *mailbox, WfProgressFunc progress, guint *examples, GError **error);

@@ -25,6 +25,8 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
         [WF_NEEDS_CHANGE] = WF_OPEN_CHANGE,
         [WF_NEEDS_ENROL] = WF_OPEN_ENROL,
     };
+    if (call->preview)
+        needs = MIN(needs, WF_NEEDS_READ);
     /* Asked before we become the service account, and remembered by GLib. */
     const char *login = needs >= WF_NEEDS_SETTINGS && !call->user ? g_get_user_name() : NULL;
     if (needs >= WF_NEEDS_SETTINGS && !load_settings(call, needs == WF_NEEDS_ENROL, error))

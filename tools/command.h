@@ -3,6 +3,7 @@
 
 #include "learner/error.h"
 #include "learner/mailbox.h"
+#include "learner/preview.h"
 
 typedef enum {
     WF_NEEDS_NOTHING,
@@ -15,7 +16,8 @@ typedef enum {
 typedef struct {
     char *config, *store, *user; /* the global options as typed, or NULL */
     gboolean json;
-    char **args; /* what is left when the options are gone */
+    WfPreview *preview; /* NULL without --dry-run; printed once the command has filled it in */
+    char **args;        /* what is left when the options are gone */
     guint count;
 
     WfSettings *settings;
@@ -34,6 +36,7 @@ typedef struct {
     const GOptionEntry *options; /* take strings as G_OPTION_ARG_FILENAME, which no locale alters */
     guint least, most;           /* arguments */
     gboolean json;               /* it takes --json */
+    gboolean dry_run;            /* it takes --dry-run */
     WfNeeds needs;
     gboolean (*run)(WfCall *call, GError **error);
     const char *helper; /* instead of all that: the program that has this family of commands */

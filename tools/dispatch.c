@@ -5,6 +5,7 @@
 #include "learner/helper.h"
 #include "learner/mail/read.h"
 #include "learner/text/similar.h"
+#include "tools/dry-run.h"
 #include "tools/help.h"
 #include "tools/output.h"
 
@@ -14,7 +15,8 @@
 
 typedef struct {
     WfCall call;
-    gboolean help, version;
+    gboolean help, version, dry_run;
+    WfPreview preview;
 } Options;
 
 static gboolean parse(Options *options, const WfCommand *command, char ***words, GError **error)
@@ -36,6 +38,10 @@ static gboolean parse(Options *options, const WfCommand *command, char ***words,
         {"json", 0, 0, G_OPTION_ARG_NONE, &call->json, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
+    const GOptionEntry dry_run[] = {
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_strict_posix(context, command == NULL);
@@ -44,6 +50,8 @@ static gboolean parse(Options *options, const WfCommand *command, char ***words,
         g_option_context_add_main_entries(context, arguments, NULL);
     if (command && command->json)
         g_option_context_add_main_entries(context, json, NULL);
+    if (command && command->dry_run)
+        g_option_context_add_main_entries(context, dry_run, NULL);
     if (command && command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
     return g_option_context_parse_strv(context, words, error);
@@ -137,7 +145,12 @@ static gboolean run_command(const WfCommand *command, char **last_word, Options 
         return wf_fail(error, WF_ERROR_USAGE, "usage: whyfolder %s %s", command->name,
                        command->arguments ? command->arguments : "(with no arguments)");
     wf_mail_init();
-    return wf_call_prepare(call, command->needs, error) && command->run(call, error);
+    call->preview = options->dry_run ? &options->preview : NULL;
+    if (!wf_call_prepare(call, command->needs, error) || !command->run(call, error))
+        return FALSE;
+    if (options->preview.affected)
+        wf_print_preview(&options->preview, call->json);
+    return TRUE;
 }
 
 static gboolean run(const WfCommand *const *commands, char **argv, Options *options, GError **error)
@@ -177,6 +190,7 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
     if (error)
         wf_call_complain(call, error);
 
+    wf_preview_clear(&options.preview);
     wf_mailbox_free(call->mailbox);
     wf_settings_free(call->settings);
     g_strfreev(call->args);

@@ -24,7 +24,7 @@ static void print_option(const char *name, const char *argument, const char *des
 
 void wf_help_command(const WfCommand *command)
 {
-    gboolean has_options = command->json || command->options;
+    gboolean has_options = command->json || command->dry_run || command->options;
     printf("Usage: whyfolder %s%s%s%s\n\n%s.\n", command->name, has_options ? " [OPTION...]" : "",
            command->arguments ? " " : "", command->arguments ? command->arguments : "",
            command->summary);
@@ -34,6 +34,8 @@ void wf_help_command(const WfCommand *command)
         printf("\nOptions:\n");
     for (const GOptionEntry *option = command->options; option && option->long_name; option++)
         print_option(option->long_name, option->arg_description, option->description);
+    if (command->dry_run)
+        print_option("dry-run", NULL, "Only show what it would do to your recent mail");
     if (command->json)
         print_option("json", NULL, "Print one JSON object a line");
 

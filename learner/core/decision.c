@@ -20,6 +20,20 @@ static gboolean decide_by_user(WfSnapshot *snapshot, WfDecision *decision)
            choose(decision, WF_CAUSE_USER, example->label.folder, 1);
 }
 
+static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
+{
+    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
+    for (guint i = 0; i < rules->len; i++) {
+        const WfRule *rule = &g_array_index(rules, WfRule, i);
+        if (wf_rule_matches(rule, decision->document)) {
+            decision->rule = rule;
+            decision->rule_number = i + 1;
+            return choose(decision, WF_CAUSE_RULE, rule->folder, 1);
+        }
+    }
+    return FALSE;
+}
+
 static gboolean decide_by_habit(WfSnapshot *snapshot, WfDecision *decision)
 {
     WfHabit habit = decision->opinion->habit;
@@ -46,7 +60,7 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
         (decision->cause == WF_CAUSE_METHOD && !wf_model_is_ready(snapshot->model)))
         return WF_DOUBT_TOO_LITTLE_MAIL;
 
-    gboolean users_word = decision->cause == WF_CAUSE_USER;
+    gboolean users_word = decision->cause == WF_CAUSE_USER || decision->cause == WF_CAUSE_RULE;
     if (!users_word &&
         wf_habit_is_suspended(&decision->opinion->trails, decision->guess, &decision->such_mail))
         return WF_DOUBT_TAKEN_BACK;
@@ -84,9 +98,13 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
     decision->opinion =
         wf_model_consider(snapshot->model, decision->features, &ties, digest->references[0] != NULL,
                           wf_folders_limit(snapshot->folders));
+    decision->steering =
+        wf_steering_find(wf_snapshot_advice(snapshot), decision->document, decision->features);
+    wf_steering_apply(&decision->steering, snapshot->model, decision->opinion);
 
     gboolean decided = (mode == WF_DECIDE_AS_KNOWN && decide_by_user(snapshot, decision)) ||
-                       decide_by_habit(snapshot, decision) || decide_by_method(snapshot, decision);
+                       decide_by_rule(snapshot, decision) || decide_by_habit(snapshot, decision) ||
+                       decide_by_method(snapshot, decision);
     if (!decided)
         choose(decision, WF_CAUSE_NONE, WF_NO_FOLDER, 0);
     decision->doubt = find_doubt(snapshot, decision);
@@ -97,6 +115,7 @@ void wf_decision_free(WfDecision *decision)
 {
     if (!decision)
         return;
+    wf_steering_clear(&decision->steering);
     wf_opinion_free(decision->opinion);
     g_array_unref(decision->features);
     wf_document_free(decision->document);

@@ -1,11 +1,13 @@
-/* Deciding where one message goes: the user's word on it, else a habit, else the method. */
+/* Deciding where one message goes: the user's word on it, else their first rule that matches, else
+ * a habit, else the method as their keywords steer it. */
 #pragma once
 
-#include "learner/core/snapshot.h"
+#include "learner/core/steering.h"
 
 typedef enum {
     WF_CAUSE_NONE, /* there is no model */
     WF_CAUSE_USER, /* who put this very message there */
+    WF_CAUSE_RULE, /* one of the user's own */
     WF_CAUSE_HABIT,
     WF_CAUSE_METHOD,
 } WfCause;
@@ -21,13 +23,16 @@ typedef enum {
 
 typedef struct {
     WfDocument *document;
-    GArray *sightings; /* WfSighting; NULL when no picture was looked at */
-    GArray *features;  /* WfFeature */
-    WfOpinion *opinion;
+    GArray *sightings;  /* WfSighting; NULL when no picture was looked at */
+    GArray *features;   /* WfFeature */
+    WfOpinion *opinion; /* with the keywords applied */
+    WfSteering steering;
 
     WfCause cause;
     guint32 guess; /* WF_NO_FOLDER with no cause */
     double confidence;
+    const WfRule *rule; /* with WF_CAUSE_RULE */
+    guint rule_number;  /* likewise; from 1 */
     WfDoubt doubt;
     WfHold hold;     /* with WF_DOUBT_HELD */
     WfTie such_mail; /* with WF_DOUBT_TAKEN_BACK */
@@ -45,6 +50,14 @@ WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError *
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode);
 void wf_decision_free(WfDecision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecision, wf_decision_free)
+
+/* What a feature adds to a folder's score, after the user's keywords. The score is exactly
+ * wf_model_base(), these shares and wf_steering_bonus() together. */
+static inline double wf_decision_share(const WfModel *model, const WfDecision *decision,
+                                       guint feature, guint32 folder)
+{
+    return wf_steering_share(&decision->steering, model, decision->opinion, feature, folder);
+}
 
 /* Where the message goes: WF_INBOX_ID unless the guess is beyond doubt. */
 static inline guint32 wf_decision_folder(const WfDecision *decision)

@@ -1,5 +1,6 @@
 #include "learner/core/snapshot.h"
 
+#include "learner/core/advice.h"
 #include "learner/core/mailbox-private.h"
 
 /* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */
@@ -8,6 +9,7 @@
 static void unload(WfSnapshot *snapshot)
 {
     wf_options_clear(&snapshot->options);
+    g_clear_pointer(&snapshot->advice, wf_advice_free);
     g_clear_pointer(&snapshot->folders, wf_folders_free);
     g_clear_pointer(&snapshot->model, wf_model_free);
 }
@@ -21,9 +23,23 @@ gboolean wf_snapshot_use_language(WfSnapshot *snapshot, const char *name, GError
 {
     if (snapshot->language && g_str_equal(wf_language_name(snapshot->language), name))
         return TRUE;
+    g_clear_pointer(&snapshot->advice, wf_advice_free);
     wf_language_free(snapshot->language);
     snapshot->language = wf_language_new(name, error);
     return snapshot->language != NULL;
+}
+
+GPtrArray *wf_snapshot_languages(const WfSnapshot *snapshot, guint items, GError **error)
+{
+    g_autoptr(GPtrArray) languages =
+        g_ptr_array_new_with_free_func((GDestroyNotify)wf_language_free);
+    while (languages->len < MIN(items, wf_parallel_workers())) {
+        WfLanguage *language = wf_language_new(wf_language_name(snapshot->language), error);
+        if (!language)
+            return NULL;
+        g_ptr_array_add(languages, language);
+    }
+    return g_steal_pointer(&languages);
 }
 
 gboolean wf_snapshot_reload(WfSnapshot *snapshot, GError **error)

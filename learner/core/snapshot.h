@@ -15,6 +15,8 @@ typedef enum {
     WF_REPLAY_ALWAYS,
 } WfReplay;
 
+typedef struct WfAdvice WfAdvice;
+
 typedef struct {
     const WfSettings *settings;
     WfTxn *txn;
@@ -23,6 +25,7 @@ typedef struct {
     WfFolders *folders;
     WfModel *model;
     WfLanguage *language; /* the model's */
+    WfAdvice *advice;     /* see advice.h */
     WfDecoder *decoder;   /* NULL until a picture is looked at */
 
     /* What the model has yet to catch up with (training.h). */
@@ -51,6 +54,9 @@ gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **er
 /* The language that the mailbox should be read in, which the model's is after the next replay. */
 const char *wf_snapshot_chosen_language(const WfSnapshot *snapshot);
 gboolean wf_snapshot_use_language(WfSnapshot *snapshot, const char *name, GError **error);
+
+/* A new array with a WfLanguage like the model's for each worker that so many items can occupy. */
+GPtrArray *wf_snapshot_languages(const WfSnapshot *snapshot, guint items, GError **error);
 
 /* Stores an example, and notes for the model a label that is not the one stored before. */
 void wf_snapshot_relabel(WfSnapshot *snapshot, WfExample *example, WfLabel label);

@@ -10,10 +10,12 @@ typedef struct {
     WfDigest *digest;
     GArray *features;
     WfTies ties;
+    WfSteering steering;
 } Prepared;
 
 typedef struct {
     GPtrArray *languages; /* one for each worker */
+    const WfAdvice *advice;
     Prepared items[BATCH];
 } Batch;
 
@@ -27,34 +29,48 @@ static void prepare(guint item, guint worker, void *data)
         wf_document_new(prepared->digest, g_ptr_array_index(batch->languages, worker));
     prepared->features = wf_features_extract(document);
     prepared->ties = wf_ties_of(document);
+    prepared->steering = wf_steering_find(batch->advice, document, prepared->features);
+}
+
+static void learn(WfSnapshot *snapshot, const WfExample *example, const WfDigest *digest,
+                  const Prepared *prepared)
+{
+    g_autoptr(WfOpinion) opinion =
+        wf_model_consider(snapshot->model, prepared->features, &prepared->ties,
+                          digest->references[0] != NULL, wf_folders_limit(snapshot->folders));
+    wf_steering_mask(&prepared->steering, snapshot->model, opinion);
+    if (wf_model_learn(snapshot->model, example, opinion) &&
+        example->label.basis != WF_BASIS_GUESSED)
+        wf_steering_grade(&prepared->steering, snapshot->txn, example->label.folder);
+}
+
+void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
+                               const WfDecision *decision)
+{
+    Prepared prepared = {NULL, decision->features, decision->opinion->trails.ties,
+                         decision->steering};
+    learn(snapshot, example, decision->document->digest, &prepared);
 }
 
 static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepared *prepared)
 {
-    g_autoptr(WfDigest) digest = prepared->digest;
-    if (!digest) {
+    if (!prepared->digest) {
         wf_txn_damaged(snapshot->txn, "a message");
         return;
     }
-    g_autoptr(GArray) features = prepared->features;
-    g_autoptr(WfOpinion) opinion =
-        wf_model_consider(snapshot->model, features, &prepared->ties, digest->references[0] != NULL,
-                          wf_folders_limit(snapshot->folders));
-    wf_model_learn(snapshot->model, example, opinion);
+    learn(snapshot, example, prepared->digest, prepared);
+    wf_steering_clear(&prepared->steering);
+    g_array_unref(prepared->features);
+    wf_digest_free(prepared->digest);
 }
 
 gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GError **error)
 {
-    g_autoptr(GPtrArray) languages =
-        g_ptr_array_new_with_free_func((GDestroyNotify)wf_language_free);
-    while (languages->len < MIN(examples->len, wf_parallel_workers())) {
-        WfLanguage *language = wf_language_new(wf_language_name(snapshot->language), error);
-        if (!language)
-            return FALSE;
-        g_ptr_array_add(languages, language);
-    }
+    g_autoptr(GPtrArray) languages = wf_snapshot_languages(snapshot, examples->len, error);
+    if (!languages)
+        return FALSE;
 
-    Batch batch = {.languages = languages};
+    Batch batch = {.languages = languages, .advice = wf_snapshot_advice(snapshot)};
     for (guint done = 0; done < examples->len; done += BATCH) {
         WfExample **first = (WfExample **)examples->pdata + done;
         guint count = MIN(BATCH, examples->len - done);

@@ -1,7 +1,7 @@
 /* Keeping the model in step with the examples. */
 #pragma once
 
-#include "learner/core/snapshot.h"
+#include "learner/core/decision.h"
 
 /* Takes out and learns again each example that was relabelled, or replays them all in order of
  * arrival, as `snapshot->replay` allows. */
@@ -12,3 +12,7 @@ gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *ex
 
 /* Learns these WfExample, in this order. None of them may have a lesson yet. */
 gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GError **error);
+
+/* Learns an example that has just been decided on, as a trial does after judging it. */
+void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
+                               const WfDecision *decision);

@@ -1,5 +1,6 @@
 #include "learner/dump.h"
 
+#include "learner/core/advice.h"
 #include "learner/core/change.h"
 #include "learner/dump/section.h"
 #include "learner/error.h"
@@ -13,12 +14,9 @@
 
 /* A line may name what an earlier section gave. */
 static const WfSection *const sections[] = {
-    &wf_section_option,
-    &wf_section_folder,
-    &wf_section_forgotten,
-    &wf_section_message,
-    &wf_section_picture,
-    &wf_section_concept,
+    &wf_section_option,  &wf_section_folder,  &wf_section_group,
+    &wf_section_keyword, &wf_section_rule,    &wf_section_forgotten,
+    &wf_section_message, &wf_section_picture, &wf_section_concept,
 };
 
 /* Takes `fields`. */
@@ -135,6 +133,9 @@ gboolean wf_restore(WfMailbox *mailbox, FILE *in, const char *name, WfProgressFu
     wf_folders_save(snapshot->folders, snapshot->txn);
     if (!wf_snapshot_reload(snapshot, error))
         return FALSE;
+    g_autoptr(GError) problem = NULL;
+    if (!wf_advice_reload(snapshot, &problem))
+        return wf_fail(error, WF_ERROR_DATA, "%s: %s", name, problem->message);
 
     WfCursor *cursor = wf_cursor_new(snapshot->txn, WF_TABLE_EXAMPLES);
     *messages = 0;

@@ -20,6 +20,7 @@ typedef struct {
 
 extern const WfSection wf_section_option, wf_section_folder, wf_section_forgotten,
     wf_section_message;
+extern const WfSection wf_section_group, wf_section_keyword, wf_section_rule;
 extern const WfSection wf_section_picture, wf_section_concept;
 
 /* json_unpack() with a GError. */

@@ -30,7 +30,7 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
     GArray *features = decision->features;
     g_autofree double *shares = g_new(double, features->len);
     for (guint i = 0; i < features->len; i++)
-        shares[i] = wf_model_share(model, decision->opinion, i, decision->guess);
+        shares[i] = wf_decision_share(model, decision, i, decision->guess);
 
     GPtrArray *clues = g_ptr_array_new();
     double least = 0;
@@ -76,8 +76,7 @@ gboolean wf_clues_take_sender(GPtrArray *clues)
     return FALSE;
 }
 
-/* "a", "a and b", "a, b and c". */
-static char *join(const GPtrArray *parts)
+char *wf_join_with_and(const GPtrArray *parts)
 {
     GString *text = g_string_new("");
     for (guint i = 0; i < parts->len; i++) {
@@ -111,8 +110,8 @@ char *wf_clues_describe(const GPtrArray *clues)
                             g_strdup_printf("%s%.*s", openings[kind], length, clue->span.text));
     }
     if (words->len > 0) {
-        g_autofree char *list = join(words);
+        g_autofree char *list = wf_join_with_and(words);
         g_ptr_array_add(clauses, g_strconcat("mentions ", list, NULL));
     }
-    return join(clauses);
+    return wf_join_with_and(clauses);
 }

@@ -15,3 +15,6 @@ gboolean wf_clues_take_sender(GPtrArray *clues);
 
 /* A new string that can follow "it": 'is from ana@example.net and mentions "launch"'. */
 char *wf_clues_describe(const GPtrArray *clues);
+
+/* A new string of these strings: "a", "a and b", "a, b and c". */
+char *wf_join_with_and(const GPtrArray *parts);

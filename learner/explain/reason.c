@@ -1,6 +1,7 @@
 #include "learner/explain/reason.h"
 
 #include "learner/core/targets.h"
+#include "learner/explain/advised.h"
 #include "learner/explain/clues.h"
 
 /* "Usually" takes this many messages, and twice as many as went elsewhere. */
@@ -51,6 +52,58 @@ static char *learned_rule_reason(const WfDecision *decision, const char *folder)
         what, clues->len < rule->conditions->len ? ", and has nothing that the rule excludes" : "");
 }
 
+static const char *place_of(const WfSnapshot *snapshot, guint32 folder)
+{
+    return folder == WF_INBOX_ID ? "the inbox" : wf_folders_name(snapshot->folders, folder);
+}
+
+static char *rule_reason(const WfDecision *decision, const char *folder)
+{
+    g_autofree char *what = wf_advised_rule(decision);
+    if (decision->guess == WF_INBOX_ID)
+        return g_strdup_printf("Your rule %u keeps it in the inbox: %s.", decision->rule_number,
+                               what);
+    if (decision->doubt == WF_DOUBT_HELD)
+        return g_strdup_printf(
+            "Your rule %u names %s, as %s, but nothing is filed there because %s.",
+            decision->rule_number, folder, what, wf_hold_describe(decision->hold));
+    return g_strdup_printf("Your rule %u sends it to %s: %s.", decision->rule_number, folder, what);
+}
+
+static const char *keyword_opening(const WfDecision *decision)
+{
+    if (decision->doubt == WF_DOUBT_TOO_LITTLE_MAIL)
+        return "There is too little sorted mail to file it yet; the best guess is";
+    if (decision->doubt == WF_DOUBT_UNSURE && decision->guess != WF_INBOX_ID)
+        return "Not sure enough to file it; the best guess is";
+    return "It belongs in";
+}
+
+/* NULL unless a keyword spoke for the guess, or cleared the way for it. */
+static char *keyword_reason(const WfSnapshot *snapshot, const WfDecision *decision)
+{
+    guint count;
+    g_autofree char *against = wf_advised_keywords(decision, -1, &count);
+    g_autofree char *keywords = wf_advised_keywords(decision, 1, &count);
+    if (!keywords && !against)
+        return NULL;
+    g_autoptr(GPtrArray) clues = wf_clues_find(snapshot->model, decision);
+    wf_advised_drop_clues(decision, clues);
+    g_autofree char *learned = wf_clues_describe(clues);
+
+    GString *text = g_string_new(keyword_opening(decision));
+    g_string_append_printf(text, " %s", place_of(snapshot, decision->guess));
+    if (keywords)
+        g_string_append_printf(text, ", because it %s (your keyword%s)", keywords,
+                               count > 1 ? "s" : "");
+    if (*learned)
+        g_string_append_printf(text, keywords ? " and also %s" : ", because it %s", learned);
+    if (against)
+        g_string_append_printf(text, "; it %s, which you said should not lead to %s", against,
+                               place_of(snapshot, decision->steering.overturned));
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
 static char *method_reason(const WfModel *model, const WfDecision *decision, const char *folder)
 {
     if (model->rulebook)
@@ -67,6 +120,12 @@ static char *method_reason(const WfModel *model, const WfDecision *decision, con
         return g_strdup_printf("Mail from %s usually goes to %s%s%s.",
                                decision->document->digest->from, folder,
                                *what ? ", and this one " : "", what);
+    /* What speaks for the folder may have come from guesses, which are not the user's mail. */
+    if (wf_model_folder(model, decision->guess).guesses > 0 &&
+        (inbox || decision->doubt == WF_DOUBT_NONE))
+        return g_strdup_printf(
+            "It %s, which points to %s, going partly by guesses from your keywords.", what,
+            inbox ? "the inbox" : folder);
     if (inbox)
         return g_strdup_printf("It %s, like other mail that you keep in the inbox.", what);
     if (decision->doubt == WF_DOUBT_UNSURE)
@@ -87,6 +146,13 @@ static char *too_little_reason(const WfSnapshot *snapshot)
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     const char *folder = wf_folders_name(snapshot->folders, decision->guess);
+    if (decision->cause == WF_CAUSE_RULE)
+        return rule_reason(decision, folder);
+    if (decision->cause == WF_CAUSE_METHOD && decision->doubt <= WF_DOUBT_UNSURE) {
+        char *reason = keyword_reason(snapshot, decision);
+        if (reason)
+            return reason;
+    }
     if (decision->doubt == WF_DOUBT_TOO_LITTLE_MAIL)
         return too_little_reason(snapshot);
     if (decision->doubt == WF_DOUBT_HELD)

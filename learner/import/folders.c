@@ -2,6 +2,7 @@
  * folder was renamed: its mail just turns up under a new name. */
 #include "learner/import/survey.h"
 
+#include "learner/core/advice.h"
 #include "learner/core/targets.h"
 
 /* Where the mail of one known folder has gone. */
@@ -84,6 +85,8 @@ static void absorb(WfSnapshot *snapshot, const GPtrArray *examples, WfFolder *ea
         if (example->label.folder == early->id)
             wf_snapshot_relabel(snapshot, example, label);
     }
+    if (!early->deleted)
+        wf_advice_redirect(snapshot, early->id, into);
     early->deleted = TRUE;
 }
 

@@ -260,7 +260,7 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     model->method->apply(model, lesson, sign);
 }
 
-void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion)
+gboolean wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion)
 {
     const WfLabel *label = &example->label;
     gboolean neglected = seems_neglected(model, label, opinion);
@@ -294,6 +294,7 @@ void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion
     apply(model, lesson, 1);
     wf_lesson_put(model->txn, lesson);
     wf_model_refresh(model, WF_REFRESH_IF_OUTGROWN);
+    return !neglected;
 }
 
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson)

@@ -101,8 +101,9 @@ WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opini
 /* How often that kind of habit has been right in this mailbox. */
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind);
 
-/* `opinion` is the model's own, of this example, with its scores untouched. */
-void wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion);
+/* `opinion` is the model's own, of this example, with its scores untouched. FALSE if it seems
+ * neglected, and so teaches nothing. */
+gboolean wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion);
 
 /* Takes a lesson out. That is close to never having seen it, but later steps stay as they were. */
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson);

@@ -12,18 +12,22 @@ typedef enum {
     WF_TABLE_DIGESTS = 'd',    /* message id */
     WF_TABLE_EXAMPLES = 'e',   /* message id */
     WF_TABLE_FOLDERS = 'f',    /* folder id */
+    WF_TABLE_GROUPS = 'g',     /* position */
+    WF_TABLE_KEYWORDS = 'k',   /* position */
     WF_TABLE_THUMBNAILS = 'n', /* picture id */
     WF_TABLE_OPTIONS = 'o',    /* name */
     WF_TABLE_PICTURES = 'p',   /* picture id */
+    WF_TABLE_RULES = 'r',      /* position */
     WF_TABLE_FORGOTTEN = 'x',  /* message id */
 
     /* Derived, in capitals: a replay empties them all and makes them again. */
-    WF_TABLE_CORRECTIONS = 'B', /* key of a keyword, under bayes */
-    WF_TABLE_FEATURES = 'F',    /* feature key */
-    WF_TABLE_LESSON_OF = 'I',   /* message id */
-    WF_TABLE_LESSONS = 'L',     /* number, newest first */
-    WF_TABLE_MODEL = 'M',       /* name */
-    WF_TABLE_TRAILS = 'T',      /* key of a sender, list or thread */
+    WF_TABLE_CORRECTIONS = 'B',     /* key of a keyword, under bayes */
+    WF_TABLE_FEATURES = 'F',        /* feature key */
+    WF_TABLE_LESSON_OF = 'I',       /* message id */
+    WF_TABLE_KEYWORD_RECORDS = 'K', /* hash of its folder and term */
+    WF_TABLE_LESSONS = 'L',         /* number, newest first */
+    WF_TABLE_MODEL = 'M',           /* name */
+    WF_TABLE_TRAILS = 'T',          /* key of a sender, list or thread */
 
     /* Book-keeping, in digits: neither dumped nor undone. */
     WF_TABLE_META = '0',           /* name */

@@ -1,3 +1,4 @@
+learner_libwhyfolder_a_SOURCES += learner/text/cover.c learner/text/cover.h
 learner_libwhyfolder_a_SOURCES += learner/text/document.c learner/text/document.h
 learner_libwhyfolder_a_SOURCES += learner/text/fold.c learner/text/fold.h
 learner_libwhyfolder_a_SOURCES += learner/text/groups.c learner/text/groups.h

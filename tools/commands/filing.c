@@ -10,9 +10,11 @@ static gboolean run(WfCall *call, GError **error)
     if (!on && g_ascii_strcasecmp(word, "off") != 0)
         return wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", word);
 
-    if (*folders ? !wf_set_folder_filing(call->mailbox, folders, on, error)
-                 : !wf_set_option(call->mailbox, "filing", word, error))
+    if (*folders ? !wf_set_folder_filing(call->mailbox, folders, on, call->preview, error)
+                 : !wf_set_option(call->mailbox, "filing", word, call->preview, error))
         return FALSE;
+    if (call->preview)
+        return TRUE;
     if (!*folders)
         wf_say("%s", on ? "Filing is on: mail goes to its folder when whyfolder is sure."
                         : "Filing is off: all mail stays in the inbox, with a suggestion.");
@@ -30,6 +32,7 @@ const WfCommand wf_command_filing = {
     .example = "whyfolder filing on\nwhyfolder filing off Family",
     .least = 1,
     .most = WF_ANY_NUMBER,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = run,
 };

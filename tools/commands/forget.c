@@ -13,8 +13,10 @@ static gboolean run(WfCall *call, GError **error)
         g_array_append_val(ids, ((WfDigest *)g_ptr_array_index(digests, i))->id);
 
     guint known;
-    if (!wf_forget(call->mailbox, ids, &known, error))
+    if (!wf_forget(call->mailbox, ids, &known, call->preview, error))
         return FALSE;
+    if (call->preview)
+        return TRUE;
     guint unknown = ids->len - known;
     if (call->json)
         wf_print_json(json_pack("{si si}", "forgotten", (int)known, "unknown", (int)unknown));
@@ -37,6 +39,7 @@ const WfCommand wf_command_forget = {
     .example = "whyfolder forget private.eml",
     .most = WF_ANY_NUMBER,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = run,
 };

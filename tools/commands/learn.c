@@ -1,5 +1,6 @@
 #include "learner/feedback.h"
 #include "tools/commands.h"
+#include "tools/dry-run.h"
 #include "tools/input.h"
 #include "tools/output.h"
 
@@ -21,18 +22,18 @@ static gboolean run(WfCall *call, GError **error)
 {
     g_autoptr(GPtrArray) digests = wf_input_messages(call->mailbox, call->args + 1, error);
     g_auto(WfLearned) learned = {0};
-    if (!digests ||
-        !wf_learn(call->mailbox, call->args[0], digests, "the command line", &learned, error))
+    if (!digests || !wf_learn(call->mailbox, call->args[0], digests, "the command line", &learned,
+                              call->preview, error))
         return FALSE;
+    wf_warn_near(call, learned.folder, learned.near);
+    if (call->preview)
+        return TRUE;
     if (call->json)
         wf_print_json(json_pack("{ss si si si}", "folder", learned.folder, "learned",
                                 (int)learned.learned, "moved", (int)learned.moved, "unchanged",
                                 (int)learned.unchanged));
     else
         print_text(&learned);
-    if (learned.near)
-        wf_warn("%s is a new folder; did you mean %s? If so: whyfolder undo", learned.folder,
-                learned.near);
     return TRUE;
 }
 
@@ -47,6 +48,7 @@ const WfCommand wf_command_learn = {
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_ENROL,
     .run = run,
 };

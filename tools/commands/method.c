@@ -31,8 +31,10 @@ static gboolean run(WfCall *call, GError **error)
 {
     gboolean choosing = call->count > 0;
     if (choosing && !(wf_call_prepare(call, WF_NEEDS_ENROL, error) &&
-                      wf_set_option(call->mailbox, "method", call->args[0], error)))
+                      wf_set_option(call->mailbox, "method", call->args[0], call->preview, error)))
         return FALSE;
+    if (choosing && call->preview)
+        return TRUE;
     g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
     if (!status)
         return FALSE;
@@ -52,6 +54,7 @@ const WfCommand wf_command_method = {
     .example = "whyfolder method ripper",
     .most = 1,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_READ,
     .run = run,
 };

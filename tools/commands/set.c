@@ -25,8 +25,8 @@ static gboolean run(WfCall *call, GError **error)
     if (call->count == 1)
         return wf_fail(error, WF_ERROR_USAGE, "usage: whyfolder set [NAME VALUE]");
     return wf_call_prepare(call, WF_NEEDS_ENROL, error) &&
-           wf_set_option(call->mailbox, call->args[0], call->args[1], error) &&
-           show(call, call->args[0], error);
+           wf_set_option(call->mailbox, call->args[0], call->args[1], call->preview, error) &&
+           (call->preview || show(call, call->args[0], error));
 }
 
 const WfCommand wf_command_set = {
@@ -41,6 +41,7 @@ const WfCommand wf_command_set = {
     .example = "whyfolder set boldness careful",
     .most = 2,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_READ,
     .run = run,
 };

@@ -1,0 +1,15 @@
+/* How to say what the user's own rule or keywords found in a message. */
+#pragma once
+
+#include "learner/core/decision.h"
+
+/* A new clause for the rule that fired: it is from ana@example.net and mentions "launch". */
+char *wf_advised_rule(const WfDecision *decision);
+
+/* What the keywords for the guess found, or with a negative `sign` those that weakened the folder
+ * which it displaced. A new string that can follow "it", or NULL if there are none. `count`
+ * receives how many. */
+char *wf_advised_keywords(const WfDecision *decision, int sign, guint *count);
+
+/* Removes from these WfFeature what the keywords for the guess have said already. */
+void wf_advised_drop_clues(const WfDecision *decision, GPtrArray *clues);

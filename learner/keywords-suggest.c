@@ -1,0 +1,159 @@
+/* The words that single a folder out. */
+#include "learner/keywords.h"
+
+#include "learner/core/census.h"
+#include "learner/core/targets.h"
+
+/* Words are ranked by F0.5, which weighs being right twice as much as being common. Each is taken
+ * to occur in two more messages elsewhere, so that a rare word does not win by chance. */
+#define BETA_SQUARED 0.25
+#define DOUBT_MESSAGES 2
+
+typedef struct {
+    guint64 key;
+    guint there;
+    gint elsewhere;
+    GHashTable *spellings; /* text -> count */
+} Word;
+
+typedef struct {
+    GMutex lock;
+    GHashTable *words; /* key -> Word: those of the folder's mail */
+} Tally;
+
+static void word_free(void *word)
+{
+    g_hash_table_unref(((Word *)word)->spellings);
+    g_free(word);
+}
+
+static void count_spelling(GHashTable *words, const WfFeature *feature)
+{
+    Word *word = g_hash_table_lookup(words, &feature->key);
+    if (!word) {
+        word = g_new(Word, 1);
+        *word = (Word){feature->key, 0, 0,
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        g_hash_table_insert(words, &word->key, word);
+    }
+    word->there++;
+    char *spelling = g_strndup(feature->span.text, feature->span.length);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(word->spellings, spelling));
+    g_hash_table_insert(word->spellings, spelling, GUINT_TO_POINTER(count + 1));
+}
+
+static void visit_own(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+{
+    Tally *tally = data;
+    g_autoptr(GArray) features = wf_features_extract(document);
+    g_mutex_lock(&tally->lock);
+    for (guint i = 0; i < features->len; i++)
+        if (wf_feature_kind(g_array_index(features, WfFeature, i).key) == WF_FEATURE_WORD)
+            count_spelling(tally->words, &g_array_index(features, WfFeature, i));
+    g_mutex_unlock(&tally->lock);
+}
+
+static void visit_other(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+{
+    const Tally *tally = data;
+    g_autoptr(GArray) features = wf_features_extract(document);
+    for (guint i = 0; i < features->len; i++) {
+        Word *word = g_hash_table_lookup(tally->words, &g_array_index(features, WfFeature, i).key);
+        if (word)
+            g_atomic_int_inc(&word->elsewhere);
+    }
+}
+
+static void drop_known(GHashTable *words, const GArray *keywords, guint32 folder)
+{
+    for (guint i = 0; i < keywords->len; i++) {
+        const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
+        WfPlain plain = wf_term_plain(keyword->term);
+        guint64 key = wf_feature_key(WF_FEATURE_WORD, plain.stem);
+        if (plain.kind == WF_PLAIN_WORD &&
+            (keyword->folder == folder || keyword->folder == WF_NO_FOLDER))
+            g_hash_table_remove(words, &key);
+    }
+}
+
+static const char *commonest_spelling(const Word *word)
+{
+    const char *best = NULL;
+    guint most = 0;
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, word->spellings);
+    for (void *text, *value; g_hash_table_iter_next(&iter, &text, &value);) {
+        guint count = GPOINTER_TO_UINT(value);
+        if (count > most || (count == most && g_strcmp0(text, best) > 0)) {
+            best = text;
+            most = count;
+        }
+    }
+    return best;
+}
+
+static int compare_best_first(const void *a, const void *b)
+{
+    const WfTellingWord *first = a;
+    const WfTellingWord *second = b;
+    if (first->weight != second->weight)
+        return first->weight > second->weight ? -1 : 1;
+    return strcmp(first->term, second->term);
+}
+
+static void clear_telling_word(void *word)
+{
+    g_free(((WfTellingWord *)word)->term);
+}
+
+static GArray *rank(GHashTable *words, guint messages, guint most)
+{
+    GArray *ranked = g_array_new(FALSE, FALSE, sizeof(WfTellingWord));
+    g_array_set_clear_func(ranked, clear_telling_word);
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, words);
+    for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
+        const Word *word = value;
+        guint matched = word->there + (guint)word->elsewhere;
+        /* We would not offer what `keyword list` might flag, nor what one message alone has. */
+        if (2 * word->there < matched || word->there < MIN(2, messages))
+            continue;
+        double precision = (double)word->there / (matched + DOUBT_MESSAGES);
+        double recall = (double)word->there / messages;
+        WfTellingWord telling = {
+            wf_term_quote(commonest_spelling(word)),
+            (1 + BETA_SQUARED) * precision * recall / (BETA_SQUARED * precision + recall),
+            matched,
+            word->there,
+        };
+        g_array_append_val(ranked, telling);
+    }
+    g_array_sort(ranked, compare_best_first);
+    return g_array_set_size(ranked, MIN(ranked->len, most));
+}
+
+GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    const WfFolder *target = snapshot ? wf_target_find(snapshot, folder, error) : NULL;
+    if (!target)
+        return NULL;
+    g_autoptr(GArray) sorted = wf_sorted_list(snapshot);
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    for (guint i = 0; i < sorted->len; i++) {
+        const WfSorted *message = &g_array_index(sorted, WfSorted, i);
+        g_array_append_vals(message->folder == target->id ? own : others, message, 1);
+    }
+
+    g_autoptr(GHashTable) words =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, word_free);
+    Tally tally = {.words = words};
+    g_mutex_init(&tally.lock);
+    gboolean ok = wf_sorted_visit(snapshot, own, visit_own, &tally, error);
+    g_mutex_clear(&tally.lock);
+    drop_known(words, wf_snapshot_advice(snapshot)->keywords, target->id);
+    if (!ok || !wf_sorted_visit(snapshot, others, visit_other, &tally, error))
+        return NULL;
+    return rank(words, own->len, most);
+}

@@ -1,0 +1,72 @@
+/* Words that matter to a folder, and words that do not. whyfolder-terms(7) says what a term is. */
+#pragma once
+
+#include "learner/mailbox.h"
+#include "learner/preview.h"
+#include "learner/track-record.h"
+
+/* How much the user wants a term to count. Stored, so the order is part of the format. */
+typedef enum {
+    WF_EMPHASIS_IGNORED, /* in every folder */
+    WF_EMPHASIS_AGAINST,
+    WF_EMPHASIS_WEAKEST,
+    WF_EMPHASIS_WEAKER,
+    WF_EMPHASIS_NONE, /* it counts as was learned, and is no keyword */
+    WF_EMPHASIS_FAINT,
+    WF_EMPHASIS_NORMAL,
+    WF_EMPHASIS_STRONG,
+    WF_EMPHASIS_STRONGEST,
+    WF_EMPHASES,
+} WfEmphasis;
+
+/* One word for programs, and a few for people: "counts half". */
+const char *wf_emphasis_name(WfEmphasis emphasis);
+const char *wf_emphasis_describe(WfEmphasis emphasis);
+
+typedef struct {
+    char *folder; /* NULL for an ignored term */
+    char *term;
+    WfEmphasis emphasis;
+    WfEmphasis was; /* before the change that this reports */
+    WfTrackRecord record;
+    gboolean contradicted; /* by the user's own filing */
+} WfKeywordInfo;
+
+typedef enum {
+    WF_KEYWORD_ADD,
+    WF_KEYWORD_STRONGER,
+    WF_KEYWORD_WEAKER,
+    WF_KEYWORD_AGAINST,
+    WF_KEYWORD_IGNORE,
+    WF_KEYWORD_REMOVE,
+} WfKeywordAction;
+
+typedef struct {
+    GArray *keywords; /* WfKeywordInfo: each that was named, and each that gave way to one */
+    char *near;       /* an existing folder, if this one is new and nearly has its name */
+    const char *held; /* why nothing is filed into the folder, or NULL */
+} WfKeywordReport;
+
+void wf_keyword_report_clear(WfKeywordReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfKeywordReport, wf_keyword_report_clear)
+
+/* Does the same to each term, as one change. `folder` is NULL to ignore. To remove it may be NULL
+ * too: the first of several terms is then taken for the folder if one has that name, and otherwise
+ * the terms go from wherever they are. A term cannot be both ignored and a keyword; the newer wish
+ * wins. */
+gboolean wf_keywords_change(WfMailbox *mailbox, WfKeywordAction action, const char *folder,
+                            char **terms, WfKeywordReport *report, WfPreview *preview,
+                            GError **error);
+
+/* A new array of WfKeywordInfo, by folder, with the ignored terms last. `folder` may be NULL. */
+GArray *wf_keywords_list(WfMailbox *mailbox, const char *folder, GError **error);
+
+typedef struct {
+    char *term;    /* a word as the folder's mail most often spells it */
+    double weight; /* how well it singles the folder out, from 0 to 1 */
+    guint matched; /* sorted messages that have it */
+    guint there;   /* those of them in the folder */
+} WfTellingWord;
+
+/* A new array of at most `most` WfTellingWord, best first, that the user has not yet spoken of. */
+GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, GError **error);

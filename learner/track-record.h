@@ -1,0 +1,15 @@
+/* How a keyword or rule agrees with the user's own filing. */
+#pragma once
+
+#include <glib.h>
+
+/* A record reaches back so many sorted messages. Guesses, and mail that we filed, do not count. */
+#define WF_TRACK_RECORD_MESSAGES 5000
+
+typedef struct {
+    gboolean unknown; /* it asks about pictures, which are not kept; the rest is then 0 */
+    guint matched;
+    guint there;    /* those of them that the user keeps in its folder */
+    char *rival;    /* the other folder that holds most of them, or NULL */
+    guint in_rival; /* how many */
+} WfTrackRecord;

@@ -1,0 +1,277 @@
+#include "learner/keywords.h"
+#include "tools/commands.h"
+#include "tools/dry-run.h"
+#include "tools/paste.h"
+
+#define SUGGESTIONS 15
+#define BAR_COLUMNS 10
+
+static void print_json(const WfKeywordInfo *info)
+{
+    wf_print_json(json_pack("{ss? ss ss so sb}", "folder", info->folder, "term", info->term,
+                            "emphasis", wf_emphasis_name(info->emphasis), "record",
+                            wf_json_track_record(&info->record), "contradicted",
+                            info->contradicted));
+}
+
+static void print_change(const WfCall *call, const WfKeywordInfo *info)
+{
+    const char *opening = info->was == info->emphasis ? "No change: "
+                          : call->preview             ? "With this, "
+                                                      : "Now ";
+    if (!info->folder)
+        wf_say("%s'%s' is %signored.", opening, info->term,
+               info->emphasis == WF_EMPHASIS_NONE ? "no longer " : "");
+    else
+        wf_say("%s'%s' %s %s.", opening, info->term, wf_emphasis_describe(info->emphasis),
+               info->folder);
+    if (info->emphasis == WF_EMPHASIS_NONE)
+        return;
+    g_autofree char *record = wf_track_record_text(&info->record, info->folder);
+    wf_say("  %s%s", record, info->contradicted ? " Your own filing contradicts it." : "");
+}
+
+static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
+{
+    gboolean has_folder = action != WF_KEYWORD_IGNORE && action != WF_KEYWORD_REMOVE;
+    g_auto(WfKeywordReport) report = {0};
+    if (!wf_keywords_change(call->mailbox, action, has_folder ? call->args[0] : NULL,
+                            call->args + has_folder, &report, call->preview, error))
+        return FALSE;
+    for (guint i = 0; i < report.keywords->len; i++) {
+        const WfKeywordInfo *info = &g_array_index(report.keywords, WfKeywordInfo, i);
+        if (!call->json)
+            print_change(call, info);
+        else if (!call->preview)
+            print_json(info);
+    }
+    if (report.held && !call->json)
+        wf_say("Nothing is filed there, because %s; \"whyfolder filing on FOLDER\" changes that.",
+               report.held);
+    wf_warn_near(call, call->args[0], report.near);
+    return TRUE;
+}
+
+static gboolean run_add(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_ADD, error);
+}
+
+const WfCommand wf_command_keyword_add = {
+    .name = "keyword add",
+    .arguments = "FOLDER TERM...",
+    .summary = "Say that words speak for a folder",
+    .details = "Each TERM is a keyword of its own: a word, a phrase in quotes, from:ADDRESS and\n"
+               "so on, as \"man whyfolder-terms\" tells. A keyword tips the balance. To send all\n"
+               "such mail to the folder, use \"whyfolder rule add\".",
+    .example = "whyfolder keyword add Hiring resume interview 'cover letter'",
+    .least = 2,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_ENROL,
+    .run = run_add,
+};
+
+static gboolean run_stronger(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_STRONGER, error);
+}
+
+const WfCommand wf_command_keyword_stronger = {
+    .name = "keyword stronger",
+    .arguments = "FOLDER TERM...",
+    .summary = "Make words count more for a folder",
+    .details = "A word that was only learned becomes a keyword. Run it again for another step.",
+    .example = "whyfolder keyword stronger Hiring resume",
+    .least = 2,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_ENROL,
+    .run = run_stronger,
+};
+
+static gboolean run_weaker(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_WEAKER, error);
+}
+
+const WfCommand wf_command_keyword_weaker = {
+    .name = "keyword weaker",
+    .arguments = "FOLDER TERM...",
+    .summary = "Make words count less for a folder",
+    .details = "A word that was only learned counts half. Run it again for another step.",
+    .example = "whyfolder keyword weaker Hiring meeting",
+    .least = 2,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_weaker,
+};
+
+static gboolean run_against(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_AGAINST, error);
+}
+
+const WfCommand wf_command_keyword_against = {
+    .name = "keyword against",
+    .arguments = "FOLDER TERM...",
+    .summary = "Say that words speak against a folder",
+    .details = "Whatever was learned in their favour no longer counts there.",
+    .example = "whyfolder keyword against Family unsubscribe",
+    .least = 2,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_against,
+};
+
+static gboolean run_ignore(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_IGNORE, error);
+}
+
+const WfCommand wf_command_keyword_ignore = {
+    .name = "keyword ignore",
+    .arguments = "TERM...",
+    .summary = "Say that words tell nothing about any folder",
+    .details = "They stop counting at once, and are left out of what is learned later. Your rules\n"
+               "still see them.",
+    .example = "whyfolder keyword ignore 'kind regards' from:example.com",
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_ENROL,
+    .run = run_ignore,
+};
+
+static gboolean run_remove(WfCall *call, GError **error)
+{
+    return change(call, WF_KEYWORD_REMOVE, error);
+}
+
+const WfCommand wf_command_keyword_remove = {
+    .name = "keyword remove",
+    .arguments = "[FOLDER] TERM...",
+    .summary = "Take back what you said about words",
+    .details = "With no FOLDER, it takes back all that you said of them, ignoring included.",
+    .example = "whyfolder keyword remove Hiring interview",
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_remove,
+};
+
+static void add_row(WfColumns *columns, const WfKeywordInfo *info)
+{
+    const WfTrackRecord *record = &info->record;
+    wf_columns_add(columns, "%s", info->folder ? info->folder : "(all)");
+    wf_columns_add(columns, "%s", info->term);
+    wf_columns_add(columns, "%s", wf_emphasis_name(info->emphasis));
+    wf_columns_add(columns, record->unknown ? "-" : "%u", record->matched);
+    wf_columns_add(columns, record->unknown || !info->folder ? "-" : "%u", record->there);
+    if (info->contradicted && info->emphasis == WF_EMPHASIS_AGAINST)
+        wf_columns_add(columns, "! you keep most of them there");
+    else if (info->contradicted)
+        wf_columns_add(columns, "! you keep %u in %s", record->in_rival, record->rival);
+    else
+        wf_columns_add(columns, "%s", "");
+}
+
+static void print_list(const GArray *infos)
+{
+    static const char *const headings[] = {"Folder", "Keyword", "Counts", "Matches", "There", ""};
+    WfColumns *columns = wf_columns_new("lllrrl");
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
+        wf_columns_add(columns, "%s", headings[i]);
+    guint contradicted = 0;
+    for (guint i = 0; i < infos->len; i++) {
+        add_row(columns, &g_array_index(infos, WfKeywordInfo, i));
+        contradicted += g_array_index(infos, WfKeywordInfo, i).contradicted;
+    }
+    wf_columns_print(columns);
+    wf_say("\"Matches\" counts your sorted messages; \"There\", those that are in that folder.");
+    if (contradicted)
+        wf_say("Your own filing contradicts the %s marked \"!\"; see \"whyfolder keyword remove\".",
+               contradicted == 1 ? "one" : "ones");
+}
+
+static gboolean run_list(WfCall *call, GError **error)
+{
+    g_autoptr(GArray) infos = wf_keywords_list(call->mailbox, call->args[0], error);
+    if (!infos)
+        return FALSE;
+    for (guint i = 0; call->json && i < infos->len; i++)
+        print_json(&g_array_index(infos, WfKeywordInfo, i));
+    if (!call->json && infos->len > 0)
+        print_list(infos);
+    else if (!call->json)
+        wf_say("There are no keywords yet; \"whyfolder keyword suggest FOLDER\" offers some.");
+    return TRUE;
+}
+
+const WfCommand wf_command_keyword_list = {
+    .name = "keyword list",
+    .arguments = "[FOLDER]",
+    .summary = "List your keywords, and how your mail bears them out",
+    .example = "whyfolder keyword list",
+    .most = 1,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run_list,
+};
+
+static void print_suggestions(const WfCall *call, const GArray *words)
+{
+    const WfTellingWord *word = (const WfTellingWord *)words->data;
+    const char *arguments[] = {call->args[0], word[0].term, NULL};
+    wf_say("These words tell best that a message belongs in %s:", call->args[0]);
+    WfColumns *columns = wf_columns_new("llrl");
+    for (guint i = 0; i < words->len; i++) {
+        g_autofree char *bar = g_strnfill((gsize)(word[i].weight * BAR_COLUMNS) + 1, '#');
+        wf_columns_add(columns, "  %s", word[i].term);
+        wf_columns_add(columns, "%s", bar);
+        wf_columns_add(columns, "%u", word[i].there);
+        wf_columns_add(columns, "there, %u elsewhere", word[i].matched - word[i].there);
+    }
+    wf_columns_print(columns);
+    g_autofree char *command = wf_paste_command(call, "keyword add", arguments);
+    wf_say("Add those that make sense to you, like this:");
+    wf_say("  %s", command);
+}
+
+static gboolean run_suggest(WfCall *call, GError **error)
+{
+    g_autoptr(GArray) words = wf_keywords_suggest(call->mailbox, call->args[0], SUGGESTIONS, error);
+    if (!words)
+        return FALSE;
+    for (guint i = 0; call->json && i < words->len; i++) {
+        const WfTellingWord *word = &g_array_index(words, WfTellingWord, i);
+        wf_print_json(json_pack("{ss sf si si}", "term", word->term, "weight", word->weight,
+                                "matched", (int)word->matched, "there", (int)word->there));
+    }
+    if (!call->json && words->len > 0)
+        print_suggestions(call, words);
+    else if (!call->json)
+        wf_say("No further word sets the mail in %s apart.", call->args[0]);
+    return TRUE;
+}
+
+const WfCommand wf_command_keyword_suggest = {
+    .name = "keyword suggest",
+    .arguments = "FOLDER",
+    .summary = "Offer words that set a folder's mail apart",
+    .example = "whyfolder keyword suggest Hiring",
+    .least = 1,
+    .most = 1,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run_suggest,
+};

@@ -1,0 +1,193 @@
+#include "learner/rules.h"
+#include "tools/commands.h"
+#include "tools/dry-run.h"
+#include "tools/paste.h"
+
+#define SUGGESTIONS 10
+
+static char *command_to_add(const WfCall *call, const WfRuleInfo *rule)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, rule->folder);
+    g_strv_builder_addv(builder, (const char **)rule->terms);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return wf_paste_command(call, "rule add", (const char *const *)arguments);
+}
+
+static void print_json(const WfCall *call, const WfRuleInfo *rule)
+{
+    g_autofree char *command = command_to_add(call, rule);
+    wf_print_json(json_pack("{so ss so ss so si ss? ss}", "number",
+                            rule->number ? json_integer(rule->number) : json_null(), "folder",
+                            rule->folder, "terms", wf_json_texts(rule->terms), "condition",
+                            rule->condition, "record", wf_json_track_record(&rule->record),
+                            "overruled", (int)rule->overruled, "held", rule->held, "command",
+                            command));
+}
+
+static void print_sentence(const char *opening, const WfRuleInfo *rule)
+{
+    gboolean inbox = g_str_equal(rule->folder, "INBOX");
+    wf_say("%sIf %s, it %s%s.", opening, rule->condition, inbox ? "stays in the inbox" : "goes to ",
+           inbox ? "" : rule->folder);
+}
+
+static void print_text(const WfCall *call, const WfRuleInfo *rule)
+{
+    g_autofree char *number = rule->number ? g_strdup_printf("%2u. ", rule->number) : g_strdup("");
+    g_autofree char *record = wf_track_record_text(&rule->record, rule->folder);
+    print_sentence(number, rule);
+    wf_say("    %s", record);
+    if (rule->overruled)
+        wf_say("    An earlier rule sends %u of them elsewhere; see \"whyfolder rule move\".",
+               rule->overruled);
+    if (rule->held)
+        wf_say("    Nothing is filed there, because %s.", rule->held);
+    if (!rule->number) {
+        g_autofree char *command = command_to_add(call, rule);
+        wf_say("    %s", command);
+    }
+}
+
+static void print_rules(const WfCall *call, const GArray *rules)
+{
+    for (guint i = 0; i < rules->len; i++) {
+        if (!call->json)
+            print_text(call, &g_array_index(rules, WfRuleInfo, i));
+        else if (!call->preview)
+            print_json(call, &g_array_index(rules, WfRuleInfo, i));
+    }
+}
+
+static void print_report(const WfCall *call, const WfRuleReport *report, const char *done)
+{
+    g_autofree char *heading =
+        report->was ? g_strdup_printf("changed from %s", report->was) : g_strdup(done);
+    if (!call->json && report->unchanged)
+        wf_say("No change; you have this rule there already:");
+    else if (!call->json)
+        wf_say("%s %s %s:", report->rules->len > 1 ? "These rules" : "This rule",
+               call->preview            ? "would be"
+               : report->rules->len > 1 ? "were"
+                                        : "was",
+               heading);
+    print_rules(call, report->rules);
+    wf_warn_near(call, call->args[0], report->near);
+}
+
+static gboolean run_add(WfCall *call, GError **error)
+{
+    g_auto(WfRuleReport) report = {0};
+    if (!wf_rule_add(call->mailbox, call->args[0], call->args + 1, &report, call->preview, error))
+        return FALSE;
+    print_report(call, &report, "added");
+    return TRUE;
+}
+
+const WfCommand wf_command_rule_add = {
+    .name = "rule add",
+    .arguments = "FOLDER TERM...",
+    .summary = "Always send mail that matches all the terms to a folder",
+    .details = "A TERM is a word, a phrase in quotes, from:ADDRESS, not:WORD and so on, as\n"
+               "\"man whyfolder-terms\" tells. A rule beats all that was learned. The first rule\n"
+               "that matches decides, and a new one comes last. INBOX means: leave it alone.",
+    .example = "whyfolder rule add Bills from:example.com invoice not:reminder",
+    .least = 2,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_ENROL,
+    .run = run_add,
+};
+
+static gboolean run_remove(WfCall *call, GError **error)
+{
+    g_auto(WfRuleReport) report = {0};
+    if (!wf_rules_remove(call->mailbox, call->args, &report, call->preview, error))
+        return FALSE;
+    print_report(call, &report, "removed");
+    return TRUE;
+}
+
+const WfCommand wf_command_rule_remove = {
+    .name = "rule remove",
+    .arguments = "NUMBER...",
+    .summary = "Remove rules",
+    .details = "\"whyfolder rule list\" shows their numbers. Those that follow move up.",
+    .example = "whyfolder rule remove 2",
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_remove,
+};
+
+static gboolean run_move(WfCall *call, GError **error)
+{
+    g_auto(WfRuleReport) report = {0};
+    if (!wf_rule_move(call->mailbox, call->args[0], call->args[1], &report, call->preview, error))
+        return FALSE;
+    print_report(call, &report, "moved");
+    return TRUE;
+}
+
+const WfCommand wf_command_rule_move = {
+    .name = "rule move",
+    .arguments = "NUMBER NEW-NUMBER",
+    .summary = "Change the order of rules",
+    .details = "The first rule that matches a message decides.",
+    .example = "whyfolder rule move 3 1",
+    .least = 2,
+    .most = 2,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = run_move,
+};
+
+static gboolean run_list(WfCall *call, GError **error)
+{
+    g_autoptr(GArray) rules = wf_rules_list(call->mailbox, error);
+    if (!rules)
+        return FALSE;
+    if (!call->json && rules->len == 0)
+        wf_say("You have no rules yet; \"whyfolder rule suggest\" offers some.");
+    if (!call->json && rules->len > 1)
+        wf_say("The first rule that matches a message decides.");
+    print_rules(call, rules);
+    return TRUE;
+}
+
+const WfCommand wf_command_rule_list = {
+    .name = "rule list",
+    .summary = "List your rules in order, and how your mail bears them out",
+    .example = "whyfolder rule list",
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run_list,
+};
+
+static gboolean run_suggest(WfCall *call, GError **error)
+{
+    g_autoptr(GArray) rules = wf_rules_suggest(call->mailbox, call->args[0], SUGGESTIONS, error);
+    if (!rules)
+        return FALSE;
+    if (!call->json)
+        wf_say("%s", rules->len ? "Your sorted mail follows these patterns. To make one a rule, "
+                                  "paste its command or edit it first."
+                                : "No further pattern in your mail is safe enough for a rule.");
+    print_rules(call, rules);
+    return TRUE;
+}
+
+const WfCommand wf_command_rule_suggest = {
+    .name = "rule suggest",
+    .arguments = "[FOLDER]",
+    .summary = "Offer rules that your sorted mail already follows",
+    .example = "whyfolder rule suggest Bills",
+    .most = 1,
+    .json = TRUE,
+    .needs = WF_NEEDS_READ,
+    .run = run_suggest,
+};
