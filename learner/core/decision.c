@@ -1,6 +1,7 @@
 #include "learner/core/decision.h"
 
 #include "learner/core/targets.h"
+#include "learner/dmarc.h"
 #include "learner/mail/read.h"
 #include "learner/pictures/look.h"
 
@@ -108,6 +109,10 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
     if (!decided)
         choose(decision, WF_CAUSE_NONE, WF_NO_FOLDER, 0);
     decision->doubt = find_doubt(snapshot, decision);
+    /* Last, so that it overrules every cause. */
+    if (wf_decision_folder(decision) != WF_INBOX_ID &&
+        wf_dmarc_failed(snapshot->settings, digest->authentication_results))
+        decision->doubt = WF_DOUBT_DMARC;
     return decision;
 }
 

@@ -19,6 +19,7 @@ typedef enum {
     WF_DOUBT_UNSURE,
     WF_DOUBT_HELD,       /* the folder is no target */
     WF_DOUBT_TAKEN_BACK, /* the user moved such mail back to the inbox */
+    WF_DOUBT_DMARC,      /* it may not be from whom it says */
 } WfDoubt;
 
 typedef struct {

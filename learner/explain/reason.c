@@ -155,6 +155,10 @@ char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
     }
     if (decision->doubt == WF_DOUBT_TOO_LITTLE_MAIL)
         return too_little_reason(snapshot);
+    if (decision->doubt == WF_DOUBT_DMARC)
+        return g_strdup_printf("It looks like mail for %s, but stays here because it failed the "
+                               "DMARC check, so its sender may be forged.",
+                               folder);
     if (decision->doubt == WF_DOUBT_HELD)
         return g_strdup_printf("It belongs in %s, but nothing is filed there because %s.", folder,
                                wf_hold_describe(decision->hold));
