@@ -33,6 +33,7 @@ extern const WfCommand wf_command_history;
 extern const WfCommand wf_command_undo;
 extern const WfCommand wf_command_forget;
 extern const WfCommand wf_command_filter;
+extern const WfCommand wf_command_stamp;
 extern const WfCommand wf_command_inspect;
 extern const WfCommand wf_command_method;
 extern const WfCommand wf_command_rebuild;

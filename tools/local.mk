@@ -30,4 +30,5 @@ tools_whyfolder_SOURCES += tools/commands/rebuild.c
 tools_whyfolder_SOURCES += tools/commands/recent.c tools/commands/trend.c
 tools_whyfolder_SOURCES += tools/commands/rule.c
 tools_whyfolder_SOURCES += tools/commands/set.c
+tools_whyfolder_SOURCES += tools/commands/stamp.c
 tools_whyfolder_SOURCES += tools/commands/status.c

@@ -32,6 +32,7 @@ static const WfCommand *const commands[] = {
     &wf_command_undo,
     &wf_command_forget,
     &wf_command_filter,
+    &wf_command_stamp,
     &wf_command_inspect,
     &wf_command_method,
     &wf_command_rebuild,

@@ -85,13 +85,14 @@ static void add_header(GArray *headers, const char *name, char *value)
     g_array_append_val(headers, header);
 }
 
-static void add_text(GArray *headers, const char *name, const char *text, gsize limit)
+static void add_text(GArray *headers, const WfStamp *stamp, const char *name, const char *text,
+                     gsize limit)
 {
     G_STATIC_ASSERT(WF_STAMP_REASON_MAX + LINE_WIDTH < LINE_LIMIT);
     g_autofree char *line = wf_visible_line(text, limit);
     g_autofree char *ascii = encode_where_needed(line);
-    if (*ascii)
-        add_header(headers, name, fold(name, ascii));
+    if (*line)
+        add_header(headers, name, stamp->unencoded ? g_strdup(line) : fold(name, ascii));
 }
 
 gboolean wf_stamp_can_name(const char *folder)
@@ -117,6 +118,8 @@ static char *folder_value(const WfStamp *stamp)
     /* Sieve trims a value, even a decoded one, so this would name another folder. */
     if (name[length - 1] == ' ')
         return NULL;
+    if (stamp->unencoded)
+        return g_steal_pointer(&name);
     gboolean fits = strlen(WF_HEADER_PREFIX "Folder: ") + length <= LINE_WIDTH;
     return fits && name[0] != ' ' && !needs_encoding(name) ? g_steal_pointer(&name)
                                                            : encode(name, "\n\t");
@@ -162,9 +165,9 @@ GArray *wf_stamp_headers(const WfStamp *stamp)
     char *folder = stamp->status == WF_STATUS_INBOX ? NULL : folder_value(stamp);
     if (folder)
         add_header(headers, WF_HEADER_PREFIX "Folder", folder);
-    add_text(headers, WF_HEADER_PREFIX "Reason", stamp->reason, WF_STAMP_REASON_MAX);
+    add_text(headers, stamp, WF_HEADER_PREFIX "Reason", stamp->reason, WF_STAMP_REASON_MAX);
     for (guint i = 0; stamp->concepts && stamp->concepts[i] && i < WF_STAMP_CONCEPTS_MAX; i++)
-        add_text(headers, WF_HEADER_PREFIX "Concept", stamp->concepts[i], WF_NAME_MAX);
+        add_text(headers, stamp, WF_HEADER_PREFIX "Concept", stamp->concepts[i], WF_NAME_MAX);
     add_header(headers, WF_HEADER_PREFIX "Status",
                status_value(stamp, folder ? stamp->status : WF_STATUS_INBOX));
     return headers;

@@ -19,8 +19,9 @@ typedef struct {
     const char *reason;  /* NULL leaves the header out */
     const char *mailbox; /* whose verdict this is */
     double confidence;
-    GStrv concepts; /* one X-Whyfolder-Concept header each */
-    char separator; /* the delivery agent's, between levels; 0 stands for "/" */
+    GStrv concepts;     /* one X-Whyfolder-Concept header each */
+    char separator;     /* the delivery agent's, between levels; 0 stands for "/" */
+    gboolean unencoded; /* each value as one line of UTF-8, for Sieve, which encodes it itself */
 } WfStamp;
 
 typedef struct {
