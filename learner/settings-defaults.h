@@ -3,7 +3,8 @@
 
 #define WF_DEFAULT_SOCKET_DIRECTORY "/run/whyfolder"
 
-/* What common mail programs call their special folders, in common languages. */
+/* What common mail programs call their special folders, in common languages. "Entwürfe" is left
+ * out, since it also means designs; real drafts in it are known by their flag. */
 #define WF_DEFAULT_UNLEARNED_FOLDERS                                                                                \
     "Trash, Bin, Deleted, Deleted Items, Deleted Messages, Papierkorb, Gelöschte Elemente, "                       \
     "Gelöschte Objekte, Gelöscht, Corbeille, Éléments supprimés, Papelera, Elementos eliminados, "             \
@@ -18,7 +19,7 @@
     "Messages envoyés, Enviados, Elementos enviados, Itens Enviados, Inviati, Posta inviata, "                     \
     "Verzonden, Verzonden items, Skickat, Sendt, Lähetetyt, Wysłane, Odeslané, Отправленные, "       \
     "送信済み, 送信済みメール, 已发送, "                                                              \
-    "Drafts, Draft, Entwürfe, Brouillons, Borradores, Bozze, Rascunhos, Concepten, Utkast, "                       \
+    "Drafts, Draft, Brouillons, Borradores, Bozze, Rascunhos, Concepten, Utkast, "                                  \
     "Kladder, Luonnokset, Kopie robocze, Koncepty, Черновики, 下書き, 草稿箱, "                      \
     "Templates, Vorlagen, Modèles, Plantillas, Modelli, Modelos, Sjablonen, Szablony, Шаблоны, "            \
     "Archive, Archives, Archived, Archiv, Archivo, Archivio, Arquivo, Archief, Arkiv, Arkisto, "                    \

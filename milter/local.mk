@@ -1,0 +1,11 @@
+sbin_PROGRAMS += milter/whyfolder-milter
+milter_whyfolder_milter_LDADD = $(LDADD) $(MILTER_LIBS) $(SYSTEMD_LIBS)
+milter_whyfolder_milter_SOURCES = milter/main.c milter/fate.h
+milter_whyfolder_milter_SOURCES += milter/budget.c milter/budget.h
+milter_whyfolder_milter_SOURCES += milter/filter.c milter/filter.h
+milter_whyfolder_milter_SOURCES += milter/incoming.c milter/incoming.h
+milter_whyfolder_milter_SOURCES += milter/listener.c milter/listener.h
+milter_whyfolder_milter_SOURCES += milter/log.c milter/log.h
+milter_whyfolder_milter_SOURCES += milter/mailboxes.c milter/mailboxes.h
+milter_whyfolder_milter_SOURCES += milter/metrics.c milter/metrics.h
+milter_whyfolder_milter_SOURCES += milter/sorter.c milter/sorter.h

@@ -29,6 +29,7 @@ static void test_a_file_is_read_however_it_was_saved(void)
         g_autoptr(GError) error = NULL;
         g_autoptr(WfSettings) settings = load(files[i], &error);
         g_assert_no_error(error);
+        g_assert_nonnull(settings);
         g_assert_cmpstr(settings->store, ==, "/srv/my mail");
         g_assert_cmpstrv(settings->workflow_folders, folders);
         g_assert_false(settings->reason_header);

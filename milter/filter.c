@@ -1,0 +1,212 @@
+#include "milter/filter.h"
+
+#include "learner/error.h"
+#include "learner/mail/stamp.h"
+#include "milter/incoming.h"
+#include "milter/log.h"
+#include "milter/sorter.h"
+
+#include <libmilter/mfapi.h>
+
+/* libmilter hangs up on a longer packet, and its own limit is less than a header that Postfix
+ * passes on. A sender could so get forged headers past us. */
+#define PACKET_MAX (16 * 1024 * 1024)
+
+#define DRAIN_WAIT G_TIME_SPAN_SECOND
+
+static struct {
+    const WfSettings *settings;
+    WfMetrics *metrics;
+    WfSorter *sorter;
+    WfBudget budget;
+
+    GMutex lock;
+    GCond all_done;
+    guint under_way;
+} filter;
+
+/* What the log says of a message. */
+typedef struct {
+    WfFate fate;
+    guint removed;
+    double confidence;
+    GError *error;
+} Report;
+
+static void count_under_way(int change)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&filter.lock);
+    filter.under_way += change;
+    if (filter.under_way == 0)
+        g_cond_signal(&filter.all_done);
+}
+
+static WfIncoming *incoming_of(SMFICTX *context)
+{
+    if (!smfi_getpriv(context)) {
+        smfi_setpriv(context, wf_incoming_new(filter.settings, &filter.budget));
+        count_under_way(+1);
+    }
+    return smfi_getpriv(context);
+}
+
+static sfsistat forget_message(SMFICTX *context)
+{
+    if (smfi_getpriv(context)) {
+        wf_incoming_free(smfi_getpriv(context));
+        smfi_setpriv(context, NULL);
+        count_under_way(-1);
+    }
+    return SMFIS_CONTINUE;
+}
+
+/* Only the end of a message is answered, which saves a round trip for each header. For a server
+ * that cannot do without the answers, libmilter gives them. */
+static sfsistat on_negotiate(G_GNUC_UNUSED SMFICTX *context, G_GNUC_UNUSED unsigned long actions,
+                             unsigned long steps, G_GNUC_UNUSED unsigned long reserved1,
+                             G_GNUC_UNUSED unsigned long reserved2, unsigned long *our_actions,
+                             unsigned long *our_steps, unsigned long *our_reserved1,
+                             unsigned long *our_reserved2)
+{
+    *our_actions = SMFIF_ADDHDRS | SMFIF_CHGHDRS;
+    *our_steps =
+        steps & (SMFIP_NOCONNECT | SMFIP_NOHELO | SMFIP_NOUNKNOWN | SMFIP_NODATA | SMFIP_NOEOH |
+                 SMFIP_NR_MAIL | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY);
+    *our_reserved1 = *our_reserved2 = 0;
+    return SMFIS_CONTINUE;
+}
+
+static sfsistat on_sender(SMFICTX *context, G_GNUC_UNUSED char **arguments)
+{
+    forget_message(context);
+    return SMFIS_NOREPLY;
+}
+
+static sfsistat on_recipient(SMFICTX *context, char **arguments)
+{
+    wf_incoming_add_recipient(incoming_of(context), arguments[0] ? arguments[0] : "");
+    return SMFIS_NOREPLY;
+}
+
+static sfsistat on_header(SMFICTX *context, char *name, char *value)
+{
+    wf_incoming_add_header(incoming_of(context), name, value);
+    return SMFIS_NOREPLY;
+}
+
+static sfsistat on_body(SMFICTX *context, unsigned char *bytes, size_t length)
+{
+    wf_incoming_add_body(incoming_of(context), bytes, length);
+    return SMFIS_NOREPLY;
+}
+
+/* Last copy first: Postfix renumbers those that are left and Sendmail does not. */
+static guint remove_forged(SMFICTX *context, GTree *forged)
+{
+    guint removed = 0;
+    for (GTreeNode *node = g_tree_node_first(forged); node; node = g_tree_node_next(node))
+        for (int index = GPOINTER_TO_INT(g_tree_node_value(node)); index > 0; index--) {
+            if (smfi_chgheader(context, g_tree_node_key(node), index, NULL) != MI_SUCCESS)
+                return removed;
+            removed++;
+        }
+    return removed;
+}
+
+/* Status comes last, so a conversation that is cut short files nothing. */
+static WfFate add_headers(SMFICTX *context, const GArray *headers, double *confidence)
+{
+    for (guint i = 0; i < headers->len; i++) {
+        const WfHeader *header = &g_array_index(headers, WfHeader, i);
+        if (smfi_addheader(context, (char *)header->name, header->value) != MI_SUCCESS)
+            return WF_FATE_ERROR;
+    }
+    const WfHeader *last = &g_array_index(headers, WfHeader, headers->len - 1);
+    WfStatus status = wf_stamp_parse_status(last->value, confidence);
+    if (status == WF_STATUS_FILE)
+        return WF_FATE_FILE;
+    return status == WF_STATUS_SUGGEST ? WF_FATE_SUGGEST : WF_FATE_INBOX;
+}
+
+static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
+{
+    g_autoptr(GBytes) message = wf_incoming_take_message(incoming, &report->fate);
+    if (!message)
+        return;
+    const char *mailbox = wf_incoming_mailbox(incoming);
+    g_autoptr(GArray) headers = wf_sorter_judge(filter.sorter, mailbox, message, &report->error);
+    if (headers)
+        report->fate = add_headers(context, headers, &report->confidence);
+    else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_NO_USER))
+        report->fate = WF_FATE_NOT_ENROLLED;
+    else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_BUSY))
+        report->fate = WF_FATE_BUSY;
+    else
+        report->fate = WF_FATE_ERROR;
+}
+
+/* Neither the reason nor the folder is logged: they are the user's own business. */
+static void log_report(SMFICTX *context, const char *mailbox, const Report *report, double seconds)
+{
+    const char *queue_id = smfi_getsymval(context, "i");
+    g_autoptr(GString) details = g_string_new(NULL);
+    if (mailbox)
+        g_string_append_printf(details, ", mailbox=<%s>", mailbox);
+    if (report->fate <= WF_FATE_INBOX)
+        g_string_append_printf(details, ", confidence=%.2f", report->confidence);
+    if (report->removed)
+        g_string_append_printf(details, ", forged=%u", report->removed);
+    g_string_append_printf(details, ", ms=%.1f", seconds * 1000);
+    if (report->error)
+        g_string_append_printf(details, " (%s)", report->error->message);
+    wf_log("%s: outcome=%s%s", queue_id && *queue_id ? queue_id : "NOQUEUE",
+           wf_fate_name(report->fate), details->str);
+}
+
+static sfsistat on_end(SMFICTX *context)
+{
+    g_autoptr(GTimer) timer = g_timer_new();
+    WfIncoming *incoming = incoming_of(context);
+    Report report = {.removed = remove_forged(context, wf_incoming_forged(incoming))};
+    judge(context, incoming, &report);
+
+    double seconds = g_timer_elapsed(timer, NULL);
+    wf_metrics_count(filter.metrics, report.fate, report.removed, seconds);
+    log_report(context, wf_incoming_mailbox(incoming), &report, seconds);
+    g_clear_error(&report.error);
+    return forget_message(context);
+}
+
+gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GError **error)
+{
+    filter.settings = settings;
+    filter.metrics = metrics;
+    filter.sorter = wf_sorter_new(settings);
+
+    struct smfiDesc description = {
+        .xxfi_name = "whyfolder",
+        .xxfi_version = SMFI_VERSION,
+        .xxfi_flags = SMFIF_ADDHDRS | SMFIF_CHGHDRS,
+        .xxfi_negotiate = on_negotiate,
+        .xxfi_envfrom = on_sender,
+        .xxfi_envrcpt = on_recipient,
+        .xxfi_header = on_header,
+        .xxfi_body = on_body,
+        .xxfi_eom = on_end,
+        .xxfi_abort = forget_message,
+        .xxfi_close = forget_message,
+    };
+    smfi_setmaxdatasize(PACKET_MAX);
+    return smfi_register(description) == MI_SUCCESS ||
+           wf_fail(error, WF_ERROR_IO, "libmilter is not the version that this was built for");
+}
+
+void wf_filter_drain(void)
+{
+    gint64 deadline = g_get_monotonic_time() + DRAIN_WAIT;
+    g_mutex_lock(&filter.lock);
+    while (filter.under_way > 0 && g_cond_wait_until(&filter.all_done, &filter.lock, deadline))
+        continue;
+    g_mutex_unlock(&filter.lock);
+    wf_sorter_stop(filter.sorter);
+}

@@ -1,0 +1,153 @@
+#include "milter/incoming.h"
+
+#include "learner/address.h"
+#include "learner/mail/read.h"
+#include "learner/mail/stamp.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* What the tree and malloc spend on a name, besides its letters. */
+#define NAME_OVERHEAD 64
+
+struct WfIncoming {
+    const WfSettings *settings;
+    char *mailbox;
+
+    GString *message; /* NULL once it is known that the message will not be judged, */
+    WfFate why_not;   /* and why */
+    gboolean has_recipient;
+    gboolean in_body;
+    WfShare message_share;
+
+    GTree *forged; /* keys in lower case; a sender could pick names that collide in a hash table */
+    WfShare forged_share;
+};
+
+static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
+{
+    return strcmp(a, b);
+}
+
+WfIncoming *wf_incoming_new(const WfSettings *settings, WfBudget *budget)
+{
+    WfIncoming *incoming = g_new(WfIncoming, 1);
+    *incoming = (WfIncoming){
+        .settings = settings,
+        .why_not = WF_FATE_NOT_ENROLLED,
+        .message_share = {budget},
+        .forged = g_tree_new_full(compare_names, NULL, g_free, NULL),
+        .forged_share = {budget},
+    };
+    return incoming;
+}
+
+static void drop_message(WfIncoming *incoming)
+{
+    if (incoming->message)
+        g_string_free(g_steal_pointer(&incoming->message), TRUE);
+    wf_share_release(&incoming->message_share);
+}
+
+void wf_incoming_free(WfIncoming *incoming)
+{
+    drop_message(incoming);
+    g_tree_unref(incoming->forged);
+    wf_share_release(&incoming->forged_share);
+    g_free(incoming->mailbox);
+    g_free(incoming);
+}
+
+static void give_up(WfIncoming *incoming, WfFate why)
+{
+    drop_message(incoming);
+    incoming->why_not = why;
+}
+
+/* Most mail of a busy site may be for people who never enrolled: theirs is not even kept. */
+static gboolean may_be_enrolled(const WfSettings *settings, const char *mailbox)
+{
+    g_autofree char *path = wf_address_store_path(settings, mailbox);
+    return access(path, F_OK) == 0 || errno != ENOENT;
+}
+
+void wf_incoming_add_recipient(WfIncoming *incoming, const char *address)
+{
+    if (incoming->why_not == WF_FATE_SEVERAL_MAILBOXES)
+        return;
+    g_autofree char *mailbox = wf_address_mailbox(incoming->settings, address, NULL);
+    if (!incoming->has_recipient) {
+        incoming->has_recipient = TRUE;
+        if (mailbox && may_be_enrolled(incoming->settings, mailbox))
+            incoming->message = g_string_new(NULL);
+        incoming->mailbox = g_steal_pointer(&mailbox);
+    } else if (g_strcmp0(mailbox, incoming->mailbox) != 0) {
+        g_clear_pointer(&incoming->mailbox, g_free);
+        give_up(incoming, WF_FATE_SEVERAL_MAILBOXES);
+    }
+}
+
+/* Short of memory it gives up, since a verdict on a part could differ from the command line's. */
+static void keep(WfIncoming *incoming, const char *bytes, gsize length)
+{
+    if (!incoming->message)
+        return;
+    length = MIN(length, WF_MESSAGE_MAX - incoming->message->len);
+    if (wf_share_take(&incoming->message_share, length))
+        g_string_append_len(incoming->message, bytes, (gssize)length);
+    else
+        give_up(incoming, WF_FATE_BUSY);
+}
+
+/* The names that mean something are noted whatever else a sender has filled the memory with. */
+static gboolean is_in_use(const char *lower_name)
+{
+    static const char *const ends[] = {"folder", "reason", "status", "concept", NULL};
+    return g_strv_contains(ends, lower_name + strlen(WF_HEADER_PREFIX));
+}
+
+static void note_forged(WfIncoming *incoming, const char *name)
+{
+    g_autofree char *key = g_strchomp(g_ascii_strdown(name, -1));
+    guint count = GPOINTER_TO_UINT(g_tree_lookup(incoming->forged, key));
+    if (count > 0 || is_in_use(key) ||
+        wf_share_take(&incoming->forged_share, strlen(key) + NAME_OVERHEAD))
+        g_tree_insert(incoming->forged, g_steal_pointer(&key), GUINT_TO_POINTER(count + 1));
+}
+
+void wf_incoming_add_header(WfIncoming *incoming, const char *name, const char *value)
+{
+    if (wf_header_is_ours(name)) {
+        note_forged(incoming, name);
+        return;
+    }
+    const char *const pieces[] = {name, ": ", value, "\r\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++)
+        keep(incoming, pieces[i], strlen(pieces[i]));
+}
+
+void wf_incoming_add_body(WfIncoming *incoming, const void *bytes, gsize length)
+{
+    if (!incoming->in_body)
+        keep(incoming, "\r\n", strlen("\r\n"));
+    incoming->in_body = TRUE;
+    keep(incoming, bytes, length);
+}
+
+const char *wf_incoming_mailbox(const WfIncoming *incoming)
+{
+    return incoming->mailbox;
+}
+
+GBytes *wf_incoming_take_message(WfIncoming *incoming, WfFate *why_not)
+{
+    wf_incoming_add_body(incoming, "", 0);
+    *why_not = incoming->why_not;
+    return incoming->message ? g_string_free_to_bytes(g_steal_pointer(&incoming->message)) : NULL;
+}
+
+GTree *wf_incoming_forged(const WfIncoming *incoming)
+{
+    return incoming->forged;
+}

@@ -1,0 +1,135 @@
+"""whyfolder itself on a Machine: its settings and stores, the command, and the milter."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from milter_client import Answer, Connection
+from servers.machine import TIMEOUT, Machine, wait_for
+from servers.topics import lessons
+from support import MILTER, WHYFOLDER
+
+POSTFIX_SOCKET = "/var/spool/postfix/whyfolder/milter.sock"
+
+
+class Store:
+    """One server's settings and stores, under `home`, which the account vmail owns."""
+
+    def __init__(self, machine: Machine, name: str = "site", **settings: str) -> None:
+        self.machine = machine
+        self.home = machine.directory(machine.root / name)
+        self.path = self.home / "store"
+        self.program = self._install()
+        settings = {"store": str(self.path), "account": "vmail", "separator": ".", **settings}
+        self.config = machine.write(self.home / "whyfolder.conf", "".join(
+            f"{key} = {value}\n" for key, value in settings.items()))
+
+    def _install(self) -> str:
+        """The build tree may be closed to vmail, so the program is copied. Dovecot gives it a bare
+        environment but for HOME, which tells whose settings are meant."""
+        program = self.machine.root / "bin/program/whyfolder"
+        if not program.exists():
+            self.machine.directory(program.parent)
+            os.chmod(shutil.copy(WHYFOLDER, program), 0o755)
+            checks = shlex.join(f"{name}={value}" for name, value in os.environ.items()
+                                if name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE", "G_DEBUG"))
+            self.machine.write("bin/whyfolder", f"#!/bin/sh\nexec env {checks} {program} "
+                               '--config "${HOME%/mail/*}/whyfolder.conf" "$@"\n', 0o755)
+        return str(program)
+
+    def run(self, user: str, *args: object, stdin: bytes = b"", status: int | None = 0) -> bytes:
+        """Runs whyfolder as root, as an administrator would."""
+        return self.machine.run(self.program, "--config", self.config, "--user", user, *args,
+                                stdin=stdin, status=status)
+
+    def records(self, user: str, *args: object, stdin: bytes = b"") -> list[Any]:
+        output = self.run(user, *args, "--json", stdin=stdin)
+        return [json.loads(line) for line in output.splitlines()]
+
+    def teach(self, user: str, folder: str, messages: Iterable[bytes]) -> None:
+        files = []
+        for number, message in enumerate(messages):
+            files.append(self.home / f"lesson-{number}.eml")
+            files[-1].write_bytes(message)
+        self.run(user, "learn", folder, *files)
+
+    def enrol(self, user: str, folders: Mapping[str, str], filing: str = "on") -> None:
+        """Teaches that mail about each topic, as about() writes it, belongs in its folder."""
+        for topic, folder in folders.items():
+            self.teach(user, folder, lessons(topic))
+        self.run(user, "filing", filing)
+
+
+class Milter:
+    """Start it after the mail server has been set up, which makes the socket's directory."""
+
+    def __init__(self, machine: Machine, store: Store, socket: str = POSTFIX_SOCKET) -> None:
+        self.machine = machine
+        self._command = [MILTER, "--config", store.config, "--socket", f"unix:{socket}"]
+        self.log = machine.root / "log/milter"
+        self.log.touch()
+        self.start()
+        machine.at_exit.append(self.stop)
+
+    def start(self) -> None:
+        starts = self.log.read_text().count("listening on")
+        self._daemon = self.machine.start(
+            "milter", *self._command,
+            ready=lambda: self.log.read_text().count("listening on") > starts)
+
+    def stop(self) -> None:
+        self._daemon.stop()
+
+    def kill(self) -> None:
+        self._daemon.stop(signal.SIGKILL)
+
+    def freeze(self) -> None:
+        self._daemon.send(signal.SIGSTOP)
+
+
+class BareMilter:
+    """The milter with no server in front and no Machine around it; use it in a `with`."""
+
+    def __init__(self, directory: Path, *options: object, **popen: Any) -> None:
+        self.socket = directory / "milter.sock"
+        self.log = directory / "milter.log"
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [MILTER, *map(str, options), "--socket", f"unix:{self.socket}"], stderr=log,
+                **popen)
+        wait_for(lambda: self.process.poll() is not None or self.log.read_text(), "the milter")
+        assert "listening on" in self.log.read_text(), self.log.read_text()
+
+    def __enter__(self) -> "BareMilter":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self.process.returncode is None:
+            self.process.terminate()
+            assert self.process.wait(TIMEOUT) == 0, self.log.read_text()
+
+    def connect(self, **options: Any) -> Connection:
+        return Connection(self.socket, **options)
+
+    def send(self, message: bytes, *recipients: str, queue_id: str = "0") -> Answer:
+        with self.connect() as connection:
+            return connection.send(message, recipients, queue_id)
+
+    def status(self, field: str) -> str:
+        """A line of its /proc/PID/status."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        return next(line for line in lines if line.startswith(f"{field}:")).split(":")[1].strip()
+
+    def open_files(self) -> list[str]:
+        names = []
+        for descriptor in Path(f"/proc/{self.process.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                names.append(os.readlink(descriptor))
+        return names
