@@ -1,0 +1,47 @@
+"""contrib/demo, on the programs under test."""
+
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support import BUILD, SOURCE, WHYFOLDER
+
+
+@pytest.fixture
+def scratch():
+    """Shorter than tmp_path, since a socket's path holds only 107 bytes."""
+    with tempfile.TemporaryDirectory() as directory:
+        yield Path(directory)
+
+
+def demo(build, scratch):
+    environment = {**os.environ, "WHYFOLDER_BUILD": str(build), "TMPDIR": str(scratch)}
+    return subprocess.run([SOURCE / "contrib/demo"], env=environment, capture_output=True,
+                          encoding="utf-8", timeout=120)
+
+
+def test_the_demo_sorts_mail_and_shows_a_correction_take_effect(scratch):
+    result = demo(BUILD, scratch)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.findall(r"Goes to +(.+)", result.stdout) == [
+        "Projects/Apollo", "Receipts", "Lists/Beekeeping", "Travel", "Hiring", "the inbox",
+        "the inbox", "Family",
+    ]
+    assert "office@larkfield.example.net" in result.stdout.rpartition("Why")[2]
+    assert list(scratch.iterdir()) == []
+
+
+def test_the_demo_says_why_the_milter_did_not_start(tmp_path, scratch):
+    (tmp_path / "tools").symlink_to(WHYFOLDER.parent)
+    milter = tmp_path / "milter/whyfolder-milter"
+    milter.parent.mkdir()
+    milter.write_text("#!/bin/sh\necho 'no room for a socket' >&2\nexit 1\n")
+    milter.chmod(0o755)
+    result = demo(tmp_path, scratch)
+    assert result.returncode == 1
+    assert "the milter did not start:\nno room for a socket" in result.stderr
+    assert list(scratch.iterdir()) == []
