@@ -1,6 +1,7 @@
 #include "learner/concept/graph.h"
 
 #include "learner/concept/neighbours.h"
+#include "learner/parallel.h"
 
 #include <math.h>
 
@@ -58,44 +59,48 @@ void wf_graph_free(WfGraph *graph)
 }
 
 /* A binary heap with the shortest step on top. GLib has none. */
-static void push(GArray *heap, Step step)
+typedef struct {
+    Step *steps;
+    gsize count;
+} Heap;
+
+static void push(Heap *heap, Step step)
 {
-    guint i = heap->len;
-    g_array_set_size(heap, i + 1);
-    Step *steps = &g_array_index(heap, Step, 0);
-    for (; i > 0 && steps[(i - 1) / 2].length > step.length; i = (i - 1) / 2)
-        steps[i] = steps[(i - 1) / 2];
-    steps[i] = step;
+    gsize i = heap->count++;
+    for (; i > 0 && heap->steps[(i - 1) / 2].length > step.length; i = (i - 1) / 2)
+        heap->steps[i] = heap->steps[(i - 1) / 2];
+    heap->steps[i] = step;
 }
 
-static Step pop(GArray *heap)
+static Step pop(Heap *heap)
 {
-    Step *steps = &g_array_index(heap, Step, 0);
-    guint left = heap->len - 1, i = 0;
-    Step top = steps[0], last = steps[left];
-    for (guint child = 1; child < left; i = child, child = 2 * i + 1) {
-        child += child + 1 < left && steps[child + 1].length < steps[child].length;
+    Step *steps = heap->steps;
+    Step top = steps[0], last = steps[--heap->count];
+    gsize i = 0;
+    for (gsize child = 1; child < heap->count; i = child, child = 2 * i + 1) {
+        child += steps[child + 1].length < steps[child].length;
         if (steps[child].length >= last.length)
             break;
         steps[i] = steps[child];
     }
     steps[i] = last;
-    g_array_set_size(heap, left);
     return top;
 }
 
 double *wf_graph_distances(const WfGraph *graph, const guint *sources, guint count)
 {
     double *distances = g_new(double, graph->count + 1);
-    g_autoptr(GArray) heap = g_array_new(FALSE, FALSE, sizeof(Step));
+    /* Each edge is taken once at most. */
+    g_autofree Step *steps = g_new(Step, (gsize)2 * WF_NEIGHBOURS * graph->count + count + 1);
+    Heap heap = {steps, 0};
     for (guint i = 0; i < graph->count; i++)
         distances[i] = INFINITY;
     for (guint i = 0; i < count; i++) {
         distances[sources[i]] = 0;
-        push(heap, (Step){sources[i], 0});
+        push(&heap, (Step){sources[i], 0});
     }
-    while (heap->len > 0) {
-        Step here = pop(heap);
+    while (heap.count > 0) {
+        Step here = pop(&heap);
         if (here.length > distances[here.picture])
             continue;
         const GArray *edges = graph->edges[here.picture];
@@ -104,25 +109,35 @@ double *wf_graph_distances(const WfGraph *graph, const guint *sources, guint cou
             next.length += here.length;
             if (next.length < distances[next.picture]) {
                 distances[next.picture] = next.length;
-                push(heap, next);
+                push(&heap, next);
             }
         }
     }
     return distances;
 }
 
+typedef struct {
+    const WfGraph *graph;
+    const guint *members;
+    WfMatrix *geodesics;
+} Survey;
+
+static void survey_row(guint row, G_GNUC_UNUSED guint worker, void *data)
+{
+    const Survey *survey = data;
+    g_autofree double *distances = wf_graph_distances(survey->graph, &survey->members[row], 1);
+    for (guint column = 0; column < row; column++)
+        WF_CELL(survey->geodesics, row, column) = distances[survey->members[column]];
+}
+
 WfMatrix *wf_graph_geodesics(const WfGraph *graph, const guint *members, guint count)
 {
     WfMatrix *geodesics = wf_matrix_new(count);
+    wf_parallel_for(count, survey_row, &(Survey){graph, members, geodesics});
     double longest = 0;
-    for (guint i = 1; i < count; i++) {
-        g_autofree double *distances = wf_graph_distances(graph, &members[i], 1);
-        for (guint j = 0; j < i; j++) {
-            WF_CELL(geodesics, i, j) = distances[members[j]];
-            if (isfinite(distances[members[j]]))
-                longest = MAX(longest, distances[members[j]]);
-        }
-    }
+    for (gsize i = 0; i < (gsize)count * count; i++)
+        if (isfinite(geodesics->cells[i]))
+            longest = MAX(longest, geodesics->cells[i]);
     for (guint i = 1; i < count; i++) {
         for (guint j = 0; j < i; j++) {
             if (isinf(WF_CELL(geodesics, i, j)))

@@ -58,12 +58,14 @@ GStrv wf_process_environment(void)
     return g_environ_setenv(g_get_environ(), "OPENBLAS_NUM_THREADS", "1", TRUE);
 }
 
-GBytes *wf_process_ask(const char *program, WfRequest request, GBytes *content, GError **error)
+GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
+                       GError **error)
 {
-    g_auto(WfProcess) process = {0};
     gint64 deadline = g_get_monotonic_time() + WF_PROCESS_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    if (!wf_process_start(&process, program, error) ||
-        !wf_frame_send(process.socket, request, content, deadline, error))
-        return NULL;
-    return wf_reply_receive(process.socket, WF_REPLY_BYTES_MAX, deadline, error);
+    GBytes *reply = NULL;
+    if (wf_process_start(process, program, error) &&
+        wf_frame_send(process->socket, request, content, deadline, error))
+        reply = wf_reply_receive(process->socket, WF_REPLY_BYTES_MAX, deadline, error);
+    wf_process_stop(process);
+    return reply;
 }

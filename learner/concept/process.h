@@ -18,8 +18,9 @@ gboolean wf_process_start(WfProcess *process, const char *program, GError **erro
 void wf_process_stop(WfProcess *process);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfProcess, wf_process_stop)
 
-/* Starts the program for one request, and returns the reply. */
-GBytes *wf_process_ask(const char *program, WfRequest request, GBytes *content, GError **error);
+/* Starts the program if need be, makes one request, and ends the process. Returns the reply. */
+GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
+                       GError **error);
 
 /* A new copy of our environment, for a program that links LAPACKE. Left alone, OpenBLAS starts a
  * spinning thread a core as it loads, and matrices as small as ours only lose by that. */

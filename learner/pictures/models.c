@@ -62,7 +62,7 @@ static gboolean train(WfTxn *txn, const char *name, const WfConcept *given, GErr
 
     g_autofree char *program = wf_helper_path(TRAINER_PROGRAM);
     g_autoptr(GBytes) request = g_bytes_new_static(given, wf_concept_size(given));
-    GBytes *trained = wf_process_ask(program, WF_REQUEST_TRAINING, request, error);
+    GBytes *trained = wf_process_ask(&(WfProcess){0}, program, WF_REQUEST_TRAINING, request, error);
     if (!trained) {
         g_prefix_error(error, "cannot train the concept \"%s\": ", name);
         return FALSE;

@@ -1,7 +1,6 @@
 #include "learner/pictures/sheet.h"
 
 #include "learner/concept/decoder.h"
-#include "learner/concept/process.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/helper.h"
@@ -42,12 +41,17 @@ static void add_heading(Sheet *sheet, guint column, const char *words, const cha
     g_variant_builder_add(sheet->headings, "(ys)", column, text);
 }
 
-static void add_cell(Sheet *sheet, guint row, guint column, guint number, const WfExhibit *exhibit,
-                     const char *note)
+static const char *note_on(const WfExhibit *exhibit)
 {
-    static const char *const taught[] = {"taught yes", "taught no"};
-    g_autofree char *label = g_strdup_printf(
-        "%u  %s", number, exhibit->taught == WF_SIDE_UNKNOWN ? note : taught[exhibit->taught]);
+    if (exhibit->taught != WF_SIDE_UNKNOWN)
+        return exhibit->taught == WF_SIDE_YES ? "taught yes" : "taught no";
+    return exhibit->matches ? "matches" : "";
+}
+
+static void add_cell(Sheet *sheet, guint row, guint column, guint number, const WfExhibit *exhibit)
+{
+    g_autofree char *label =
+        g_strdup_printf("%s%u %s", exhibit->neighbour ? "+" : "", number, note_on(exhibit));
     WfSlice jpeg = {0};
     wf_txn_get(sheet->txn, WF_TABLE_THUMBNAILS, WF_SLICE(exhibit->picture->id), &jpeg);
     g_variant_builder_add(sheet->cells, "(yys@ay)", row, column, label,
@@ -55,31 +59,38 @@ static void add_cell(Sheet *sheet, guint row, guint column, guint number, const 
     sheet->rows = MAX(sheet->rows, row + 1);
 }
 
-static GBytes *draw(Sheet *sheet, GError **error)
+void wf_sheet_prepare(WfProcess *drawer)
+{
+    g_autofree char *program = wf_helper_path(WF_DECODER_PROGRAM);
+    wf_process_start(drawer, program, NULL); /* drawing tries again, and reports */
+}
+
+static GBytes *draw(Sheet *sheet, WfProcess *drawer, GError **error)
 {
     g_autoptr(GVariant) whole = g_variant_ref_sink(
         g_variant_new(WF_SHEET_TYPE, sheet->rows, sheet->columns, sheet->headings, sheet->cells));
     g_autoptr(GBytes) request = g_variant_get_data_as_bytes(whole);
     g_autofree char *program = wf_helper_path(WF_DECODER_PROGRAM);
-    return wf_process_ask(program, WF_REQUEST_SHEET, request, error);
+    return wf_process_ask(drawer, program, WF_REQUEST_SHEET, request, error);
 }
 
-GBytes *wf_sheet_of_overview(WfMailbox *mailbox, const WfShow *show, GError **error)
+GBytes *wf_sheet_of_overview(WfProcess *drawer, WfMailbox *mailbox, const WfShow *show,
+                             GError **error)
 {
     guint no_column = show->yes ? NO_COLUMN : 0;
     g_auto(Sheet) sheet = sheet_new(mailbox, no_column + WF_VIEW_COLUMNS, error);
     if (!sheet.txn)
         return NULL;
     if (show->yes)
-        add_heading(&sheet, 0, "Like", show->name);
-    add_heading(&sheet, no_column, show->yes ? "Unlike" : "The pool, to find examples of",
-                show->name);
+        add_heading(&sheet, 0, "Nearer to the examples of", show->name);
+    add_heading(&sheet, no_column,
+                show->yes ? "Nearer to what is not" : "The pool, to find examples of", show->name);
     for (guint i = 0; i < show->exhibits->len; i++) {
         const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
         guint column = exhibit->column + (exhibit->side == WF_SIDE_NO ? no_column : 0);
-        add_cell(&sheet, exhibit->row, column, i + 1, exhibit, exhibit->neighbour ? "similar" : "");
+        add_cell(&sheet, exhibit->row, column, i + 1, exhibit);
     }
-    return draw(&sheet, error);
+    return draw(&sheet, drawer, error);
 }
 
 static guint count_from(const WfShow *show, guint first)
@@ -87,7 +98,8 @@ static guint count_from(const WfShow *show, guint first)
     return MIN(show->exhibits->len - (first - 1), WF_SHEET_RANKED);
 }
 
-GBytes *wf_sheet_of_ranking(WfMailbox *mailbox, const WfShow *show, guint first, GError **error)
+GBytes *wf_sheet_of_ranking(WfProcess *drawer, WfMailbox *mailbox, const WfShow *show, guint first,
+                            GError **error)
 {
     if (first < 1 || first > show->exhibits->len) {
         wf_fail(error, WF_ERROR_USAGE, "the ranking runs from 1 to %u", show->exhibits->len);
@@ -99,10 +111,9 @@ GBytes *wf_sheet_of_ranking(WfMailbox *mailbox, const WfShow *show, guint first,
     add_heading(&sheet, 0, "In order of likeness to", show->name);
     for (guint i = 0; i < count_from(show, first); i++) {
         const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, first - 1 + i);
-        add_cell(&sheet, i / RANKED_COLUMNS, i % RANKED_COLUMNS, first + i, exhibit,
-                 exhibit->matches ? "match" : "");
+        add_cell(&sheet, i / RANKED_COLUMNS, i % RANKED_COLUMNS, first + i, exhibit);
     }
-    return draw(&sheet, error);
+    return draw(&sheet, drawer, error);
 }
 
 gboolean wf_sheet_adopt(WfMailbox *mailbox, const WfShow *show, guint first, GError **error)

@@ -93,8 +93,8 @@ static void print_closing(const WfShow *show)
 
 static void print_side(const WfShow *show, WfSide side)
 {
-    wf_say("%s \"%s\" (number, score out of 100, origin):", side == WF_SIDE_YES ? "Like" : "Unlike",
-           show->name);
+    wf_say("%s \"%s\" (number, score out of 100, origin):",
+           side == WF_SIDE_YES ? "Nearer to the examples of" : "Nearer to what is not", show->name);
     guint count = 0;
     for (guint i = 0; i < show->exhibits->len; i++) {
         const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
@@ -114,11 +114,14 @@ static gboolean overview(WfCall *call, GError **error)
         return FALSE;
     if (neighbours && method == WF_VIEW_CERTAIN)
         return wf_fail(error, WF_ERROR_USAGE, "--neighbors goes with global and projected only");
+    g_auto(WfProcess) drawer = {0};
+    if (wants_sheet(call))
+        wf_sheet_prepare(&drawer);
     g_autoptr(WfShow) show =
         wf_concept_overview(call->mailbox, call->args[0], method, neighbours, error);
-    if (!show ||
-        (wants_sheet(call) &&
-         !deliver_sheet(call, show, wf_sheet_of_overview(call->mailbox, show, error), error)))
+    if (!show || (wants_sheet(call) &&
+                  !deliver_sheet(call, show,
+                                 wf_sheet_of_overview(&drawer, call->mailbox, show, error), error)))
         return FALSE;
     if (is_piped())
         return TRUE;
@@ -169,10 +172,14 @@ const WfCommand wf_command_concept_overview = {
 
 static gboolean rank(WfCall *call, GError **error)
 {
+    g_auto(WfProcess) drawer = {0};
+    if (wants_sheet(call))
+        wf_sheet_prepare(&drawer);
     g_autoptr(WfShow) show = wf_concept_rank(call->mailbox, call->args[0], error);
     if (!show ||
         (wants_sheet(call) &&
-         !deliver_sheet(call, show, wf_sheet_of_ranking(call->mailbox, show, first, error), error)))
+         !deliver_sheet(call, show, wf_sheet_of_ranking(&drawer, call->mailbox, show, first, error),
+                        error)))
         return FALSE;
     if (is_piped())
         return TRUE;
