@@ -33,6 +33,7 @@ AM_CONDITIONAL([CONCEPTS], [test "$enable_concepts" != no])
 AS_IF([test "$enable_concepts" != no], [
   PKG_CHECK_EXISTS([vips >= 8.13 lapacke libseccomp], [],
     [AC_MSG_ERROR([image concepts need libvips 8.13, LAPACKE and libseccomp; or use --disable-concepts])])
+  AC_DEFINE([WF_WITH_CONCEPTS], [1], [Define if the helpers for image concepts are built.])
   PKG_CHECK_MODULES([VIPS], [vips])
   PKG_CHECK_MODULES([LAPACKE], [lapacke])
   PKG_CHECK_MODULES([SECCOMP], [libseccomp])])

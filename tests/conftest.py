@@ -8,7 +8,14 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.account import Account  # noqa: E402 (must follow the line above)
+from support import WITH_CONCEPTS  # noqa: E402 (must follow the line above)
+from support.account import Account  # noqa: E402
+
+collect_ignore_glob = [] if WITH_CONCEPTS else ["*/test_concept*.py"]
+
+
+def pytest_report_header():
+    return [] if WITH_CONCEPTS else "built with --disable-concepts: test_concept*.py are left out"
 
 
 def fail_on_reports(directory):

@@ -44,14 +44,14 @@ static void add_heading(Sheet *sheet, guint column, const char *words, const cha
 static const char *note_on(const WfExhibit *exhibit)
 {
     if (exhibit->taught != WF_SIDE_UNKNOWN)
-        return exhibit->taught == WF_SIDE_YES ? "taught yes" : "taught no";
-    return exhibit->matches ? "matches" : "";
+        return exhibit->taught == WF_SIDE_YES ? "(taught yes)" : "(taught no)";
+    return exhibit->matches ? "(match)" : "";
 }
 
 static void add_cell(Sheet *sheet, guint row, guint column, guint number, const WfExhibit *exhibit)
 {
     g_autofree char *label =
-        g_strdup_printf("%s%u %s", exhibit->neighbour ? "+" : "", number, note_on(exhibit));
+        g_strdup_printf("%u%s %s", number, exhibit->neighbour ? "+" : "", note_on(exhibit));
     WfSlice jpeg = {0};
     wf_txn_get(sheet->txn, WF_TABLE_THUMBNAILS, WF_SLICE(exhibit->picture->id), &jpeg);
     g_variant_builder_add(sheet->cells, "(yys@ay)", row, column, label,

@@ -9,3 +9,5 @@ BUILD = Path(os.environ.get("WHYFOLDER_BUILD", SOURCE)).resolve()
 WHYFOLDER = BUILD / "tools/whyfolder"
 MILTER = BUILD / "milter/whyfolder-milter"
 SAMPLE = SOURCE / "contrib/sample"
+
+WITH_CONCEPTS = "#define WF_WITH_CONCEPTS" in (BUILD / "config.h").read_text()

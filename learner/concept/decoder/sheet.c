@@ -77,7 +77,7 @@ WfCanvas *wf_canvas_new(GBytes *sheet)
         letter(canvas, text, "sans bold 20", left_of(column), GAP);
     g_variant_iter_init(&iter, canvas->cells);
     while (g_variant_iter_next(&iter, "(yy&say)", &row, &column, &text, NULL))
-        letter(canvas, text, "sans bold 14", left_of(column), top_of(row) + GAP / 2);
+        letter(canvas, text, "sans 15", left_of(column), top_of(row) + GAP / 2);
     return g_steal_pointer(&canvas);
 }
 

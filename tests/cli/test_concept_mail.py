@@ -1,0 +1,111 @@
+"""Concepts in verdicts."""
+
+import email
+import email.policy
+
+import pytest
+
+from support import BUILD
+from support.mail import message
+from support.pictures import (TRACKING_PIXEL, carrying, disc, examples, landscape, receipt, save)
+
+
+@pytest.fixture
+def taught(mailbox):
+    others = save(mailbox.home / "in", landscape, range(3))
+    mailbox.run("concept", "teach", "receipt",
+                *examples(save(mailbox.home / "in", receipt, range(3)), others))
+    return mailbox
+
+
+@pytest.fixture
+def decoder(mailbox, monkeypatch):
+    """Puts a shell script in the decoder's place."""
+    def replace(script):
+        helpers = mailbox.home / "helpers"
+        helpers.mkdir()
+        (helpers / "whyfolder-decoder").write_text(f"#!/bin/sh\n{script}\n")
+        (helpers / "whyfolder-decoder").chmod(0o755 if script else 0o644)
+        monkeypatch.setenv("WHYFOLDER_HELPERS", str(helpers))
+
+    return replace
+
+
+def filtered(mailbox, mail):
+    return email.message_from_bytes(mailbox.run("filter", stdin=mail, text=False).stdout,
+                                    policy=email.policy.default)
+
+
+def test_a_match_is_in_the_verdict_the_reason_and_a_header(taught):
+    mail = carrying(b"not a picture", landscape(8), receipt(8), receipt(9))
+    verdict = taught.classify(mail)
+    assert verdict["concepts"] == ["receipt"]
+    assert verdict["reason"].endswith(" scan.png looks like a receipt.")
+    stamped = filtered(taught, mail)
+    assert stamped.get_all("X-Whyfolder-Concept") == ["receipt"]
+    assert stamped["X-Whyfolder-Reason"] == verdict["reason"]
+
+
+def test_other_pictures_match_nothing_even_of_a_kind_never_taught(taught):
+    verdict = taught.classify(carrying(landscape(8), disc(1), TRACKING_PIXEL))
+    assert verdict["concepts"] == [] and "looks like" not in verdict["reason"]
+
+
+def test_a_sender_cannot_forge_a_match(taught):
+    assert "X-Whyfolder-Concept" not in filtered(taught, message(x_whyfolder_concept="receipt"))
+
+
+def test_strictness_applies_to_mail(taught):
+    taught.run("concept", "strictness", "receipt", "99")
+    assert taught.classify(carrying(receipt(8)))["concepts"] == []
+
+
+def test_only_the_largest_sixteen_pictures_are_looked_at(taught):
+    larger = [landscape(number) for number in range(10, 26)]
+    assert taught.classify(carrying(*[TRACKING_PIXEL] * 30, receipt(8)))["concepts"] == ["receipt"]
+    assert taught.classify(carrying(receipt(8), *larger[1:]))["concepts"] == ["receipt"]
+    assert taught.classify(carrying(receipt(8), *larger))["concepts"] == []
+
+
+def test_rules_and_keywords_take_the_term(taught):
+    taught.run("learn", "Other", stdin=message("Minutes", "Of the meeting.", sender="e@example.com"))
+    taught.run("keyword", "add", "Bills", "image:receipt")
+    assert taught.classify(carrying(receipt(8)))["guess"] == "Bills"
+    taught.run("rule", "add", "Receipts", "image:Receipt")
+    assert taught.classify(carrying(receipt(8)))["folder"] == "Receipts"
+    assert taught.classify(carrying(landscape(8)))["folder"] is None
+
+
+@pytest.mark.parametrize("script", ["kill -KILL $$", "exec sleep 100", ""],
+                         ids=["crashes", "hangs", "cannot be run"])
+def test_mail_is_judged_by_its_text_when_the_decoder_fails(taught, decoder, script):
+    mail = carrying(receipt(8))
+    taught.run("learn", "Letters", stdin=mail)
+    decoder(script)
+    verdict = taught.classify(mail)
+    assert (verdict["folder"], verdict["concepts"]) == ("Letters", [])
+
+
+def test_one_decoder_serves_many_pictures(taught, decoder):
+    decoder(f"echo >>{taught.home}/starts; exec {BUILD}/tools/whyfolder-decoder")
+    assert taught.classify(carrying(landscape(8), b"junk", receipt(8)))["concepts"] == ["receipt"]
+    assert (taught.home / "starts").read_text() == "\n"
+
+
+def test_a_mailbox_without_concepts_starts_no_decoder(taught, decoder):
+    taught.run("concept", "delete", "receipt")
+    decoder(f"echo >>{taught.home}/starts")
+    assert taught.classify(carrying(receipt(8)))["concepts"] == []
+    assert not (taught.home / "starts").exists()
+
+
+def test_without_the_trainer_a_concept_rests_until_a_rebuild(taught, decoder, monkeypatch):
+    dump = taught.run("dump").stdout
+    taught.run("concept", "delete", "receipt")
+    decoder("")
+    taught.run("restore", stdin=dump)
+    assert "not installed" in taught.run("concept", "list", status=78).stderr
+    monkeypatch.delenv("WHYFOLDER_HELPERS")
+    assert "whyfolder rebuild" in taught.run("concept", "list").stdout
+    taught.run("rebuild")
+    assert taught.classify(carrying(receipt(8)))["concepts"] == ["receipt"]
