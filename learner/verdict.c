@@ -51,7 +51,7 @@ static WfVerdict *verdict_of(const WfSnapshot *snapshot, const WfDecision *decis
     verdict->guess = g_strdup(wf_folders_name(snapshot->folders, decision->guess));
     verdict->confidence = decision->confidence;
     g_autofree char *reason = wf_reason(snapshot, decision);
-    g_autofree char *seen = wf_sightings_describe(decision->sightings);
+    g_autofree char *seen = wf_sightings_describe(decision->sightings, decision->look_failed);
     verdict->reason = g_strjoin(" ", reason, seen, NULL);
     verdict->concepts = wf_sightings_concepts(decision->sightings);
     if (wf_decision_folder(decision) != WF_INBOX_ID) {

@@ -54,3 +54,4 @@ tests_bench_ripper_SOURCES = tests/bench/ripper.c tests/bench/corpus.c tests/ben
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/bench/jrip
 EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
+EXTRA_DIST += tests/bench/concepts.py

@@ -91,7 +91,7 @@ double *wf_graph_distances(const WfGraph *graph, const guint *sources, guint cou
 {
     double *distances = g_new(double, graph->count + 1);
     /* Each edge is taken once at most. */
-    g_autofree Step *steps = g_new(Step, (gsize)2 * WF_NEIGHBOURS * graph->count + count + 1);
+    g_autofree Step *steps = g_new0(Step, (gsize)2 * WF_NEIGHBOURS * graph->count + count + 1);
     Heap heap = {steps, 0};
     for (guint i = 0; i < graph->count; i++)
         distances[i] = INFINITY;

@@ -25,3 +25,5 @@ learner_libdecoding_a_SOURCES += learner/concept/decoder/image.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sandbox.c learner/concept/decoder/sandbox.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sheet.c learner/concept/decoder/sheet.h
 endif
+
+EXTRA_DIST += learner/concept/README.md

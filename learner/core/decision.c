@@ -80,20 +80,21 @@ WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError *
     return wf_digest_read(message, flags, error);
 }
 
-static GArray *look_at_pictures(WfSnapshot *snapshot, const WfDigest *digest)
+static GArray *look_at_pictures(WfSnapshot *snapshot, const WfDigest *digest, gboolean *failed)
 {
     if (digest->pictures->len == 0 || !wf_look_is_wanted(snapshot->txn))
         return NULL;
     if (!snapshot->decoder)
         snapshot->decoder = wf_look_decoder();
-    return wf_look(snapshot->txn, snapshot->decoder, digest);
+    return wf_look(snapshot->txn, snapshot->decoder, digest, failed);
 }
 
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode)
 {
     WfDecision *decision = g_new0(WfDecision, 1);
     decision->document = wf_document_new(digest, snapshot->language);
-    decision->document->sightings = decision->sightings = look_at_pictures(snapshot, digest);
+    decision->sightings = look_at_pictures(snapshot, digest, &decision->look_failed);
+    decision->document->sightings = decision->sightings;
     decision->features = wf_features_extract(decision->document);
     WfTies ties = wf_ties_of(decision->document);
     decision->opinion =

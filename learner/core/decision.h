@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
     WfDocument *document;
-    GArray *sightings;  /* WfSighting; NULL when no picture was looked at */
+    GArray *sightings; /* WfSighting; NULL when no picture was looked at */
+    gboolean look_failed;
     GArray *features;   /* WfFeature */
     WfOpinion *opinion; /* with the keywords applied */
     WfSteering steering;

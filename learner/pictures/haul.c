@@ -122,17 +122,6 @@ GBytes *wf_haul_load(const char *path, GError **error)
     return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
 }
 
-/* No picture format starts with a header's name and a colon. */
-static gboolean is_message(GBytes *bytes)
-{
-    gsize size;
-    const char *start = g_bytes_get_data(bytes, &size);
-    gsize name = 0;
-    while (name < size && (g_ascii_isalnum(start[name]) || start[name] == '-'))
-        name++;
-    return name > 0 && name < size && start[name] == ':';
-}
-
 static void take_item(WfHaul *haul, const WfItem *item, Outcome *outcome, WfDecoder *decoder)
 {
     g_autoptr(GError) error = NULL;
@@ -142,8 +131,7 @@ static void take_item(WfHaul *haul, const WfItem *item, Outcome *outcome, WfDeco
         outcome->problem = g_strdup(error->message);
         return;
     }
-    g_autoptr(WfDigest) digest =
-        item->source || is_message(bytes) ? wf_digest_read(bytes, WF_READ_PICTURES, NULL) : NULL;
+    g_autoptr(WfDigest) digest = wf_digest_read(bytes, WF_READ_PICTURES, NULL);
     if (!digest && !item->source)
         add_find(outcome, item, decode(haul, decoder, bytes), "");
     if (!digest || g_hash_table_contains(haul->forgotten, &digest->id))

@@ -1,5 +1,6 @@
 #include "learner/pictures/look.h"
 
+#include "learner/error.h"
 #include "learner/helper.h"
 #include "learner/pictures/models.h"
 
@@ -36,7 +37,7 @@ static int larger_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static GArray *decode(WfDecoder *decoder, const WfDigest *digest)
+static GArray *decode(WfDecoder *decoder, const WfDigest *digest, gboolean *failed)
 {
     g_autoptr(GPtrArray) pictures = g_ptr_array_new();
     for (guint i = 0; i < digest->pictures->len; i++)
@@ -47,12 +48,16 @@ static GArray *decode(WfDecoder *decoder, const WfDigest *digest)
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Decoded));
     gint64 deadline = g_get_monotonic_time() + WF_LOOK_SECONDS_MAX * G_TIME_SPAN_SECOND;
     for (guint i = 0; i < MIN(pictures->len, WF_LOOK_PICTURES_MAX); i++) {
-        if (g_get_monotonic_time() + G_TIME_SPAN_MILLISECOND > deadline)
-            break;
         Decoded decoded = {.picture = g_ptr_array_index(pictures, i)};
-        if (wf_decoder_see(decoder, decoded.picture->data, deadline, &decoded.seen, NULL, NULL) &&
-            !wf_is_speck(&decoded.seen))
+        g_autoptr(GError) error = NULL;
+        wf_decoder_see(decoder, decoded.picture->data, deadline, &decoded.seen, NULL, &error);
+        if (!error && !wf_is_speck(&decoded.seen))
             g_array_append_val(all, decoded);
+        /* A picture that is refused is the sender's affair; anything else is ours. */
+        *failed |= error && !g_error_matches(error, WF_ERROR, WF_ERROR_DATA);
+        if (g_error_matches(error, WF_ERROR, WF_ERROR_BUSY) ||
+            g_error_matches(error, WF_ERROR, WF_ERROR_CONFIG))
+            break;
     }
     return all;
 }
@@ -83,11 +88,11 @@ static void clear_sighting(void *sighting)
     g_free((char *)((WfSighting *)sighting)->concept);
 }
 
-GArray *wf_look(WfTxn *txn, WfDecoder *decoder, const WfDigest *digest)
+GArray *wf_look(WfTxn *txn, WfDecoder *decoder, const WfDigest *digest, gboolean *failed)
 {
     GArray *sightings = g_array_new(FALSE, FALSE, sizeof(WfSighting));
     g_array_set_clear_func(sightings, clear_sighting);
-    g_autoptr(GArray) decoded = decode(decoder, digest);
+    g_autoptr(GArray) decoded = decode(decoder, digest, failed);
     if (decoded->len == 0)
         return sightings;
 
@@ -135,10 +140,10 @@ static void describe(GString *text, const WfSighting *sighting)
                            g_str_equal(name, sighting->picture) ? "" : "...", concept);
 }
 
-char *wf_sightings_describe(const GArray *sightings)
+char *wf_sightings_describe(const GArray *sightings, gboolean failed)
 {
     if (!sightings || sightings->len == 0)
-        return NULL;
+        return failed ? g_strdup("Its pictures could not be looked at.") : NULL;
     GString *text = g_string_new(NULL);
     for (guint i = 0, described = 0; i < sightings->len && described < DESCRIBED_MAX; i++) {
         if (!is_first_of_its_concept(sightings, i))

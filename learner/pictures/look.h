@@ -25,14 +25,15 @@ WfDecoder *wf_look_decoder(void);
 gboolean wf_look_is_wanted(WfTxn *txn);
 
 /* A new array of WfSighting, the surest first, that points into the digest. A picture that has no
- * data or cannot be decoded, for whatever reason, matches nothing. */
-GArray *wf_look(WfTxn *txn, WfDecoder *decoder, const WfDigest *digest);
+ * data or cannot be decoded, for whatever reason, matches nothing. `failed` is set if that was for
+ * want of time or of a working decoder. */
+GArray *wf_look(WfTxn *txn, WfDecoder *decoder, const WfDigest *digest, gboolean *failed);
 
 /* A new list of the concepts among these WfSighting, each once. */
 GStrv wf_sightings_concepts(const GArray *sightings);
 
-/* A new sentence such as: scan.jpg looks like a receipt. NULL with no sightings. */
-char *wf_sightings_describe(const GArray *sightings);
+/* A new sentence such as: scan.jpg looks like a receipt. NULL with nothing to say. */
+char *wf_sightings_describe(const GArray *sightings, gboolean failed);
 
 /* A new copy of the name with its article: "an invoice". */
 char *wf_concept_with_article(const char *name);

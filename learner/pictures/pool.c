@@ -45,22 +45,20 @@ static gboolean lies_under(const char *file, const char *path)
            (!file[length] || file[length] == '/' || path[length - 1] == '/');
 }
 
-/* Moves the pictures that `which` names from `left` to `ids`. */
-static gboolean choose(GPtrArray *left, const char *which, GArray *ids, GError **error)
+/* Marks in `chosen` the pictures that `which` names. */
+static gboolean choose(const GPtrArray *pictures, const char *which, gboolean *chosen,
+                       GError **error)
 {
     WfId id;
     gboolean is_id = wf_id_from_hex(which, &id);
     g_autofree char *path = wf_haul_path(which);
-    guint before = ids->len;
-    for (guint i = left->len; *which && i-- > 0;) {
-        const WfPoolPicture *picture = g_ptr_array_index(left, i);
-        if ((is_id && wf_id_equal(&id, &picture->id)) || lies_under(picture->file, path)) {
-            g_array_append_val(ids, picture->id);
-            g_ptr_array_remove_index_fast(left, i);
-        }
+    gboolean any = FALSE;
+    for (guint i = 0; *which && i < pictures->len; i++) {
+        const WfPoolPicture *picture = g_ptr_array_index(pictures, i);
+        if ((is_id && wf_id_equal(&id, &picture->id)) || lies_under(picture->file, path))
+            any = chosen[i] = TRUE;
     }
-    return ids->len > before ||
-           wf_fail(error, WF_ERROR_NO_INPUT, "the pool has no picture from \"%s\"", which);
+    return any || wf_fail(error, WF_ERROR_NO_INPUT, "the pool has no picture from \"%s\"", which);
 }
 
 gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError **error)
@@ -69,10 +67,14 @@ gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError
     if (!txn)
         return FALSE;
     g_autoptr(GPtrArray) pictures = wf_pictures_all(txn);
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(WfId));
+    g_autofree gboolean *chosen = g_new0(gboolean, pictures->len + 1);
     for (char **each = which; *each; each++)
-        if (!choose(pictures, *each, ids, error))
+        if (!choose(pictures, *each, chosen, error))
             return FALSE;
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(WfId));
+    for (guint i = 0; i < pictures->len; i++)
+        if (chosen[i])
+            g_array_append_val(ids, ((WfPoolPicture *)g_ptr_array_index(pictures, i))->id);
     wf_pictures_delete(txn, ids);
     *removed = ids->len;
     return wf_models_commit(txn, error, "concept pool remove: %u picture%s", ids->len,

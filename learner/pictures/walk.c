@@ -1,6 +1,7 @@
 #include "learner/pictures/walk.h"
 
 #include "learner/error.h"
+#include "learner/mail/mbox.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -20,17 +21,6 @@ static gboolean is_maildir(const char *path)
     g_autofree char *cur = g_build_filename(path, "cur", NULL);
     g_autofree char *new = g_build_filename(path, "new", NULL);
     return g_file_test(cur, G_FILE_TEST_IS_DIR) && g_file_test(new, G_FILE_TEST_IS_DIR);
-}
-
-static gboolean is_mbox(const char *path)
-{
-    char start[sizeof "From " - 1] = "";
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return FALSE;
-    gboolean whole = fread(start, sizeof start, 1, file) == 1;
-    fclose(file);
-    return whole && memcmp(start, "From ", sizeof start) == 0;
 }
 
 static gboolean add_mailbox(Walker *walker, const char *path, GError **error)
@@ -91,7 +81,7 @@ static gboolean add_path(Walker *walker, const char *path, GError **error)
                                 : add_directory(walker, path, error);
     if (!S_ISREG(status.st_mode))
         return wf_fail(error, WF_ERROR_NO_INPUT, "%s is neither a file nor a directory", path);
-    if (is_mbox(path))
+    if (status.st_size > 0 && wf_mbox_check(path, NULL))
         return add_mailbox(walker, path, error);
     WfItem item = {.argument = walker->argument};
     item.message.path = g_string_chunk_insert(walker->walk->paths, path);

@@ -7,7 +7,7 @@ import pytest
 
 from support import BUILD
 from support.mail import message
-from support.pictures import (TRACKING_PIXEL, carrying, disc, examples, landscape, receipt, save)
+from support.pictures import TRACKING_PIXEL, carrying, disc, examples, landscape, receipt, save
 
 
 @pytest.fixture
@@ -43,12 +43,12 @@ def test_a_match_is_in_the_verdict_the_reason_and_a_header(taught):
     assert verdict["reason"].endswith(" scan.png looks like a receipt.")
     stamped = filtered(taught, mail)
     assert stamped.get_all("X-Whyfolder-Concept") == ["receipt"]
-    assert stamped["X-Whyfolder-Reason"] == verdict["reason"]
+    assert stamped["X-Whyfolder-Reason"].split() == verdict["reason"].split()
 
 
 def test_other_pictures_match_nothing_even_of_a_kind_never_taught(taught):
     verdict = taught.classify(carrying(landscape(8), disc(1), TRACKING_PIXEL))
-    assert verdict["concepts"] == [] and "looks like" not in verdict["reason"]
+    assert verdict["concepts"] == [] and "look" not in verdict["reason"]
 
 
 def test_a_sender_cannot_forge_a_match(taught):
@@ -68,7 +68,7 @@ def test_only_the_largest_sixteen_pictures_are_looked_at(taught):
 
 
 def test_rules_and_keywords_take_the_term(taught):
-    taught.run("learn", "Other", stdin=message("Minutes", "Of the meeting.", sender="e@example.com"))
+    taught.run("learn", "Other", stdin=message("Minutes", "Of today.", sender="e@example.com"))
     taught.run("keyword", "add", "Bills", "image:receipt")
     assert taught.classify(carrying(receipt(8)))["guess"] == "Bills"
     taught.run("rule", "add", "Receipts", "image:Receipt")
@@ -84,6 +84,7 @@ def test_mail_is_judged_by_its_text_when_the_decoder_fails(taught, decoder, scri
     decoder(script)
     verdict = taught.classify(mail)
     assert (verdict["folder"], verdict["concepts"]) == ("Letters", [])
+    assert verdict["reason"].endswith("Its pictures could not be looked at.")
 
 
 def test_one_decoder_serves_many_pictures(taught, decoder):

@@ -72,7 +72,7 @@ def test_removing_takes_a_directory_or_an_id_and_can_be_undone(mailbox):
     receipts = save(mailbox.home / "r", receipt, [1, 2])
     others = save(mailbox.home / "rest", disc, [1, 2])
     mailbox.run("concept", "teach", "receipt", *examples(receipts, others))
-    mailbox.run("concept", "pool", "remove", "r", pool(mailbox)[-1]["id"])
+    mailbox.run("concept", "pool", "remove", "r", receipts[0], pool(mailbox)[-1]["id"])
     assert files(mailbox) == others[:1]
     assert mailbox.classify(carrying(receipt(1)))["concepts"] == []
     mailbox.run("concept", "pool", "remove", "r", status=66)

@@ -14,7 +14,8 @@ WIDTH, HEIGHT = 96, 72
 def png(rows):
     """Rows of (red, green, blue) as the bytes of a PNG file."""
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 2, 0, 0, 0)
     pixels = b"".join(b"\0" + bytes(value for pixel in row for value in pixel) for row in rows)

@@ -1,6 +1,7 @@
 #include "learner/pictures/sheet.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
+#include "tools/paste.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -82,13 +83,14 @@ static void print_exhibit(const WfExhibit *exhibit, guint number)
            taught ? taught : "");
 }
 
-static void print_closing(const WfShow *show)
+static void print_closing(const WfCall *call, const WfShow *show)
 {
     g_autofree char *path = path_of_sheet(show);
-    g_autofree char *quoted = g_shell_quote(show->name);
+    g_autofree char *teach =
+        wf_paste_command(call, "concept teach", (const char *[]){show->name, NULL});
     printf("\n");
     wf_say("Look at %s, and teach by its numbers:", path);
-    wf_say("  whyfolder concept teach %s --yes NUMBERS --no NUMBERS", quoted);
+    wf_say("  %s --yes NUMBERS --no NUMBERS", teach);
 }
 
 static void print_side(const WfShow *show, WfSide side)
@@ -137,7 +139,7 @@ static gboolean overview(WfCall *call, GError **error)
     if (!call->json) {
         print_side(show, WF_SIDE_YES);
         print_side(show, WF_SIDE_NO);
-        print_closing(show);
+        print_closing(call, show);
     }
     return TRUE;
 }
@@ -193,7 +195,7 @@ static gboolean rank(WfCall *call, GError **error)
             print_exhibit(exhibit, i + 1);
     }
     if (!call->json)
-        print_closing(show);
+        print_closing(call, show);
     return TRUE;
 }
 
