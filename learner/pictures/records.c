@@ -128,9 +128,10 @@ void wf_teaching_free(WfTeaching *teaching)
 char *wf_concept_name_clean(const char *typed, GError **error)
 {
     g_autofree char *name = g_utf8_validate(typed, -1, NULL) ? wf_fold_name(typed) : NULL;
-    if (name && *name && g_utf8_strlen(name, -1) <= WF_CONCEPT_NAME_MAX)
+    if (name && *name && *name != '-' && g_utf8_strlen(name, -1) <= WF_CONCEPT_NAME_MAX)
         return g_steal_pointer(&name);
-    wf_fail(error, WF_ERROR_USAGE, "a concept's name is 1 to %d characters of UTF-8",
+    wf_fail(error, WF_ERROR_USAGE,
+            "a concept's name is 1 to %d characters of UTF-8, not starting with -",
             WF_CONCEPT_NAME_MAX);
     return NULL;
 }
