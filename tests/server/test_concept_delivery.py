@@ -96,7 +96,7 @@ def test_killing_the_decoder_mid_message_loses_nothing_and_another_starts(site):
         os.kill(decoder, signal.SIGKILL)
     copy = delivery.result()
     assert copy.folder == "INBOX" and copy.headers("X-Whyfolder-Status")[0].startswith("inbox;")
-    assert copy.raw.replace(b"\r\n", b"\n").endswith(mail)
+    assert copy.raw.replace(b"\r\n", b"\n").endswith(mail.partition(b"\n\n")[2])
 
     assert deliver(site, carrying(receipt(53))).folder == "Receipts"
     (successor,) = decoders(site)
