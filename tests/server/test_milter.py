@@ -149,11 +149,12 @@ def test_many_mailboxes_share_few_descriptors(bo):
 
 
 def test_floods_of_headers_and_recipients_hide_no_forgery(milter):
-    flood = b"".join(b"X-Whyfolder-%d: x\nX-Other: y\n" % number for number in range(50_000))
+    flood = b"".join(b"X-Whyfolder-%d: x\n" % number + b"X-Other: y\n" * 9
+                     for number in range(10_000))
     huge = b"X-Huge: " + b"x" * 10_000_000 + b"\n"
     answer = milter.send(huge + flood + FORGED % b"" + about("rockets"),
                          *(f"bo+{number}@example.org" for number in range(100_000)))
-    assert len(answer.removed) == 50_007
+    assert len(answer.removed) == 10_007
     assert answer.header(STATUS)
 
 

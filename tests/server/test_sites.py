@@ -187,6 +187,13 @@ def test_nothing_of_ours_leaves_by_a_sieve_redirect(postfix):
     assert b"Subject: Pass it on" in left_the_site(postfix)
 
 
+def test_nothing_of_ours_leaves_by_a_sieve_reject(postfix):
+    postfix.dovecot.set_script(at("bob"), 'require "reject"; if header :is "Subject" "Unwanted" '
+                                          '{ reject "No, thanks."; }')
+    postfix.server.send(about("rockets", subject="Unwanted"), [at("bob")])
+    assert b"\nSubject: Unwanted" in left_the_site(postfix)
+
+
 @pytest.mark.parametrize("user, padding, options, returned", [
     ("full", 0, [], "message/rfc822"),
     ("full", 2000, [], "text/rfc822-headers"),

@@ -27,7 +27,6 @@ disable_plaintext_auth = no
 auth_username_format = {username_format}
 recipient_delimiter = +
 postmaster_address = postmaster@example.org
-submission_host = 127.0.0.1:25
 mail_location = maildir:~/Maildir
 mail_fsync = never
 mail_plugins = quota

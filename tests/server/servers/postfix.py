@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 
 from servers.dovecot import Dovecot
-from servers.machine import HOST, Machine, unpacked, wait_for
+from servers.machine import HOST, IDS, Machine, unpacked, wait_for
 from servers.smtp import SENDER, MailServer
 from support import SOURCE
 
@@ -78,6 +78,10 @@ class Postfix(MailServer):
                      "saved", *(queue.name for queue in self.queues)):
             machine.directory(spool / name, "postfix")
         self._age_settings()
+        # Where sendmail(1) leaves mail, and what it then wakes.
+        for name, mode in (("maildrop", 0o1730), ("public", 0o2710)):
+            os.chown(spool / name, -1, IDS["postdrop"])
+            (spool / name).chmod(mode)
         if split:
             machine.run(SOURCE / "contrib/postfix/setup")
         else:
