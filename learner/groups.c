@@ -93,7 +93,7 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     GroupEdit *self = (GroupEdit *)edit;
     g_autofree char *name = clean_name(self->name, error);
-    g_autoptr(GPtrArray) added = name ? wf_advice_parse(snapshot, self->terms, error) : NULL;
+    g_autoptr(GPtrArray) added = name ? wf_advice_parse_new(snapshot, self->terms, error) : NULL;
     if (!added)
         return FALSE;
     g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_GROUPS);
@@ -175,6 +175,9 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     record->terms = staying;
     *self->info = describe(wf_snapshot_advice(snapshot), record);
     edit->description = wf_edit_describe("group remove", record->name, self->terms);
+    g_autoptr(GArray) keywords = keywords_using(wf_snapshot_advice(snapshot), record->name);
+    if (wf_keywords_count_ignored(keywords) > 0)
+        snapshot->replay = WF_REPLAY_ALWAYS;
     if (*staying)
         return save(snapshot, records, record->name, error);
 

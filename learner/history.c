@@ -1,5 +1,6 @@
 #include "learner/history.h"
 
+#include "learner/core/advice.h"
 #include "learner/core/change.h"
 #include "learner/error.h"
 #include "learner/pictures/models.h"
@@ -72,12 +73,17 @@ static gboolean put_back(WfTable table, WfSlice key, const WfSlice *before, void
 static gboolean reverse(WfSnapshot *snapshot, guint32 number, GError **error)
 {
     Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, number)};
+    guint ignored = wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords);
     wf_journal_take(snapshot->txn, number, put_back, &undoing);
     wf_models_catch_up(snapshot->txn, NULL);
     if (undoing.exact)
         return wf_txn_commit(snapshot->txn, error);
     snapshot->replay = snapshot->relabelled->len > 1 ? WF_REPLAY_IF_DISORDERED : WF_REPLAY_NEVER;
-    return wf_snapshot_reload(snapshot, error) && wf_change_commit_unrecorded(snapshot, error);
+    if (!wf_snapshot_reload(snapshot, error))
+        return FALSE;
+    if (wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords) < ignored)
+        snapshot->replay = WF_REPLAY_ALWAYS;
+    return wf_change_commit_unrecorded(snapshot, error);
 }
 
 WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)

@@ -209,9 +209,13 @@ static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **
 
     self->report->near = g_strdup(wf_target_near(snapshot, self->folder));
     *folder = wf_target_ensure(snapshot, self->folder, error);
-    WfHold hold = *folder ? wf_target_hold(snapshot->folders, *folder) : WF_HOLD_NONE;
+    if (!*folder)
+        return FALSE;
+    WfHold hold = wf_target_hold(snapshot->folders, *folder);
     self->report->held = hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold);
-    return *folder != NULL;
+    WfFolderState state = wf_model_folder(snapshot->model, (*folder)->id);
+    self->report->empty = state.examples == state.guesses && (*folder)->id != WF_INBOX_ID;
+    return TRUE;
 }
 
 static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
@@ -222,7 +226,9 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     WfFolder *folder = NULL;
     if (!find_folder(self, snapshot, &folder, error))
         return FALSE;
-    g_autoptr(GPtrArray) terms = wf_advice_parse(snapshot, self->terms, error);
+    g_autoptr(GPtrArray) terms = self->action == WF_KEYWORD_REMOVE
+                                     ? wf_advice_parse(snapshot, self->terms, error)
+                                     : wf_advice_parse_new(snapshot, self->terms, error);
     if (!terms)
         return FALSE;
 
@@ -236,6 +242,9 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
                 : !emphasise(&draft, self->action, folder ? folder->id : WF_NO_FOLDER, term, error))
             return FALSE;
     }
+    if (wf_keywords_count_ignored(draft.all) <
+        wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords))
+        snapshot->replay = WF_REPLAY_ALWAYS;
     if (!save(snapshot, draft.all, error))
         return FALSE;
     GArray *infos = self->report->keywords = describe(snapshot, draft.touched, error);

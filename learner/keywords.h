@@ -44,6 +44,7 @@ typedef enum {
 typedef struct {
     GArray *keywords; /* WfKeywordInfo: each that was named, and each that gave way to one */
     char *near;       /* an existing folder, if this one is new and nearly has its name */
+    gboolean empty;   /* the folder has no mail yet, and keywords alone file nothing */
     const char *held; /* why nothing is filed into the folder, or NULL */
 } WfKeywordReport;
 

@@ -20,7 +20,8 @@ typedef struct {
     GArray *rules;      /* WfRuleInfo: the one that was added or moved, or those removed */
     gboolean unchanged; /* it was so already */
     char *was;          /* the folder that a rule with the same terms named until now, or NULL */
-    char *near;         /* an existing folder, if this one is new and nearly has its name */
+    gboolean new_folder;
+    char *near; /* an existing folder, if this one is new and nearly has its name */
 } WfRuleReport;
 
 void wf_rule_report_clear(WfRuleReport *report);

@@ -31,8 +31,7 @@ static char *describe_effect(const WfAffected *one)
         return g_strdup_printf("the best guess would be %s, not %s",
                                one->after ? one->after : "none",
                                one->before ? one->before : "none");
-    gboolean stays = g_str_equal(one->after, "INBOX");
-    if (stays)
+    if (g_str_equal(one->after, "INBOX"))
         return g_strdup_printf("would stay in the inbox, not go to %s", one->before);
     if (one->effect == WF_EFFECT_FIXED)
         return g_strdup_printf("would go to %s", one->after);
@@ -42,16 +41,19 @@ static char *describe_effect(const WfAffected *one)
 static void print_some(const WfPreview *preview, WfEffect effect, const char *heading)
 {
     guint count = preview->counts[effect];
-    if (count > NAMED_EACH)
-        wf_say("%s, the newest %d of %u:", heading, NAMED_EACH, count);
-    else if (count > 0)
-        wf_say("%s:", heading);
+    if (count > 0)
+        wf_say("%s%s:", heading, count > NAMED_EACH ? ", for example" : "");
+    /* Where there is a choice, three messages of one conversation would tell little. */
+    g_autoptr(GHashTable) subjects = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0, named = 0; i < preview->affected->len && named < NAMED_EACH; i++) {
         const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
-        if (one->effect != effect)
+        if (one->effect != effect ||
+            (count > NAMED_EACH && !g_hash_table_add(subjects, one->subject)))
             continue;
         g_autofree char *what = describe_effect(one);
-        wf_say("  \"%s\"%s%s", one->subject, *one->from ? " from " : "", one->from);
+        g_autofree char *when = wf_time_text(one->arrived);
+        wf_say("  %.*s  \"%s\"%s%s", (int)strcspn(when, " "), when, one->subject,
+               *one->from ? " from " : "", one->from);
         wf_say("    %s", what);
         named++;
     }

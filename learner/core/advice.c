@@ -1,6 +1,7 @@
 #include "learner/core/advice.h"
 
 #include "learner/error.h"
+#include "learner/pictures/records.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfAdvice, wf_advice_free)
 
@@ -78,6 +79,27 @@ GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error)
         return NULL;
     }
     return parse_terms(texts, snapshot->language, wf_snapshot_advice(snapshot)->groups, error);
+}
+
+GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error)
+{
+    g_autoptr(GPtrArray) terms = wf_advice_parse(snapshot, texts, error);
+    for (guint i = 0; terms && i < terms->len; i++) {
+        for (const char *const *name = wf_term_concepts(terms->pdata[i]); *name; name++) {
+            g_autoptr(WfTeaching) teaching = wf_teaching_find(snapshot->txn, *name, error);
+            if (!teaching)
+                return NULL;
+        }
+    }
+    return g_steal_pointer(&terms);
+}
+
+guint wf_keywords_count_ignored(const GArray *keywords)
+{
+    guint count = 0;
+    for (guint i = 0; i < keywords->len; i++)
+        count += g_array_index(keywords, WfKeyword, i).emphasis == WF_EMPHASIS_IGNORED;
+    return count;
 }
 
 static gboolean add_group(G_GNUC_UNUSED WfSnapshot *snapshot, WfAdvice *advice,

@@ -77,6 +77,21 @@ WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **err
     return folder;
 }
 
+/* People call Projects/Apollo just Apollo. `names` ends in NULL. */
+static const char *near_last_level(const char *typed, const GPtrArray *names)
+{
+    g_autofree const char **levels = g_new0(const char *, names->len);
+    for (guint i = 0; i + 1 < names->len; i++) {
+        const char *slash = strrchr(names->pdata[i], '/');
+        levels[i] = slash ? slash + 1 : names->pdata[i];
+    }
+    const char *meant = wf_similar_name(typed, levels);
+    for (guint i = 0; levels[i]; i++)
+        if (levels[i] == meant)
+            return names->pdata[i];
+    return NULL;
+}
+
 const char *wf_target_near(const WfSnapshot *snapshot, const char *typed)
 {
     g_autofree char *name = wf_folder_name_clean(typed, NULL);
@@ -89,7 +104,8 @@ const char *wf_target_near(const WfSnapshot *snapshot, const char *typed)
             g_ptr_array_add(names, folder->name);
     }
     g_ptr_array_add(names, NULL);
-    return wf_similar_name(name, (const char *const *)names->pdata);
+    const char *meant = wf_similar_name(name, (const char *const *)names->pdata);
+    return meant ? meant : near_last_level(name, names);
 }
 
 WfFolder *wf_target_find(const WfSnapshot *snapshot, const char *typed, GError **error)

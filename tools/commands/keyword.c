@@ -45,6 +45,11 @@ static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
         else if (!call->preview)
             print_json(info);
     }
+    if (report.empty && !call->json)
+        wf_say_wrapped("",
+                       "%s has no sorted mail yet, so this only shapes the best guess. To have "
+                       "mail filed there, teach it some with \"whyfolder learn\", or add a rule.",
+                       call->args[0]);
     if (report.held && !call->json)
         wf_say("Nothing is filed there, because %s; \"whyfolder filing on FOLDER\" changes that.",
                report.held);

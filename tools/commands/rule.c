@@ -72,6 +72,8 @@ static void print_report(const WfCall *call, const WfRuleReport *report, const c
                                         : "was",
                heading);
     print_rules(call, report->rules);
+    if (report->new_folder && !report->near && !call->json)
+        wf_say("%s is a new folder; make sure that your mail program has it too.", call->args[0]);
     wf_warn_near(call, call->args[0], report->near);
 }
 
