@@ -168,8 +168,10 @@ class Machine:
 
     def _inside(self, command: tuple[object, ...]) -> list[str]:
         spaces = f"/proc/{self._init.pid}/ns"
+        root = f"/proc/{self._init.pid}/root"  # or tests run in a chroot would act outside it
         return ["nsenter", f"--net={spaces}/net", f"--mount={spaces}/mnt", f"--uts={spaces}/uts",
-                f"--pid={spaces}/pid_for_children", *map(str, command)]
+                f"--pid={spaces}/pid_for_children", f"--root={root}", f"--wd={root}",
+                *map(str, command)]
 
     def run(self, *command: object, stdin: bytes = b"", status: int | None = 0) -> bytes:
         """Runs a command as root, checks its exit status, and returns its output."""
