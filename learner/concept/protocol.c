@@ -73,8 +73,9 @@ static gboolean check_reply(guint32 reply, GError **error)
     case WF_REPLY_CORRUPT:
         return wf_fail(error, WF_ERROR_DATA, "the picture is damaged");
     case WF_REPLY_TOO_MANY_PIXELS:
-        return wf_fail(error, WF_ERROR_DATA, "the picture has more than %d megapixels",
-                       WF_PICTURE_MEGAPIXELS_MAX);
+        return wf_fail(error, WF_ERROR_DATA,
+                       "the picture has more than %d megapixels, or %d pixels on a side",
+                       WF_PICTURE_MEGAPIXELS_MAX, WF_PICTURE_SIDE_MAX);
     case WF_REPLY_NO_SANDBOX:
         return wf_fail(error, WF_ERROR_CONFIG,
                        "the picture decoder cannot sandbox itself: it needs seccomp and /proc");

@@ -7,6 +7,7 @@
 
 #define WF_PICTURE_BYTES_MAX (256 * 1024 * 1024)
 #define WF_PICTURE_MEGAPIXELS_MAX 120
+#define WF_PICTURE_SIDE_MAX 100000 /* a thread of a picture is slow out of all proportion */
 #define WF_THUMBNAIL_SIDE 128
 #define WF_THUMBNAIL_BYTES_MAX (64 * 1024)
 #define WF_REPLY_BYTES_MAX (32 * 1024 * 1024)

@@ -76,6 +76,12 @@ def test_rules_and_keywords_take_the_term(taught):
     assert taught.classify(carrying(landscape(8)))["folder"] is None
 
 
+@pytest.mark.parametrize("command", ["rule", "keyword"])
+def test_a_mistyped_concept_is_refused(taught, command):
+    complaint = taught.run(command, "add", "Receipts", "image:reciept", status=64).stderr
+    assert 'did you mean "receipt"' in complaint
+
+
 @pytest.mark.parametrize("script", ["kill -KILL $$", "exec sleep 100", ""],
                          ids=["crashes", "hangs", "cannot be run"])
 def test_mail_is_judged_by_its_text_when_the_decoder_fails(taught, decoder, script):

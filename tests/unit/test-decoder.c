@@ -193,6 +193,11 @@ static void test_too_many_pixels_are_refused(void)
     memset(frame + 5, 0x30, 4); /* its height and its width */
     g_autoptr(GBytes) file = g_bytes_new_take(jpeg, size);
     assert_refused(file, "megapixels");
+
+    g_autoptr(WfImage) image = NULL;
+    g_assert_false(vips_black(&image, WF_PICTURE_SIDE_MAX + 1, 1, NULL));
+    g_autoptr(GBytes) thread = save(image, ".png");
+    assert_refused(thread, "on a side");
 }
 
 /* A decoder that runs `misdeed` the first time, and is the real one after that. */

@@ -96,7 +96,8 @@ WfReply wf_decode(GBytes *picture, WfSeen *seen, GBytes **thumbnail)
         return WF_REPLY_CORRUPT;
     seen->width = vips_image_get_width(header);
     seen->height = vips_image_get_height(header);
-    if ((guint64)seen->width * seen->height > WF_PICTURE_MEGAPIXELS_MAX * 1000 * 1000)
+    if ((guint64)seen->width * seen->height > WF_PICTURE_MEGAPIXELS_MAX * 1000 * 1000 ||
+        MAX(seen->width, seen->height) > WF_PICTURE_SIDE_MAX)
         return WF_REPLY_TOO_MANY_PIXELS;
 
     g_autoptr(WfImage) image = fit(bytes, size);
