@@ -165,9 +165,10 @@ static void work(guint index, guint worker, void *data)
     take_item(haul, &g_array_index(haul->walk->items, WfItem, index), outcome,
               haul->decoders[worker]);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&haul->lock);
+    g_mutex_lock(&haul->lock);
     if (haul->progress)
         haul->progress("Reading", ++haul->done, haul->walk->items->len);
+    g_mutex_unlock(&haul->lock);
 }
 
 static gboolean recall(WfHaul *haul, WfMailbox *mailbox, GError **error)
