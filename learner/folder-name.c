@@ -158,3 +158,9 @@ WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name)
     }
     return WF_FOLDER_ORDINARY;
 }
+
+int wf_folder_name_compare(const char *a, const char *b)
+{
+    int inbox_first = g_str_equal(b, WF_INBOX) - g_str_equal(a, WF_INBOX);
+    return inbox_first ? inbox_first : g_ascii_strcasecmp(a, b);
+}

@@ -20,3 +20,6 @@ char *wf_folder_name_clean(const char *typed, GError **error);
 
 /* `name` comes from wf_folder_name_clean(). */
 WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name);
+
+/* The order in which folders are listed: the inbox, then by name. */
+int wf_folder_name_compare(const char *a, const char *b);

@@ -3,6 +3,7 @@
 #include "learner/core/change.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/core/targets.h"
+#include "learner/folder-name.h"
 
 #define JUDGED_MOST 500
 
@@ -46,10 +47,8 @@ static GArray *list_options(const WfSnapshot *snapshot)
 
 static int compare_folders(const void *a, const void *b)
 {
-    const char *first = ((const WfFolderStatus *)a)->name;
-    const char *second = ((const WfFolderStatus *)b)->name;
-    int inbox_first = g_str_equal(second, "INBOX") - g_str_equal(first, "INBOX");
-    return inbox_first ? inbox_first : g_ascii_strcasecmp(first, second);
+    return wf_folder_name_compare(((const WfFolderStatus *)a)->name,
+                                  ((const WfFolderStatus *)b)->name);
 }
 
 static GArray *list_folders(const WfSnapshot *snapshot, const guint *filed)

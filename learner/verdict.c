@@ -1,6 +1,7 @@
 #include "learner/verdict.h"
 
 #include "learner/core/mailbox-private.h"
+#include "learner/core/verdict-private.h"
 #include "learner/explain/reason.h"
 #include "learner/pictures/look.h"
 
@@ -44,7 +45,7 @@ void wf_judge_free(WfJudge *judge)
     g_free(judge);
 }
 
-static WfVerdict *verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
+WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     WfVerdict *verdict = g_new0(WfVerdict, 1);
     verdict->status = WF_STATUS_INBOX;
@@ -67,7 +68,7 @@ static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, GError **error
     if (!digest)
         return NULL;
     g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_KNOWN);
-    g_autoptr(WfVerdict) verdict = verdict_of(snapshot, decision);
+    g_autoptr(WfVerdict) verdict = wf_verdict_of(snapshot, decision);
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&verdict) : NULL;
 }
 

@@ -2,9 +2,11 @@
 
 /* In the order of --help. */
 static const WfCommand *const commands[] = {
+    &wf_command_evaluate,
     &wf_command_import,
     &wf_command_status,
     &wf_command_classify,
+    &wf_command_explain,
     &wf_command_recent,
     &wf_command_trend,
     &wf_command_learn,

@@ -46,7 +46,7 @@ void wf_say(const char *format, ...)
     puts(line);
 }
 
-static int line_width(void)
+int wf_line_width(void)
 {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
@@ -60,7 +60,7 @@ void wf_say_wrapped(const char *indent, const char *format, ...)
     va_start(args, format);
     g_autofree char *text = format_printable(format, args);
     va_end(args);
-    int room = line_width() - wf_text_width(indent);
+    int room = wf_line_width() - wf_text_width(indent);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     g_autoptr(GString) line = g_string_new("");
     for (char **word = words; *word; word++) {

@@ -13,6 +13,9 @@ void wf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
  * on a terminal, so that a pipe can search it. */
 void wf_say_wrapped(const char *indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The columns that such a line may take. */
+int wf_line_width(void);
+
 /* A copy that is valid UTF-8, with "?" for each control character. */
 char *wf_printable(const char *text);
 

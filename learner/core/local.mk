@@ -1,4 +1,4 @@
-learner_libwhyfolder_a_SOURCES += learner/core/mailbox-private.h
+learner_libwhyfolder_a_SOURCES += learner/core/mailbox-private.h learner/core/verdict-private.h
 learner_libwhyfolder_a_SOURCES += learner/core/options.c learner/core/options.h
 learner_libwhyfolder_a_SOURCES += learner/core/snapshot.c learner/core/snapshot.h
 learner_libwhyfolder_a_SOURCES += learner/core/training.c learner/core/training.h

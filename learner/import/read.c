@@ -129,6 +129,23 @@ gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc pro
     return ok;
 }
 
+void wf_survey_read_all(WfSurvey *survey, WfSnapshot *snapshot)
+{
+    Reading readings[PROGRESS_STEP];
+    for (guint done = 0; done < survey->copies->len; done += PROGRESS_STEP) {
+        guint count = MIN(PROGRESS_STEP, survey->copies->len - done);
+        for (guint i = 0; i < count; i++)
+            readings[i] = (Reading){.copy = &g_array_index(survey->copies, WfCopy, done + i)};
+        wf_parallel_for(count, read_one, readings);
+        for (guint i = 0; i < count; i++) {
+            store_one(survey, snapshot, &readings[i]);
+            clear_reading(&readings[i]);
+        }
+        if (snapshot->progress)
+            snapshot->progress("Reading", done + count, survey->copies->len);
+    }
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     return memcmp(a, b, sizeof(CopyKey));

@@ -44,6 +44,9 @@ gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id);
 gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc progress,
                         GError **error);
 
+/* Reads every copy, known or not, into a snapshot that is only a trial. */
+void wf_survey_read_all(WfSurvey *survey, WfSnapshot *snapshot);
+
 /* Drops the record of copies that are no longer there. */
 void wf_survey_prune_copies(const WfSurvey *survey, WfTxn *txn);
 

@@ -1,0 +1,67 @@
+#include "learner/explain/shares.h"
+
+#include "learner/text/key-index.h"
+
+/* The key of a subject word's twin among the words; any other key is its own. */
+static guint64 merged_key(guint64 key)
+{
+    guint64 stem = key << (64 - WF_FEATURE_KIND_SHIFT);
+    return wf_feature_kind(key) == WF_FEATURE_SUBJECT_WORD ? wf_feature_key(WF_FEATURE_WORD, stem)
+                                                           : key;
+}
+
+static double share_of(WfModel *model, const WfDecision *decision, guint feature, guint32 folder)
+{
+    if (folder == WF_NO_FOLDER)
+        return 0;
+    return wf_decision_share(model, decision, feature, folder);
+}
+
+static void add_features(GArray *shares, WfModel *model, const WfDecision *decision, guint32 folder,
+                         guint32 against)
+{
+    WfKeyIndex index;
+    wf_key_index_init(&index, decision->features->len);
+    for (guint i = 0; i < decision->features->len; i++) {
+        const WfFeature *feature = &g_array_index(decision->features, WfFeature, i);
+        guint64 key = merged_key(feature->key);
+        guint32 number = wf_key_index_get(&index, key);
+        if (!number) {
+            number = g_array_set_size(shares, shares->len + 1)->len;
+            wf_key_index_add(&index, key, number);
+        }
+        WfShare *share = &g_array_index(shares, WfShare, number - 1);
+        share->share +=
+            share_of(model, decision, i, folder) - share_of(model, decision, i, against);
+        if (!share->feature || key == feature->key) {
+            share->feature = feature;
+            share->rarity = decision->opinion->vector->values[i];
+        }
+    }
+    wf_key_index_clear(&index);
+}
+
+static int compare_largest_first(const void *a, const void *b)
+{
+    const WfShare *first = a;
+    const WfShare *second = b;
+    if (first->share != second->share)
+        return first->share > second->share ? -1 : 1;
+    return (first->rarity < second->rarity) - (first->rarity > second->rarity);
+}
+
+GArray *wf_shares_of(WfModel *model, const WfDecision *decision, guint32 folder, guint32 against)
+{
+    GArray *shares = g_array_new(FALSE, TRUE, sizeof(WfShare));
+    add_features(shares, model, decision, folder, against);
+    const GArray *hits = decision->steering.hits;
+    for (guint i = 0; i < hits->len; i++) {
+        const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
+        guint32 own = hit->keyword->folder;
+        WfShare share = {.hit = hit, .share = own == folder ? hit->bonus : -hit->bonus};
+        if (hit->bonus != 0 && (own == folder || own == against))
+            g_array_append_val(shares, share);
+    }
+    g_array_sort(shares, compare_largest_first);
+    return shares;
+}

@@ -1,0 +1,21 @@
+/* A folder's score, taken apart into what a reader would call one thing each. */
+#pragma once
+
+#include "learner/core/decision.h"
+
+typedef struct {
+    const WfFeature *feature; /* NULL for a keyword's bonus */
+    const WfKeywordHit *hit;  /* NULL for a feature */
+    double share;
+    double rarity; /* of a feature; 0 if the user has it ignored */
+} WfShare;
+
+/* A new array of WfShare, largest first, which point into the decision. A word is there once, with
+ * what it adds in the subject and in the text together. Unless `against` is WF_NO_FOLDER, what each
+ * adds to that folder is taken off. */
+GArray *wf_shares_of(WfModel *model, const WfDecision *decision, guint32 folder, guint32 against);
+
+static inline gboolean wf_share_is_word(const WfShare *share)
+{
+    return share->feature && wf_feature_kind(share->feature->key) == WF_FEATURE_WORD;
+}
