@@ -22,18 +22,41 @@ gboolean wf_style_parse(const char *name, WfStyle *style, GError **error)
                    "there is no style \"%s\"; there are keywords, rules and similar", name);
 }
 
-static const char *const cause_names[] = {
-    [WF_CAUSE_NONE] = "none",   [WF_CAUSE_USER] = "user",     [WF_CAUSE_RULE] = "rule",
-    [WF_CAUSE_HABIT] = "habit", [WF_CAUSE_METHOD] = "method",
-};
+static const char *cause_name(WfCause cause)
+{
+    switch (cause) {
+    case WF_CAUSE_USER:
+        return "user";
+    case WF_CAUSE_RULE:
+        return "rule";
+    case WF_CAUSE_HABIT:
+        return "habit";
+    case WF_CAUSE_METHOD:
+        return "method";
+    case WF_CAUSE_NONE:
+        break;
+    }
+    return "none";
+}
 
-static const char *const doubt_names[] = {
-    [WF_DOUBT_NONE] = "none",
-    [WF_DOUBT_TOO_LITTLE_MAIL] = "too_little_mail",
-    [WF_DOUBT_UNSURE] = "unsure",
-    [WF_DOUBT_HELD] = "held",
-    [WF_DOUBT_TAKEN_BACK] = "taken_back",
-};
+static const char *doubt_name(WfDoubt doubt)
+{
+    switch (doubt) {
+    case WF_DOUBT_TOO_LITTLE_MAIL:
+        return "too_little_mail";
+    case WF_DOUBT_UNSURE:
+        return "unsure";
+    case WF_DOUBT_HELD:
+        return "held";
+    case WF_DOUBT_TAKEN_BACK:
+        return "taken_back";
+    case WF_DOUBT_DMARC:
+        return "dmarc";
+    case WF_DOUBT_NONE:
+        break;
+    }
+    return "none";
+}
 
 static void free_side(WfSide *side)
 {
@@ -108,8 +131,8 @@ static WfExplanation *answer(const WfInquiry *inquiry, GError **error)
     g_autoptr(WfExplanation) explanation = g_new(WfExplanation, 1);
     *explanation = (WfExplanation){
         .verdict = wf_verdict_of(snapshot, decision),
-        .cause = cause_names[decision->cause],
-        .doubt = doubt_names[decision->doubt],
+        .cause = cause_name(decision->cause),
+        .doubt = doubt_name(decision->doubt),
         .method = snapshot->model->method->name,
         .summary = wf_explain_summary(inquiry),
         .notes = wf_explain_notes(inquiry),

@@ -52,7 +52,7 @@ typedef struct {
     char *condition; /* in English */
     char *lacks;     /* the first part of that which is not so; NULL if the message fits */
     gboolean fired;  /* it gave the guess */
-    guint matched;   /* sorted messages that fit it */
+    guint matched;   /* recent sorted messages that fit it */
     guint right;     /* those of them in its folder */
 } WfRuleShown;
 
@@ -92,7 +92,7 @@ typedef struct {
 typedef struct {
     WfVerdict *verdict; /* the same as from wf_judge_message() */
     const char *cause;  /* of the guess: "none", "user", "rule", "habit" or "method" */
-    const char *doubt;  /* "none", "too_little_mail", "unsure", "held" or "taken_back" */
+    const char *doubt;  /* "none", "too_little_mail", "unsure", "held", "taken_back" or "dmarc" */
     const char *method;
 
     char *summary; /* one sentence on where it goes */

@@ -138,7 +138,7 @@ GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, 
     const WfFolder *target = snapshot ? wf_target_find(snapshot, folder, error) : NULL;
     if (!target)
         return NULL;
-    g_autoptr(GArray) sorted = wf_sorted_list(snapshot);
+    g_autoptr(GArray) sorted = wf_sorted_list(snapshot, WF_TRACK_RECORD_MESSAGES);
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(WfSorted));
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(WfSorted));
     for (guint i = 0; i < sorted->len; i++) {

@@ -75,7 +75,7 @@ GArray *wf_rules_suggest(WfMailbox *mailbox, const char *folder, guint most, GEr
     if (!snapshot || (folder && !only))
         return NULL;
     g_autoptr(GArray) rules = gather(snapshot, only, most * CANDIDATES_EACH);
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, error);
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
     if (!census)
         return NULL;
 

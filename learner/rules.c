@@ -24,7 +24,7 @@ void wf_rule_report_clear(WfRuleReport *report)
 static GArray *describe(WfSnapshot *snapshot, const guint8 *wanted, GError **error)
 {
     const GArray *rules = wf_snapshot_advice(snapshot)->rules;
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, error);
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
     if (!census)
         return NULL;
     GArray *infos = wf_rule_infos_new();

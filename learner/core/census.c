@@ -14,11 +14,11 @@ static gboolean is_evidence(WfSnapshot *snapshot, const WfLessonHead *head)
     return example && !example->expired;
 }
 
-GArray *wf_sorted_list(WfSnapshot *snapshot)
+GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
 {
     GArray *sorted = g_array_new(FALSE, FALSE, sizeof(WfSorted));
     g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
-    while (sorted->len < WF_TRACK_RECORD_MESSAGES) {
+    while (sorted->len < most) {
         g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
         if (!lesson)
             break;
@@ -73,11 +73,10 @@ static void match_rules(const WfDocument *document, guint place, void *data)
             wf_rule_matches(&g_array_index(census->rules, WfRule, i), document);
 }
 
-WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, GError **error)
+WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error)
 {
     g_autoptr(WfCensus) census = g_new(WfCensus, 1);
-    census->sorted =
-        rules->len ? wf_sorted_list(snapshot) : g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    census->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
     census->rules = rules;
     census->matches = g_malloc0_n(census->sorted->len, rules->len);
     if (!wf_sorted_visit(snapshot, census->sorted, match_rules, census, error))
@@ -147,7 +146,7 @@ GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GErr
         g_ptr_array_add(rule.terms, keyword->term);
         g_array_append_val(rules, rule);
     }
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, error);
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
     if (!census)
         return NULL;
     GArray *records = g_array_new(FALSE, FALSE, sizeof(WfTrackRecord));

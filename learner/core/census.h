@@ -9,8 +9,8 @@ typedef struct {
     guint32 folder;
 } WfSorted;
 
-/* A new array of the last WF_TRACK_RECORD_MESSAGES WfSorted, newest first. */
-GArray *wf_sorted_list(WfSnapshot *snapshot);
+/* A new array of the last `most` WfSorted, newest first. */
+GArray *wf_sorted_list(WfSnapshot *snapshot, guint most);
 
 /* Calls `visit` with each one's document and its place in `sorted`, on all cores. */
 typedef void (*WfSortedFunc)(const WfDocument *document, guint place, void *data);
@@ -23,7 +23,7 @@ typedef struct {
     guint8 *matches;     /* for each message, for each rule */
 } WfCensus;
 
-WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, GError **error);
+WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error);
 void wf_census_free(WfCensus *census);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCensus, wf_census_free)
 

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define UNWEIGHED "Weighing its words played no part here, but "
+
 static char *describe_feature(const WfFeature *feature)
 {
     static const char *const openings[] = {
@@ -94,14 +96,14 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, guint32 against, 
         const char *other = wf_inquiry_place(inquiry, against);
         if (!any)
             return g_strdup_printf("Nothing in it speaks more for %s than for %s.", place, other);
-        return g_strdup_printf("%s more for %s than for %s:",
-                               is_cause ? "These speak" : "They played no part, but these speak",
-                               place, other);
+        return g_strdup_printf(
+            "%s more for %s than for %s:", is_cause ? "These speak" : UNWEIGHED "these would speak",
+            place, other);
     }
     if (!any)
         return g_strdup_printf("No word or address in it points to %s.", place);
     if (!is_cause)
-        return g_strdup_printf("They played no part, but these point to %s too:", place);
+        return g_strdup_printf(UNWEIGHED "these would point to %s too:", place);
     return g_strdup_printf("What counted most for %s:", place);
 }
 

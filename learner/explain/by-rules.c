@@ -2,9 +2,13 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/census.h"
+#include "learner/explain/clues.h"
 #include "learner/learned-rules.h"
 
-#define RULES_MOST 6U
+#define RULES_MOST 5U
+
+/* The user's rules are tried on so many messages, which takes a twentieth of a second. */
+#define RECORD_MESSAGES 1000
 
 static void clear_rule(void *data)
 {
@@ -17,14 +21,15 @@ static void clear_rule(void *data)
 static WfRuleShown describe(const WfInquiry *inquiry, const GPtrArray *terms)
 {
     WfRuleShown rule = {.terms = wf_terms_texts(terms)};
-    g_auto(GStrv) clauses = g_new0(char *, terms->len + 1);
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < terms->len; i++) {
         const WfTerm *term = g_ptr_array_index(terms, i);
-        clauses[i] = wf_term_describe(term);
+        char *clause = wf_term_describe(term);
+        g_ptr_array_add(clauses, clause);
         if (!rule.lacks && !wf_term_match(term, inquiry->decision->document, NULL))
-            rule.lacks = g_strdup(clauses[i]);
+            rule.lacks = g_strdup(clause);
     }
-    rule.condition = g_strjoinv(" and ", clauses);
+    rule.condition = wf_join_with_and(clauses);
     return rule;
 }
 
@@ -44,7 +49,7 @@ static gboolean add_own(const WfInquiry *inquiry, guint32 folder, GArray *shown,
         g_array_append_val(rules, *own);
     }
 
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, error);
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, RECORD_MESSAGES, error);
     for (guint i = 0; census && i < rules->len; i++) {
         WfTrackRecord record = wf_census_record(census, i, snapshot->folders);
         g_array_index(shown, WfRuleShown, i).matched = record.matched;

@@ -71,7 +71,8 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, const WfLesson *l
                             : "in %s",
                         place);
     if (!wf_inquiry_method_guessed(inquiry))
-        return g_strdup_printf("That played no part, but it is like this message %s:", where);
+        return g_strdup_printf("It is like this message %s, though the likeness played no part:",
+                               where);
     if (folder != inquiry->decision->guess)
         return g_strdup_printf("It is also like this message %s:", where);
     return g_strdup_printf("It is like this message %s, which counted more than any other:", where);

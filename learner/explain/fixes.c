@@ -171,8 +171,9 @@ static void fix_towards(const Fixing *fixing, guint32 folder)
     gboolean is_guess = folder == fixing->inquiry->decision->guess;
     offer_learn(fixing, folder, "");
     offer_to_release(fixing, folder);
-    /* Nothing but another choice of theirs changes the user's own. */
-    if (fixing->inquiry->decision->cause == WF_CAUSE_USER)
+    /* No keyword or rule beats the user's own choice, or gets forged mail filed. */
+    const WfDecision *decision = fixing->inquiry->decision;
+    if (decision->cause == WF_CAUSE_USER || decision->doubt == WF_DOUBT_DMARC)
         return;
     if (wf_inquiry_method_guessed(fixing->inquiry))
         offer_more(fixing, is_guess ? explanation->chosen : explanation->other);

@@ -10,7 +10,7 @@
 /* How far an excerpt's edge may move to fall between two words. */
 #define EDGE_SLACK 20
 
-#define WINDOWS_MOST 5
+#define WINDOWS_MOST 6
 #define GAP "..."
 
 typedef struct {
@@ -135,12 +135,14 @@ static GArray *find_windows(const char *text, const GArray *ranges)
 {
     GArray *windows = g_array_new(FALSE, FALSE, sizeof(Range));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < ranges->len && g_hash_table_size(seen) < WINDOWS_MOST; i++) {
+    for (guint i = 0, opened = 0; i < ranges->len && opened < WINDOWS_MOST; i++) {
         const Range *range = &g_array_index(ranges, Range, i);
         gsize length = range->end - range->start;
         Range *last = windows->len ? &g_array_index(windows, Range, windows->len - 1) : NULL;
-        if (!g_hash_table_add(seen, g_utf8_casefold(text + range->start, (gssize)length)))
+        if (!g_hash_table_add(seen, g_utf8_casefold(text + range->start, (gssize)length)) ||
+            (last && range->end <= last->end))
             continue;
+        opened++;
         Range window = widen(text, range->start - MIN(range->start, CONTEXT),
                              range->start + MIN(length, OPENING) + CONTEXT);
         if (last && window.start <= last->end + EDGE_SLACK)

@@ -111,6 +111,8 @@ GStrv wf_explain_notes(const WfInquiry *inquiry)
     if (inquiry->instead != WF_NO_FOLDER)
         note_instead(inquiry, notes);
     note_history(inquiry, notes);
+    if (inquiry->example && inquiry->example->expired && !*inquiry->digest->text)
+        add(notes, "It left your mailbox long ago, so only its sender and list are still known.");
     if (pictures_went_unseen(inquiry))
         add(notes, "Its pictures are not kept, so this takes no account of them.");
     if (wf_decision_folder(inquiry->decision) != WF_INBOX_ID && !inquiry->snapshot->options.filing)

@@ -66,9 +66,11 @@ static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion,
     return wf_bayes_prior(folder_of(model, folder));
 }
 
-static double fall_without(const WfLesson *lesson, const void *influence)
+/* Beyond what the loss of any example does, so it is above 0 for those that share a feature. */
+static double further_fall(const WfLesson *lesson, const void *influence)
 {
-    return wf_bayes_influence_of(influence, lesson->keys, lesson->count, TRUE);
+    return wf_bayes_influence_of(influence, lesson->keys, lesson->count, TRUE) -
+           wf_bayes_influence_of(influence, NULL, 0, TRUE);
 }
 
 static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
@@ -81,7 +83,10 @@ static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion
         features[i] = (WfBayesFeature){vector->rows[i]->key, having_at(vector, i, folder)};
     g_autoptr(WfBayesInfluence) influence =
         wf_bayes_influence_new(folder_of(model, folder), features, count);
-    return wf_lessons_best(model->txn, folder, fall_without, influence, fall);
+    WfLesson *lesson = wf_lessons_best(model->txn, folder, further_fall, influence, fall);
+    if (lesson)
+        *fall += wf_bayes_influence_of(influence, NULL, 0, TRUE);
+    return lesson;
 }
 
 /* Words are not independent, so naive Bayes is surer of a long message than it has reason to be.

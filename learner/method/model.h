@@ -94,7 +94,8 @@ double wf_model_share(const WfModel *model, const WfOpinion *opinion, guint feat
                       guint32 folder);
 
 /* The lesson in `folder` without which its score would be lowest, and in `fall` by how much. NULL
- * if none adds to it. */
+ * if none adds to it through a feature that they share. Under bayes a smaller folder gains a little
+ * for every word, so where many lessons are alike, `fall` can be negative. */
 WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
                                     double *fall);
 

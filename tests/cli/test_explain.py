@@ -21,9 +21,9 @@ def explain(mailbox, mail, *options):
     return explanation
 
 
-def highlighted(shown, side="chosen"):
+def highlighted(shown):
     return [shown[mark["field"]][mark["start"]:mark["end"]] for mark in shown["highlights"]
-            if mark["side"] == side]
+            if mark["field"] != "from"]
 
 
 def on_terminal(mailbox, *args, **environment):
@@ -138,11 +138,20 @@ def test_a_hold_is_named_and_can_be_lifted(mailbox):
     assert mailbox.classify(mail)["folder"] == "Garden"
 
 
+def test_a_failed_dmarc_check_is_named_and_no_rule_is_offered_against_it(mailbox):
+    imported(mailbox)
+    mail = about("Garden", 101, authentication_results="mx.example.org; dmarc=fail")
+    explanation = explain(mailbox, mail, "--instead", "Garden")
+    assert (explanation["folder"], explanation["doubt"]) == (None, "dmarc")
+    assert not any(" rule " in fix["command"] for fix in explanation["fixes"])
+
+
 def test_it_says_when_delivery_chose_otherwise(mailbox):
     imported(mailbox)
     delivered = mailbox.run("filter", stdin=about("Garden", 101), text=False).stdout
     mailbox.run("learn", "Music", stdin=delivered)
-    assert "when it arrived, the choice was Garden" in mailbox.run("explain", stdin=delivered).stdout
+    text = mailbox.run("explain", stdin=delivered).stdout
+    assert "when it arrived, the choice was Garden" in text
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -98,13 +98,13 @@ def test_under_linear_forgetting_the_similar_message_costs_most_and_about_as_sta
     assert found[similar["id"]] == pytest.approx(similar["fall"], rel=0.15)
 
 
-def test_under_bayes_the_similar_message_is_that_of_leaving_each_out(mailbox):
-    paths = learn_by(mailbox, "bayes", each=7)
+def test_under_bayes_the_similar_message_is_found_by_leaving_out_each_of_the_folder(mailbox):
+    paths = learn_by(mailbox, "bayes", each=12)
     similar = explain(mailbox, MIXED, "--style", "similar")["chosen"]["similar"]
-    found = falls(mailbox, MIXED, "Garden", sum(paths.values(), []))
+    found = falls(mailbox, MIXED, "Garden", paths["Garden"])
     assert found[similar["id"]] == pytest.approx(similar["fall"])
     assert max(found.values()) == pytest.approx(similar["fall"])
-    assert min(found.values()) < similar["fall"] / 2
+    assert min(found.values()) < similar["fall"] - 0.1
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -123,10 +123,10 @@ def test_a_learned_message_is_not_like_itself(mailbox, method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_learned_rule_has_its_true_record_and_is_the_cause_only_under_ripper(mailbox, method):
+    mailbox.deliver("Chat", message("Notice", "invoice"))
     for number in range(20):
         mailbox.deliver("Bills", message("Notice", f"invoice number{number}"))
         mailbox.deliver("Chat", message("Notice", f"greeting other{number}"))
-    mailbox.deliver("Chat", message("Notice", "invoice"))
     mailbox.run("import", mailbox.maildir)
     mailbox.run("method", method)
     explanation = explain(mailbox, message("Notice", "Invoice enclosed"), "--style", "rules")

@@ -1,5 +1,6 @@
 """Naming a kept message by its Message-ID or by our own id."""
 
+import json
 import os
 
 import pytest
@@ -69,6 +70,20 @@ def test_a_forgotten_message_has_no_name(mailbox, kept):
     assert mailbox.records("forget", NAME)[0]["forgotten"] == 1
     assert_unknown(mailbox, NAME)
     assert_unknown(mailbox, kept)
+
+
+def test_the_message_id_expires_with_the_text(mailbox, kept):
+    next(mailbox.folder("Work").glob("cur/*")).unlink()
+    mailbox.run("import", mailbox.maildir)
+    records = [json.loads(line) for line in mailbox.run("dump").stdout.splitlines()]
+    (gone,) = [record for record in records if record.get("left")]
+    gone["left"] -= 40 * 24 * 60 * 60
+    mailbox.run("restore", stdin="".join(json.dumps(record) + "\n" for record in records))
+    assert mailbox.records("explain", NAME)[0]["message"]["subject"] == "Budget"
+
+    mailbox.run("import", mailbox.maildir)
+    assert_unknown(mailbox, NAME)
+    assert "only its sender and list" in mailbox.run("explain", kept).stdout
 
 
 def test_undo_takes_the_name_away_with_the_message(mailbox, kept):

@@ -75,10 +75,11 @@ static void print_json(const WfCall *call, const WfExplanation *explanation, WfS
     }
     const WfVerdict *verdict = explanation->verdict;
     json_t *object = json_pack(
-        "{so so so sf so ss ss ss ss}", "file", wf_json_text(*wf_input_paths(call->args)), "folder",
-        wf_json_text(verdict->folder), "guess", wf_json_text(verdict->guess), "confidence",
-        verdict->confidence, "reason", wf_json_text(verdict->reason), "cause", explanation->cause,
-        "doubt", explanation->doubt, "method", explanation->method, "style", wf_style_name(style));
+        "{so so so sf so so ss ss ss ss}", "file", wf_json_text(*wf_input_paths(call->args)),
+        "folder", wf_json_text(verdict->folder), "guess", wf_json_text(verdict->guess),
+        "confidence", verdict->confidence, "reason", wf_json_text(verdict->reason), "concepts",
+        wf_json_texts(verdict->concepts), "cause", explanation->cause, "doubt", explanation->doubt,
+        "method", explanation->method, "style", wf_style_name(style));
     json_object_update_new(object, json_pack("{so so so so so so}", "summary",
                                              wf_json_text(explanation->summary), "notes",
                                              wf_json_texts(explanation->notes), "message",
@@ -106,9 +107,9 @@ static void print_rule(const WfRuleShown *rule)
     g_autofree char *whose =
         rule->number ? g_strdup_printf("Your rule %u: if", rule->number) : g_strdup("If");
     g_autofree char *record =
-        rule->matched ? g_strdup_printf("Right for %u of the %u sorted message%s that fit.",
+        rule->matched ? g_strdup_printf("Right for %u of the %u recent message%s that fit.",
                                         rule->right, rule->matched, wf_plural(rule->matched))
-                      : g_strdup("None of your sorted mail fits it yet.");
+                      : g_strdup("None of the mail that you sorted lately fits it.");
     wf_say_wrapped("  ", "%s %s.", whose, rule->condition);
     wf_say_wrapped("    ", "%s", record);
 }

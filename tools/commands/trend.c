@@ -55,8 +55,10 @@ static gboolean print_table(const WfTrend *trend, gboolean delivered, gboolean a
 
     if (after_another)
         wf_say("%s", "");
-    wf_say("%s", delivered ? "Mail that whyfolder judged on delivery:"
-                           : "Mail that you sorted without it, tried before each was learned:");
+    wf_say("%s",
+           delivered
+               ? "Mail that whyfolder judged on delivery:"
+               : "Mail that you sorted without it, tried by its words before it was learned:");
     WfColumns *columns = wf_columns_new(delivered ? "lrrrr" : "lrrr");
     wf_columns_add(columns, "%s", weekly ? "Week of" : "Month");
     wf_columns_add(columns, "Messages");
