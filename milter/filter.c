@@ -35,7 +35,7 @@ typedef struct {
 
 static void count_under_way(int change)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&filter.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&filter.lock);
     filter.under_way += change;
     if (filter.under_way == 0)
         g_cond_signal(&filter.all_done);

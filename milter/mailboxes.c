@@ -41,7 +41,7 @@ WfMailboxes *wf_mailboxes_new(const WfSettings *settings, guint capacity)
 
 static Slot *enter(WfMailboxes *mailboxes, const char *name)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mailboxes->lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&mailboxes->lock);
     Slot *slot = g_hash_table_lookup(mailboxes->slots, name);
     if (!slot) {
         slot = g_new0(Slot, 1);
@@ -59,7 +59,7 @@ static Slot *enter(WfMailboxes *mailboxes, const char *name)
 /* Returns, entered, a slot whose store must be closed to make room; or NULL. */
 static Slot *leave(WfMailboxes *mailboxes, Slot *slot)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mailboxes->lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&mailboxes->lock);
     if (--slot->users > 0)
         return NULL;
     if (slot->mailbox)
@@ -104,12 +104,13 @@ static GArray *headers_for(WfMailbox *mailbox, WfJudge *judge, GBytes *message, 
 static GArray *judge_in(const WfSettings *settings, Slot *slot, WfJudge *judge, GBytes *message,
                         GError **error)
 {
-    g_autoptr(GRWLockReaderLocker) shared = g_rw_lock_reader_locker_new(&slot->lock);
+    g_autoptr(GRWLockReaderLocker) shared G_GNUC_UNUSED = g_rw_lock_reader_locker_new(&slot->lock);
     if (is_ready(slot))
         return headers_for(slot->mailbox, judge, message, error);
     g_clear_pointer(&shared, g_rw_lock_reader_locker_free);
 
-    g_autoptr(GRWLockWriterLocker) exclusive = g_rw_lock_writer_locker_new(&slot->lock);
+    g_autoptr(GRWLockWriterLocker) exclusive G_GNUC_UNUSED =
+        g_rw_lock_writer_locker_new(&slot->lock);
     if (!is_ready(slot) && !reopen(settings, slot, error))
         return NULL;
     return headers_for(slot->mailbox, judge, message, error);
@@ -121,7 +122,8 @@ GArray *wf_mailboxes_judge(WfMailboxes *mailboxes, const char *name, WfJudge *ju
     Slot *slot = enter(mailboxes, name);
     GArray *headers = judge_in(mailboxes->settings, slot, judge, message, error);
     while ((slot = leave(mailboxes, slot))) {
-        g_autoptr(GRWLockWriterLocker) exclusive = g_rw_lock_writer_locker_new(&slot->lock);
+        g_autoptr(GRWLockWriterLocker) exclusive G_GNUC_UNUSED =
+            g_rw_lock_writer_locker_new(&slot->lock);
         g_clear_pointer(&slot->mailbox, wf_mailbox_free);
     }
     return headers;

@@ -9,7 +9,7 @@ static const double bounds[WF_METRICS_BUCKETS] = {0.00025, 0.0005, 0.001, 0.0025
 
 void wf_metrics_count(WfMetrics *metrics, WfFate fate, guint forged_headers, double seconds)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&metrics->lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&metrics->lock);
     metrics->messages[fate]++;
     metrics->forged_headers += forged_headers;
     metrics->seconds += seconds;
@@ -24,7 +24,7 @@ static void describe(GString *text, const char *name, const char *type, const ch
 
 static char *format(WfMetrics *metrics)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&metrics->lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&metrics->lock);
     GString *text = g_string_new(NULL);
     guint64 total = 0;
 

@@ -79,7 +79,7 @@ static void free_content(void *data)
 static const Content *decode(WfHaul *haul, WfDecoder *decoder, GBytes *bytes)
 {
     WfId id = id_of(bytes);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&haul->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&haul->lock);
     Content *content = g_hash_table_lookup(haul->contents, &id);
     if (content)
         return content;
