@@ -55,3 +55,4 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/bench/jrip
 EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
 EXTRA_DIST += tests/bench/concepts.py
+check_PROGRAMS += tests/unit/test-store
