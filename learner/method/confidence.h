@@ -7,9 +7,13 @@
 typedef enum {
     WF_SIGN_BIAS,
     WF_SIGN_MARGIN,
+    WF_SIGN_LEAD,
     WF_SIGN_SCORE,
     WF_SIGN_UNSEEN,
     WF_SIGN_STRANGER,
+    WF_SIGN_NEW_DOMAIN,
+    WF_SIGN_FOLDER_SIZE,
+    WF_SIGN_FOLDER_SURPRISE,
     WF_SIGN_FOLDER_RECORD,
     WF_SIGN_MAILBOX_RECORD,
     WF_SIGN_SENDER_AGREES,
@@ -34,8 +38,12 @@ typedef struct {
     guint32 folder;
     double score;
     double margin; /* over the next best folder */
+    double lead;   /* over the one after that */
     double unseen;
+    gboolean new_domain; /* no example came from the sender's */
     const WfTrails *trails;
+    guint32 folder_examples;
+    double folder_surprise;
     WfRecord folder_record, mailbox_record;
 } WfEvidence;
 
@@ -50,6 +58,10 @@ typedef struct {
 
 /* Where the weights start under the linear method. */
 extern const double wf_linear_sign_weights[WF_SIGNS];
+
+/* How much better than its confidence a guess turned out. It counts for more the surer the guess
+ * was, since only sure guesses move mail. */
+double wf_surprise(double confidence, gboolean right);
 
 WfSigns wf_signs_of(const WfEvidence *evidence);
 double wf_confidence(const double *starting_weights, const WfCalibration *calibration,

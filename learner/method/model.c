@@ -6,16 +6,27 @@
 #define FOLDER_MEMORY 20
 #define MAILBOX_MEMORY 100
 #define HABIT_MEMORY 200
+#define SURPRISE_MEMORY 100
+#define NEGLECT_MEMORY 200
 
 /* A habit starts as if it had been right 19 times in 20. */
 #define HABIT_PRIOR_RIGHT 19
 #define HABIT_PRIOR_TRIED 20
 
-/* Mail that merely lies in the inbox teaches nothing once a folder is this likely. */
-#define NEGLECT_CONFIDENCE 0.5
+/* How much of their folders' mail a user leaves in the inbox is measured on sure guesses, less the
+ * share of those that are simply wrong. It starts as if 3 in 10 had been left. The ceiling keeps a
+ * model that has gone astray from taking all its mistakes for neglect. */
+#define SURE 0.9
+#define SURE_BUT_WRONG 0.03
+#define NEGLECT_PRIOR_LEFT 3
+#define NEGLECT_PRIOR_TRIED 10
+#define NEGLECT_MOST 0.4
 
 /* A folder can be told from the others once two of them have this many examples. */
 #define LEAST_IN_FOLDER 3
+
+/* One or two examples do not show what a folder is for, however alike this message is. */
+#define UNPROVEN_CONFIDENCE_MOST 0.7
 
 /* A guess that nothing in the message supports stays below every boldness. */
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
@@ -127,20 +138,28 @@ gboolean wf_model_is_ready(const WfModel *model)
     return wf_model_examples(model) >= WF_MODEL_LEAST_EXAMPLES && folders >= 2;
 }
 
-static guint32 best_folder(const WfOpinion *opinion, guint32 except)
+static guint32 best_folder(const WfOpinion *opinion, guint32 except, guint32 nor)
 {
     guint32 best = WF_NO_FOLDER;
     for (guint32 folder = 0; folder < opinion->limit; folder++)
-        if (folder != except && opinion->scores[folder] > -INFINITY &&
+        if (folder != except && folder != nor && opinion->scores[folder] > -INFINITY &&
             (best == WF_NO_FOLDER || opinion->scores[folder] > opinion->scores[best]))
             best = folder;
     return best;
 }
 
+static gboolean is_from_new_domain(const WfVector *vector)
+{
+    for (guint i = vector->features->len; i-- > 0;)
+        if (wf_feature_kind(vector->rows[i]->key) == WF_FEATURE_DOMAIN)
+            return vector->rows[i]->examples == 0;
+    return TRUE;
+}
+
 void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
 {
-    opinion->guess = best_folder(opinion, WF_NO_FOLDER);
-    opinion->rival = best_folder(opinion, opinion->guess);
+    opinion->guess = best_folder(opinion, WF_NO_FOLDER, WF_NO_FOLDER);
+    opinion->rival = best_folder(opinion, opinion->guess, WF_NO_FOLDER);
     opinion->confidence = 0;
     if (opinion->guess == WF_NO_FOLDER)
         return;
@@ -148,13 +167,19 @@ void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
     double score = opinion->scores[opinion->guess];
     double second =
         opinion->rival == WF_NO_FOLDER ? fmin(score, 0) : opinion->scores[opinion->rival];
+    guint32 third = best_folder(opinion, opinion->guess, opinion->rival);
+    WfFolderState folder = wf_model_folder(model, opinion->guess);
     WfEvidence evidence = {
         .folder = opinion->guess,
         .score = score,
         .margin = score - second,
+        .lead = score - (third == WF_NO_FOLDER ? second : opinion->scores[third]),
+        .folder_examples = folder.examples,
+        .folder_surprise = folder.surprise,
+        .new_domain = is_from_new_domain(opinion->vector),
         .unseen = opinion->vector->unseen,
         .trails = &opinion->trails,
-        .folder_record = wf_model_folder(model, opinion->guess).record,
+        .folder_record = folder.record,
         .mailbox_record = model->state.record,
     };
     const WfMethod *method = model->method;
@@ -162,6 +187,8 @@ void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
     opinion->signs = wf_signs_of(&evidence);
     opinion->confidence =
         wf_confidence(method->sign_weights, &model->state.calibration, &opinion->signs);
+    if (folder.examples - folder.guesses < LEAST_IN_FOLDER)
+        opinion->confidence = fmin(opinion->confidence, UNPROVEN_CONFIDENCE_MOST);
     if (!supported)
         opinion->confidence = fmin(opinion->confidence, UNSUPPORTED_CONFIDENCE_MOST);
 }
@@ -219,6 +246,7 @@ double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
     return (record.right + HABIT_PRIOR_RIGHT) / (record.tried + HABIT_PRIOR_TRIED);
 }
 
+/* Whether "it has a folder, but was left" is likelier than "the guess is wrong". */
 static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
                                 const WfOpinion *opinion)
 {
@@ -226,8 +254,21 @@ static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
         return FALSE;
     if (opinion->habit.kind != WF_HABIT_NONE)
         return TRUE;
-    return wf_model_is_ready(model) && opinion->guess != WF_INBOX_ID &&
-           opinion->confidence >= NEGLECT_CONFIDENCE;
+    if (!wf_model_is_ready(model) || opinion->guess == WF_INBOX_ID)
+        return FALSE;
+    WfRecord record = model->state.neglect;
+    double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
+    double neglect = fmin(left, NEGLECT_MOST) - SURE_BUT_WRONG;
+    return opinion->confidence * neglect > 1 - opinion->confidence;
+}
+
+static void measure_neglect(WfModel *model, const WfLabel *label, const WfOpinion *opinion)
+{
+    if (label->basis != WF_BASIS_GUESSED && opinion->guess != WF_INBOX_ID &&
+        opinion->confidence >= SURE && wf_model_is_ready(model))
+        wf_record_add(&model->state.neglect,
+                      label->folder == WF_INBOX_ID && label->basis == WF_BASIS_LYING,
+                      NEGLECT_MEMORY);
 }
 
 static void grade(WfModel *model, const WfOpinion *opinion, guint32 folder)
@@ -241,7 +282,10 @@ static void grade(WfModel *model, const WfOpinion *opinion, guint32 folder)
         return;
     gboolean right = opinion->guess == folder;
     wf_calibration_adapt(model->method->sign_weights, &state->calibration, &opinion->signs, right);
-    wf_record_add(&folder_state(model, opinion->guess)->record, right, FOLDER_MEMORY);
+    WfFolderState *guessed = folder_state(model, opinion->guess);
+    wf_record_add(&guessed->record, right, FOLDER_MEMORY);
+    guessed->surprise +=
+        (float)wf_surprise(opinion->confidence, right) - guessed->surprise / SURPRISE_MEMORY;
     wf_record_add(&state->record, right, MAILBOX_MEMORY);
 }
 
@@ -264,6 +308,7 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opi
 {
     const WfLabel *label = &example->label;
     gboolean neglected = seems_neglected(model, label, opinion);
+    measure_neglect(model, label, opinion);
     g_autoptr(WfLesson) lesson = wf_lesson_new(neglected ? 0 : opinion->vector->features->len);
     lesson->head = (WfLessonHead){
         .id = example->id,

@@ -17,6 +17,7 @@ typedef struct {
     guint32 neglected;
     guint32 disorder; /* lessons added out of order, or taken out, since the last replay */
     WfRecord record;
+    WfRecord neglect; /* how often mail that surely had a folder was left in the inbox */
     WfRecord habit_records[WF_HABITS];
     WfCalibration calibration;
     guint32 unused;
@@ -27,6 +28,7 @@ typedef struct {
     guint32 guesses;
     guint32 last_lesson;
     WfRecord record; /* of guessing this folder */
+    float surprise;  /* the fading sum of wf_surprise() for those guesses */
 } WfFolderState;
 
 struct WfModel {

@@ -81,7 +81,7 @@ def test_writers_take_turns_even_at_a_new_store(mailbox):
 
 
 def test_with_no_options_the_store_is_under_xdg_data_home(mailbox):
-    command = [mailbox.command()[0], "--config", mailbox.config, "learn", "Bills"]
+    command = [mailbox.command()[0], "learn", "Bills"]
     subprocess.run(command, input=message(), check=True, stdout=subprocess.DEVNULL,
                    env=os.environ | {"XDG_DATA_HOME": str(mailbox.home / "data")})
     assert len(list(mailbox.home.glob("data/whyfolder/*/data.mdb"))) == 1
