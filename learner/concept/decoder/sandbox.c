@@ -46,7 +46,7 @@ static gboolean add_rules(scmp_filter_ctx filter)
     for (gsize i = 0; i < G_N_ELEMENTS(on_standard_input); i++)
         failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW,
                                    seccomp_syscall_resolve_name(on_standard_input[i]), 1,
-                                   SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO));
+                                   SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO, 0));
     /* Threads, but no processes. clone3(2) hides its flags from a filter, and the C library falls
      * back on clone(2) when told that there is no such call. */
     failed |= seccomp_rule_add(
@@ -55,7 +55,7 @@ static gboolean add_rules(scmp_filter_ctx filter)
     failed |= seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0);
     /* For abort(3). */
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1,
-                               SCMP_A0(SCMP_CMP_EQ, getpid()));
+                               SCMP_A0(SCMP_CMP_EQ, getpid(), 0));
     return !failed;
 }
 
