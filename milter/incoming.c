@@ -36,9 +36,9 @@ WfIncoming *wf_incoming_new(const WfSettings *settings, WfBudget *budget)
     *incoming = (WfIncoming){
         .settings = settings,
         .why_not = WF_FATE_NOT_ENROLLED,
-        .message_share = {budget},
+        .message_share = {.budget = budget},
         .forged = g_tree_new_full(compare_names, NULL, g_free, NULL),
-        .forged_share = {budget},
+        .forged_share = {.budget = budget},
     };
     return incoming;
 }

@@ -62,7 +62,7 @@ Pupil *pupil_new(const WfMethod *method, View view, guint32 folders, GArray *str
 
 void pupil_free(Pupil *pupil)
 {
-    g_autoptr(WfTxn) txn = pupil->model->txn;
+    g_autoptr(WfTxn) txn G_GNUC_UNUSED = pupil->model->txn;
 
     wf_model_free(pupil->model);
     g_free(pupil);

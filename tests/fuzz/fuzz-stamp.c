@@ -32,7 +32,7 @@ static GString *apply(const WfStamp *stamp, const void *message, gsize length, g
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
-    WfStamp stamp = {WF_STATUS_FILE, text, text, text, 0.5, (char *[]){text, NULL}, '.'};
+    WfStamp stamp = {WF_STATUS_FILE, text, text, text, 0.5, (char *[]){text, NULL}, '.', FALSE};
     g_autoptr(GArray) headers = wf_stamp_headers(&stamp);
     for (guint i = 0; i < headers->len; i++)
         check_header(&g_array_index(headers, WfHeader, i));
