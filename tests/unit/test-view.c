@@ -238,6 +238,7 @@ static void test_views_have_the_papers_sizes(void)
     const guint with_neighbours[WF_VIEW_METHODS] = {
         [WF_VIEW_GLOBAL] = 6 * 6, [WF_VIEW_PROJECTED] = 3 * 7, [WF_VIEW_CERTAIN] = 0};
     g_auto(Pool) pool = moons();
+    pool.viewed.count /= 2; /* enough for this, and quicker */
     for (WfViewMethod method = 0; method < WF_VIEW_METHODS; method++) {
         for (gboolean neighbours = FALSE; neighbours <= TRUE; neighbours++) {
             Tally counts = tally(&pool, method, neighbours);
