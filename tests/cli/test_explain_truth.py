@@ -98,13 +98,16 @@ def test_under_linear_forgetting_the_similar_message_costs_most_and_about_as_sta
     assert found[similar["id"]] == pytest.approx(similar["fall"], rel=0.15)
 
 
-def test_under_bayes_the_similar_message_is_found_by_leaving_out_each_of_the_folder(mailbox):
-    paths = learn_by(mailbox, "bayes", each=12)
+@pytest.mark.parametrize("one_stands_out", [False, True])
+def test_under_bayes_the_similar_message_is_found_by_leaving_each_out(mailbox, one_stands_out):
+    odd = [mailbox.deliver("Garden", message("Show", "orchard flight"))] if one_stands_out else []
+    paths = learn_by(mailbox, "bayes", each=8)
     similar = explain(mailbox, MIXED, "--style", "similar")["chosen"]["similar"]
-    found = falls(mailbox, MIXED, "Garden", paths["Garden"])
+    found = falls(mailbox, MIXED, "Garden", odd + paths["Garden"])
+    assert len(set(found.values())) > 3
     assert found[similar["id"]] == pytest.approx(similar["fall"])
     assert max(found.values()) == pytest.approx(similar["fall"])
-    assert min(found.values()) < similar["fall"] - 0.1
+    assert (similar["subject"] == "Show") == (similar["fall"] > 0) == one_stands_out
 
 
 @pytest.mark.parametrize("method", METHODS)
