@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -I$(srcdir) -include config.h \
 	-DWF_SYSCONFDIR='"$(sysconfdir)"' -DWF_LIBEXECDIR='"$(pkglibexecdir)"' \
-	-DWF_LOCALSTATEDIR='"$(localstatedir)"' \
+	-DWF_LOCALSTATEDIR='"$(localstatedir)"' -DWF_BINDIR='"$(bindir)"' \
 	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(PCRE_CFLAGS) $(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS)
 
 # Fused multiply-adds would make one store give different verdicts on different processors.
@@ -35,6 +35,8 @@ include learner/core/local.mk
 include learner/explain/local.mk
 include learner/import/local.mk
 include learner/dump/local.mk
+include learner/dovecot/local.mk
+include learner/sort/local.mk
 include milter/local.mk
 include tools/local.mk
 include tools/concept/local.mk

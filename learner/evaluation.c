@@ -175,7 +175,8 @@ WfEvaluation *wf_evaluate(WfMailbox *mailbox, char **paths, const char *method,
     const WfMethod *only = method ? wf_method_find(method, error) : NULL;
     g_autoptr(WfSnapshot) snapshot =
         only || !method ? wf_snapshot_take(mailbox, WF_TXN_READ, error) : NULL;
-    g_autoptr(WfSurvey) survey = snapshot ? wf_survey_new(snapshot->settings, paths, error) : NULL;
+    g_autoptr(GPtrArray) sources = snapshot ? wf_sources_open(paths, error) : NULL;
+    g_autoptr(WfSurvey) survey = sources ? wf_survey_new(snapshot->settings, sources) : NULL;
     if (!survey)
         return NULL;
     snapshot->progress = progress;

@@ -1,5 +1,6 @@
 #include "learner/feedback.h"
 
+#include "learner/core/bound.h"
 #include "learner/core/change.h"
 #include "learner/core/edit.h"
 #include "learner/core/intake.h"
@@ -36,11 +37,12 @@ typedef struct {
     const GPtrArray *digests;
     const char *origin;
     WfLearned *learned;
+    gboolean crowded; /* the store may be past its bound */
 } LearnEdit;
 
 static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
-    const LearnEdit *self = (LearnEdit *)edit;
+    LearnEdit *self = (LearnEdit *)edit;
     const GPtrArray *digests = self->digests;
     WfLearned *learned = self->learned;
     learned->near = g_strdup(wf_target_near(snapshot, self->folder));
@@ -61,14 +63,24 @@ static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
                              : g_strdup_printf("learn %s: %u messages", target->name, digests->len);
     snapshot->replay = only ? WF_REPLAY_NEVER : WF_REPLAY_IF_DISORDERED;
     wf_change_note_origin(snapshot, self->origin);
+    self->crowded =
+        wf_model_examples(snapshot->model) + digests->len > snapshot->settings->max_messages;
     return TRUE;
 }
 
 gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
                   const char *origin, WfLearned *learned, WfPreview *preview, GError **error)
 {
-    LearnEdit self = {{.apply = apply_learn}, folder, digests, origin, learned};
-    return wf_edit_run(&self.edit, mailbox, preview, error);
+    LearnEdit self = {{.apply = apply_learn}, folder, digests, origin, learned, FALSE};
+    if (!wf_edit_run(&self.edit, mailbox, preview, error))
+        return FALSE;
+    if (preview || !self.crowded)
+        return TRUE;
+    /* A change of its own, or the history would keep all that is dropped. */
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (snapshot)
+        wf_bound_enforce(snapshot, NULL);
+    return snapshot && wf_change_commit_unrecorded(snapshot, error);
 }
 
 typedef struct {

@@ -15,6 +15,15 @@ static char *built_path(const char *name)
     return g_build_filename(directory, "..", "tools", name, NULL);
 }
 
+char *wf_helper_main_path(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *directory = g_path_get_dirname(self ? self : WF_BINDIR "/");
+    g_autofree char *beside = g_build_filename(directory, "whyfolder", NULL);
+    return g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&beside)
+                                                       : g_strdup(WF_BINDIR "/whyfolder");
+}
+
 char *wf_helper_path(const char *name)
 {
     const char *chosen = g_getenv("WHYFOLDER_HELPERS");

@@ -5,3 +5,6 @@
 /* Where the helper `name` should be: in $WHYFOLDER_HELPERS if that is set, else in the build tree
  * that this program runs from, else where it is installed. The file may not exist. */
 char *wf_helper_path(const char *name);
+
+/* whyfolder itself: beside this program, else where it is installed. No variable changes that. */
+char *wf_helper_main_path(void);

@@ -2,8 +2,10 @@
 
 #include "learner/core/advice.h"
 #include "learner/core/change.h"
+#include "learner/core/places-lock.h"
 #include "learner/error.h"
 #include "learner/pictures/models.h"
+#include "learner/sort/ledger.h"
 #include "learner/store/journal.h"
 
 void wf_history_entry_free(WfHistoryEntry *entry)
@@ -70,11 +72,17 @@ static gboolean put_back(WfTable table, WfSlice key, const WfSlice *before, void
     return TRUE;
 }
 
-static gboolean reverse(WfSnapshot *snapshot, guint32 number, GError **error)
+static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 number,
+                        GError **error)
 {
     Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, number)};
     guint ignored = wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords);
+    g_autoptr(GVariant) last_sort = wf_ledger_latest(snapshot->txn);
     wf_journal_take(snapshot->txn, number, put_back, &undoing);
+    g_autoptr(GVariant) sort_left = wf_ledger_latest(snapshot->txn);
+    gboolean was_sort = last_sort && !(sort_left && g_variant_equal(last_sort, sort_left));
+    if (was_sort && !wf_ledger_reverse(mailbox, last_sort, error))
+        return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
     if (undoing.exact)
         return wf_txn_commit(snapshot->txn, error);
@@ -86,7 +94,7 @@ static gboolean reverse(WfSnapshot *snapshot, guint32 number, GError **error)
     return wf_change_commit_unrecorded(snapshot, error);
 }
 
-WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
+static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
@@ -99,5 +107,16 @@ WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
         return NULL;
     }
     g_autoptr(WfHistoryEntry) entry = entry_of(snapshot->txn, newest);
-    return reverse(snapshot, newest->number, error) ? g_steal_pointer(&entry) : NULL;
+    return reverse(snapshot, mailbox, newest->number, error) ? g_steal_pointer(&entry) : NULL;
+}
+
+WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
+{
+    /* Only one who sorts has files to move back, and so an import to wait for. */
+    if (!wf_ledger_is_used(mailbox))
+        return undo_newest(mailbox, number, error);
+    g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);
+    g_autoptr(WfHistoryEntry) entry =
+        lock && wf_ledger_recover(mailbox, error) ? undo_newest(mailbox, number, error) : NULL;
+    return entry && wf_ledger_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
 }

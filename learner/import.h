@@ -1,6 +1,7 @@
 /* Learning a mailbox from where its mail lies, and catching up with it later. */
 #pragma once
 
+#include "learner/mail/source.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
 
@@ -14,15 +15,17 @@ typedef enum {
     WF_OUTCOME_COPY,      /* of another message in that folder */
     WF_OUTCOME_DELETED,   /* or a draft */
     WF_OUTCOME_FORGOTTEN,
+    WF_OUTCOME_DROPPED, /* to keep the store within its bound */
     WF_OUTCOME_UNREADABLE,
     WF_OUTCOMES,
 } WfOutcome;
 
 typedef struct {
     char *name;
-    char *was;        /* its name until it was renamed, or NULL */
-    char *skipped;    /* why none of it was read, or NULL */
-    const char *held; /* why nothing is filed there, or NULL */
+    char *was;           /* its name until it was renamed, or NULL */
+    char *skipped;       /* why none of it was read, or NULL */
+    const char *held;    /* why nothing is filed there, or NULL */
+    gboolean unreadable; /* it was skipped because it could not be listed */
     guint messages;
     guint read; /* this time */
     guint outcomes[WF_OUTCOMES];
@@ -38,6 +41,11 @@ typedef struct {
 /* Changes nothing unless every path is a mailbox. What it has read is stored as it goes, so one
  * that is interrupted goes on from there. `progress` may be NULL. */
 WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error);
+
+/* The same for a source that is all of the user's mail on this server. If their mail was imported
+ * from another place before, this one takes that over. */
+WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
+                            GError **error);
 
 void wf_imported_free(WfImported *imported);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfImported, wf_imported_free)

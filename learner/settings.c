@@ -21,6 +21,7 @@ typedef enum {
     LIST,
     SWITCH,
     MODE,
+    NUMBER,
 } Type;
 
 typedef struct {
@@ -47,6 +48,10 @@ static const Setting table[] = {
     {FIELD(authserv_id), LIST, "", "^\\s*[^;\\s,]*(\\s*,\\s*[^;\\s,]*)*$",
      "host names with commas between them"},
     {FIELD(reason_header), SWITCH, "yes", "^(?i)(yes|true|on|1|no|false|off|0)$", "yes or no"},
+    {FIELD(mail_path), TEXT, "", "^((?=.*%[unh])(/|%h)([^%]|%[undh])*)?$",
+     "a path with %u, %n or %h for the user, such as /var/vmail/%d/%n/Maildir"},
+    {FIELD(dovecot_config), PATH, "", NULL, NULL},
+    {FIELD(max_messages), NUMBER, "300000", "^[1-9][0-9]{1,8}$", "a number from 10 to 999999999"},
     {FIELD(socket), TEXT, "unix:" WF_DEFAULT_SOCKET_DIRECTORY "/milter.sock", ".", "unix:PATH"},
     {FIELD(socket_owner), TEXT, "", NULL, NULL},
     {FIELD(socket_group), TEXT, "", NULL, NULL},
@@ -81,6 +86,9 @@ static void assign(WfSettings *settings, const Setting *setting, const char *val
         break;
     case SWITCH:
         *(gboolean *)field = strchr("yYtT1", value[0]) || g_ascii_strcasecmp(value, "on") == 0;
+        break;
+    case NUMBER:
+        *(guint *)field = g_ascii_strtoull(value, NULL, 10);
         break;
     case MODE:
         *(guint *)field = g_ascii_strtoull(value, NULL, 8);

@@ -22,6 +22,10 @@ typedef struct {
     GStrv authserv_id;      /* what the site's own Authentication-Results headers start with */
     gboolean reason_header; /* FALSE leaves X-Whyfolder-Reason out */
 
+    char *mail_path;      /* a pattern for where a user's mail lies; NULL: ask doveadm */
+    char *dovecot_config; /* NULL: Dovecot's usual file */
+    guint max_messages;   /* that one store keeps */
+
     char *socket;       /* the milter's, as typed */
     char *socket_owner; /* NULL: the service account */
     char *socket_group; /* NULL: that of the socket's directory */

@@ -4,6 +4,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/core/targets.h"
 #include "learner/folder-name.h"
+#include "learner/spool.h"
 
 #define JUDGED_MOST 500
 
@@ -140,6 +141,9 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->ready = wf_model_is_ready(snapshot->model);
     status->least_examples = WF_MODEL_LEAST_EXAMPLES;
     status->learned_from = wf_change_last_origin(snapshot->txn, &status->learned_at);
+    WfBacklog backlog = wf_spool_backlog(status->store);
+    status->moves_waiting = backlog.moves;
+    status->waiting_since = backlog.oldest / G_USEC_PER_SEC;
     count_messages(snapshot, status);
     count_judged(snapshot, status);
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&status) : NULL;

@@ -39,8 +39,10 @@ typedef struct {
     guint judged, judged_right, judged_sure, judged_sure_right;
 
     gint64 learned_at;
-    char *learned_from; /* NULL if it has never learned */
-    GArray *folders;    /* WfFolderStatus: the inbox, then by name */
+    char *learned_from;  /* NULL if it has never learned */
+    guint moves_waiting; /* made by IMAP, and not yet learned */
+    gint64 waiting_since;
+    GArray *folders; /* WfFolderStatus: the inbox, then by name */
 } WfMailboxStatus;
 
 WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error);

@@ -53,6 +53,7 @@ tests_bench_paper_SOURCES += tests/bench/pupil.c tests/bench/pupil.h
 tests_bench_ripper_SOURCES = tests/bench/ripper.c tests/bench/corpus.c tests/bench/corpus.h
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/bench/jrip
+EXTRA_DIST += tests/bench/moves.py
 EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
 EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store

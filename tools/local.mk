@@ -8,10 +8,22 @@ tools_libcommand_a_SOURCES += tools/paste.c tools/paste.h
 tools_libcommand_a_SOURCES += tools/input.c tools/input.h
 tools_libcommand_a_SOURCES += tools/output.c tools/output.h
 
+pkglibexec_PROGRAMS += tools/whyfolder-spool
+tools_whyfolder_spool_SOURCES = tools/spool.c
+
+bin_PROGRAMS += tools/whyfolder-self
+tools_whyfolder_self_SOURCES = tools/self.c
+tools_whyfolder_self_LDADD = tools/libcommand.a $(LDADD)
+
 bin_PROGRAMS += tools/whyfolder
 tools_whyfolder_LDADD = tools/libcommand.a $(LDADD)
 tools_whyfolder_SOURCES = tools/main.c tools/commands.h
 tools_whyfolder_SOURCES += tools/delivery.c tools/delivery.h
+tools_whyfolder_SOURCES += tools/each-user.c tools/each-user.h
+tools_whyfolder_SOURCES += tools/commands/backup.c
+tools_whyfolder_SOURCES += tools/commands/sort.c
+tools_whyfolder_SOURCES += tools/commands/upkeep.c
+tools_whyfolder_SOURCES += tools/commands/users.c
 tools_whyfolder_SOURCES += tools/commands/classify.c
 tools_whyfolder_SOURCES += tools/commands/concept.c
 tools_whyfolder_SOURCES += tools/commands/cotrain.c

@@ -33,6 +33,7 @@ static const WfCommand *const commands[] = {
     &wf_command_history,
     &wf_command_undo,
     &wf_command_forget,
+    &wf_command_sort,
     &wf_command_filter,
     &wf_command_stamp,
     &wf_command_inspect,
@@ -40,6 +41,16 @@ static const WfCommand *const commands[] = {
     &wf_command_rebuild,
     &wf_command_dump,
     &wf_command_restore,
+    &wf_command_compact,
+    &wf_command_moves,
+    &wf_command_users_add,
+    &wf_command_users_list,
+    &wf_command_users_import,
+    &wf_command_users_rename,
+    &wf_command_users_remove,
+    &wf_command_users_backup,
+    &wf_command_users_restore,
+    &wf_command_users_compact,
     NULL, /* a comment keeps them one to a line */
 };
 

@@ -14,5 +14,10 @@ if allof (header :matches "X-Whyfolder-Status" "file;*",
           header :matches "X-Whyfolder-Folder" "*") {
     if mailboxexists "${1}" {
         fileinto "${1}";
+    } elsif mailboxexists "INBOX.${1}" {
+        # Some sites keep all folders below the inbox. Our names leave that prefix out.
+        fileinto "INBOX.${1}";
+    } elsif mailboxexists "INBOX/${1}" {
+        fileinto "INBOX/${1}";
     }
 }

@@ -12,3 +12,5 @@ learner_libwhyfolder_a_SOURCES += learner/core/census.c learner/core/census.h
 learner_libwhyfolder_a_SOURCES += learner/core/rule-info.c learner/core/rule-info.h
 learner_libwhyfolder_a_SOURCES += learner/core/edit.c learner/core/edit.h
 learner_libwhyfolder_a_SOURCES += learner/core/trial.c learner/core/trial.h
+learner_libwhyfolder_a_SOURCES += learner/core/bound.c learner/core/bound.h
+learner_libwhyfolder_a_SOURCES += learner/core/places-lock.c learner/core/places-lock.h

@@ -9,17 +9,19 @@
 typedef struct {
     gboolean listed;   /* a folder of its name is still there */
     guint had;         /* messages that lay in it */
+    gboolean seen;     /* with mail in it, by an import; otherwise only moves have told of it */
     GHashTable *found; /* WfSurveyFolder -> how many of them lie there now */
 } Fate;
 
 static gboolean is_learned(const WfSurveyFolder *folder)
 {
-    return folder->messages || folder->unreadable;
+    return folder->messages || folder->report->unreadable;
 }
 
-static void follow(Fate *fate, const GPtrArray *copies)
+static void follow(Fate *fate, const WfPlace *place, const GPtrArray *copies)
 {
     fate->had++;
+    fate->seen |= place->source != WF_SOURCE_UNSEEN;
     for (guint i = 0; !fate->listed && copies && i < copies->len; i++) {
         WfSurveyFolder *folder = ((WfCopy *)g_ptr_array_index(copies, i))->folder;
         if (!fate->found)
@@ -52,7 +54,7 @@ static GArray *find_fates(const WfSurvey *survey, const WfFolders *known, const 
         for (guint k = 0; k < example->places->len; k++) {
             const WfPlace *place = &g_array_index(example->places, WfPlace, k);
             if (place->folder < fates->len && wf_survey_covers(survey, place->source))
-                follow(&g_array_index(fates, Fate, place->folder),
+                follow(&g_array_index(fates, Fate, place->folder), place,
                        g_hash_table_lookup(copies, &example->id));
         }
     }
@@ -68,7 +70,7 @@ static WfSurveyFolder *find_heir(const WfSurvey *survey, const WfFolders *known,
         const WfFolder *same_name = wf_folders_find(known, found->report->name);
         gboolean is_new = !same_name || (same_name->id != WF_INBOX_ID &&
                                          (same_name->deleted || same_name->source == 0) &&
-                                         g_array_index(fates, Fate, same_name->id).had == 0);
+                                         !g_array_index(fates, Fate, same_name->id).seen);
         if (is_new && 2 * GPOINTER_TO_UINT(g_hash_table_lookup(fate->found, found)) > fate->had)
             return found;
     }

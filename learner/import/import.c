@@ -1,9 +1,13 @@
 #include "learner/import/survey.h"
 
+#include "learner/core/bound.h"
 #include "learner/core/change.h"
 #include "learner/core/mailbox-private.h"
+#include "learner/core/places-lock.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
+#include "learner/moves.h"
+#include "learner/sort/ledger.h"
 
 static WfOutcome outcome_of(WfTxn *txn, const WfExample *example, guint32 folder)
 {
@@ -34,13 +38,15 @@ static void count_outcomes(WfTxn *txn, const GPtrArray *examples, GHashTable *co
     }
 
     GHashTableIter rest;
+    void *id;
     void *value;
     g_hash_table_iter_init(&rest, copies);
-    while (g_hash_table_iter_next(&rest, NULL, &value)) {
+    while (g_hash_table_iter_next(&rest, &id, &value)) {
+        WfOutcome outcome =
+            wf_message_is_forgotten(txn, id) ? WF_OUTCOME_FORGOTTEN : WF_OUTCOME_DROPPED;
         const GPtrArray *found = value;
         for (guint k = 0; k < found->len; k++)
-            ((WfCopy *)g_ptr_array_index(found, k))
-                ->folder->report->outcomes[WF_OUTCOME_FORGOTTEN]++;
+            ((WfCopy *)g_ptr_array_index(found, k))->folder->report->outcomes[outcome]++;
         g_hash_table_iter_remove(&rest);
     }
 }
@@ -55,10 +61,12 @@ static void note_holds(const WfSurvey *survey, const WfFolders *folders)
     }
 }
 
-static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, GError **error)
+static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, gboolean whole, GError **error)
 {
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     g_autoptr(GHashTable) copies = wf_survey_by_message(survey);
+    if (whole)
+        wf_survey_take_over(survey, examples, copies);
     if (!wf_survey_match_folders(survey, snapshot, examples, copies, error))
         return FALSE;
     wf_survey_update_places(survey, snapshot, examples, copies);
@@ -66,6 +74,7 @@ static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, GError **error
 
     wf_change_note_origin(snapshot, "import");
     snapshot->replay = WF_REPLAY_IF_DISORDERED;
+    wf_bound_enforce(snapshot, examples);
     if (!wf_training_catch_up(snapshot, error))
         return FALSE;
     count_outcomes(snapshot->txn, examples, copies);
@@ -73,16 +82,37 @@ static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, GError **error
     return TRUE;
 }
 
-WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error)
+static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean whole,
+                          WfProgressFunc progress, GError **error)
 {
-    g_autoptr(WfSurvey) survey = wf_survey_new(mailbox->settings, paths, error);
-    if (!survey || !wf_survey_read(survey, mailbox, progress, error))
+    /* The spool and the ledger know more about a move than can be seen afterwards. */
+    guint taught;
+    g_autoptr(WfPlacesLock) lock =
+        wf_moves_learn(mailbox, &taught, error) ? wf_places_lock(mailbox, error) : NULL;
+    if (!lock || !wf_ledger_recover(mailbox, error))
+        return NULL;
+    g_autoptr(WfSurvey) survey = wf_survey_new(mailbox->settings, sources);
+    if (!wf_survey_read(survey, mailbox, progress, error))
         return NULL;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
         return NULL;
     snapshot->progress = progress;
-    if (!reconcile(survey, snapshot, error) || !wf_change_commit_unrecorded(snapshot, error))
+    if (!reconcile(survey, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
         return NULL;
     return g_steal_pointer(&survey->report);
+}
+
+WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error)
+{
+    g_autoptr(GPtrArray) sources = wf_sources_open(paths, error);
+    return sources ? import(mailbox, sources, FALSE, progress, error) : NULL;
+}
+
+WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_add(sources, (void *)source);
+    return import(mailbox, sources, TRUE, progress, error);
 }

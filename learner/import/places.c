@@ -114,7 +114,7 @@ void wf_survey_update_places(WfSurvey *survey, WfSnapshot *snapshot, const GPtrA
     g_autoptr(GHashTable) unlisted = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < survey->folders->len; i++) {
         const WfSurveyFolder *folder = g_ptr_array_index(survey->folders, i);
-        if (folder->unreadable)
+        if (folder->report->unreadable)
             g_hash_table_add(unlisted, GUINT_TO_POINTER(folder->id));
     }
     Update update = {survey, snapshot, unlisted, any_filed(examples, copies), g_get_real_time()};

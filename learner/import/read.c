@@ -1,6 +1,7 @@
 /* Reading the messages that an import has not met before. */
 #include "learner/import/survey.h"
 
+#include "learner/core/bound.h"
 #include "learner/core/change.h"
 #include "learner/core/intake.h"
 #include "learner/mail/read.h"
@@ -25,8 +26,13 @@ static gboolean recognise(WfTxn *txn, WfCopy *copy)
 {
     CopyKey key = key_of(copy);
     WfSlice value;
-    copy->identified = wf_txn_get(txn, WF_TABLE_COPIES, WF_SLICE(key), &value) &&
-                       wf_txn_unpack(txn, value, &copy->id, sizeof copy->id) &&
+    if (!wf_txn_get(txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
+        return FALSE;
+    if (wf_bound_dropped(value)) {
+        copy->folder->report->outcomes[WF_OUTCOME_DROPPED]++;
+        return TRUE;
+    }
+    copy->identified = wf_txn_unpack(txn, value, &copy->id, sizeof copy->id) &&
                        (wf_txn_get(txn, WF_TABLE_EXAMPLES, WF_SLICE(copy->id), NULL) ||
                         wf_message_is_forgotten(txn, &copy->id));
     return copy->identified;
@@ -102,8 +108,10 @@ static GArray *find_unread(WfSurvey *survey, WfMailbox *mailbox, GError **error)
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     for (guint i = 0; i < survey->copies->len; i++) {
         Reading reading = {.copy = &g_array_index(survey->copies, WfCopy, i)};
-        if (!recognise(snapshot->txn, reading.copy))
-            g_array_append_val(readings, reading);
+        if (recognise(snapshot->txn, reading.copy))
+            continue;
+        wf_source_expect(reading.copy->folder->source, reading.copy->message);
+        g_array_append_val(readings, reading);
     }
     return readings;
 }

@@ -50,7 +50,7 @@ static char *check_folder(const WfSettings *settings, WfSurveyFolder *folder)
     if (wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED)
         return g_strdup("trash, junk, sent mail, drafts and archives are never learned");
     folder->messages = wf_source_list(folder->source, folder->found, &error);
-    folder->unreadable = !folder->messages;
+    folder->report->unreadable = !folder->messages;
     return folder->messages ? NULL : g_strdup(error->message);
 }
 
@@ -91,22 +91,16 @@ static void add_source(WfSurvey *survey, const WfSettings *settings, const WfSou
     }
 }
 
-WfSurvey *wf_survey_new(const WfSettings *settings, char **paths, GError **error)
+WfSurvey *wf_survey_new(const WfSettings *settings, const GPtrArray *sources)
 {
-    g_autoptr(WfSurvey) survey = g_new(WfSurvey, 1);
-    survey->sources = g_ptr_array_new_with_free_func((GDestroyNotify)wf_source_free);
+    WfSurvey *survey = g_new(WfSurvey, 1);
     survey->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     survey->folders = g_ptr_array_new_with_free_func(free_folder);
     survey->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
     survey->report = imported_new();
-    for (char **path = paths; *path; path++) {
-        WfSource *source = wf_source_open(*path, error);
-        if (!source)
-            return NULL;
-        g_ptr_array_add(survey->sources, source);
-        add_source(survey, settings, source);
-    }
-    return g_steal_pointer(&survey);
+    for (guint i = 0; i < sources->len; i++)
+        add_source(survey, settings, g_ptr_array_index(sources, i));
+    return survey;
 }
 
 void wf_survey_free(WfSurvey *survey)
@@ -117,7 +111,6 @@ void wf_survey_free(WfSurvey *survey)
     g_array_unref(survey->copies);
     g_ptr_array_unref(survey->folders);
     g_array_unref(survey->source_ids);
-    g_ptr_array_unref(survey->sources);
     g_free(survey);
 }
 
@@ -126,7 +119,29 @@ gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id)
     for (guint i = 0; i < survey->source_ids->len; i++)
         if (g_array_index(survey->source_ids, guint64, i) == source_id)
             return TRUE;
-    return source_id == 0;
+    return source_id == 0 || source_id == WF_SOURCE_UNSEEN;
+}
+
+void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable *copies)
+{
+    /* For each source, how many more of its messages are here than are not. */
+    g_autoptr(GHashTable) leads = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        int step = g_hash_table_contains(copies, &example->id) ? 1 : -1;
+        for (guint k = 0; k < example->places->len; k++) {
+            guint64 *source = &g_array_index(example->places, WfPlace, k).source;
+            int lead = GPOINTER_TO_INT(g_hash_table_lookup(leads, source)) + step;
+            g_hash_table_insert(leads, source, GINT_TO_POINTER(lead));
+        }
+    }
+    GHashTableIter iter;
+    void *source;
+    void *lead;
+    g_hash_table_iter_init(&iter, leads);
+    while (g_hash_table_iter_next(&iter, &source, &lead))
+        if (GPOINTER_TO_INT(lead) > 0)
+            g_array_append_vals(survey->source_ids, source, 1);
 }
 
 GHashTable *wf_survey_by_message(const WfSurvey *survey)

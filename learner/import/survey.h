@@ -11,8 +11,7 @@ typedef struct {
     guint64 source_id; /* never 0 */
     const WfSourceFolder *found;
     GArray *messages; /* WfSourceMessage; NULL if it is not learned or cannot be listed */
-    gboolean unreadable;
-    guint32 id; /* once folders are matched; WF_NO_FOLDER if it is not learned */
+    guint32 id;       /* once folders are matched; WF_NO_FOLDER if it is not learned */
     WfImportedFolder *report;
 } WfSurveyFolder;
 
@@ -25,20 +24,22 @@ typedef struct {
 } WfCopy;
 
 typedef struct {
-    GPtrArray *sources; /* WfSource */
     GArray *source_ids; /* guint64 */
     GPtrArray *folders; /* WfSurveyFolder */
     GArray *copies;     /* WfCopy, of messages that are not deleted */
     WfImported *report;
 } WfSurvey;
 
-/* Lists the folders and their messages, but reads none. */
-WfSurvey *wf_survey_new(const WfSettings *settings, char **paths, GError **error);
+/* Lists the folders and their messages, but reads none. It borrows the array of WfSource. */
+WfSurvey *wf_survey_new(const WfSettings *settings, const GPtrArray *sources);
 void wf_survey_free(WfSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSurvey, wf_survey_free)
 
 /* Whether what was found in that source earlier is this survey's to judge. */
 gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id);
+
+/* Covers also each earlier source whose mail is mostly in this survey: it is the same mailbox. */
+void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable *copies);
 
 /* Identifies each copy, reading and storing those not seen before. */
 gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc progress,

@@ -9,12 +9,44 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct WfSource {
     char *path;
     GPtrArray *folders;
+    const WfSourceKind *kind; /* NULL for files */
+    void *data;
 };
+
+static void folder_free(gpointer data)
+{
+    WfSourceFolder *folder = data;
+    g_free(folder->name);
+    g_free(folder->path);
+    g_free(folder);
+}
+
+GPtrArray *wf_source_folders_new(void)
+{
+    return g_ptr_array_new_with_free_func(folder_free);
+}
+
+static int compare_folders(gconstpointer a, gconstpointer b)
+{
+    const WfSourceFolder *first = *(WfSourceFolder *const *)a;
+    const WfSourceFolder *second = *(WfSourceFolder *const *)b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : strcmp(first->path, second->path);
+}
+
+WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data)
+{
+    g_ptr_array_sort(folders, compare_folders);
+    WfSource *source = g_new(WfSource, 1);
+    *source = (WfSource){g_strdup(path), folders, kind, data};
+    return source;
+}
 
 WfSource *wf_source_open(const char *path, GError **error)
 {
@@ -24,17 +56,27 @@ WfSource *wf_source_open(const char *path, GError **error)
         return NULL;
     }
     GPtrArray *folders = wf_tree_folders(resolved, error);
-    if (!folders)
-        return NULL;
-    WfSource *source = g_new(WfSource, 1);
-    *source = (WfSource){g_steal_pointer(&resolved), folders};
-    return source;
+    return folders ? wf_source_new(resolved, folders, NULL, NULL) : NULL;
+}
+
+GPtrArray *wf_sources_open(char **paths, GError **error)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)wf_source_free);
+    for (char **path = paths; *path; path++) {
+        WfSource *source = wf_source_open(*path, error);
+        if (!source)
+            return NULL;
+        g_ptr_array_add(sources, source);
+    }
+    return g_steal_pointer(&sources);
 }
 
 void wf_source_free(WfSource *source)
 {
     if (!source)
         return;
+    if (source->kind)
+        source->kind->free(source->data);
     g_free(source->path);
     g_ptr_array_unref(source->folders);
     g_free(source);
@@ -55,20 +97,30 @@ static void message_clear(gpointer message)
     g_free(((WfSourceMessage *)message)->path);
 }
 
-GArray *wf_source_list(G_GNUC_UNUSED const WfSource *source, const WfSourceFolder *folder,
-                       GError **error)
+GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error)
 {
     g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(WfSourceMessage));
     g_array_set_clear_func(messages, message_clear);
+    if (source->kind)
+        return source->kind->list(source->data, folder, messages, error)
+                   ? g_steal_pointer(&messages)
+                   : NULL;
     gboolean listed = folder->foreign || (g_file_test(folder->path, G_FILE_TEST_IS_DIR)
                                               ? wf_maildir_list(folder->path, messages, error)
                                               : wf_mbox_list(folder->path, messages, error));
     return listed ? g_steal_pointer(&messages) : NULL;
 }
 
-GBytes *wf_source_read(G_GNUC_UNUSED const WfSource *source, const WfSourceMessage *message,
-                       GError **error)
+void wf_source_expect(const WfSource *source, const WfSourceMessage *message)
 {
+    if (source->kind)
+        source->kind->expect(source->data, message);
+}
+
+GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error)
+{
+    if (source->kind)
+        return source->kind->read(source->data, message, error);
     struct stat status;
     int fd = wf_file_open(message->path, &status, error);
     if (fd < 0)

@@ -30,6 +30,22 @@ WfSource *wf_source_open(const char *path, GError **error);
 void wf_source_free(WfSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSource, wf_source_free)
 
+/* A new array of WfSource, one for each path. */
+GPtrArray *wf_sources_open(char **paths, GError **error);
+
+/* For mail that lies elsewhere than in files of ours to read. Each does what its namesake below
+ * does. */
+typedef struct {
+    gboolean (*list)(void *data, const WfSourceFolder *folder, GArray *messages, GError **error);
+    void (*expect)(void *data, const WfSourceMessage *message);
+    GBytes *(*read)(void *data, const WfSourceMessage *message, GError **error);
+    GDestroyNotify free;
+} WfSourceKind;
+
+/* It takes `folders`, which is from wf_source_folders_new(), and `data`. */
+WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data);
+GPtrArray *wf_source_folders_new(void);
+
 /* Absolute, with links resolved: it names the source from one import to the next. */
 const char *wf_source_path(const WfSource *source);
 
@@ -39,6 +55,10 @@ const GPtrArray *wf_source_folders(const WfSource *source);
 /* A new array of WfSourceMessage, which frees their paths, in a repeatable order. Listing a Maildir
  * opens no message. A foreign folder lists as empty. Call wf_mail_init first. */
 GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error);
+
+/* Says that a message will be read, which lets a slow source fetch many at once. Call it in the
+ * order of the list, and before reading any. */
+void wf_source_expect(const WfSource *source, const WfSourceMessage *message);
 
 /* The message as it was delivered, up to WF_MESSAGE_MAX. Safe in any thread. */
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error);

@@ -20,14 +20,6 @@ typedef struct {
     GPtrArray *folders;
 } Tree;
 
-static void folder_free(gpointer data)
-{
-    WfSourceFolder *folder = data;
-    g_free(folder->name);
-    g_free(folder->path);
-    g_free(folder);
-}
-
 /* IMAP's modified UTF-7, if that is what the level is: "R&D" as it stands is not. */
 static char *decode_level(const char *level)
 {
@@ -218,19 +210,11 @@ static char *find_root(const char *path, GString *stored)
     }
 }
 
-static int compare_folders(gconstpointer a, gconstpointer b)
-{
-    const WfSourceFolder *first = *(WfSourceFolder *const *)a;
-    const WfSourceFolder *second = *(WfSourceFolder *const *)b;
-    int order = strcmp(first->name, second->name);
-    return order ? order : strcmp(first->path, second->path);
-}
-
 GPtrArray *wf_tree_folders(const char *path, GError **error)
 {
     g_autoptr(GString) stored = g_string_new(NULL);
     g_autofree char *root = find_root(path, stored);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(folder_free);
+    g_autoptr(GPtrArray) folders = wf_source_folders_new();
     Tree tree = {root, folders};
 
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -249,6 +233,5 @@ GPtrArray *wf_tree_folders(const char *path, GError **error)
                 "%s is not a mailbox: it holds no Maildir (cur/ and new/) and no mbox file", path);
         return NULL;
     }
-    g_ptr_array_sort(folders, compare_folders);
     return g_steal_pointer(&folders);
 }

@@ -3,6 +3,6 @@
 
 #include "learner/mail/source.h"
 
-/* A new array of WfSourceFolder, sorted by name: those at or below `path`, which is absolute and
+/* A new array of WfSourceFolder, in no order: those at or below `path`, which is absolute and
  * free of links. */
 GPtrArray *wf_tree_folders(const char *path, GError **error);

@@ -82,7 +82,8 @@ void wf_trails_add(WfTrails *trails, WfTxn *txn, guint32 lesson, const WfLabel *
             continue;
         count(trails->marks[tie], label->folder, 1);
         insert(trails->marks[tie], recent, RECENT_KEPT);
-        if (wf_basis_is_deliberate(label->basis) && tie != WF_TIE_PEOPLE && tie != WF_TIE_SUBJECT)
+        if (wf_basis_is_deliberate(label->basis) && label->acted && tie != WF_TIE_PEOPLE &&
+            tie != WF_TIE_SUBJECT)
             insert(trails->marks[tie], act, ACTS_KEPT);
         save(trails, txn, tie);
     }

@@ -29,6 +29,14 @@ void wf_example_free(WfExample *example)
     g_free(example);
 }
 
+void wf_example_place(WfExample *example, const WfFolder *folder)
+{
+    WfPlace place = {folder->source ? folder->source : WF_SOURCE_UNSEEN, folder->id};
+    g_array_set_size(example->places, 0);
+    g_array_append_val(example->places, place);
+    example->left = 0;
+}
+
 WfExample *wf_example_decode(const WfId *id, WfSlice value)
 {
     g_autoptr(GVariant) record = wf_slice_record(value, EXAMPLE_TYPE);

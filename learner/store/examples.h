@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     guint32 folder;
     WfBasis basis;
-    gint64 acted;       /* for a move or a correction, when, in microseconds */
+    gint64 acted;       /* for a move or a correction, when, in microseconds; 0 if in bulk */
     guint32 taken_from; /* for one that chose the inbox, the folder that it rejected */
 } WfLabel;
 
@@ -32,6 +32,9 @@ static inline gboolean wf_basis_is_deliberate(WfBasis basis)
 
 /* "unsorted", "guessed", "filed", "lying", "moved", "taught" or "corrected". */
 const char *wf_basis_name(WfBasis basis);
+
+/* The source of a place in a folder that no import has seen yet. Real ones are odd. */
+#define WF_SOURCE_UNSEEN 2
 
 typedef struct {
     guint64 source; /* 0 after a restore: the next import takes it for its own */
@@ -62,6 +65,9 @@ static inline gboolean wf_example_has_verdict(const WfExample *example)
            (example->delivered_status != WF_STATUS_NONE &&
             example->delivered_folder != WF_NO_FOLDER);
 }
+
+/* For a move that we know of already, so that the next import does not find it again. */
+void wf_example_place(WfExample *example, const WfFolder *folder);
 
 /* Each getter gives NULL for a message that is not kept. */
 WfExample *wf_example_get(WfTxn *txn, const WfId *id);

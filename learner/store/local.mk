@@ -6,3 +6,4 @@ learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.
 learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/examples.h
 learner_libwhyfolder_a_SOURCES += learner/store/names.c learner/store/names.h
 learner_libwhyfolder_a_SOURCES += learner/store/advice.c learner/store/advice.h
+learner_libwhyfolder_a_SOURCES += learner/store/upkeep.c learner/store/upkeep.h

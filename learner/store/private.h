@@ -6,15 +6,15 @@
 #include <lmdb.h>
 #include <sys/stat.h>
 
-#define WF_DATA_FILE "data.mdb"
-
 struct WfStore {
     char *directory;
-    char *file;
+    char *file, *lock_file;
     gboolean writable;
     MDB_env *env; /* NULL while the store does not exist */
     MDB_dbi dbi;  /* the unnamed database, which holds every table */
     struct stat opened;
+    ino_t lock_inode; /* 0 if there is no lock file */
+    gboolean existed; /* at any time since it was opened */
     guint64 opening;
     GRWLock map_lock; /* shared by transactions, since the map may move only when there is none */
 };

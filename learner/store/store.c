@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 /* More than LMDB's 126, so that a busy milter leaves some for the command line. */
 #define READER_SLOTS 510
@@ -136,6 +138,30 @@ static gboolean open_environment(WfStore *store, GError **error)
     return check_format(store, error);
 }
 
+static ino_t inode_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+/* While this descriptor is open, compaction cannot replace the store's two files (upkeep.c). */
+static int hold_files(WfStore *store)
+{
+    for (;;) {
+        int fd = open(store->file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (fd < 0)
+            return -1;
+        gboolean held = flock(fd, LOCK_SH) == 0 && fstat(fd, &store->opened) == 0;
+        if (held && store->opened.st_ino == inode_of(store->file))
+            return fd;
+        int cause = errno;
+        close(fd);
+        errno = cause;
+        if (!held && errno != EINTR)
+            return -1;
+    }
+}
+
 gboolean wf_store_attach(WfStore *store, GError **error)
 {
     static guint openings;
@@ -144,12 +170,17 @@ gboolean wf_store_attach(WfStore *store, GError **error)
         return TRUE;
     g_clear_pointer(&store->env, mdb_env_close);
     store->opening = (guint)g_atomic_int_add(&openings, 1) + 1;
-    if (stat(store->file, &store->opened) < 0)
+    int hold = hold_files(store);
+    if (hold < 0)
         return errno == ENOENT || wf_store_fail(store, errno, error);
-    if (open_environment(store, error))
-        return TRUE;
-    g_clear_pointer(&store->env, mdb_env_close);
-    return FALSE;
+    store->existed = TRUE;
+    if (!open_environment(store, error))
+        g_clear_pointer(&store->env, mdb_env_close);
+    store->lock_inode = inode_of(store->lock_file);
+    /* Closing would not do, if another thread has just forked. */
+    flock(hold, LOCK_UN);
+    close(hold);
+    return store->env != NULL;
 }
 
 WfStore *wf_store_open(const char *directory, gboolean writable, GError **error)
@@ -157,6 +188,7 @@ WfStore *wf_store_open(const char *directory, gboolean writable, GError **error)
     g_autoptr(WfStore) store = g_new0(WfStore, 1);
     store->directory = g_strdup(directory);
     store->file = g_build_filename(directory, WF_DATA_FILE, NULL);
+    store->lock_file = g_build_filename(directory, "lock.mdb", NULL);
     store->writable = writable;
     g_rw_lock_init(&store->map_lock);
     return wf_store_attach(store, error) ? g_steal_pointer(&store) : NULL;
@@ -170,6 +202,7 @@ void wf_store_free(WfStore *store)
     g_rw_lock_clear(&store->map_lock);
     g_free(store->directory);
     g_free(store->file);
+    g_free(store->lock_file);
     g_free(store);
 }
 
@@ -188,7 +221,8 @@ gboolean wf_store_is_current(const WfStore *store)
     struct stat now;
     if (stat(store->file, &now) < 0)
         return !store->env;
-    if (!store->env || now.st_dev != store->opened.st_dev || now.st_ino != store->opened.st_ino)
+    if (!store->env || now.st_dev != store->opened.st_dev || now.st_ino != store->opened.st_ino ||
+        inode_of(store->lock_file) != store->lock_inode)
         return FALSE;
     /* The first test keeps the second from touching a page that is gone. A file that grew between
      * the two fails it too, which costs only a needless opening. */

@@ -19,6 +19,7 @@ typedef struct {
     gsize size;
 } WfSlice;
 
+#define WF_DATA_FILE "data.mdb"
 #define WF_KEY_MAX 500
 #define WF_SLICE(object) ((WfSlice){&(object), sizeof(object)})
 

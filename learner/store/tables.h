@@ -18,6 +18,7 @@ typedef enum {
     WF_TABLE_OPTIONS = 'o',    /* name */
     WF_TABLE_PICTURES = 'p',   /* picture id */
     WF_TABLE_RULES = 'r',      /* position */
+    WF_TABLE_SORTED = 's',     /* the files that `sort` last moved; not dumped */
     WF_TABLE_FORGOTTEN = 'x',  /* message id */
 
     /* Derived, in capitals: a replay empties them all and makes them again. */

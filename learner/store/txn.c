@@ -1,6 +1,8 @@
 /* Reading through a transaction's own changes to what is stored. */
 #include "learner/store/private.h"
 
+#include "learner/error.h"
+
 typedef struct {
     guint8 bytes[1 + WF_KEY_MAX];
 } KeyBuffer;
@@ -35,6 +37,11 @@ WfTxn *wf_txn_begin(WfStore *store, WfTxnMode mode, GError **error)
         g_assert(store && store->writable);
         if (!wf_writer_lock(store, &txn->lock, error) || !wf_store_attach(store, error))
             return NULL;
+        /* Or a command that was under way would enrol the user again. */
+        if (store->existed && !store->env) {
+            wf_fail(error, WF_ERROR_NO_USER, "the store %s has been removed", store->directory);
+            return NULL;
+        }
     }
     if (store && !wf_store_begin_read(store, &txn->base, error))
         return NULL;

@@ -16,6 +16,7 @@ static const struct {
     [WF_OUTCOME_COPY] = {"copies", "here twice"},
     [WF_OUTCOME_DELETED] = {"deleted", "marked deleted or draft"},
     [WF_OUTCOME_FORGOTTEN] = {"forgotten", "forgotten"},
+    [WF_OUTCOME_DROPPED] = {"dropped", "past the limit max_messages"},
     [WF_OUTCOME_UNREADABLE] = {"unreadable", "unreadable"},
 };
 

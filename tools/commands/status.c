@@ -29,14 +29,14 @@ static void print_json(const WfMailbox *mailbox, const WfMailboxStatus *status)
                                       status->learned_from)
                           : json_null();
     wf_print_json(json_pack(
-        "{so sb so sI sb sb si si si si si si si so so so so}", "mailbox",
+        "{so sb so sI sb sb si si si si si si si so so so so si}", "mailbox",
         wf_json_text(wf_mailbox_name(mailbox)), "enrolled", status->enrolled, "store",
         wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes, "filing",
         status->filing, "ready", status->ready, "messages", (int)status->messages, "examples",
         (int)status->examples, "by_hand", (int)status->by_hand, "filed", (int)status->filed,
         "unsorted", (int)status->unsorted, "neglected", (int)status->neglected, "guessed",
         (int)status->guessed, "record", record, "last_learned", learned, "options", options,
-        "folders", folders));
+        "folders", folders, "moves_waiting", (int)status->moves_waiting));
 }
 
 static void print_messages(const WfMailboxStatus *status)
@@ -58,6 +58,11 @@ static void print_messages(const WfMailboxStatus *status)
     if (status->learned_from) {
         g_autofree char *when = wf_time_text(status->learned_at);
         wf_say("It last learned on %s, from %s.", when, status->learned_from);
+    }
+    if (status->moves_waiting) {
+        g_autofree char *since = wf_time_text(status->waiting_since);
+        wf_say("It has yet to learn %u move%s, made since %s; \"whyfolder moves\" does that now.",
+               status->moves_waiting, wf_plural(status->moves_waiting), since);
     }
 }
 

@@ -115,7 +115,9 @@ class Machine:
         assert self._init.stdout and self._init.stdout.readline() == b"up\n", "no namespaces"
 
     def _lay_out(self) -> None:
-        for name in (*WRITABLE, "log", "bin", "usr/sbin", "usr/local/bin"):
+        for name in (*WRITABLE, "log", "bin", "usr/bin", "usr/sbin", "usr/local/bin",
+                     "usr/libexec/whyfolder", "usr/local/etc/whyfolder", "etc/whyfolder",
+                     "etc/sudoers.d"):
             self.directory(self.root / name)
         self.write("etc/passwd", "".join(f"{name}:x:{number}:{number}::/nonexistent:/bin/sh\n"
                                          for name, number in IDS.items()))

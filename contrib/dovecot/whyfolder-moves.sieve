@@ -1,0 +1,19 @@
+# Runs for each message that a user moves, copies or uploads by IMAP. A move counts as a copy.
+require ["copy", "environment", "imapsieve", "variables", "vnd.dovecot.environment",
+         "vnd.dovecot.imapsieve", "vnd.dovecot.pipe"];
+
+if environment :matches "vnd.dovecot.username" "*" {
+    set "user" "${1}";
+}
+if environment :matches "imap.cause" "*" {
+    set "cause" "${1}";
+}
+if environment :matches "vnd.dovecot.mailbox-from" "*" {
+    set "from" "${1}";
+}
+if environment :matches "imap.mailbox" "*" {
+    set "to" "${1}";
+}
+
+# Without :copy, Dovecot would mark the message as deleted.
+pipe :copy "whyfolder-spool" ["${user}", "${cause}", "${from}", "${to}"];

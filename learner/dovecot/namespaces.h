@@ -1,0 +1,20 @@
+/* Dovecot's namespaces, which tell whose folder an IMAP name means. */
+#pragma once
+
+#include "learner/settings.h"
+
+typedef struct {
+    char separator;
+    char *prefix;      /* of the inbox's namespace: "INBOX.", or more often "" */
+    GPtrArray *own;    /* the prefix of each personal namespace */
+    GPtrArray *others; /* of each that is shared, public or virtual, up to its first variable */
+} WfNamespaces;
+
+/* Asks doveconf. Where there is no such program, there is one namespace, with no prefix. */
+WfNamespaces *wf_namespaces_load(const WfSettings *settings, GError **error);
+void wf_namespaces_free(WfNamespaces *namespaces);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfNamespaces, wf_namespaces_free)
+
+/* Our name for the folder, which is the one that its Maildir gives it: no prefix, and "/" between
+ * levels. NULL if it is not the user's own, or no name of ours can stand for it. */
+char *wf_namespaces_folder(const WfNamespaces *namespaces, const char *imap_name);

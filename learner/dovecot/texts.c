@@ -1,0 +1,115 @@
+#include "learner/dovecot/texts.h"
+
+#include "learner/error.h"
+#include "learner/mail/read.h"
+
+#include <string.h>
+
+#define BATCH_BYTES ((gint64)16 << 20)
+#define DECIMAL 10
+
+struct WfTexts {
+    WfDoveadm *doveadm;
+    const char *folder, *guid;
+    GQueue expected;     /* WfSourceMessage, not yet asked for */
+    GHashTable *fetched; /* UID -> GBytes, until it is read */
+};
+
+WfTexts *wf_texts_new(WfDoveadm *doveadm, const char *folder, const char *guid)
+{
+    WfTexts *texts = g_new(WfTexts, 1);
+    *texts = (WfTexts){doveadm, folder, guid, G_QUEUE_INIT,
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref)};
+    return texts;
+}
+
+void wf_texts_free(WfTexts *texts)
+{
+    g_queue_clear(&texts->expected);
+    g_hash_table_unref(texts->fetched);
+    g_free(texts);
+}
+
+void wf_texts_expect(WfTexts *texts, const WfSourceMessage *message)
+{
+    g_queue_push_tail(&texts->expected, (void *)message);
+}
+
+/* Reads digits and the tab after them. */
+static gboolean take_number(const char **at, guint64 *number)
+{
+    char *end;
+    *number = g_ascii_strtoull(*at, &end, DECIMAL);
+    gboolean ok = g_ascii_isdigit(**at) && *end == '\t';
+    *at = end + ok;
+    return ok;
+}
+
+/* JSON would be easier, but doveadm replaces the bytes in it that are not UTF-8. Here only its size
+ * tells where a message ends, and Dovecot's record of that may be wrong: then the rest is lost, and
+ * is fetched `alone`. */
+static void keep_texts(WfTexts *texts, GBytes *output, gboolean alone)
+{
+    gsize length;
+    const char *start = g_bytes_get_data(output, &length);
+    const char *at = length ? strchr(start, '\n') : NULL;
+    guint64 uid;
+    guint64 size;
+    while (at++ && take_number(&at, &uid) && take_number(&at, &size)) {
+        gsize offset = at - start;
+        if (size <= length - offset && g_str_has_prefix(at + size, "\t\n") &&
+            (!alone || size + 2 == length - offset)) {
+            at += size + 1;
+        } else if (alone) {
+            size = length - offset;
+            at = NULL;
+        } else {
+            return;
+        }
+        g_hash_table_insert(texts->fetched, GUINT_TO_POINTER(uid),
+                            g_bytes_new_from_bytes(output, offset, MIN(size, WF_MESSAGE_MAX)));
+    }
+}
+
+static gboolean fetch(WfTexts *texts, const char *uids, GError **error)
+{
+    g_autoptr(GBytes) output =
+        wf_doveadm_ask(texts->doveadm, WF_QUERY_TEXTS, texts->folder, texts->guid, uids, error);
+    if (output)
+        keep_texts(texts, output, !strchr(uids, ','));
+    return output != NULL;
+}
+
+static void fetch_batch(WfTexts *texts)
+{
+    g_autoptr(GString) uids = g_string_new(NULL);
+    gint64 size = 0;
+    for (guint count = 0;
+         count < WF_QUERY_UIDS_MOST && size < BATCH_BYTES && texts->expected.length > 0; count++) {
+        const WfSourceMessage *message = g_queue_pop_head(&texts->expected);
+        g_string_append_printf(uids, "%s%u", count ? "," : "", (guint)message->offset);
+        size += message->length;
+    }
+    /* One bad message fails them all. Each is then tried alone, and that one reported. */
+    fetch(texts, uids->str, NULL);
+}
+
+static gboolean is_expected(WfTexts *texts, const WfSourceMessage *message)
+{
+    const WfSourceMessage *next = g_queue_peek_head(&texts->expected);
+    return next && next->offset <= message->offset;
+}
+
+GBytes *wf_texts_read(WfTexts *texts, const WfSourceMessage *message, GError **error)
+{
+    void *uid = GUINT_TO_POINTER(message->offset);
+    while (is_expected(texts, message))
+        fetch_batch(texts);
+    g_autofree char *alone = g_strdup_printf("%u", (guint)message->offset);
+    if (!g_hash_table_contains(texts->fetched, uid) && !fetch(texts, alone, error))
+        return NULL;
+    void *bytes = NULL;
+    if (!g_hash_table_steal_extended(texts->fetched, uid, NULL, &bytes))
+        wf_fail(error, WF_ERROR_NO_INPUT, "%s is gone", message->path);
+    return bytes;
+}

@@ -1,0 +1,31 @@
+/* Sorting the mail that lies in a Maildir's inbox, by moving its files. wf_undo() moves them back.
+ */
+#pragma once
+
+#include "learner/mailbox.h"
+#include "learner/parallel.h"
+
+/* A message that belongs in a folder. */
+typedef struct {
+    char *path;
+    char *from, *subject;
+    char *folder, *reason;
+    char *stays;    /* why it cannot be moved, or NULL */
+    char *new_path; /* once it has been */
+} WfSortedMessage;
+
+typedef struct {
+    guint inbox;         /* messages that were looked at */
+    guint failed;        /* of those that stay, how many the system would not let us move */
+    GPtrArray *messages; /* WfSortedMessage */
+    GPtrArray *problems; /* a line of text for each message that could not be read */
+} WfSorted;
+
+/* Without `move`, it changes nothing. Whether filing is on does not matter. However it is
+ * interrupted, each message is in one place or the other, and the next sort, import or undo takes
+ * note of those that moved. `progress` may be NULL. */
+WfSorted *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move, WfProgressFunc progress,
+                  GError **error);
+
+void wf_sorted_free(WfSorted *sorted);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSorted, wf_sorted_free)

@@ -1,0 +1,144 @@
+#include "learner/store/upkeep.h"
+
+#include "learner/error.h"
+#include "learner/store/private.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* LMDB keeps a transaction's pages in memory, so the copy is committed in pieces of this size. */
+#define PIECE_BYTES ((gsize)16 << 20)
+
+#define WASTE_LEAST ((gsize)16 << 20)
+#define WALK_DESCRIPTORS 16
+
+/* Returns MDB_NOTFOUND after the last record. */
+static int copy_piece(MDB_cursor *from, MDB_env *to)
+{
+    MDB_txn *writer = NULL;
+    MDB_dbi dbi = 0;
+    int status = mdb_txn_begin(to, NULL, 0, &writer);
+    if (status)
+        return status;
+    status = mdb_dbi_open(writer, NULL, 0, &dbi);
+    for (gsize size = 0; !status && size < PIECE_BYTES;) {
+        MDB_val key = {0};
+        MDB_val value = {0};
+        status = mdb_cursor_get(from, &key, &value, MDB_NEXT);
+        size += key.mv_size + value.mv_size;
+        if (!status)
+            status = mdb_put(writer, dbi, &key, &value, MDB_APPEND);
+    }
+    if (status && status != MDB_NOTFOUND) {
+        mdb_txn_abort(writer);
+        return status;
+    }
+    int committed = mdb_txn_commit(writer);
+    return committed ? committed : status;
+}
+
+/* Record by record: mdb_env_copy2() copies pages, with whatever lies between their records. */
+static int copy_records(const WfTxn *txn, const char *draft)
+{
+    MDB_env *env = NULL;
+    MDB_cursor *cursor = NULL;
+    int fd = -1;
+    int status = mdb_env_create(&env);
+    if (!status)
+        status = mdb_env_set_mapsize(env, 2 * wf_env_used(txn->store->env) + PIECE_BYTES);
+    if (!status)
+        status = mdb_env_open(env, draft, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0600);
+    if (!status)
+        status = mdb_cursor_open(txn->base, txn->store->dbi, &cursor);
+    while (!status)
+        status = copy_piece(cursor, env);
+    if (status == MDB_NOTFOUND)
+        status = mdb_env_get_fd(env, &fd);
+    if (!status && (ftruncate(fd, (off_t)wf_env_used(env)) < 0 || fsync(fd) < 0))
+        status = errno;
+    g_clear_pointer(&cursor, mdb_cursor_close);
+    mdb_env_close(env);
+    return status;
+}
+
+/* LMDB's lock file says which state of the data file is the newest, so the two are replaced
+ * together, while nobody is between opening the one and the other. Whoever has the old pair open
+ * goes on reading it unharmed. */
+static int replace_files(const WfStore *store, const char *draft, int directory)
+{
+    int old = open(store->file, O_RDONLY | O_CLOEXEC);
+    gboolean ok = old >= 0 && flock(old, LOCK_EX) == 0 &&
+                  (unlink(store->lock_file) == 0 || errno == ENOENT) &&
+                  rename(draft, store->file) == 0;
+    int status = ok ? 0 : errno;
+    if (old >= 0)
+        close(old);
+    return ok && fsync(directory) < 0 ? errno : status;
+}
+
+gboolean wf_store_compact(WfStore *store, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(store, WF_TXN_WRITE, error);
+    if (!txn)
+        return FALSE;
+    g_assert(txn->base);
+    g_autofree char *draft = g_strconcat(store->file, ".new", NULL);
+    unlink(draft);
+    int status = copy_records(txn, draft);
+    wf_store_end_read(store, g_steal_pointer(&txn->base));
+    if (!status)
+        status = replace_files(store, draft, txn->lock.fd);
+    if (!status)
+        return wf_store_attach(store, error);
+    unlink(draft);
+    return wf_store_fail(store, status, error);
+}
+
+gboolean wf_store_is_wasteful(const WfStore *store)
+{
+    MDB_stat stat;
+    if (!store->env || mdb_env_stat(store->env, &stat) != MDB_SUCCESS)
+        return FALSE;
+    gsize live =
+        (stat.ms_branch_pages + stat.ms_leaf_pages + stat.ms_overflow_pages) * stat.ms_psize;
+    return wf_env_used(store->env) > live + MAX(live / 2, WASTE_LEAST);
+}
+
+gboolean wf_store_rename(const char *directory, const char *to, GError **error)
+{
+    WfStore unopened = {.directory = (char *)directory};
+    WfWriterLock lock = {.fd = -1};
+    if (!wf_writer_lock(&unopened, &lock, error))
+        return FALSE;
+    /* A directory that holds anything is never replaced. */
+    gboolean ok = rename(directory, to) == 0 ||
+                  wf_fail_errno(error, errno, "cannot rename %s to %s", directory, to);
+    wf_writer_unlock(&unopened, &lock);
+    return ok;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+static gboolean remove_tree(const char *path, GError **error)
+{
+    return nftw(path, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS) == 0 ||
+           errno == ENOENT || wf_fail_errno(error, errno, "cannot remove %s", path);
+}
+
+gboolean wf_store_remove(const char *directory, GError **error)
+{
+    /* It goes at one stroke, to a name that is no mailbox's. */
+    g_autofree char *parent = g_path_get_dirname(directory);
+    g_autofree char *entry = g_path_get_basename(directory);
+    g_autofree char *doomed = g_strconcat(parent, "/.removed-", entry, NULL);
+    return remove_tree(doomed, error) && wf_store_rename(directory, doomed, error) &&
+           remove_tree(doomed, error);
+}

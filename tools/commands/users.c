@@ -1,0 +1,237 @@
+/* The family `users`, but for its backups. */
+#include "learner/users.h"
+#include "learner/account.h"
+#include "learner/dovecot/source.h"
+#include "learner/import.h"
+#include "learner/status.h"
+#include "tools/commands.h"
+#include "tools/each-user.h"
+#include "tools/output.h"
+
+static gboolean all;
+
+static gboolean run_for(WfCall *call, char **addresses, const WfJob *job, GError **error)
+{
+    g_auto(GStrv) names = wf_each_user_names(call, addresses, error);
+    for (GStrv name = names; name && *name; name++)
+        wf_each_user_run(call, *name, job, -1);
+    return names != NULL;
+}
+
+static gboolean check_choice(const WfCall *call, GError **error)
+{
+    return all != (call->count > 0) ||
+           wf_fail(error, WF_ERROR_USAGE, "either name users or say --all");
+}
+
+static void report_import(WfCall *call, const WfImported *imported)
+{
+    const char *name = wf_mailbox_name(call->mailbox);
+    guint messages = 0;
+    guint read = 0;
+    for (guint i = 0; i < imported->folders->len; i++) {
+        const WfImportedFolder *folder = g_ptr_array_index(imported->folders, i);
+        messages += folder->messages;
+        read += folder->read;
+        if (folder->unreadable) {
+            g_autoptr(GError) error =
+                g_error_new(WF_ERROR, WF_ERROR_IO, "%s: %s", name, folder->skipped);
+            wf_call_complain(call, error);
+        }
+    }
+    if (imported->problems->len > 0)
+        wf_warn("%s: skipped %u, such as: %s", name, imported->problems->len,
+                (char *)g_ptr_array_index(imported->problems, 0));
+    if (call->json)
+        wf_print_json(json_pack("{ss si si si}", "mailbox", name, "messages", (int)messages, "read",
+                                (int)read, "moved", (int)imported->moved));
+    else
+        wf_say("%s: %u message%s, %u new, %u moved.", name, messages, wf_plural(messages), read,
+               imported->moved);
+}
+
+static WfSource *open_mail(const WfTurn *turn, GError **error)
+{
+    const WfCall *call = turn->call;
+    if (turn->doveadm)
+        return wf_dovecot_source(call->settings, turn->doveadm, error);
+    g_autofree char *path =
+        wf_users_mail_path(call->settings, wf_mailbox_name(call->mailbox), error);
+    return path ? wf_source_open(path, error) : NULL;
+}
+
+static gboolean import_one(const WfTurn *turn, GError **error)
+{
+    WfMailbox *mailbox = turn->call->mailbox;
+    g_autoptr(WfSource) source = open_mail(turn, error);
+    g_autoptr(WfImported) imported =
+        source ? wf_import_whole(mailbox, source, wf_progress, error) : NULL;
+    if (imported)
+        report_import(turn->call, imported);
+    return imported && wf_compact_if_wasteful(mailbox, error);
+}
+
+static gboolean run_add(WfCall *call, GError **error)
+{
+    if (!check_choice(call, error) || !wf_each_user_prepare(call, TRUE, error))
+        return FALSE;
+    g_auto(GStrv) addresses = all ? wf_doveadm_users(call->settings, error) : g_strdupv(call->args);
+    if (addresses && !*addresses)
+        return wf_fail(error, WF_ERROR_NO_USER, "Dovecot lists no users; name them instead");
+    const WfJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
+    return addresses && run_for(call, addresses, &job, error);
+}
+
+static const GOptionEntry add_options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every user that Dovecot lists", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_command_users_add = {
+    .name = "users add",
+    .arguments = "USER...",
+    .summary = "Enrol users, and learn from their mail",
+    .details = "Their mail is found through doveadm, or by the setting mail_path. Filing starts\n"
+               "off for each.",
+    .example = "whyfolder users add bo@example.org\n"
+               "whyfolder users add --all",
+    .options = add_options,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .run = run_add,
+};
+
+static gboolean run_import(WfCall *call, GError **error)
+{
+    if (!wf_each_user_prepare(call, FALSE, error))
+        return FALSE;
+    const WfJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
+    return run_for(call, call->args, &job, error);
+}
+
+const WfCommand wf_command_users_import = {
+    .name = "users import",
+    .arguments = "[USER...]",
+    .summary = "Catch up with the mail of these users, or of all",
+    .details = "Run it from a timer. It enrols nobody, and one user's failure stops no other.",
+    .example = "whyfolder users import",
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .run = run_import,
+};
+
+static gboolean list_one(const WfTurn *turn, GError **error)
+{
+    const WfCall *call = turn->call;
+    const char *name = wf_mailbox_name(call->mailbox);
+    g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
+    if (!status)
+        return FALSE;
+    if (call->json) {
+        wf_print_json(json_pack(
+            "{ss sb si sI so si}", "mailbox", name, "filing", status->filing, "messages",
+            (int)status->messages, "store_bytes", (json_int_t)status->store_bytes, "last_learned",
+            status->learned_from ? json_integer(status->learned_at) : json_null(), "moves_waiting",
+            (int)status->moves_waiting));
+        return TRUE;
+    }
+    g_autofree char *size = g_format_size(status->store_bytes);
+    g_autofree char *when = status->learned_from ? wf_time_text(status->learned_at) : NULL;
+    g_autofree char *waiting = g_strdup_printf(", %u moves waiting", status->moves_waiting);
+    wf_say("%s: filing %s, %u message%s, %s, last learned %s%s", name,
+           status->filing ? "on" : "off", status->messages, wf_plural(status->messages), size,
+           when ? when : "never", status->moves_waiting ? waiting : "");
+    return TRUE;
+}
+
+static gboolean run_list(WfCall *call, GError **error)
+{
+    static const WfJob job = {list_one, WF_NEEDS_READ, FALSE};
+    return wf_each_user_prepare(call, FALSE, error) && run_for(call, call->args, &job, error);
+}
+
+const WfCommand wf_command_users_list = {
+    .name = "users list",
+    .summary = "List the enrolled users",
+    .example = "whyfolder users list",
+    .json = TRUE,
+    .run = run_list,
+};
+
+static gboolean compact_one(const WfTurn *turn, GError **error)
+{
+    return wf_command_compact.run(turn->call, error);
+}
+
+static gboolean run_compact(WfCall *call, GError **error)
+{
+    static const WfJob job = {compact_one, WF_NEEDS_CHANGE, FALSE};
+    return wf_each_user_prepare(call, FALSE, error) && run_for(call, call->args, &job, error);
+}
+
+const WfCommand wf_command_users_compact = {
+    .name = "users compact",
+    .arguments = "[USER...]",
+    .summary = "Compact the stores of these users, or of all",
+    .example = "whyfolder users compact",
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .run = run_compact,
+};
+
+/* For what opens no store, and so needs no process of its own. */
+static GStrv names_as_account(WfCall *call, GError **error)
+{
+    if (!wf_each_user_prepare(call, FALSE, error) ||
+        !wf_account_assume(call->settings, FALSE, error))
+        return NULL;
+    return wf_each_user_names(call, call->args, error);
+}
+
+static gboolean run_rename(WfCall *call, GError **error)
+{
+    g_auto(GStrv) names = names_as_account(call, error);
+    if (!names || !wf_users_rename(call->settings, names[0], names[1], error))
+        return FALSE;
+    wf_say("%s is now %s.", names[0], names[1]);
+    return TRUE;
+}
+
+const WfCommand wf_command_users_rename = {
+    .name = "users rename",
+    .arguments = "OLD NEW",
+    .summary = "Give a user's store to their new address",
+    .example = "whyfolder users rename bo@example.org bo.lind@example.org",
+    .least = 2,
+    .most = 2,
+    .run = run_rename,
+};
+
+static gboolean run_remove(WfCall *call, GError **error)
+{
+    g_auto(GStrv) names = check_choice(call, error) ? names_as_account(call, error) : NULL;
+    for (GStrv name = names; name && *name; name++) {
+        g_autoptr(GError) problem = NULL;
+        if (wf_users_remove(call->settings, *name, &problem))
+            wf_say("Removed %s.", *name);
+        else
+            wf_call_complain(call, problem);
+    }
+    return names != NULL;
+}
+
+static const GOptionEntry remove_options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every enrolled user", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_command_users_remove = {
+    .name = "users remove",
+    .arguments = "USER...",
+    .summary = "Delete all that is kept of users",
+    .details = "This cannot be undone. Their mail stays where it is.",
+    .example = "whyfolder users remove bo@example.org",
+    .options = remove_options,
+    .most = WF_ANY_NUMBER,
+    .run = run_remove,
+};
