@@ -61,7 +61,7 @@ static void add_clauses(const Findings *findings, GPtrArray *clauses)
         WfField field;
         const char *opening;
     } order[] = {
-        {WF_FIELD_FROM, "is from "},          {WF_FIELD_TO, "is to "},
+        {WF_FIELD_FROM, "is from "},          {WF_FIELD_TO, "is addressed to "},
         {WF_FIELD_LIST, "is from the list "}, {WF_FIELD_BODY, "mentions "},
         {WF_FIELD_URL, "links to "},          {WF_FIELD_ATTACHMENT, "has the attachment "},
         {WF_FIELD_IMAGE, "has the picture "},

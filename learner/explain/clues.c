@@ -16,6 +16,13 @@ static gboolean is_sender(const WfFeature *feature)
     return kind == WF_FEATURE_SENDER || kind == WF_FEATURE_DOMAIN || kind == WF_FEATURE_PEOPLE;
 }
 
+/* A number as short as a day or a price may count, but tells a reader nothing. */
+static gboolean is_worth_saying(const WfFeature *feature)
+{
+    WfSpan span = feature->span;
+    return span.length > 2 || (span.length > 0 && !g_ascii_isdigit(span.text[0]));
+}
+
 /* Whether saying both would be saying one thing twice. */
 static gboolean overlap(const WfFeature *a, const WfFeature *b)
 {
@@ -38,7 +45,7 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
         WfFeature *best = NULL;
         double best_share = least;
         for (guint i = 0; i < features->len; i++) {
-            if (shares[i] > best_share && g_array_index(features, WfFeature, i).span.length > 0) {
+            if (shares[i] > best_share && is_worth_saying(&g_array_index(features, WfFeature, i))) {
                 best = &g_array_index(features, WfFeature, i);
                 best_share = shares[i];
             }
@@ -90,9 +97,12 @@ char *wf_join_with_and(const GPtrArray *parts)
 char *wf_clues_describe(const GPtrArray *clues)
 {
     static const char *const openings[] = {
-        [WF_FEATURE_SENDER] = "is from ",  [WF_FEATURE_DOMAIN] = "is from someone at ",
-        [WF_FEATURE_RECIPIENT] = "is to ", [WF_FEATURE_LIST] = "is from the list ",
-        [WF_FEATURE_LINK] = "links to ",   [WF_FEATURE_ATTACHMENT] = "has an attachment of type ",
+        [WF_FEATURE_SENDER] = "is from ",
+        [WF_FEATURE_DOMAIN] = "is from someone at ",
+        [WF_FEATURE_RECIPIENT] = "is addressed to ",
+        [WF_FEATURE_LIST] = "is from the list ",
+        [WF_FEATURE_LINK] = "links to ",
+        [WF_FEATURE_ATTACHMENT] = "has an attachment of type ",
     };
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);

@@ -48,7 +48,7 @@ static char *check_folder(const WfSettings *settings, WfSurveyFolder *folder)
     if (folder->found->foreign)
         return g_strdup("it is not one of your own folders");
     if (wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED)
-        return g_strdup("trash, junk, sent mail, drafts and archives are never learned");
+        return g_strdup("such folders are never learned");
     folder->messages = wf_source_list(folder->source, folder->found, &error);
     folder->report->unreadable = !folder->messages;
     return folder->messages ? NULL : g_strdup(error->message);

@@ -29,6 +29,9 @@ const double wf_linear_sign_weights[WF_SIGNS] = {
 #define FEW_EXAMPLES 10
 #define MANY_EXAMPLES 1000
 
+/* The record of an ordinary mailbox: right three times in four. */
+#define ORDINARY_ODDS 3
+
 void wf_record_add(WfRecord *record, gboolean right, float memory)
 {
     float kept = 1 - 1 / memory;
@@ -36,9 +39,11 @@ void wf_record_add(WfRecord *record, gboolean right, float memory)
     record->tried = record->tried * kept + 1;
 }
 
-static double log_odds(WfRecord record)
+/* A fine record was earned on familiar mail, and says little of mail from somewhere new. */
+static double log_odds(WfRecord record, gboolean new_domain)
 {
-    return log((record.right + 1.0) / (record.tried - record.right + 1.0));
+    double odds = (record.right + 1.0) / (record.tried - record.right + 1.0);
+    return log(new_domain ? fmin(odds, ORDINARY_ODDS) : odds);
 }
 
 WfSigns wf_signs_of(const WfEvidence *evidence)
@@ -59,8 +64,8 @@ WfSigns wf_signs_of(const WfEvidence *evidence)
         [WF_SIGN_FOLDER_SIZE] =
             log(CLAMP(evidence->folder_examples, FEW_EXAMPLES, MANY_EXAMPLES) / USUAL_EXAMPLES),
         [WF_SIGN_FOLDER_SURPRISE] = evidence->folder_surprise,
-        [WF_SIGN_FOLDER_RECORD] = log_odds(evidence->folder_record),
-        [WF_SIGN_MAILBOX_RECORD] = log_odds(evidence->mailbox_record),
+        [WF_SIGN_FOLDER_RECORD] = log_odds(evidence->folder_record, evidence->new_domain),
+        [WF_SIGN_MAILBOX_RECORD] = log_odds(evidence->mailbox_record, evidence->new_domain),
         [WF_SIGN_SENDER_AGREES] = log1p(sender.here),
         [WF_SIGN_SENDER_DISAGREES] = log1p(sender.elsewhere),
         [WF_SIGN_PEOPLE_AGREE] = log1p(people.here),

@@ -151,3 +151,11 @@ def test_boldness_and_a_folders_switch_decide_what_is_filed(mailbox):
     assert mailbox.classify(mail)["folder"] is None
     assert "careful" in mailbox.run("set", "boldness", "very", status=64).stderr
     assert "did you mean Bills" in mailbox.run("filing", "on", "bils", status=64).stderr
+
+
+def test_a_perfect_record_does_not_make_it_sure_of_mail_from_somewhere_new(mailbox):
+    trained(mailbox, 100)
+    mail = message("Chess club", "Openings, gambits, endgames and one refund.",
+                   sender="x@chess.example")
+    verdict = mailbox.classify(mail)
+    assert (verdict["folder"], verdict["guess"]) == (None, "Bills")
