@@ -71,7 +71,7 @@ static GArray *given_candidates(WfTxn *txn, const GPtrArray *digests)
 }
 
 /* FolderScore = matching keywords x confidence. The message's score is the best less the next. */
-static void score_by_keywords(const WfDecision *decision, Candidate *candidate)
+static void score_by_keywords(const WfDecision *decision, double unit, Candidate *candidate)
 {
     const WfOpinion *opinion = decision->opinion;
     g_autofree guint *matches = g_new0(guint, opinion->limit);
@@ -84,7 +84,8 @@ static void score_by_keywords(const WfDecision *decision, Candidate *candidate)
     double best = 0;
     double next = 0;
     for (guint32 folder = 0; folder < opinion->limit; folder++) {
-        double odds = exp(SHARPNESS * (opinion->scores[folder] - opinion->scores[opinion->guess]));
+        double odds =
+            exp(SHARPNESS / unit * (opinion->scores[folder] - opinion->scores[opinion->guess]));
         double score = matches[folder] * odds;
         total += odds;
         next = fmax(next, fmin(best, score));
@@ -105,7 +106,7 @@ static void judge(WfSnapshot *snapshot, Candidate *candidate)
     candidate->folder = WF_NO_FOLDER;
     if (!decision || decision->opinion->guess == WF_NO_FOLDER)
         return;
-    score_by_keywords(decision, candidate);
+    score_by_keywords(decision, snapshot->model->method->unit, candidate);
     /* A guess must not go against the user's rule, habit or taking such mail back. */
     gboolean settled = decision->cause != WF_CAUSE_METHOD;
     gboolean agrees = decision->guess == candidate->folder;

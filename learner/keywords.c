@@ -1,6 +1,7 @@
 #include "learner/keywords.h"
 
 #include "learner/core/census.h"
+#include "learner/core/constraints.h"
 #include "learner/core/edit.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
@@ -73,6 +74,7 @@ static GArray *describe(WfSnapshot *snapshot, const GArray *keywords, GError **e
             .was = keyword->emphasis,
             .record = *record,
             .contradicted = is_contradicted(keyword->emphasis, record),
+            .unmet = wf_constraints_unmet(snapshot, keyword),
         };
         record->rival = NULL;
         g_array_append_val(infos, info);
@@ -247,6 +249,11 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         snapshot->replay = WF_REPLAY_ALWAYS;
     if (!save(snapshot, draft.all, error))
         return FALSE;
+    /* The draft still borrows its terms from the old advice. */
+    g_autoptr(WfAdvice) old = g_steal_pointer(&snapshot->advice);
+    if (!wf_advice_reload(snapshot, error))
+        return FALSE;
+    wf_constraints_solve(snapshot);
     GArray *infos = self->report->keywords = describe(snapshot, draft.touched, error);
     for (guint i = 0; infos && i < infos->len; i++)
         g_array_index(infos, WfKeywordInfo, i).was = g_array_index(draft.was, WfEmphasis, i);
@@ -254,7 +261,7 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     g_auto(GStrv) texts = wf_terms_texts(terms);
     edit->description =
         wf_edit_describe(commands[self->action], folder ? folder->name : NULL, texts);
-    return infos && wf_advice_reload(snapshot, error);
+    return infos != NULL;
 }
 
 gboolean wf_keywords_change(WfMailbox *mailbox, WfKeywordAction action, const char *folder,

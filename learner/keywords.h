@@ -30,6 +30,7 @@ typedef struct {
     WfEmphasis was; /* before the change that this reports */
     WfTrackRecord record;
     gboolean contradicted; /* by the user's own filing */
+    const char *unmet;     /* under bayes, a sentence on a constraint that cannot hold; else NULL */
 } WfKeywordInfo;
 
 typedef enum {

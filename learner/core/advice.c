@@ -3,8 +3,6 @@
 #include "learner/error.h"
 #include "learner/pictures/records.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfAdvice, wf_advice_free)
-
 static void clear_keyword(void *keyword)
 {
     wf_term_free(((WfKeyword *)keyword)->term);

@@ -27,6 +27,7 @@ struct WfAdvice {
 };
 
 void wf_advice_free(WfAdvice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfAdvice, wf_advice_free)
 
 /* Parsed when first asked for. It lasts until the snapshot is reloaded or changes its language. */
 const WfAdvice *wf_snapshot_advice(WfSnapshot *snapshot);

@@ -14,3 +14,4 @@ learner_libwhyfolder_a_SOURCES += learner/core/edit.c learner/core/edit.h
 learner_libwhyfolder_a_SOURCES += learner/core/trial.c learner/core/trial.h
 learner_libwhyfolder_a_SOURCES += learner/core/bound.c learner/core/bound.h
 learner_libwhyfolder_a_SOURCES += learner/core/places-lock.c learner/core/places-lock.h
+learner_libwhyfolder_a_SOURCES += learner/core/constraints.c learner/core/constraints.h

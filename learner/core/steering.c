@@ -1,5 +1,6 @@
 #include "learner/core/steering.h"
 
+#include "learner/core/constraints.h"
 #include "learner/text/cover.h"
 
 #include <math.h>
@@ -7,7 +8,7 @@
 /* How many matching messages a keyword's record reaches back. */
 #define KEYWORD_MEMORY 100
 
-/* A learned margin of 1 is a sure guess. From a bonus of 0.5, keywords hurt a trained mailbox. */
+/* Bonuses are in the method's unit, a sure guess. From 0.5, keywords hurt a trained mailbox. */
 static const struct {
     double bonus;
     double kept; /* of what the term was learned to add to the folder */
@@ -24,6 +25,7 @@ static void clear_hit(void *data)
     WfKeywordHit *hit = data;
     g_array_unref(hit->spans);
     g_array_unref(hit->features);
+    g_clear_pointer(&hit->corrections, g_array_unref);
 }
 
 static WfKeywordHit *hit_at(const WfSteering *steering, guint i)
@@ -55,13 +57,6 @@ void wf_steering_clear(WfSteering *steering)
     g_clear_pointer(&steering->hits, g_array_unref);
 }
 
-static double learned_share(const WfModel *model, const WfOpinion *opinion, guint feature,
-                            guint32 folder)
-{
-    return opinion->vector->values[feature] == 0 ? 0
-                                                 : wf_model_share(model, opinion, feature, folder);
-}
-
 static gboolean habit_rests_on(WfHabitKind habit, WfFeatureKind kind)
 {
     if (habit == WF_HABIT_SENDER_MOVED)
@@ -70,12 +65,9 @@ static gboolean habit_rests_on(WfHabitKind habit, WfFeatureKind kind)
 }
 
 /* The rest of the vector is not scaled up, so every other share stays as it was. */
-static void mask_feature(const WfModel *model, WfOpinion *opinion, guint feature)
+static void mask_feature(WfOpinion *opinion, guint feature)
 {
     WfVector *vector = opinion->vector;
-    for (guint32 folder = 0; folder < opinion->limit; folder++)
-        if (isfinite(opinion->scores[folder]))
-            opinion->scores[folder] -= learned_share(model, opinion, feature, folder);
     if (vector->rows[feature]->examples == 0)
         vector->unseen = fmax(0, vector->unseen - pow(vector->values[feature], 2));
     vector->values[feature] = 0;
@@ -91,11 +83,11 @@ void wf_steering_mask(const WfSteering *steering, const WfModel *model, WfOpinio
         if (hit->keyword->emphasis != WF_EMPHASIS_IGNORED)
             continue;
         for (guint k = 0; k < hit->features->len; k++)
-            mask_feature(model, opinion, g_array_index(hit->features, guint, k));
+            mask_feature(opinion, g_array_index(hit->features, guint, k));
         masked = TRUE;
     }
     if (masked)
-        wf_model_conclude(model, opinion);
+        wf_model_score(model, opinion);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -121,7 +113,7 @@ static const WfKeywordHit *weakener(const WfSteering *steering, guint feature, g
 double wf_steering_share(const WfSteering *steering, const WfModel *model, const WfOpinion *opinion,
                          guint feature, guint32 folder)
 {
-    double share = learned_share(model, opinion, feature, folder);
+    double share = wf_model_share(model, opinion, feature, folder);
     const WfKeywordHit *hit = share > 0 ? weakener(steering, feature, folder) : NULL;
     return hit ? share * effects[hit->keyword->emphasis].kept : share;
 }
@@ -138,14 +130,64 @@ static void weaken(const WfSteering *steering, const WfModel *model, WfOpinion *
             if (weakener(steering, feature, folder) == hit)
                 opinion->scores[folder] +=
                     wf_steering_share(steering, model, opinion, feature, folder) -
-                    learned_share(model, opinion, feature, folder);
+                    wf_model_share(model, opinion, feature, folder);
         }
+    }
+}
+
+/* A folder without mail joins the race when a keyword speaks for it. */
+static void admit_folders(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+        if (!wf_keyword_is_for(keyword) || isfinite(opinion->scores[keyword->folder]))
+            continue;
+        double *score = &opinion->scores[keyword->folder];
+        *score = wf_model_base(model, opinion, keyword->folder);
+        for (guint k = 0; k < opinion->vector->features->len; k++)
+            *score += wf_model_share(model, opinion, k, keyword->folder);
+    }
+}
+
+/* Keywords for several folders may share one word, whose weight must be corrected only once: by the
+ * folder's own keyword, else by the first. */
+static const WfKeywordHit *corrector(const WfSteering *steering, guint64 key, guint32 folder)
+{
+    const WfKeywordHit *first = NULL;
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(steering, i);
+        if (!wf_keyword_is_for(hit->keyword) || wf_keyword_key(hit->keyword) != key)
+            continue;
+        if (hit->keyword->folder == folder)
+            return hit;
+        first = first ? first : hit;
+    }
+    return first;
+}
+
+static void add_corrections(WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    for (guint i = 0; i < steering->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(steering, i);
+        if (!wf_keyword_is_for(hit->keyword))
+            continue;
+        guint64 key = wf_keyword_key(hit->keyword);
+        hit->corrections = wf_bayes_corrections(model->txn, key);
+        for (guint k = hit->corrections->len; k-- > 0;) {
+            WfCorrection correction = g_array_index(hit->corrections, WfCorrection, k);
+            if (correction.folder < opinion->limit &&
+                corrector(steering, key, correction.folder) == hit)
+                opinion->scores[correction.folder] += correction.change;
+            else
+                g_array_remove_index_fast(hit->corrections, k);
+        }
+        hit->bonus = wf_keyword_hit_bonus(hit, hit->keyword->folder);
     }
 }
 
 /* A folder's keywords tend to come together, so n of them add sqrt(n) times as much as one. It does
  * not matter how often a sender repeats one. `sign` picks those for or those against. */
-static void add_bonuses(WfSteering *steering, WfOpinion *opinion, int sign)
+static void add_bonuses(WfSteering *steering, const WfModel *model, WfOpinion *opinion, int sign)
 {
     g_autofree double *squares = g_new0(double, opinion->limit);
     for (guint i = 0; i < steering->hits->len; i++) {
@@ -158,19 +200,25 @@ static void add_bonuses(WfSteering *steering, WfOpinion *opinion, int sign)
         double alone = effects[hit->keyword->emphasis].bonus;
         if (sign * alone <= 0)
             continue;
-        double *score = &opinion->scores[hit->keyword->folder];
-        hit->bonus = sign * alone * alone / sqrt(squares[hit->keyword->folder]);
-        /* A folder without mail joins the race. */
-        *score = (sign > 0 && isinf(*score) ? 0 : *score) + hit->bonus;
+        hit->bonus =
+            sign * model->method->unit * alone * alone / sqrt(squares[hit->keyword->folder]);
+        opinion->scores[hit->keyword->folder] += hit->bonus;
     }
+}
+
+double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder)
+{
+    for (guint i = 0; hit->corrections && i < hit->corrections->len; i++)
+        if (g_array_index(hit->corrections, WfCorrection, i).folder == folder)
+            return g_array_index(hit->corrections, WfCorrection, i).change;
+    return hit->keyword->folder == folder ? hit->bonus : 0;
 }
 
 double wf_steering_bonus(const WfSteering *steering, guint32 folder)
 {
     double bonus = 0;
     for (guint i = 0; i < steering->hits->len; i++)
-        if (hit_at(steering, i)->keyword->folder == folder)
-            bonus += hit_at(steering, i)->bonus;
+        bonus += wf_keyword_hit_bonus(hit_at(steering, i), folder);
     return bonus;
 }
 
@@ -235,9 +283,13 @@ void wf_steering_apply(WfSteering *steering, const WfModel *model, WfOpinion *op
     guint32 learned_guess = opinion->guess;
     double learned_confidence = opinion->confidence;
 
+    admit_folders(steering, model, opinion);
     weaken(steering, model, opinion);
-    add_bonuses(steering, opinion, 1);
-    add_bonuses(steering, opinion, -1);
+    if (model->method == &wf_method_bayes)
+        add_corrections(steering, model, opinion);
+    else
+        add_bonuses(steering, model, opinion, 1);
+    add_bonuses(steering, model, opinion, -1);
     wf_model_conclude(model, opinion);
     steering->overturned = opinion->guess == learned_guess ? WF_NO_FOLDER : learned_guess;
 

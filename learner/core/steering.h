@@ -7,10 +7,14 @@
 /* A keyword that a message matches. */
 typedef struct {
     const WfKeyword *keyword;
-    GArray *spans;    /* WfSpan: where */
-    GArray *features; /* guint: the places of the features that it covers */
-    double bonus;     /* its part of its folder's score; negative if it counts against */
+    GArray *spans;       /* WfSpan: where */
+    GArray *features;    /* guint: the places of the features that it covers */
+    double bonus;        /* its part of its folder's score; negative if it counts against */
+    GArray *corrections; /* WfCorrection, for a constraint: it reaches the other folders too */
 } WfKeywordHit;
+
+/* Its part of any folder's score. */
+double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder);
 
 typedef struct {
     GArray *hits;       /* WfKeywordHit, those of ignored terms among them */

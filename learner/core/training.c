@@ -1,5 +1,7 @@
 #include "learner/core/training.h"
 
+#include "learner/core/constraints.h"
+
 /* Features are found for this many examples at a time, on all cores, and then learned in order. */
 #define BATCH 256
 
@@ -110,12 +112,32 @@ static gboolean learn_in_order(WfSnapshot *snapshot, const GPtrArray *examples, 
     return wf_training_learn(snapshot, learnable, error);
 }
 
-static guint64 recipe_of(const WfSnapshot *snapshot)
+static guint64 hash_text(guint64 seed, const char *text)
 {
-    const char *language = wf_snapshot_chosen_language(snapshot);
-    const char *method = snapshot->options.method->name;
-    return wf_hash(wf_hash(WF_FEATURES_VERSION, language, strlen(language)), method,
-                   strlen(method));
+    return wf_hash(seed, text, strlen(text));
+}
+
+static guint64 recipe_of(WfSnapshot *snapshot)
+{
+    guint64 recipe = hash_text(WF_FEATURES_VERSION, wf_snapshot_chosen_language(snapshot));
+    recipe = hash_text(recipe, snapshot->options.method->name);
+    if (snapshot->options.method != &wf_method_ripper)
+        return recipe;
+
+    /* A rule that rested on a word which is now ignored has to be replaced, not just weakened. */
+    const GArray *keywords = wf_snapshot_advice(snapshot)->keywords;
+    for (guint i = 0; i < keywords->len; i++) {
+        const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
+        if (keyword->emphasis == WF_EMPHASIS_IGNORED)
+            recipe = hash_text(recipe, wf_term_text(keyword->term));
+    }
+    return recipe;
+}
+
+void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when)
+{
+    wf_model_refresh(snapshot->model, when);
+    wf_constraints_solve(snapshot);
 }
 
 static gboolean replay(WfSnapshot *snapshot, GError **error)
@@ -127,7 +149,7 @@ static gboolean replay(WfSnapshot *snapshot, GError **error)
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     if (!learn_in_order(snapshot, examples, error))
         return FALSE;
-    wf_model_refresh(snapshot->model, WF_REFRESH_IF_CHANGED);
+    wf_training_refresh(snapshot, WF_REFRESH_IF_CHANGED);
     return TRUE;
 }
 
@@ -175,7 +197,7 @@ gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error)
     }
     if (!learn_in_order(snapshot, examples, error))
         return FALSE;
-    wf_model_refresh(snapshot->model,
-                     when == WF_REPLAY_NEVER ? WF_REFRESH_IF_OUTGROWN : WF_REFRESH_IF_CHANGED);
+    wf_training_refresh(snapshot,
+                        when == WF_REPLAY_NEVER ? WF_REFRESH_IF_OUTGROWN : WF_REFRESH_IF_CHANGED);
     return TRUE;
 }

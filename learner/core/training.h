@@ -7,6 +7,9 @@
  * arrival, as `snapshot->replay` allows. */
 gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error);
 
+/* Brings up to date what depends on all the lessons at once: rules, or solved constraints. */
+void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when);
+
 /* Whether an example teaches anything. Mail that we filed ourselves does not. */
 gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *example);
 

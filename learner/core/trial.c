@@ -78,7 +78,7 @@ static gboolean run(WfTrial *trial, WfSnapshot *snapshot, Side side, GError **er
         if (lesson)
             wf_model_unlearn(snapshot->model, lesson);
     }
-    wf_model_refresh(snapshot->model, WF_REFRESH_IF_CHANGED);
+    wf_training_refresh(snapshot, WF_REFRESH_IF_CHANGED);
     for (guint i = trial->cases->len; i-- > 0;)
         judge_and_learn(snapshot, &g_array_index(trial->cases, Case, i), side);
     trial->filing[side] = snapshot->options.filing;

@@ -57,9 +57,10 @@ GArray *wf_shares_of(WfModel *model, const WfDecision *decision, guint32 folder,
     const GArray *hits = decision->steering.hits;
     for (guint i = 0; i < hits->len; i++) {
         const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
-        guint32 own = hit->keyword->folder;
-        WfShare share = {.hit = hit, .share = own == folder ? hit->bonus : -hit->bonus};
-        if (hit->bonus != 0 && (own == folder || own == against))
+        WfShare share = {.hit = hit, .share = wf_keyword_hit_bonus(hit, folder)};
+        if (against != WF_NO_FOLDER)
+            share.share -= wf_keyword_hit_bonus(hit, against);
+        if (share.share != 0)
             g_array_append_val(shares, share);
     }
     g_array_sort(shares, compare_largest_first);

@@ -54,6 +54,11 @@ static void find_rivals(Task *task, guint32 limit)
     }
 }
 
+static double firmed(const WfWish *wish, double bound)
+{
+    return bound + wish->firmness * (1 - bound);
+}
+
 static GArray *constraints_on(const Task *task, guint64 key)
 {
     GArray *constraints = g_array_new(FALSE, FALSE, sizeof(WfConstraint));
@@ -63,10 +68,9 @@ static GArray *constraints_on(const Task *task, guint64 key)
         if (wish->key != key)
             continue;
         guint place = task->places[wish->folder];
-        WfConstraint rate = {wish->against ? WF_CONSTRAINT_RARER : WF_CONSTRAINT_COMMONER, place,
-                             wish->delta, FALSE};
+        WfConstraint rate = {WF_CONSTRAINT_COMMONER, place, firmed(wish, wish->delta), FALSE};
         WfConstraint rank = {WF_CONSTRAINT_PREDICTIVE, place,
-                             task->rivals[wish->folder] + wish->theta, FALSE};
+                             firmed(wish, task->rivals[wish->folder] + wish->theta), FALSE};
         g_array_insert_val(constraints, type_2++, rate);
         if (wish->rivalled)
             g_array_append_val(constraints, rank);
@@ -137,12 +141,4 @@ GArray *wf_bayes_corrections(WfTxn *txn, guint64 key)
     if (wf_txn_get(txn, WF_TABLE_CORRECTIONS, WF_SLICE(key), &value))
         g_array_append_vals(corrections, value.data, value.size / sizeof(WfCorrection));
     return corrections;
-}
-
-double wf_bayes_empty_score(const WfModel *model, const WfOpinion *opinion, guint32 folder)
-{
-    double score = wf_model_base(model, opinion, folder);
-    for (guint i = 0; i < opinion->vector->features->len; i++)
-        score += wf_model_share(model, opinion, i, folder);
-    return score;
 }

@@ -8,10 +8,10 @@
 typedef struct {
     guint64 key; /* a feature's; any other stands for a word that no example has */
     guint32 folder;
-    gboolean against;
     double delta;
     gboolean rivalled; /* it must also beat the folder's other words, by `theta`: type 3 */
     double theta;
+    double firmness; /* raises both bounds by this part of the way to 1 */
 } WfWish;
 
 /* Replaces the stored solution with one for these WfWish, whose folder ids are below `limit`.
@@ -33,6 +33,3 @@ typedef struct {
 
 /* A new array of the key's WfCorrection, by rising id, which may pass the mailbox's limit. */
 GArray *wf_bayes_corrections(WfTxn *txn, guint64 key);
-
-/* What a folder without examples would score, for when a keyword brings it into play. */
-double wf_bayes_empty_score(const WfModel *model, const WfOpinion *opinion, guint32 folder);

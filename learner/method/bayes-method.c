@@ -110,26 +110,28 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     }
 }
 
-/* Rounded from a logistic regression on the mailboxes of tests/bench. */
+/* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
+ * judged by a model that is some days behind. */
 static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -0.9,
-    [WF_SIGN_MARGIN] = 0.4,
-    [WF_SIGN_SCORE] = 1.1,
-    [WF_SIGN_UNSEEN] = -0.5,
-    [WF_SIGN_STRANGER] = 0,
-    [WF_SIGN_FOLDER_RECORD] = 0.8,
-    [WF_SIGN_MAILBOX_RECORD] = 0,
+    [WF_SIGN_BIAS] = -1.2,
+    [WF_SIGN_MARGIN] = 0.65,
+    [WF_SIGN_SCORE] = 0.7,
+    [WF_SIGN_UNSEEN] = -0.3,
+    [WF_SIGN_NEW_DOMAIN] = -0.6,
+    [WF_SIGN_FOLDER_SIZE] = -0.05,
+    [WF_SIGN_FOLDER_SURPRISE] = 0.15,
+    [WF_SIGN_FOLDER_RECORD] = 0.7,
     [WF_SIGN_SENDER_AGREES] = 1.4,
-    [WF_SIGN_SENDER_DISAGREES] = -0.7,
-    [WF_SIGN_PEOPLE_AGREE] = 0,
-    [WF_SIGN_PEOPLE_DISAGREE] = -0.2,
-    [WF_SIGN_THREAD_AGREES] = 0.4,
-    [WF_SIGN_THREAD_DISAGREES] = -1.2,
+    [WF_SIGN_SENDER_DISAGREES] = -0.75,
+    [WF_SIGN_PEOPLE_DISAGREE] = -0.3,
+    [WF_SIGN_THREAD_AGREES] = 0.35,
+    [WF_SIGN_THREAD_DISAGREES] = -1.4,
 };
 
 const WfMethod wf_method_bayes = {
     .name = "bayes",
     .summary = "counts how often each word and sender occurs in each folder",
+    .unit = 50,
     .sign_weights = sign_weights,
     .score = score,
     .share = share,

@@ -11,11 +11,12 @@
 
 enum {
     MAX_EVALUATIONS = 500,
-    MAX_ATTEMPTS = 4,
+    MAX_ATTEMPTS = 3,
 };
 
-/* The paper's inequalities are strict, and the solver is not exact: aim this far inside them. */
-static const double CLEARANCE = 1e-5;
+/* The paper's inequalities are strict, and the solver is not exact: aim inside them by this
+ * fraction. */
+static const double CLEARANCE = 1e-4;
 
 /* NLopt's variables are log(1 + multiplier), since multipliers span many powers of ten. One that
  * reaches this bound belongs to constraints that contradict each other. */
@@ -57,15 +58,13 @@ static Inequality inequality_of(const Problem *problem, const WfConstraint *cons
                                 double clearance)
 {
     guint folder = constraint->folder;
-    double bound = constraint->bound + clearance;
+    double bound = constraint->bound;
     double share = problem->evidence[folder].mass / problem->mass;
 
     if (constraint->kind == WF_CONSTRAINT_COMMONER)
-        return (Inequality){folder, 1, -1, bound};
-    if (constraint->kind == WF_CONSTRAINT_RARER)
-        return (Inequality){folder, -1, 1, bound};
+        return (Inequality){folder, 1, -1, bound + clearance * (1 - bound)};
     /* Bayes' rule, multiplied out. */
-    return (Inequality){folder, 1 - bound, -bound * (1 - share) / share, 0};
+    return (Inequality){folder, 1, -(1 + clearance) * bound / (1 - bound) * (1 - share) / share, 0};
 }
 
 static double slack_of(const Problem *problem, Inequality inequality)
@@ -134,7 +133,7 @@ static double dual(unsigned count, const double *logs, double *gradient, void *d
 static void minimise_dual(Problem *problem, double *logs)
 {
     guint count = problem->inequalities->len;
-    nlopt_opt solver = nlopt_create(NLOPT_LD_SLSQP, count);
+    nlopt_opt solver = nlopt_create(NLOPT_LD_LBFGS, count);
     double value = 0;
 
     nlopt_set_min_objective(solver, dual, problem);
@@ -191,7 +190,7 @@ void wf_bayes_solve(const WfBayesEvidence *evidence, guint folders, WfConstraint
         rates[k] = evidence[k].hits / evidence[k].mass;
     }
     for (guint i = 0; i < count; i++) {
-        constraints[i].held = constraints[i].bound + CLEARANCE < 1;
+        constraints[i].held = constraints[i].bound < 1;
         if (constraints[i].held && solve_marked(&problem, constraints, i + 1))
             memcpy(rates, trial, folders * sizeof(double));
         else

@@ -12,7 +12,6 @@ typedef struct {
 
 typedef enum {
     WF_CONSTRAINT_COMMONER,   /* type 2: P(word | k) > P(word | not k) + bound */
-    WF_CONSTRAINT_RARER,      /* type 2, against a folder: P(word | not k) > P(word | k) + bound */
     WF_CONSTRAINT_PREDICTIVE, /* type 3: P(k | word) > bound */
 } WfConstraintKind;
 

@@ -7,7 +7,7 @@
 /* The paper does not say how it smooths. Each folder gets this many imaginary examples, in which a
  * feature is as common as in the whole mailbox (the m-estimate). Laplace's half would make every
  * rare word speak for the smallest folder. */
-static const double IMAGINARY_EXAMPLES = 1;
+static const double IMAGINARY_EXAMPLES = 0.25;
 
 static double imaginary_hits(WfBayesFolder folder, WfBayesCount having)
 {

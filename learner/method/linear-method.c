@@ -57,6 +57,7 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
 const WfMethod wf_method_linear = {
     .name = "linear",
     .summary = "weighs words and people, and learns most from its mistakes",
+    .unit = 1,
     .sign_weights = wf_linear_sign_weights,
     .score = score,
     .share = share,

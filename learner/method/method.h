@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *summary;
+    double unit;                /* the lead of one score over another that makes a guess sure */
     const double *sign_weights; /* where its confidence starts, by WfSign */
 
     /* For what it keeps besides the rows of features. May be NULL. */

@@ -54,7 +54,7 @@ static void score(const WfModel *model, WfOpinion *opinion)
     }
     if (opinion->rule)
         opinion->scores[opinion->rule->folder] += wf_rule_promise(opinion->rule);
-    else if (is_in_play(opinion, commonest_folder(model)))
+    if (is_in_play(opinion, commonest_folder(model)))
         opinion->scores[commonest_folder(model)] += DEFAULT_SCORE;
 }
 
@@ -83,9 +83,9 @@ static double share(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion
     return 0;
 }
 
-static double base(const WfModel *model, const WfOpinion *opinion, guint32 folder)
+static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion, guint32 folder)
 {
-    return !opinion->rule && folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
+    return folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
 }
 
 typedef struct {
@@ -127,7 +127,8 @@ static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opini
                       WfEvidence *evidence)
 {
     const WfRipperRule *rule = rule_for(opinion, evidence->folder);
-    double promise = rule ? wf_rule_promise(rule) : 0.5;
+    /* The score is the lower where the user has weakened what the rule asks for. */
+    double promise = rule ? fmin(wf_rule_promise(rule), fmax(evidence->score, DEFAULT_SCORE)) : 0.5;
     evidence->score = log(promise / (1 - promise));
     evidence->margin = rule ? fmax(0, promise - opinion->dissent) : 0;
     return rule != NULL;
@@ -163,26 +164,30 @@ static void refresh(WfModel *model, WfRefresh when)
         wf_rulebook_learn(book, model->txn, wf_model_examples(model));
 }
 
-/* Rounded from a logistic regression on the mailboxes of tests/bench. */
+/* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
+ * judged by a model that is some days behind. */
 static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -0.6,
+    [WF_SIGN_BIAS] = -0.8,
     [WF_SIGN_MARGIN] = 0.5,
-    [WF_SIGN_SCORE] = 0.1,
-    [WF_SIGN_UNSEEN] = -0.5,
-    [WF_SIGN_STRANGER] = -0.1,
-    [WF_SIGN_FOLDER_RECORD] = 0.55,
-    [WF_SIGN_MAILBOX_RECORD] = 0,
-    [WF_SIGN_SENDER_AGREES] = 1.2,
+    [WF_SIGN_SCORE] = 0.2,
+    [WF_SIGN_UNSEEN] = -0.65,
+    [WF_SIGN_NEW_DOMAIN] = -0.6,
+    [WF_SIGN_FOLDER_SIZE] = -0.13,
+    [WF_SIGN_FOLDER_SURPRISE] = 0.18,
+    [WF_SIGN_FOLDER_RECORD] = 0.4,
+    [WF_SIGN_MAILBOX_RECORD] = 0.1,
+    [WF_SIGN_SENDER_AGREES] = 1.1,
     [WF_SIGN_SENDER_DISAGREES] = -0.9,
-    [WF_SIGN_PEOPLE_AGREE] = 0.5,
+    [WF_SIGN_PEOPLE_AGREE] = 0.45,
     [WF_SIGN_PEOPLE_DISAGREE] = -0.5,
-    [WF_SIGN_THREAD_AGREES] = 1.5,
-    [WF_SIGN_THREAD_DISAGREES] = -1.7,
+    [WF_SIGN_THREAD_AGREES] = 1.3,
+    [WF_SIGN_THREAD_DISAGREES] = -1.9,
 };
 
 const WfMethod wf_method_ripper = {
     .name = "ripper",
     .summary = "learns short rules that you can read, and files only by them",
+    .unit = 1,
     .sign_weights = sign_weights,
     .load = load,
     .save = save,

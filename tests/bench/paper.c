@@ -156,7 +156,7 @@ static void constrain(Pupil *pupil, const GArray *words, guint32 folder, double 
     g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(WfWish));
 
     for (guint i = 0; i < words->len; i++) {
-        WfWish wish = {g_array_index(words, guint64, i), folder, FALSE, delta, TRUE, theta};
+        WfWish wish = {g_array_index(words, guint64, i), folder, delta, TRUE, theta, 0};
 
         g_array_append_val(wishes, wish);
     }

@@ -129,3 +129,73 @@ def test_a_rules_record_follows_what_is_learned_and_forgotten(sorted_mail):
     assert "right 30 of 31 times" in sorted_mail.classify(bill())["reason"]
     sorted_mail.run("forget", stdin=exception)
     assert "right 30 of 30 times" in sorted_mail.classify(bill())["reason"]
+
+
+@pytest.mark.parametrize("method", ["bayes", "ripper"])
+@pytest.mark.parametrize("term", ["telescope", "night sky"])
+def test_a_keyword_leads_to_a_folder_without_mail(sorted_mail, method, term):
+    probe = chatter("telescope night sky", "sky@stars.example", 100)
+    sorted_mail.run("method", method)
+    sorted_mail.run("keyword", "add", "Stars", term)
+    verdict = sorted_mail.classify(probe)
+    assert (verdict["guess"], verdict["folder"]) == ("Stars", None)
+    assert "your keyword" in verdict["reason"]
+    assert sorted_mail.classify(bill())["guess"] == "Bills"
+
+
+def test_under_bayes_a_keyword_holds_against_mail_that_is_learned_later(sorted_mail):
+    probe = message("", "telescope", sender="sky@stars.example", to="someone@example.org")
+    sorted_mail.run("method", "bayes")
+    sorted_mail.run("keyword", "add", "Family", "telescope")
+    for n in range(20):
+        sorted_mail.deliver("Travel", chatter("telescope", "agent@example.org", n))
+    sorted_mail.run("import", sorted_mail.maildir)
+    assert sorted_mail.classify(probe)["guess"] == "Family"
+    sorted_mail.run("keyword", "remove", "telescope")
+    assert sorted_mail.classify(probe)["guess"] == "Travel"
+
+
+def test_under_bayes_a_stronger_keyword_beats_a_plain_one(sorted_mail):
+    probe = message("", "telescope comet", sender="sky@stars.example")
+    sorted_mail.run("method", "bayes")
+    sorted_mail.run("keyword", "add", "Bills", "comet")
+    sorted_mail.run("keyword", "add", "Family", "telescope")
+    for folder, word in ("Bills", "comet"), ("Family", "telescope"):
+        sorted_mail.run("keyword", "stronger", folder, word)
+        assert sorted_mail.classify(probe)["guess"] == folder
+        sorted_mail.run("undo")
+
+
+def test_constraints_that_cannot_all_hold_are_named(sorted_mail):
+    sorted_mail.run("method", "bayes")
+    sorted_mail.run("keyword", "add", "Family", "telescope", "comet")
+    assert "It cannot be" in sorted_mail.run("keyword", "add", "Bills", "comet").stdout
+    unmet = {(k["folder"], k["term"]) for k in sorted_mail.records("keyword", "list") if k["unmet"]}
+    assert unmet == {("Bills", "comet")}
+    assert "'comet' for Bills: It cannot" in sorted_mail.run("keyword", "list").stdout
+    sorted_mail.run("set", "bayes-theta", "0.4")
+    assert all(keyword["unmet"] for keyword in sorted_mail.records("keyword", "list"))
+
+
+def test_under_bayes_an_ignored_word_counts_for_nothing(sorted_mail):
+    sorted_mail.run("method", "bayes")
+    probe = message("", "supper supper holiday Invoices", sender="who@stars.example")
+    sorted_mail.run("keyword", "ignore", "holiday", "invoices")
+    assert sorted_mail.classify(probe)["guess"] == "Family"
+    sorted_mail.run("undo")
+    assert sorted_mail.classify(probe)["guess"] == "Travel"
+
+
+def test_ripper_finds_another_rule_when_one_rests_on_what_is_ignored(sorted_mail):
+    probe = chatter("supper", "mum@example.net", 100)
+    sorted_mail.run("method", "ripper")
+    assert "supper" not in sorted_mail.classify(probe)["reason"]
+    sorted_mail.run("keyword", "ignore", "from:mum@example.net", "from:example.net",
+                    "people:mum@example.net,bo@example.org")
+    assert 'right 30 of 30 times: it mentions "supper"' in sorted_mail.classify(probe)["reason"]
+
+
+def test_a_dry_run_of_a_method_changes_nothing(sorted_mail):
+    (preview,) = sorted_mail.records("method", "--dry-run", "ripper")
+    assert preview["judged"] == 100
+    assert chosen(sorted_mail) == ["linear"]

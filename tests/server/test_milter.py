@@ -55,6 +55,18 @@ def test_headers_give_the_verdict_of_the_command_line(bo, milter):
     assert verdict["folder"] is None and milter.send(about("sketches"), BO).header(FOLDER)
 
 
+@pytest.mark.parametrize("method", ["bayes", "ripper"])
+def test_a_running_milter_follows_a_change_of_method(bo, milter, method):
+    mail = about("rockets")
+    before = milter.send(mail, BO).header(STATUS)
+    bo.run("method", method)
+    bo.run("keyword", "add", "Stars", "telescope")
+    assert milter.send(mail, BO).header(STATUS) != before
+    for probe in (mail, message("Tonight", "Bring the telescope.", sender="sky@stars.example")):
+        assert milter.send(probe, BO).header(REASON) == bo.classify(probe)["reason"]
+    assert "your keyword" in milter.send(probe, BO).header(REASON)
+
+
 def test_settings_shape_the_headers(bo):
     bo.config.write_text("separator = .\nreason_header = no\n"
                          f"[addresses]\nlind@example.com = {BO}\n")

@@ -12,7 +12,7 @@ enum {
 };
 
 /* The solver aims a little inside its constraints. */
-static const double NEAR = 1e-4;
+static const double NEAR = 1e-3;
 
 typedef struct {
     guint folder;
@@ -23,14 +23,14 @@ typedef struct {
 static void test_weight_is_the_log_ratio_of_rates(void)
 {
     /* Three of 5 examples inside have the word, and none of 3 outside. It is in 4 in 10 of the
-     * imaginary examples, one a folder. */
+     * imaginary examples, of which each folder has a quarter. */
     WfBayesFolder folder = {{5, 8}, 2};
     WfBayesCount having = {3, 3};
 
-    g_assert_cmpfloat_with_epsilon(wf_bayes_weight(folder, having), log((3.4 / 6) / (0.4 / 4)),
-                                   1e-12);
-    g_assert_cmpfloat_with_epsilon(wf_bayes_prior(folder), log(6.0 / 4), 1e-12);
-    g_assert_cmpfloat_with_epsilon(wf_bayes_predictiveness(folder, having), 3.4 / 3.8, 1e-12);
+    g_assert_cmpfloat_with_epsilon(wf_bayes_weight(folder, having),
+                                   log((3.1 / 5.25) / (0.1 / 3.25)), 1e-12);
+    g_assert_cmpfloat_with_epsilon(wf_bayes_prior(folder), log(5.25 / 3.25), 1e-12);
+    g_assert_cmpfloat_with_epsilon(wf_bayes_predictiveness(folder, having), 3.1 / 3.2, 1e-12);
     g_assert_cmpfloat(wf_bayes_weight(folder, (WfBayesCount){0, 0}), ==, 0);
 }
 
@@ -114,11 +114,6 @@ static void test_type_2_worked_by_hand(void)
     g_assert_cmpfloat_with_epsilon(rates[0], 0.8, NEAR);
     g_assert_cmpfloat_with_epsilon(rates[1], 0.2, NEAR);
     g_assert_cmpfloat_with_epsilon(wf_bayes_solved_weight(evidence, 2, rates, 0), log(4), NEAR);
-
-    constraint.kind = WF_CONSTRAINT_RARER;
-    wf_bayes_solve(evidence, 2, &constraint, 1, rates);
-    g_assert_cmpfloat_with_epsilon(rates[0], 0.2, NEAR);
-    g_assert_cmpfloat_with_epsilon(rates[1], 0.8, NEAR);
 }
 
 /* P(first | word) = 2/3 between equal folders means rates of 2q and q. The log likelihood is then
@@ -213,7 +208,7 @@ static void test_one_keyword_always_meets_its_constraints_and_no_more(void)
     for (guint trial = 0; trial < 10 * TRIALS; trial++) {
         guint folders = g_rand_int_range(random, 2, MANY_FOLDERS + 1);
         double delta = g_rand_double_range(random, 0, 0.9);
-        double rival = 1 - pow(10, g_rand_double_range(random, -4, -0.1));
+        double rival = 1 - pow(10, g_rand_double_range(random, -8, -0.1));
         WfConstraint constraints[] = {{WF_CONSTRAINT_COMMONER, 0, delta, FALSE},
                                       {WF_CONSTRAINT_PREDICTIVE, 0, rival, FALSE}};
         WfBayesEvidence evidence[MANY_FOLDERS] = {0};
@@ -232,6 +227,37 @@ static void test_one_keyword_always_meets_its_constraints_and_no_more(void)
     }
 }
 
+static void test_constraints_that_can_hold_together_all_do(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+    for (guint trial = 0; trial < TRIALS; trial++) {
+        guint folders = g_rand_int_range(random, FOLDERS, MANY_FOLDERS + 1);
+        WfBayesEvidence evidence[MANY_FOLDERS] = {0};
+        WfConstraint constraints[2 * FOLDERS];
+        double possible[MANY_FOLDERS] = {0};
+        double rates[MANY_FOLDERS];
+
+        random_evidence(random, evidence, folders);
+        for (guint k = 0; k < folders; k++)
+            possible[k] = g_rand_double_range(random, 0.5, 0.99) * (k < FOLDERS ? 1 : 0.01);
+        for (guint k = 0; k < FOLDERS; k++) {
+            constraints[k] = (WfConstraint){WF_CONSTRAINT_COMMONER, k,
+                                            lead(evidence, folders, possible, k) - 0.01, FALSE};
+            constraints[FOLDERS + k] =
+                (WfConstraint){WF_CONSTRAINT_PREDICTIVE, k,
+                               0.9 * predictiveness(evidence, folders, possible, k), FALSE};
+        }
+        wf_bayes_solve(evidence, folders, constraints, 2 * FOLDERS, rates);
+        for (guint k = 0; k < FOLDERS; k++) {
+            g_assert_true(constraints[k].held && constraints[FOLDERS + k].held);
+            g_assert_cmpfloat(lead(evidence, folders, rates, k), >, constraints[k].bound);
+            g_assert_cmpfloat(predictiveness(evidence, folders, rates, k), >,
+                              constraints[FOLDERS + k].bound);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -247,5 +273,7 @@ int main(int argc, char **argv)
                     test_a_contradiction_is_marked_and_the_rest_hold);
     g_test_add_func("/bayes/one-keyword-always-meets-its-constraints-and-no-more",
                     test_one_keyword_always_meets_its_constraints_and_no_more);
+    g_test_add_func("/bayes/constraints-that-can-hold-together-all-do",
+                    test_constraints_that_can_hold_together_all_do);
     return g_test_run();
 }

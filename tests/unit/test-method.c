@@ -116,12 +116,10 @@ static void test_a_greater_delta_gives_a_greater_weight(void)
     g_autoptr(WfModel) model = model_of(txn, &wf_method_bayes);
     WfWish soft = {.key = word(WORDS - 1), .folder = 1, .delta = 0.4};
     WfWish hard = {.key = word(WORDS - 1), .folder = 1, .delta = 0.8};
-    WfWish against = {.key = word(WORDS - 1), .folder = 1, .against = TRUE, .delta = 0.4};
 
     g_assert_cmpfloat(correction_for(model, &soft, 1, 1).change, >, 0);
     g_assert_cmpfloat(correction_for(model, &hard, 1, 1).change, >,
                       correction_for(model, &soft, 1, 1).change);
-    g_assert_cmpfloat(correction_for(model, &against, 1, 1).change, <, 0);
 }
 
 static void test_a_keyword_just_outweighs_the_folders_best_word(void)

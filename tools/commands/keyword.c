@@ -8,10 +8,10 @@
 
 static void print_json(const WfKeywordInfo *info)
 {
-    wf_print_json(json_pack("{ss? ss ss so sb}", "folder", info->folder, "term", info->term,
+    wf_print_json(json_pack("{ss? ss ss so sb ss?}", "folder", info->folder, "term", info->term,
                             "emphasis", wf_emphasis_name(info->emphasis), "record",
-                            wf_json_track_record(&info->record), "contradicted",
-                            info->contradicted));
+                            wf_json_track_record(&info->record), "contradicted", info->contradicted,
+                            "unmet", info->unmet));
 }
 
 static void print_change(const WfCall *call, const WfKeywordInfo *info)
@@ -29,6 +29,8 @@ static void print_change(const WfCall *call, const WfKeywordInfo *info)
         return;
     g_autofree char *record = wf_track_record_text(&info->record, info->folder);
     wf_say("  %s%s", record, info->contradicted ? " Your own filing contradicts it." : "");
+    if (info->unmet)
+        wf_say("  %s", info->unmet);
 }
 
 static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
@@ -206,6 +208,11 @@ static void print_list(const GArray *infos)
     if (contradicted)
         wf_say("Your own filing contradicts the %s marked \"!\"; see \"whyfolder keyword remove\".",
                contradicted == 1 ? "one" : "ones");
+    for (guint i = 0; i < infos->len; i++) {
+        const WfKeywordInfo *info = &g_array_index(infos, WfKeywordInfo, i);
+        if (info->unmet)
+            wf_say("'%s' for %s: %s", info->term, info->folder, info->unmet);
+    }
 }
 
 static gboolean run_list(WfCall *call, GError **error)
