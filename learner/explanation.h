@@ -49,11 +49,12 @@ typedef struct {
 typedef struct {
     guint number; /* of the user's own rule; 0 for a learned one */
     GStrv terms;
-    char *condition; /* in English */
-    char *lacks;     /* the first part of that which is not so; NULL if the message fits */
-    gboolean fired;  /* it gave the guess */
-    guint matched;   /* recent sorted messages that fit it */
-    guint right;     /* those of them in its folder */
+    char *condition;    /* in English */
+    char *lacks;        /* the first part of that which is not so; NULL if the message fits */
+    gboolean fired;     /* it gave the guess */
+    gboolean adoptable; /* it is learned, and good enough to become the user's own */
+    guint matched;      /* recent sorted messages that fit it */
+    guint right;        /* those of them in its folder */
 } WfRuleShown;
 
 /* The earlier message without which the folder's score would be lowest. */

@@ -109,6 +109,12 @@ static GStrv terms_of(const WfRipperRule *rule, GHashTable *spellings)
     return g_strv_builder_end(terms);
 }
 
+static gboolean is_safe_to_adopt(const WfRipperRule *rule)
+{
+    return rule->right >= SUGGEST_LEAST_RIGHT &&
+           rule->right >= SUGGEST_LEAST_PRECISION * rule->fired;
+}
+
 static void learned_rule_free(gpointer rule)
 {
     g_strfreev(((WfLearnedRule *)rule)->terms);
@@ -123,7 +129,7 @@ static GPtrArray *spell_rules(WfTxn *txn, WfLanguage *language, const GPtrArray 
     for (guint i = 0; i < rules->len; i++) {
         const WfRipperRule *rule = g_ptr_array_index(rules, i);
         WfLearnedRule learned = {rule->folder, terms_of(rule, spellings), rule->fired, rule->right,
-                                 i < met};
+                                 i < met,      is_safe_to_adopt(rule)};
         if (learned.terms)
             g_ptr_array_add(spelled, g_memdup2(&learned, sizeof learned));
     }
@@ -150,12 +156,6 @@ GPtrArray *wf_learned_rules(const WfModel *model, WfLanguage *language, guint32 
             g_ptr_array_add(rules, rule);
     }
     return spell_rules(model->txn, language, rules, met);
-}
-
-static gboolean is_safe_to_adopt(const WfRipperRule *rule)
-{
-    return rule->right >= SUGGEST_LEAST_RIGHT &&
-           rule->right >= SUGGEST_LEAST_PRECISION * rule->fired;
 }
 
 static int files_most_first(const void *a, const void *b)

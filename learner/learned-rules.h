@@ -5,10 +5,11 @@
 
 typedef struct {
     guint32 folder;
-    GStrv terms;  /* a message must match them all */
-    guint fired;  /* on how many examples */
-    guint right;  /* how many of those lie in its folder */
-    gboolean met; /* by the message that was asked about */
+    GStrv terms;        /* a message must match them all */
+    guint fired;        /* on how many examples */
+    guint right;        /* how many of those lie in its folder */
+    gboolean met;       /* by the message that was asked about */
+    gboolean adoptable; /* its record is good enough for a rule of the user's own */
 } WfLearnedRule;
 
 /* A new array of one folder's WfLearnedRule. Under ripper they are the method's own, and the one

@@ -14,6 +14,7 @@ typedef enum {
 } WfNeeds;
 
 typedef struct {
+    const char *program;         /* as typed */
     char *config, *store, *user; /* the global options as typed, or NULL */
     gboolean json;
     WfPreview *preview; /* NULL without --dry-run; printed once the command has filled it in */

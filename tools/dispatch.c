@@ -180,6 +180,7 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
 {
     Options options = {0};
     WfCall *call = &options.call;
+    call->program = argv[0];
     g_autoptr(GError) error = NULL;
     /* A quota on file size is then an error like a full disk, and not sudden death. */
     signal(SIGXFSZ, SIG_IGN);

@@ -30,10 +30,11 @@ void wf_print_confusions(const char *heading, const GArray *confusions, guint mo
     for (guint i = 0; i < MIN(confusions->len, most); i++) {
         const WfConfusion *confusion = &g_array_index(confusions, WfConfusion, i);
         g_autofree char *filed =
-            confusion->filed ? g_strdup_printf("%u", confusion->filed) : g_strdup("none");
-        wf_say_wrapped("  ", "It took %u message%s of %s for %s, and was sure of %s.",
-                       confusion->count, wf_plural(confusion->count), confusion->belongs,
-                       confusion->taken_for, filed);
+            confusion->filed ? g_strdup_printf("and was sure enough to file %u", confusion->filed)
+                             : g_strdup("but was not sure enough to file any");
+        wf_say_wrapped("  ", "It took %u message%s of %s for %s, %s.", confusion->count,
+                       wf_plural(confusion->count), confusion->belongs, confusion->taken_for,
+                       filed);
     }
 }
 

@@ -23,7 +23,8 @@ static void append_word(GString *line, const char *word)
 {
     g_autofree char *printable = wf_printable(word);
     g_autofree char *quoted = g_shell_quote(word);
-    g_string_append_c(line, ' ');
+    if (line->len > 0)
+        g_string_append_c(line, ' ');
     if (!g_str_equal(printable, word))
         append_escaped(line, word);
     else
@@ -40,7 +41,8 @@ static void append_option(GString *line, const char *name, const char *value)
 
 char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
 {
-    GString *line = g_string_new("whyfolder");
+    GString *line = g_string_new("");
+    append_word(line, call->program);
     append_option(line, "--config", call->config);
     append_option(line, "--store", call->store);
     append_option(line, "--user", call->user);

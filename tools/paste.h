@@ -3,6 +3,7 @@
 
 #include "tools/command.h"
 
-/* A new line that runs `command`, such as "keyword add", with the global options of this call.
- * Whatever the NULL-terminated `arguments` hold, they arrive as arguments and as they are. */
+/* A new line that runs `command`, such as "keyword add", with the program and global options of
+ * this call. Whatever the NULL-terminated `arguments` hold, they arrive as arguments and as they
+ * are. */
 char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments);

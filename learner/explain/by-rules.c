@@ -80,6 +80,7 @@ static void add_learned(const WfInquiry *inquiry, guint32 folder, GArray *shown)
         else if (!rule.lacks)
             rule.lacks = g_strdup(rule.condition);
         rule.fired = first_fired && i == 0 && learned->met;
+        rule.adoptable = learned->adoptable;
         rule.matched = learned->fired;
         rule.right = learned->right;
         g_array_append_val(shown, rule);

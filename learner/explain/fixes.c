@@ -85,6 +85,12 @@ static const WfClue *best_clue(const Fixing *fixing, const WfSide *side)
     return NULL;
 }
 
+/* A word in its quotes; anything else reads better as a term than as a phrase. */
+static const char *subject_of(const WfClue *clue)
+{
+    return *clue->text == '"' ? clue->text : clue->term;
+}
+
 static void offer_less(const Fixing *fixing)
 {
     const WfSide *chosen = fixing->explanation->chosen;
@@ -97,7 +103,7 @@ static void offer_less(const Fixing *fixing)
         return;
     }
     offer(fixing, "keyword weaker", ARGUMENTS(chosen->folder, clue->term),
-          "If %s should count less for %s", clue->text,
+          "If %s should count less for %s", subject_of(clue),
           wf_inquiry_place(fixing->inquiry, fixing->inquiry->decision->guess));
     offer(fixing, "keyword ignore", ARGUMENTS(clue->term), "If it should not count for any folder");
 }
@@ -107,26 +113,21 @@ static void offer_more(const Fixing *fixing, const WfSide *side)
     const WfClue *clue = best_clue(fixing, side);
     if (clue && !clue->keyword)
         offer(fixing, "keyword add", ARGUMENTS(side->folder, clue->term),
-              "If %s should count more for %s", clue->text,
+              "If %s should count more for %s", subject_of(clue),
               wf_inquiry_place(fixing->inquiry, fixing->inquiry->instead));
-}
-
-static gboolean asks_for_something(GStrv terms)
-{
-    return *terms && !g_str_has_prefix(*terms, "not:");
 }
 
 static void offer_pattern(const Fixing *fixing, const WfSide *side)
 {
     const WfRuleShown *rule = side->rules->len ? &g_array_index(side->rules, WfRuleShown, 0) : NULL;
-    if (!rule || rule->lacks || rule->number || !asks_for_something(rule->terms))
+    if (!rule || rule->lacks || !rule->adoptable)
         return;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, side->folder);
     g_strv_builder_addv(builder, (const char **)rule->terms);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     offer(fixing, "rule add", (const char **)arguments,
-          "To make the one that fits a rule of your own for %s", side->folder);
+          "To always file mail that fits the first one above in %s", side->folder);
 }
 
 /* Takes away whatever gave the guess. */

@@ -7,7 +7,6 @@ import subprocess
 
 import pytest
 
-from support import WHYFOLDER
 from support.account import TIMEOUT, Account
 from support.mail import message
 from support.topics import about, imported
@@ -43,14 +42,13 @@ def on_terminal(mailbox, *args, **environment):
 
 
 def paste(mailbox, command, stdin=b""):
-    path = f"{WHYFOLDER.parent}:{os.environ['PATH']}"
     result = subprocess.run(["sh", "-c", command], input=stdin, capture_output=True,
-                            cwd=mailbox.home, env={**os.environ, "PATH": path}, timeout=TIMEOUT)
+                            cwd=mailbox.home, timeout=TIMEOUT)
     assert result.returncode == 0, (command, result.stderr)
 
 
 def commands_in(text):
-    return [line.strip() for line in text.splitlines() if line.startswith("  whyfolder ")]
+    return [line.strip() for line in text.splitlines() if " --store " in line]
 
 
 def test_it_names_the_words_as_the_message_spells_them(mailbox):
@@ -124,6 +122,17 @@ def test_instead_says_what_a_rule_lacks(mailbox):
     mailbox.run("rule", "add", "Travel", "compost", "zeppelin")
     text = mailbox.run("explain", "--style", "rules", "--instead", "Travel", stdin=GARDEN).stdout
     assert 'Not so here: it mentions "zeppelin".' in text
+
+
+@pytest.mark.parametrize("strays, offered", [(0, True), (5, False)])
+def test_only_a_pattern_with_a_good_record_is_offered_as_a_rule(mailbox, strays, offered):
+    for number in range(20):
+        mailbox.deliver("Chat", message("Notice", "invoice" if number < strays else "greeting"))
+        mailbox.deliver("Bills", message("Notice", "invoice"))
+    mailbox.run("import", mailbox.maildir)
+    explanation = explain(mailbox, message("Notice", "invoice"), "--style", "rules")
+    assert explanation["chosen"]["rules"][0]["terms"] == ["invoice"]
+    assert explanation["fixes"][-1]["command"].endswith("rule add Bills invoice") == offered
 
 
 def test_a_hold_is_named_and_can_be_lifted(mailbox):

@@ -1,6 +1,7 @@
 #include "learner/evaluation.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
+#include "tools/paste.h"
 
 #define PROBLEMS_SHOWN 5U
 #define CONFUSIONS_SHOWN 5
@@ -67,10 +68,8 @@ static void add_headings(WfColumns *columns, const char *const *headings)
 static void print_folders(const WfMethodScore *trial)
 {
     WfColumns *columns = wf_columns_new("lrrrrrl");
-    add_headings(columns, (const char *[]){"", "", "Best guess", "Filed", "Filed there", "Filing",
-                                           "", NULL});
-    add_headings(columns, (const char *[]){"Folder", "Messages", "right", "there", "wrongly",
-                                           "right", "", NULL});
+    add_headings(columns, (const char *[]){"Folder", "Messages", "Guessed", "Filed", "Strays",
+                                           "Filing right", "", NULL});
     for (guint i = 0; i < trial->folders->len; i++) {
         const WfFolderScore *folder = &g_array_index(trial->folders, WfFolderScore, i);
         const WfScore *score = &folder->score;
@@ -85,6 +84,11 @@ static void print_folders(const WfMethodScore *trial)
                        folder->held ? folder->held : "");
     }
     wf_columns_print(columns);
+    wf_say("%s", "");
+    wf_say("Guessed:      how much of the folder's mail had it as the best guess");
+    wf_say("Filed:        how much of it whyfolder was also sure enough to file there");
+    wf_say("Strays:       messages from elsewhere that it would have filed there");
+    wf_say("Filing right: how much of all that it would have filed there belongs there");
 }
 
 static void print_methods(const GPtrArray *methods)
@@ -92,8 +96,7 @@ static void print_methods(const GPtrArray *methods)
     wf_say("%s", "");
     wf_say("The ways of learning compared (--method shows the folders for another):");
     WfColumns *columns = wf_columns_new("lrrrl");
-    add_headings(columns,
-                 (const char *[]){"Method", "Best guess right", "Filed", "Filing right", "", NULL});
+    add_headings(columns, (const char *[]){"Method", "Guessed", "Filed", "Filing right", "", NULL});
     for (guint i = 0; i < methods->len; i++) {
         const WfMethodScore *trial = g_ptr_array_index(methods, i);
         wf_columns_add(columns, "%s", trial->method);
@@ -140,7 +143,7 @@ static void print_outcome(const WfMethodScore *trial)
                        filed, right);
 }
 
-static void print_text(const WfEvaluation *evaluation)
+static void print_text(const WfCall *call, const WfEvaluation *evaluation)
 {
     const WfMethodScore *trial = g_ptr_array_index(evaluation->methods, 0);
     if (trial->all.messages == 0) {
@@ -162,6 +165,13 @@ static void print_text(const WfEvaluation *evaluation)
     if (evaluation->methods->len > 1)
         print_methods(evaluation->methods);
     print_outcome(trial);
+    if (!wf_mailbox_is_enrolled(call->mailbox)) {
+        g_autofree char *command =
+            wf_paste_command(call, "import", (const char *const *)call->args);
+        wf_say("%s", "");
+        wf_say("To have it learn this mail, which still moves nothing:");
+        wf_say("  %s", command);
+    }
 }
 
 static gboolean run(WfCall *call, GError **error)
@@ -178,7 +188,7 @@ static gboolean run(WfCall *call, GError **error)
     for (guint i = 0; call->json && i < evaluation->methods->len; i++)
         print_json(evaluation, g_ptr_array_index(evaluation->methods, i));
     if (!call->json)
-        print_text(evaluation);
+        print_text(call, evaluation);
     return TRUE;
 }
 
