@@ -57,7 +57,10 @@ def test_headers_give_the_verdict_of_the_command_line(bo, milter):
 
 @pytest.mark.parametrize("method", ["bayes", "ripper"])
 def test_a_running_milter_follows_a_change_of_method(bo, milter, method):
-    mail = about("rockets")
+    for _ in range(2):
+        teach(bo, "rockets", "Projects/Apollo")
+        teach(bo, "sketches", "Entwürfe")
+    mail = message("Launch", "The telemetry is in.", sender="new@example.com")
     before = milter.send(mail, BO).header(STATUS)
     bo.run("method", method)
     bo.run("keyword", "add", "Stars", "telescope")
