@@ -15,6 +15,8 @@ def test_each_backend_sorts_its_users_and_a_user_can_move():
         west.create(BO, "Space")
         for backend in (east, west):
             backend.create(ANA, "Projects/Apollo", "Entwürfe")
+        east.store.run(ANA, "keyword", "add", "Entwürfe", "charcoal")
+        east.store.run(ANA, "rule", "add", "Projects/Apollo", "subject:countdown")
         postfix = Postfix(machine, {ANA: east, BO: west})
         Milter(machine, Store(machine, "front"))
 
@@ -31,5 +33,7 @@ def test_each_backend_sorts_its_users_and_a_user_can_move():
         postfix.route({ANA: west, BO: west})
 
         assert west.store.run(ANA, "dump") == dump
+        assert b"charcoal" in west.store.run(ANA, "keyword", "list")
+        assert folders(message("Countdown"))["west", ANA] == "Projects/Apollo"
         assert folders(about("sketches")) == {("west", ANA): "Entwürfe", ("west", BO): "INBOX"}
         assert folders(message("Lunch?")) == {("west", ANA): "INBOX", ("west", BO): "INBOX"}

@@ -30,6 +30,7 @@ def site():
             dovecot.create(user, "Bait", *(set(folders.values()) - {"Missing"}))
             if folders:
                 store.enrol(user, folders, filing="off" if user == CY else "on")
+        store.run(BO, "rule", "add", "Space", "subject:countdown")
         postfix = Postfix(machine, dict.fromkeys(FOLDERS, dovecot), split=False,
                           main="smtpd_milters = unix:whyfolder/milter.sock\n")
         milter = Milter(machine, store, POSTFIX_SOCKET)
@@ -125,8 +126,10 @@ def test_the_users_rules_and_the_spam_filter_come_first(site):
 
 
 @pytest.mark.parametrize("others", [[], [DEE]], ids=["by the milter", "at delivery"])
-def test_mail_that_fails_dmarc_here_is_not_filed(site, others):
-    ours, theirs = (about("rockets", authentication_results=f"{host}; dmarc=fail (p=none)")
+@pytest.mark.parametrize("topic, subject", [("rockets", "News"), ("sketches", "Countdown")],
+                         ids=["habit", "rule"])
+def test_mail_that_fails_dmarc_here_is_not_filed(site, others, topic, subject):
+    ours, theirs = (about(topic, subject=subject, authentication_results=f"{host}; dmarc=fail")
                     for host in ("mx.example.org", "lists.example.net"))
     copy = deliver(site, ours, BO, BO, *others)
     assert copy.folder == "INBOX" and "DMARC" in copy.headers("X-Whyfolder-Reason")[0]

@@ -12,7 +12,7 @@ import pytest
 
 from milter_client import BODY_CHUNK, commands
 from servers import FORGED, BareMilter, about, lessons, wait_for
-from support import MILTER
+from servers.whyfolder import is_sanitized
 from support.account import Account
 from support.mail import message
 
@@ -185,7 +185,7 @@ def test_huge_messages_share_bounded_memory_while_other_mail_flows(milter):
     assert all(len(answer.removed) == 7 for answer in answers)
     assert sum(bool(answer.added) for answer in answers) == 3  # of 30 MB each, in 96
     assert milter.log.read_text().count("outcome=busy") == 9
-    if b"__asan_init" not in MILTER.read_bytes():  # which holds on to freed memory
+    if not is_sanitized():  # AddressSanitizer holds on to freed memory
         assert int(milter.status("VmHWM").split()[0]) < 160_000
     assert milter.send(about("rockets") + b"word " * 10_000_000, BO).header(FOLDER)
 

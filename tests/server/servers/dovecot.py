@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from servers.machine import Machine
-from servers.whyfolder import Store
+from servers.whyfolder import Store, is_sanitized
 from support import SOURCE
 from support.account import modified_utf7
 
@@ -57,6 +57,9 @@ plugin {{
 !include /etc/dovecot/whyfolder/*.conf
 {after}
 """
+
+# AddressSanitizer reserves terabytes of addresses.
+UNLIMITED = "".join(f"\nservice {name} {{\n  vsz_limit = 0\n}}\n" for name in ("imap", "lmtp"))
 
 
 def message_id(message: bytes) -> str:
@@ -109,7 +112,7 @@ class Dovecot:
         self.config = machine.write(f"etc/dovecot/dovecot-{number}.conf", CONFIG.format(
             number=number, home=store.home, imap_port=self.imap_port, lmtp_port=self.lmtp_port,
             username_format="%Lu" if "@" in next(iter(self.folders)) else "%Ln",
-            before=before, after=after))
+            before=before, after=after + (UNLIMITED if is_sanitized() else "")))
 
         scripts = machine.root / "etc/dovecot/whyfolder"
         if not scripts.exists():

@@ -8,6 +8,7 @@ import signal
 import subprocess
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ from servers.topics import lessons
 from support import MILTER, WHYFOLDER
 
 POSTFIX_SOCKET = "/var/spool/postfix/whyfolder/milter.sock"
+
+
+@cache
+def is_sanitized() -> bool:
+    return b"__asan_init" in WHYFOLDER.read_bytes()
 
 
 class Store:
