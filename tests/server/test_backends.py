@@ -2,6 +2,7 @@
 
 from servers import Dovecot, Machine, Milter, Postfix, Store, about
 from support.mail import message
+from support.pictures import carrying, examples, landscape, receipt, save
 
 ANA, BO = "ana@example.org", "bo@example.org"
 
@@ -17,6 +18,9 @@ def test_each_backend_sorts_its_users_and_a_user_can_move():
             backend.create(ANA, "Projects/Apollo", "Entwürfe")
         east.store.run(ANA, "keyword", "add", "Entwürfe", "charcoal")
         east.store.run(ANA, "rule", "add", "Projects/Apollo", "subject:countdown")
+        east.store.run(ANA, "concept", "teach", "receipt", *examples(
+            *(save(machine.root / "pictures", draw, range(3)) for draw in (receipt, landscape))))
+        east.store.run(ANA, "rule", "add", "Entwürfe", "image:receipt")
         postfix = Postfix(machine, {ANA: east, BO: west})
         Milter(machine, Store(machine, "front"))
 
@@ -37,3 +41,7 @@ def test_each_backend_sorts_its_users_and_a_user_can_move():
         assert folders(message("Countdown"))["west", ANA] == "Projects/Apollo"
         assert folders(about("sketches")) == {("west", ANA): "Entwürfe", ("west", BO): "INBOX"}
         assert folders(message("Lunch?")) == {("west", ANA): "INBOX", ("west", BO): "INBOX"}
+
+        scan = carrying(receipt(8))
+        assert folders(scan)["west", ANA] == "Entwürfe"
+        assert west.copies(ANA, scan)[0].headers("X-Whyfolder-Concept") == ["receipt"]

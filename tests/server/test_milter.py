@@ -15,6 +15,7 @@ from servers import FORGED, BareMilter, about, lessons, wait_for
 from servers.whyfolder import is_sanitized
 from support.account import Account
 from support.mail import message
+from support.pictures import carrying, examples, landscape, receipt, save
 
 BO = "bo@example.org"
 FOLDER, REASON, STATUS = (f"X-Whyfolder-{name}" for name in ("Folder", "Reason", "Status"))
@@ -68,6 +69,13 @@ def test_a_running_milter_follows_a_change_of_method(bo, milter, method):
     for probe in (mail, message("Tonight", "Bring the telescope.", sender="sky@stars.example")):
         assert milter.send(probe, BO).header(REASON) == bo.classify(probe)["reason"]
     assert "your keyword" in milter.send(probe, BO).header(REASON)
+
+
+def test_pictures_are_looked_at(bo, milter):
+    bo.run("concept", "teach", "receipt", *examples(
+        *(save(bo.home / "pictures", draw, range(3)) for draw in (receipt, landscape))))
+    assert milter.send(carrying(receipt(8)), BO).header("X-Whyfolder-Concept") == "receipt"
+    assert milter.send(carrying(landscape(8)), BO).header("X-Whyfolder-Concept") is None
 
 
 def test_settings_shape_the_headers(bo):

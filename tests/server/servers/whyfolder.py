@@ -43,18 +43,22 @@ class Store:
         program = self.machine.root / "bin/program/whyfolder"
         if not program.exists():
             self.machine.directory(program.parent)
+            for helper in WHYFOLDER.parent.glob("whyfolder-*"):
+                os.chmod(shutil.copy(helper, program.parent), 0o755)
             checks = shlex.join(f"{name}={value}" for name, value in os.environ.items()
                                 if name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE", "G_DEBUG"))
             for name, place in (("whyfolder", "bin"), ("whyfolder-spool", "usr/libexec/whyfolder")):
                 copy = shutil.copy(WHYFOLDER.with_name(name), program.parent)
                 os.chmod(copy, 0o755)
-                self.machine.write(f"{place}/{name}", f"#!/bin/sh\nexec env {checks} {copy} "
+                self.machine.write(f"{place}/{name}", f"#!/bin/sh\nexec env {checks} "
+                                   f"WHYFOLDER_HELPERS={program.parent} {copy} "
                                    '--config "${HOME%/mail/*}/whyfolder.conf" "$@"\n', 0o755)
         return str(program)
 
     def run(self, user: str, *args: object, stdin: bytes = b"", status: int | None = 0) -> bytes:
         """Runs whyfolder as root, as an administrator would."""
-        return self.machine.run(self.program, "--config", self.config, "--user", user, *args,
+        return self.machine.run("env", f"WHYFOLDER_HELPERS={Path(self.program).parent}",
+                                self.program, "--config", self.config, "--user", user, *args,
                                 stdin=stdin, status=status)
 
     def users(self, *args: object, status: int | None = 0) -> bytes:
