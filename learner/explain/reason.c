@@ -146,6 +146,10 @@ static char *too_little_reason(const WfSnapshot *snapshot)
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     const char *folder = wf_folders_name(snapshot->folders, decision->guess);
+    if (decision->doubt == WF_DOUBT_DMARC)
+        return g_strdup_printf("It looks like mail for %s, but stays here because it failed the "
+                               "DMARC check, so its sender may be forged.",
+                               folder);
     if (decision->cause == WF_CAUSE_RULE)
         return rule_reason(decision, folder);
     if (decision->cause == WF_CAUSE_METHOD && decision->doubt <= WF_DOUBT_UNSURE) {
@@ -155,10 +159,6 @@ char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
     }
     if (decision->doubt == WF_DOUBT_TOO_LITTLE_MAIL)
         return too_little_reason(snapshot);
-    if (decision->doubt == WF_DOUBT_DMARC)
-        return g_strdup_printf("It looks like mail for %s, but stays here because it failed the "
-                               "DMARC check, so its sender may be forged.",
-                               folder);
     if (decision->doubt == WF_DOUBT_HELD)
         return g_strdup_printf("It belongs in %s, but nothing is filed there because %s.", folder,
                                wf_hold_describe(decision->hold));
