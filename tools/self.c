@@ -188,6 +188,7 @@ int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     run(argv + MIN(argc, 1), &error);
+    g_assert(error);
     wf_warn("%s", error->message);
     return wf_error_exit_status(error);
 }

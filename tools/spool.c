@@ -147,6 +147,7 @@ int main(int argc, char **argv)
                 "usage: whyfolder-spool [--config FILE] USER COPY|APPEND FROM TO <MESSAGE");
     else if (spool(configured ? argv[2] : NULL, argv + argc - WORDS, &error))
         return EXIT_SUCCESS;
+    g_assert(error);
     fprintf(stderr, "whyfolder-spool: %s\n", error->message);
     return wf_error_exit_status(error);
 }

@@ -16,9 +16,11 @@ from support.mail import message
 NAMES = "ana bo cy dee ed flo gus hal"
 ANA, BO, CY, DEE, ED, FLO, GUS, HAL = USERS = [f"{name}@example.org" for name in NAMES.split()]
 
-# Compressed mdbox, all folders below the inbox, and a public namespace of no well-known name.
+# Compressed mdbox, all folders below the inbox, a public namespace of no well-known name, and a
+# key that the mail user cannot read.
 UNUSUAL = """
 mail_location = mdbox:~/mdbox
+ssl_key = </etc/dovecot/key
 namespace inbox {
   inbox = yes
   prefix = INBOX.
@@ -99,6 +101,7 @@ class Site:
 @pytest.fixture(scope="module")
 def sites():
     with Machine() as machine:
+        machine.write("etc/dovecot/key", "for root alone\n", 0o600)
         machine.write("etc/dovecot/rights", "Team* authenticated lrwstipekxa\n")
         yield SimpleNamespace(plain=Site(machine, 0), unusual=Site(
             machine, 1, "INBOX.", before="mail_plugins = acl zlib", after=UNUSUAL))

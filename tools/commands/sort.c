@@ -61,7 +61,7 @@ const WfCommand wf_command_sort = {
     .summary = "Show what it would move out of the inbox, or move it",
     .details =
         "It moves files only with --move, and only into folders that exist. Flags are\n"
-        "kept, mbsync carries the moves to the server, and \"whyfolder undo\" reverses them.",
+        "kept, and mbsync carries the moves to the server. To reverse it: whyfolder undo",
     .example = "whyfolder sort ~/Maildir\n"
                "whyfolder sort --move ~/Maildir",
     .options = options,
