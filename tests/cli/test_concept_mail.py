@@ -61,8 +61,8 @@ def test_strictness_applies_to_mail(taught):
 
 
 def test_only_the_largest_sixteen_pictures_are_looked_at(taught):
-    larger = [landscape(number) for number in range(10, 26)]
-    assert taught.classify(carrying(*[TRACKING_PIXEL] * 30, receipt(8)))["concepts"] == ["receipt"]
+    larger = [b"x" * (len(receipt(8)) + 1)] * 16
+    assert taught.classify(carrying(*[b"x"] * 30, receipt(8)))["concepts"] == ["receipt"]
     assert taught.classify(carrying(receipt(8), *larger[1:]))["concepts"] == ["receipt"]
     assert taught.classify(carrying(receipt(8), *larger))["concepts"] == []
 

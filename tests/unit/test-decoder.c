@@ -15,6 +15,13 @@
 #define HEIGHT 240
 #define MINUTE (60 * G_TIME_SPAN_SECOND)
 
+/* For LeakSanitizer: the encoder that makes our HEIC sample leaks a little. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libx265";
+}
+
 static char *program;
 static WfDecoder *decoder;
 
