@@ -107,8 +107,10 @@ static void judge(WfSnapshot *snapshot, Candidate *candidate)
     if (!decision || decision->opinion->guess == WF_NO_FOLDER)
         return;
     score_by_keywords(decision, snapshot->model->method->unit, candidate);
-    /* A guess must not go against the user's rule, habit or taking such mail back. */
-    gboolean settled = decision->cause != WF_CAUSE_METHOD;
+    /* A guess must not go against the user's rule, habit or taking such mail back, nor against
+     * what their sorted mail makes likely: a keyword may be wrong. */
+    gboolean settled = decision->cause != WF_CAUSE_METHOD ||
+                       (wf_model_is_ready(snapshot->model) && decision->confidence > 0.5);
     gboolean agrees = decision->guess == candidate->folder;
     if (agrees ? decision->doubt == WF_DOUBT_TAKEN_BACK : settled)
         candidate->score = 0;

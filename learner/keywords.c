@@ -193,6 +193,21 @@ static gboolean save(WfSnapshot *snapshot, const GArray *keywords, GError **erro
     return wf_advice_records_save(snapshot->txn, WF_TABLE_KEYWORDS, records, error);
 }
 
+/* A name that is only nearly a folder's counts too, so that the error can say which. */
+static gboolean starts_with_folder(WfSnapshot *snapshot, char **terms)
+{
+    if (g_strv_length(terms) < 2)
+        return FALSE;
+    if (wf_target_find(snapshot, terms[0], NULL))
+        return TRUE;
+    const WfAdvice *advice = wf_snapshot_advice(snapshot);
+    g_autoptr(WfTerm) first = wf_term_parse(terms[0], snapshot->language, advice->groups, NULL);
+    for (guint i = 0; first && i < advice->keywords->len; i++)
+        if (wf_term_equal(first, g_array_index(advice->keywords, WfKeyword, i).term))
+            return FALSE;
+    return wf_target_near(snapshot, terms[0]) != NULL;
+}
+
 /* `*folder` stays NULL for a change to every folder. */
 static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **folder,
                             GError **error)
@@ -200,10 +215,9 @@ static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **
     if (self->action == WF_KEYWORD_IGNORE)
         return TRUE;
     if (self->action == WF_KEYWORD_REMOVE && !self->folder) {
-        if (g_strv_length(self->terms) > 1)
-            *folder = wf_target_find(snapshot, self->terms[0], NULL);
-        self->terms += *folder != NULL;
-        return TRUE;
+        if (!starts_with_folder(snapshot, self->terms))
+            return TRUE;
+        self->folder = *self->terms++;
     }
     /* To speak against a folder that does not exist can only be a slip. */
     if (self->action != WF_KEYWORD_ADD && self->action != WF_KEYWORD_STRONGER)

@@ -57,3 +57,4 @@ EXTRA_DIST += tests/bench/moves.py
 EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
 EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store
+check_PROGRAMS += tests/unit/test-steering

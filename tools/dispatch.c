@@ -132,8 +132,13 @@ static gboolean run_command(const WfCommand *command, char **last_word, Options 
 {
     WfCall *call = &options->call;
     g_auto(GStrv) words = g_strdupv(last_word);
-    if (!parse(options, command, &words, error))
-        return FALSE;
+    g_autoptr(GError) problem = NULL;
+    if (!parse(options, command, &words, &problem))
+        return wf_fail(error, WF_ERROR_USAGE, "%s%s", problem->message,
+                       g_error_matches(problem, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) &&
+                               command->most > 0
+                           ? "; put -- before an argument that starts with -"
+                           : "");
     if (options->help) {
         wf_help_command(command);
         return TRUE;

@@ -131,13 +131,26 @@ char *wf_advised_keywords(const WfDecision *decision, int sign, guint *count)
     return clauses->len ? wf_join_with_and(clauses) : NULL;
 }
 
+static gboolean has_said(const WfDecision *decision, const WfKeywordHit *hit, const WfFeature *clue)
+{
+    for (guint i = 0; i < hit->features->len; i++)
+        if (clue ==
+            &g_array_index(decision->features, WfFeature, g_array_index(hit->features, guint, i)))
+            return TRUE;
+    /* A keyword for a domain or a name covers only one of the sender's features. */
+    for (guint i = 0; clue->span.field == WF_FIELD_FROM && i < hit->spans->len; i++)
+        if (g_array_index(hit->spans, WfSpan, i).field == WF_FIELD_FROM)
+            return TRUE;
+    return FALSE;
+}
+
 void wf_advised_drop_clues(const WfDecision *decision, GPtrArray *clues)
 {
     const GArray *hits = decision->steering.hits;
     for (guint i = 0; i < hits->len; i++) {
         const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
-        for (guint k = 0; speaks(decision, hit, 1) && k < hit->features->len; k++)
-            g_ptr_array_remove(clues, &g_array_index(decision->features, WfFeature,
-                                                     g_array_index(hit->features, guint, k)));
+        for (guint k = clues->len; speaks(decision, hit, 1) && k-- > 0;)
+            if (has_said(decision, hit, g_ptr_array_index(clues, k)))
+                g_ptr_array_remove_index(clues, k);
     }
 }

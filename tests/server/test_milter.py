@@ -137,6 +137,22 @@ def test_changes_to_a_store_count_from_the_next_message(bo, milter):
     assert folder(BO) == "Moon"
 
 
+def test_a_keyword_and_a_rule_show_in_the_next_header(bo, milter):
+    mail = message("Zeppelins", "They moor at noon.", "stranger@example.com")
+    assert "keyword" not in milter.send(mail, BO).header(REASON)
+    bo.run("keyword", "add", "Entwürfe", "zeppelin")
+    reason = milter.send(mail, BO).header(REASON)
+    assert 'Entwürfe, because it mentions "Zeppelins" (your keyword)' in reason
+
+    bo.run("rule", "add", "Airships", "subject:zeppelin", "moor")
+    answer = milter.send(mail, BO)
+    assert answer.header(FOLDER) == "Airships" and answer.header(STATUS).startswith("file;")
+    assert answer.header(REASON) == ('Your rule 1 sends it to Airships: it mentions "Zeppelins" '
+                                     'and "moor".')
+    bo.run("undo")
+    assert milter.send(mail, BO).header(REASON) == reason
+
+
 def test_a_damaged_store_costs_only_its_own_verdicts(bo, milter):
     ana = Account(bo.home, "ana@example.org")
     teach(ana, "rockets", "Space")

@@ -15,6 +15,10 @@ static gboolean run(WfCall *call, GError **error)
         return FALSE;
     if (call->preview)
         return TRUE;
+    if (call->json) {
+        wf_print_json(json_pack("{sb so}", "filing", on, "folders", wf_json_texts(folders)));
+        return TRUE;
+    }
     if (!*folders)
         wf_say("%s", on ? "Filing is on: mail goes to its folder when whyfolder is sure."
                         : "Filing is off: all mail stays in the inbox, with a suggestion.");
@@ -32,6 +36,7 @@ const WfCommand wf_command_filing = {
     .example = "whyfolder filing on\nwhyfolder filing off Family",
     .least = 1,
     .most = WF_ANY_NUMBER,
+    .json = TRUE,
     .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = run,

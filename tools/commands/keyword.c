@@ -47,7 +47,7 @@ static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
         else if (!call->preview)
             print_json(info);
     }
-    if (report.empty && !call->json)
+    if (report.empty && !report.near && !call->json)
         wf_say_wrapped("",
                        "%s has no sorted mail yet, so this only shapes the best guess. To have "
                        "mail filed there, teach it some with \"whyfolder learn\", or add a rule.",
