@@ -31,7 +31,7 @@ static void test_a_file_is_read_however_it_was_saved(void)
         g_assert_no_error(error);
         g_assert_nonnull(settings);
         g_assert_cmpstr(settings->store, ==, "/srv/my mail");
-        g_assert_cmpstrv(settings->workflow_folders, folders);
+        g_assert_true(g_strv_equal((const char *const *)settings->workflow_folders, folders));
         g_assert_false(settings->reason_header);
         g_assert_cmpstr(settings->separator, ==, "/");
         g_assert_cmpuint(settings->socket_mode, ==, 0660);
