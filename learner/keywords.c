@@ -264,7 +264,7 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!save(snapshot, draft.all, error))
         return FALSE;
     /* The draft still borrows its terms from the old advice. */
-    g_autoptr(WfAdvice) old = g_steal_pointer(&snapshot->advice);
+    g_autoptr(WfAdvice) old G_GNUC_UNUSED = g_steal_pointer(&snapshot->advice);
     if (!wf_advice_reload(snapshot, error))
         return FALSE;
     wf_constraints_solve(snapshot);
