@@ -1,6 +1,7 @@
 AM_CPPFLAGS = -I$(srcdir) -include config.h \
 	-DWF_SYSCONFDIR='"$(sysconfdir)"' -DWF_LIBEXECDIR='"$(pkglibexecdir)"' \
 	-DWF_LOCALSTATEDIR='"$(localstatedir)"' -DWF_BINDIR='"$(bindir)"' \
+	-DWF_DATADIR='"$(pkgdatadir)"' \
 	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(PCRE_CFLAGS) $(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS)
 
 # Fused multiply-adds would make one store give different verdicts on different processors.

@@ -26,6 +26,7 @@ typedef struct {
 /* Whatever names a file, a store or a user must stay out. */
 static const Allowed allowed[] = {
     {"status", 0, ""},
+    {"folders", 0, ""},
     {"recent", 0, " all unsure misfiled search= count= "},
     {"trend", 0, " weekly count= "},
     {"classify", 0, ""},

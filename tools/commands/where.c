@@ -1,0 +1,45 @@
+#include "learner/mail/read.h"
+#include "learner/mail/source.h"
+#include "tools/commands.h"
+#include "tools/delivery.h"
+
+#include <stdio.h>
+
+static const char *path_of(const WfSource *source, const char *name)
+{
+    const GPtrArray *folders = wf_source_folders(source);
+    for (guint i = 0; i < folders->len; i++) {
+        const WfSourceFolder *folder = folders->pdata[i];
+        if (!folder->foreign && g_strcmp0(folder->name, name) == 0)
+            return folder->path;
+    }
+    return NULL;
+}
+
+static gboolean run(WfCall *call, GError **error)
+{
+    g_autoptr(GBytes) message = wf_message_load(NULL, NULL, error);
+    g_autoptr(WfSource) source = message ? wf_source_open(call->args[0], error) : NULL;
+    if (!source)
+        return FALSE;
+    g_autoptr(WfDelivery) delivery = wf_delivery_judge(call, message);
+    if (!delivery || delivery->stamp.status != WF_STATUS_FILE)
+        return TRUE;
+    const char *path = path_of(source, delivery->stamp.folder);
+    if (path)
+        printf("%s%s\n", path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "/" : "");
+    return TRUE;
+}
+
+const WfCommand wf_command_where = {
+    .name = "where",
+    .arguments = "MAILBOX",
+    .summary = "Print the path of the folder to deliver a message to",
+    .details = "For procmail and maildrop. Reads the message from standard input. It prints\n"
+               "nothing if the message stays in the inbox, filing is off, or MAILBOX has no such\n"
+               "folder. A Maildir's path ends in a slash.",
+    .example = "whyfolder where ~/Maildir <message.eml",
+    .least = 1,
+    .most = 1,
+    .run = run,
+};

@@ -1,0 +1,12 @@
+/* What the checks of Dovecot share. */
+#pragma once
+
+#include "tools/doctor/exam.h"
+
+/* A setting as a protocol sees it, such as "mail_plugins" or "plugin/sieve_before"; else "". */
+char *wf_exam_doveconf(const WfExam *exam, const char *protocol, const char *name);
+
+/* The Sieve scripts that file mail, and the one that learns from moves. `runs_as_account` says
+ * whether Dovecot's programs can open a store. */
+void wf_exam_filing_hooks(WfExam *exam);
+void wf_exam_moves_hook(WfExam *exam, gboolean runs_as_account);

@@ -1,0 +1,185 @@
+/* Whether Postfix, as postconf(1) describes it, gets mail to the milter's socket. */
+#include "tools/doctor/exam.h"
+
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SETUP "run " WF_SHIPPED("postfix/setup") ", then postfix reload"
+
+typedef struct {
+    WfExam *exam;
+    const char *socket;
+    GHashTable *values; /* by "name", "smtp/inet/name" or "smtp/inet/chroot" */
+} Postfix;
+
+static gboolean load(Postfix *postfix, const char *program, const char *option, GError **error)
+{
+    g_autofree char *output = wf_exam_ask((const char *[]){program, option, NULL}, error);
+    g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        char *equals = strstr(*line, " =");
+        if (equals)
+            g_hash_table_insert(postfix->values, g_strndup(*line, equals - *line),
+                                g_strstrip(g_strdup(equals + 2)));
+    }
+    return output != NULL;
+}
+
+/* The value that a service sees; with NULL, that of main.cf. */
+static const char *value_of(const Postfix *postfix, const char *service, const char *name)
+{
+    g_autofree char *key = g_strconcat(service ? service : "", "/", name, NULL);
+    const char *value = g_hash_table_lookup(postfix->values, key);
+    value = value ? value : g_hash_table_lookup(postfix->values, name);
+    return value ? value : "";
+}
+
+static gboolean any_has(const Postfix *postfix, const char *name, const char *text)
+{
+    GHashTableIter each;
+    gpointer key;
+    gpointer value;
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    g_hash_table_iter_init(&each, postfix->values);
+    while (g_hash_table_iter_next(&each, &key, &value))
+        if ((g_str_equal(key, name) || g_str_has_suffix(key, ending)) && strstr(value, text))
+            return TRUE;
+    return FALSE;
+}
+
+/* Services run in the queue directory, and a chrooted one sees nothing above it. */
+static gboolean leads_to_socket(const Postfix *postfix, const char *path, char **place,
+                                const char *service)
+{
+    gboolean inside = *path != '/' || g_str_equal(value_of(postfix, service, "chroot"), "y");
+    *place =
+        g_build_filename(inside ? value_of(postfix, NULL, "queue_directory") : "/", path, NULL);
+    struct stat theirs;
+    struct stat ours;
+    return g_str_equal(*place, postfix->socket) ||
+           (stat(*place, &theirs) == 0 && stat(postfix->socket, &ours) == 0 &&
+            theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino);
+}
+
+static gboolean may_write(const char *user, const char *path)
+{
+    const struct passwd *entry = getpwnam(user);
+    pid_t child = entry ? fork() : -1;
+    if (child == 0)
+        _exit(initgroups(user, entry->pw_gid) || setgid(entry->pw_gid) || setuid(entry->pw_uid) ||
+              access(path, W_OK));
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void check_access(const Postfix *postfix)
+{
+    const char *owner = value_of(postfix, NULL, "mail_owner");
+    if (geteuid() != 0)
+        wf_exam_note(postfix->exam, "Only root can check that %s may use the socket.", owner);
+    else if (g_file_test(postfix->socket, G_FILE_TEST_EXISTS) && !may_write(owner, postfix->socket))
+        wf_exam_problem(postfix->exam,
+                        WF_FIX("give the socket's directory the group %s and the mode 2750, leave "
+                               "socket_group and socket_mode unset, and restart the milter",
+                               owner),
+                        "The user %s may not use %s.", owner, postfix->socket);
+}
+
+/* `options` are what follows the socket in its braces. */
+static void check_forgeries(const Postfix *postfix, const char *service, const char *options)
+{
+    const char *own = strstr(options, "default_action");
+    const char *action =
+        own ? own + strlen("default_action") : value_of(postfix, service, "milter_default_action");
+    g_autofree char *cleanup =
+        g_strconcat(value_of(postfix, service, "cleanup_service_name"), "/unix", NULL);
+    if (g_str_has_prefix(action + strspn(action, " ="), "accept") &&
+        !strstr(value_of(postfix, cleanup, "header_checks"), "whyfolder"))
+        wf_exam_problem(postfix->exam, WF_FIX(SETUP),
+                        "While the milter is down, Postfix's %s lets forged headers through.",
+                        service);
+}
+
+/* FALSE if the service has no milter that is, or is named like, ours. */
+static gboolean check_service(const Postfix *postfix, const char *service)
+{
+    g_autoptr(GRegex) milter =
+        g_regex_new("(?|{\\s*unix:([^\\s,}]+)([^}]*)|unix:([^\\s,]+)())", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(milter, value_of(postfix, service, "smtpd_milters"), 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *path = g_match_info_fetch(match, 1);
+        g_autofree char *options = g_match_info_fetch(match, 2);
+        g_autofree char *place = NULL;
+        if (leads_to_socket(postfix, path, &place, service)) {
+            check_forgeries(postfix, service, options);
+            return TRUE;
+        }
+        if (!strstr(path, "whyfolder"))
+            continue;
+        gboolean astray = *path == '/' && !g_str_equal(place, path);
+        wf_exam_problem(
+            postfix->exam,
+            astray ? WF_FIX("name the socket by a path relative to the queue directory, or " SETUP)
+                   : WF_FIX("set socket = unix:%s in %s, and restart the milter", place,
+                            postfix->exam->call->settings->path),
+            "Postfix's %s%s looks for the milter at %s, not at %s.", service,
+            astray ? " is chrooted, and so" : "", place, postfix->socket);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static void check_services(const Postfix *postfix)
+{
+    guint listeners = 0;
+    g_autoptr(GList) keys =
+        g_list_sort(g_hash_table_get_keys(postfix->values), (GCompareFunc)g_strcmp0);
+    for (const GList *key = keys; key; key = key->next) {
+        g_autofree char *service = g_path_get_dirname(key->data);
+        const char *command = g_hash_table_lookup(postfix->values, key->data);
+        if (g_str_has_suffix(key->data, "/command") && g_str_has_prefix(command, "smtpd"))
+            listeners += check_service(postfix, service);
+    }
+    gboolean split = g_hash_table_contains(postfix->values, "whyfolder-split/unix/command");
+    if (listeners == 0)
+        wf_exam_problem(postfix->exam, WF_FIX(SETUP), "Postfix does not pass mail to whyfolder.");
+    else if (split && !any_has(postfix, "content_filter", "whyfolder-split"))
+        wf_exam_problem(postfix->exam, WF_FIX(SETUP),
+                        "No content_filter leads Postfix's mail to whyfolder-split.");
+    else
+        check_access(postfix);
+}
+
+static gboolean is_set_up(const char *program)
+{
+    g_autofree char *usual =
+        wf_exam_ask((const char *[]){program, "-dh", "config_directory", NULL}, NULL);
+    const char *directory = g_getenv("MAIL_CONFIG") ? g_getenv("MAIL_CONFIG") : usual;
+    g_autofree char *config = directory ? g_build_filename(directory, "main.cf", NULL) : NULL;
+    return config && g_file_test(config, G_FILE_TEST_EXISTS);
+}
+
+gboolean wf_exam_postfix(WfExam *exam, const char *socket)
+{
+    g_autofree char *program = wf_exam_find_program("postconf");
+    if (!program || !is_set_up(program))
+        return FALSE;
+    exam->check = "postfix";
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Postfix postfix = {exam, socket, values};
+    guint before = exam->problems;
+    g_autoptr(GError) error = NULL;
+    if (load(&postfix, program, "-x", &error) && load(&postfix, program, "-F", &error) &&
+        load(&postfix, program, "-Px", &error))
+        check_services(&postfix);
+    else
+        wf_exam_problem(exam, WF_FIX("correct Postfix's settings"), "postconf fails: %s",
+                        error->message);
+    if (exam->problems == before)
+        wf_exam_fine(exam, "Postfix passes mail to the milter.");
+    return TRUE;
+}
