@@ -58,3 +58,4 @@ EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
 EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store
 check_PROGRAMS += tests/unit/test-steering
+EXTRA_DIST += tests/install

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <libmilter/mfapi.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>

@@ -1,0 +1,221 @@
+"""Follows the installed whyfolder-deploy(7) word for word, and then sends and moves mail.
+
+It reconfigures the machine's mail servers, so only tests/install/run starts it, on a throw-away one.
+"""
+
+import gzip
+import imaplib
+import mailbox
+import re
+import smtplib
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from support.pictures import carrying, examples, landscape, receipt, save
+
+SAMPLE = Path("/sample")
+PASSWORD = "made-up"
+LAST = ["Enrol and check"]
+SYSTEM_USERS = ["Install", "Try it", "Deliver through Dovecot"]
+ONE_MAIL_USER = ["Maildir", "Postfix", "Dovecot", "Learn from moves at once", *LAST]
+
+# The steps that the guide says apply to each kind of site.
+STEPS = {
+    "postfix": [*SYSTEM_USERS, "From Postfix", "Users without a domain", "Postfix", "Dovecot", *LAST],
+    "sendmail": [*SYSTEM_USERS, "From Sendmail", "Users without a domain", "Sendmail", "Dovecot",
+                 *LAST],
+    "virtual": ["Install", *ONE_MAIL_USER],
+    "source": ["WITHOUT THE PACKAGES", *ONE_MAIL_USER],
+}
+
+# A common site with one mail user, as it is before whyfolder.
+VIRTUAL_SITE = f"""
+useradd --system --create-home --home-dir /var/vmail vmail
+echo 'bo@example.org:{{PLAIN}}{PASSWORD}:vmail:vmail::/var/vmail/bo' >/etc/dovecot/users
+sed -i 's/^!include auth-system/!include auth-passwdfile/' /etc/dovecot/conf.d/10-auth.conf
+cat >/etc/dovecot/conf.d/90-site.conf <<END
+mail_location = maildir:~/Maildir
+first_valid_uid = 100
+service lmtp {{
+  unix_listener /var/spool/postfix/private/dovecot-lmtp {{
+    user = postfix
+  }}
+}}
+END
+postconf mydestination=localhost virtual_mailbox_domains=example.org \\
+    virtual_transport=lmtp:unix:private/dovecot-lmtp
+doveadm reload
+postfix reload
+"""
+
+
+def shell(script: str) -> str:
+    done = subprocess.run(["bash", "-e", "-c", script], stdin=subprocess.DEVNULL, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd="/work")
+    print(re.sub(r"(?m)^", "# ", script.strip()), done.stdout, sep="\n", end="")
+    done.check_returncode()
+    return done.stdout
+
+
+def wait_for(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.5)
+
+
+class Site:
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.virtual = kind in ("virtual", "source")
+        self.user = "bo@example.org" if self.virtual else "bo"
+        self.apollo = "Projects.Apollo" if self.virtual else "Projects/Apollo"
+        self.sent = 0
+        page = "usr/share/man/man7/whyfolder-deploy.7.gz"
+        self.guide = gzip.decompress(subprocess.check_output(
+            f"dpkg-deb --fsys-tarfile /work/whyfolder_*.deb | tar -xO ./{page}", shell=True)).decode()
+
+    def prepare(self) -> None:
+        """Gives Bo an account, and the sample mail."""
+        Path("/etc/apt/apt.conf.d/answers").write_text(
+            'APT::Get::Assume-Yes "true"; APT::Install-Recommends "false"; quiet "2";')
+        shell(VIRTUAL_SITE if self.virtual else f"useradd -m bo; echo bo:{PASSWORD} | chpasswd")
+        if self.kind == "source":
+            shell("tar -xf installed.tar -C /")
+        with self.imap() as imap:
+            for path in sorted((SAMPLE / "mail").rglob("*")):
+                name = str(path.relative_to(SAMPLE / "mail")).replace(".sbd", "")
+                name = name.replace("/", "." if self.virtual else "/")
+                for mail in mailbox.mbox(path) if path.is_file() else []:
+                    imap.create(name)
+                    assert imap.append(name, r"\Seen", "", mail.as_bytes())[0] == "OK"
+
+    def imap(self) -> imaplib.IMAP4:
+        session = imaplib.IMAP4("127.0.0.1")
+        session.login(self.user, PASSWORD)
+        return session
+
+    def step(self, title: str) -> None:
+        """Runs each block of commands, and adds each other block to the file named before it."""
+        print(f"\n-- {title}")
+        (text,) = re.findall(rf"(?ms)^\.S[sh] {title}\n(.*?)^\.S[sh] ", self.guide)
+        text = re.sub(r"\bbo\b", self.user, text).replace("\\e", "\\")
+        if self.kind == "source" and not title.isupper():
+            text = text.replace("/usr/share", "/usr/local/share")
+            text = text.replace("/etc/whyfolder", "/usr/local/etc/whyfolder")
+        for before, block in re.findall(r"(?s)(.*?)\.Bd [^\n]*\n(.*?)\.Ed\n", text):
+            if block.startswith("# "):
+                shell(re.sub(r"(?m)^# ", "", block))
+            else:
+                with open(re.findall(r"\.Pa (/\S+)", before)[-1], "a") as file:
+                    file.write(block)
+
+    def deliver(self, mail: bytes) -> tuple[str, bytes]:
+        """Sends a message with a forged verdict on top. Returns its folder and the copy there."""
+        self.sent += 1
+        forged = (f"X-Whyfolder-Status: file; mailbox={self.user}; confidence=1\n"
+                  f"X-Whyfolder-Folder: Hiring\nMessage-ID: <check-{self.sent}@example.net>\n")
+        mail = forged.encode() + re.sub(rb"(?im)^Message-ID:.*\n", b"", mail)
+        with smtplib.SMTP("127.0.0.1", local_hostname="localhost") as smtp:
+            smtp.sendmail("root@mx.example.org", ["bo@example.org"], mail.replace(b"\n", b"\r\n"))
+        copies: list[tuple[str, bytes]] = []
+
+        def arrived() -> object:
+            with self.imap() as imap:
+                for folder in ("INBOX", "Hiring", "Family", "Receipts", self.apollo):
+                    imap.select(folder)
+                    for number in self.last_sent(imap):
+                        copies.append((folder, imap.fetch(number, "RFC822")[1][0][1]))  # type: ignore
+            return copies
+
+        wait_for(arrived, "the message")
+        (copy,) = copies
+        print(f"delivered to {copy[0]}:", re.findall(rb"X-Whyfolder-(?:Sta|Con)[^\r]*", copy[1]))
+        return copy
+
+    def last_sent(self, imap: imaplib.IMAP4) -> list[str]:
+        found = imap.search(None, "HEADER", "Message-ID", f"<check-{self.sent}@")[1][0]
+        return list(found.decode().split())
+
+
+def sample(name: str) -> bytes:
+    return (SAMPLE / "new" / f"{name}.eml").read_bytes()
+
+
+def check_installing(site: Site) -> None:
+    settings = "find /etc/postfix /etc/dovecot /etc/mail -type f -exec cksum {} + | sort"
+    before = subprocess.run(settings, shell=True, capture_output=True).stdout
+    site.step(STEPS[site.kind][0])
+    assert before and subprocess.run(settings, shell=True, capture_output=True).stdout == before
+    assert Path("/var/lib/whyfolder").owner() == ("vmail" if site.virtual else "_whyfolder")
+    shell("systemctl is-active whyfolder-milter whyfolder-import.timer")
+
+
+def check_filing(site: Site) -> None:
+    folder, copy = site.deliver(sample("1-launch"))
+    assert folder == "INBOX" and b"X-Whyfolder-Status: suggest;" in copy
+    site.step("Turn filing on")
+    assert site.deliver(sample("1-launch"))[0] == site.apollo
+    assert site.deliver(sample("6-unsure"))[0] == "INBOX"
+
+
+def check_moving(site: Site) -> None:
+    assert site.deliver(sample("7-violin"))[0] == "INBOX"
+    status = ["whyfolder", "--user", site.user, "status", "--json"]
+    if not site.virtual:
+        shell("systemctl start whyfolder-import.service")
+    with site.imap() as imap:
+        imap.select("INBOX")
+        assert imap.xatom("MOVE", site.last_sent(imap)[0], "Family")[0] == "OK"
+    if not site.virtual:
+        shell("systemctl start whyfolder-import.service")
+    wait_for(lambda: b'"by_hand":1' in subprocess.check_output(status).replace(b" ", b""), "a move")
+    assert site.deliver(sample("8-concert"))[0] == "Family"
+
+
+def check_pictures(site: Site) -> None:
+    """With system accounts only the milter can judge, so this is the decoder under its unit."""
+    shell("apt install ./whyfolder-concepts_*.deb")
+    pictures = Path("/srv/pictures")
+    options = examples(save(pictures, receipt, range(3)), save(pictures, landscape, range(3)))
+    shell(f"whyfolder --user bo concept teach receipt {' '.join(options)}\n"
+          "whyfolder --user bo rule add Receipts image:receipt")
+    assert site.deliver(carrying(receipt(7)))[0] == "Receipts"
+    assert site.deliver(carrying(landscape(7)))[0] == "INBOX"
+
+
+def check_unit() -> None:
+    assert not shell("systemd-analyze verify --man=no /lib/systemd/system/whyfolder-*")
+    shell("systemd-analyze security --threshold=25 whyfolder-milter | tail -n 1; exit $PIPESTATUS")
+    shell("systemctl kill --signal=KILL whyfolder-milter")
+    wait_for(lambda: subprocess.run(["whyfolder", "doctor"], capture_output=True).returncode == 0,
+             "the milter to start again")
+    assert shell("systemctl show -P NRestarts whyfolder-milter") == "1\n"
+
+
+def main(kind: str) -> None:
+    assert Path("/run/systemd/container").exists(), __doc__
+    site = Site(kind)
+    site.prepare()
+    check_installing(site)
+    for title in STEPS[kind][1:]:
+        site.step(title)
+    check_filing(site)
+    check_moving(site)
+    if kind == "postfix":
+        check_pictures(site)
+        check_unit()
+        shell("dpkg --purge whyfolder-milter; test -e /var/lib/whyfolder/bo/data.mdb")
+        assert site.deliver(sample("1-launch"))[0] == "INBOX"
+    print("All is well.")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1])
+    except Exception:
+        subprocess.run(["journalctl", "--no-pager", "--lines=60"])
+        raise
