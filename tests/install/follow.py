@@ -1,6 +1,6 @@
 """Follows the installed whyfolder-deploy(7) word for word, and then sends and moves mail.
 
-It reconfigures the machine's mail servers, so only tests/install/run starts it, on a throw-away one.
+It changes the machine's mail servers, so only tests/install/run starts it, on a throw-away one.
 """
 
 import gzip
@@ -24,7 +24,8 @@ ONE_MAIL_USER = ["Maildir", "Postfix", "Dovecot", "Learn from moves at once", *L
 
 # The steps that the guide says apply to each kind of site.
 STEPS = {
-    "postfix": [*SYSTEM_USERS, "From Postfix", "Users without a domain", "Postfix", "Dovecot", *LAST],
+    "postfix": [*SYSTEM_USERS, "From Postfix", "Users without a domain", "Postfix", "Dovecot",
+                *LAST],
     "sendmail": [*SYSTEM_USERS, "From Sendmail", "Users without a domain", "Sendmail", "Dovecot",
                  *LAST],
     "virtual": ["Install", *ONE_MAIL_USER],
@@ -75,8 +76,8 @@ class Site:
         self.apollo = "Projects.Apollo" if self.virtual else "Projects/Apollo"
         self.sent = 0
         page = "usr/share/man/man7/whyfolder-deploy.7.gz"
-        self.guide = gzip.decompress(subprocess.check_output(
-            f"dpkg-deb --fsys-tarfile /work/whyfolder_*.deb | tar -xO ./{page}", shell=True)).decode()
+        unpack = f"dpkg-deb --fsys-tarfile /work/whyfolder_*.deb | tar -xO ./{page}"
+        self.guide = gzip.decompress(subprocess.check_output(unpack, shell=True)).decode()
 
     def prepare(self) -> None:
         """Gives Bo an account, and the sample mail."""
@@ -128,7 +129,9 @@ class Site:
                 for folder in ("INBOX", "Hiring", "Family", "Receipts", self.apollo):
                     imap.select(folder)
                     for number in self.last_sent(imap):
-                        copies.append((folder, imap.fetch(number, "RFC822")[1][0][1]))  # type: ignore
+                        part = imap.fetch(number, "RFC822")[1][0]
+                        assert isinstance(part, tuple)
+                        copies.append((folder, part[1]))
             return copies
 
         wait_for(arrived, "the message")

@@ -209,15 +209,15 @@ static gboolean run(WfCall *call, GError **error)
 }
 
 static const GOptionEntry options[] = {
-    {"style", 0, 0, G_OPTION_ARG_FILENAME, &style_name, "keywords (the default), rules or similar",
-     "STYLE"},
+    {"style", 0, 0, G_OPTION_ARG_FILENAME, &style_name, "The first is the default",
+     "keywords|rules|similar"},
     {"instead", 0, 0, G_OPTION_ARG_FILENAME, &instead, "Say why it does not go there", "FOLDER"},
     G_OPTION_ENTRY_NULL,
 };
 
 const WfCommand wf_command_explain = {
     .name = "explain",
-    .arguments = "[--style keywords|rules|similar] [--instead FOLDER] [FILE|ID]",
+    .arguments = "[FILE|ID]",
     .summary = "Show why a message goes where it does, and how to correct that",
     .details = "It shows the words that counted most, the rules that the message fits, or the\n"
                "earlier message that it is like. An ID is a Message-ID, or the id that\n"

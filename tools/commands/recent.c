@@ -102,7 +102,6 @@ static const GOptionEntry options[] = {
 
 const WfCommand wf_command_recent = {
     .name = "recent",
-    .arguments = "[--all|--unsure|--misfiled] [--search WORDS] [--count N]",
     .summary = "List what was filed lately, and why",
     .details = "It knows the mail that import has seen. For a message that was delivered without\n"
                "whyfolder, it says where that would go.",
