@@ -31,8 +31,9 @@ const WfCommand wf_command_filing = {
     .name = "filing",
     .arguments = "on|off [FOLDER...]",
     .summary = "Let delivery move mail, or stop it",
-    .details = "Filing starts off, and only you turn it on. With folders, it switches just those:\n"
-               "off for one that you would rather fill by hand, on for one that was left out.",
+    .details = "Filing starts off, and only you turn it on. With folders, it switches just\n"
+               "those: off for one that you would rather fill by hand, on for one that was left\n"
+               "out.",
     .example = "whyfolder filing on\nwhyfolder filing off Family",
     .least = 1,
     .most = WF_ANY_NUMBER,

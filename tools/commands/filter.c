@@ -53,10 +53,9 @@ static gboolean run(WfCall *call, GError **error)
 const WfCommand wf_command_filter = {
     .name = "filter",
     .summary = "Copy a message, adding the headers that the milter would",
-    .details =
-        "For procmail, maildrop and fdm. From standard input to standard output, it changes\n"
-        "no byte but those of X-Whyfolder headers. If it cannot judge the message, it says\n"
-        "so on standard error and passes the message on all the same.",
+    .details = "For procmail, maildrop and fdm. From standard input to standard output, it\n"
+               "changes no byte but those of X-Whyfolder headers. If it cannot judge the\n"
+               "message, it says so on standard error and passes the message on all the same.",
     .example = "whyfolder filter <message.eml",
     .run = run,
 };

@@ -32,10 +32,9 @@ const WfCommand wf_command_forget = {
     .name = "forget",
     .arguments = "[FILE|ID...]",
     .summary = "Drop all that was kept of messages, for good",
-    .details =
-        "This cannot be undone, and import will not learn them again. With no FILE it reads\n"
-        "standard input. The messages themselves stay where they are.\n"
-        "An ID is a Message-ID, or the id that \"whyfolder recent\" shows.",
+    .details = "This cannot be undone, and import will not learn them again. With no FILE it\n"
+               "reads standard input. The messages themselves stay where they are. An ID is a\n"
+               "Message-ID, or the id that \"whyfolder recent\" shows.",
     .example = "whyfolder forget private.eml",
     .most = WF_ANY_NUMBER,
     .json = TRUE,

@@ -146,8 +146,8 @@ const WfCommand wf_command_keyword_ignore = {
     .name = "keyword ignore",
     .arguments = "TERM...",
     .summary = "Say that words tell nothing about any folder",
-    .details = "They stop counting at once, and are left out of what is learned later. Your rules\n"
-               "still see them.",
+    .details = "They stop counting at once, and are left out of what is learned later. Your\n"
+               "rules still see them.",
     .example = "whyfolder keyword ignore 'kind regards' from:example.com",
     .least = 1,
     .most = WF_ANY_NUMBER,

@@ -41,8 +41,8 @@ const WfCommand wf_command_learn = {
     .name = "learn",
     .arguments = "FOLDER [FILE|ID...]",
     .summary = "Say that messages belong in a folder",
-    .details = "This replaces whatever was learned from them before. INBOX means: leave such mail\n"
-               "alone. With no FILE it reads standard input. It does not move the messages.\n"
+    .details = "This replaces whatever was learned from them before. INBOX means: leave such\n"
+               "mail alone. With no FILE it reads standard input. It does not move the messages.\n"
                "An ID is a Message-ID, or the id that \"whyfolder recent\" shows.",
     .example = "whyfolder learn Projects/Apollo message.eml",
     .least = 1,
