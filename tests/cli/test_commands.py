@@ -20,7 +20,7 @@ def test_every_command_has_help_with_an_example_and_is_in_the_manual(mailbox):
         result = mailbox.run(*name.split(), "--help", status=None)
         if "not installed" in result.stderr or result.stdout.startswith("Usage: whyfolder ["):
             continue  # a family of commands in a program of its own, with tests of its own
-        assert f"whyfolder {name}" in result.stdout.partition("Example:")[2], name
+        assert re.search(rf"(?s)Example:.*whyfolder (--user \S+ )?{name}", result.stdout), name
         assert max(map(len, result.stdout.splitlines())) <= 80, name
     assert not mailbox.store.exists()
 
