@@ -140,6 +140,12 @@ static gboolean is_unlearned(const WfSettings *settings, const char *path)
     return FALSE;
 }
 
+gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name)
+{
+    g_autofree char *path = comparable(name);
+    return !g_str_equal(name, WF_INBOX) && is_unlearned(settings, path);
+}
+
 WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name)
 {
     if (g_str_equal(name, WF_INBOX))

@@ -21,5 +21,8 @@ char *wf_folder_name_clean(const char *typed, GError **error);
 /* `name` comes from wf_folder_name_clean(). */
 WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name);
 
+/* Whether that is WF_FOLDER_UNLEARNED, which is quicker to tell. */
+gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name);
+
 /* The order in which folders are listed: the inbox, then by name. */
 int wf_folder_name_compare(const char *a, const char *b);

@@ -64,7 +64,7 @@ static const char *learned_name(GHashTable *names, const WfSettings *settings,
     if (g_hash_table_lookup_extended(names, imap_name, NULL, &name))
         return name;
     name = wf_namespaces_folder(namespaces, imap_name);
-    if (name && wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED)
+    if (name && wf_folder_is_unlearned(settings, name))
         g_clear_pointer(&name, g_free);
     g_hash_table_insert(names, (void *)imap_name, name);
     return name;

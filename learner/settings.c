@@ -5,7 +5,7 @@
 #include "learner/settings-defaults.h"
 #include "learner/settings-file.h"
 #include "learner/text/similar.h"
-#include "learner/text/words.h"
+#include "learner/text/vocabulary.h"
 
 #include <errno.h>
 #include <string.h>
@@ -192,8 +192,7 @@ static gboolean read_groups(WfSettings *settings, GKeyFile *file, GError **error
         if (!read_setting(settings, *key, value, error))
             return FALSE;
     }
-    g_autoptr(WfLanguage) language = wf_language_new(settings->language, error);
-    return language && read_addresses(settings, file, error);
+    return wf_vocabulary_find(settings->language, error) && read_addresses(settings, file, error);
 }
 
 static gboolean read_file(WfSettings *settings, GError **error)

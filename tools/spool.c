@@ -110,7 +110,7 @@ static gboolean is_unlearned(const WfSettings *settings, const char *imap_name)
 {
     g_autofree char *typed = g_strdelimit(g_strdup(imap_name), settings->separator, '/');
     g_autofree char *name = wf_folder_name_clean(typed, NULL);
-    return !name || wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED;
+    return !name || wf_folder_is_unlearned(settings, name);
 }
 
 static gboolean spool(const char *config, char **words, GError **error)

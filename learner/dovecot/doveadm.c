@@ -39,7 +39,7 @@ static const char *const queries[WF_QUERIES] = {
     [WF_QUERY_MESSAGES] =
         "-f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
         "mailbox FOLDER mailbox-guid GUID",
-    [WF_QUERY_TEXTS] = "-f tab fetch -u USER -- 'uid size.physical text' "
+    [WF_QUERY_TEXTS] = "-f pager fetch -u USER -- 'uid size.physical text' "
                        "mailbox FOLDER mailbox-guid GUID uid UIDS",
 };
 

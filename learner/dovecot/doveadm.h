@@ -23,7 +23,7 @@ typedef enum {
     WF_QUERY_SUBSCRIPTIONS, /* JSON: mailbox */
     WF_QUERY_RIGHTS,        /* JSON: id, rights. WF_ERROR_USAGE without the acl plugin */
     WF_QUERY_MESSAGES,      /* JSON: uid, guid, flags, date.received.unixtime, size.virtual */
-    WF_QUERY_TEXTS,         /* a heading, then uid, size and the very bytes, with tabs between */
+    WF_QUERY_TEXTS,         /* pager format: uid, size.physical, text */
     WF_QUERIES,
 } WfQuery;
 

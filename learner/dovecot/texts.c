@@ -35,37 +35,42 @@ void wf_texts_expect(WfTexts *texts, const WfSourceMessage *message)
     g_queue_push_tail(&texts->expected, (void *)message);
 }
 
-/* Reads digits and the tab after them. */
-static gboolean take_number(const char **at, guint64 *number)
+static gboolean take_text(const char **at, const char *text)
 {
-    char *end;
-    *number = g_ascii_strtoull(*at, &end, DECIMAL);
-    gboolean ok = g_ascii_isdigit(**at) && *end == '\t';
-    *at = end + ok;
-    return ok;
+    gboolean found = g_str_has_prefix(*at, text);
+    *at += found ? strlen(text) : 0;
+    return found;
 }
 
-/* JSON would be easier, but doveadm replaces the bytes in it that are not UTF-8. Here only its size
- * tells where a message ends, and Dovecot's record of that may be wrong: then the rest is lost, and
- * is fetched `alone`. */
+static gboolean take_field(const char **at, const char *label, guint64 *number)
+{
+    if (!take_text(at, label))
+        return FALSE;
+    char *end;
+    *number = g_ascii_strtoull(*at, &end, DECIMAL);
+    *at = end;
+    return take_text(at, "\n");
+}
+
+/* Only doveadm's pager format leaves a message as it is: JSON replaces bytes that are not UTF-8,
+ * and the tab format puts tabs into a long text. Nothing but its size tells where a message ends,
+ * and Dovecot's record of that may be wrong: then the rest is lost, and is fetched `alone`. */
 static void keep_texts(WfTexts *texts, GBytes *output, gboolean alone)
 {
     gsize length;
     const char *start = g_bytes_get_data(output, &length);
-    const char *at = length ? strchr(start, '\n') : NULL;
+    const char *at = length ? start : "";
     guint64 uid;
     guint64 size;
-    while (at++ && take_number(&at, &uid) && take_number(&at, &size)) {
+    while (take_field(&at, "uid: ", &uid) && take_field(&at, "size.physical: ", &size) &&
+           take_text(&at, "text:\n")) {
         gsize offset = at - start;
-        if (size <= length - offset && g_str_has_prefix(at + size, "\t\n") &&
-            (!alone || size + 2 == length - offset)) {
-            at += size + 1;
-        } else if (alone) {
-            size = length - offset;
-            at = NULL;
-        } else {
+        size = alone ? length - offset : size;
+        if (size > length - offset)
             return;
-        }
+        at += size;
+        if (offset + size < length && !take_text(&at, "\f\n"))
+            return;
         g_hash_table_insert(texts->fetched, GUINT_TO_POINTER(uid),
                             g_bytes_new_from_bytes(output, offset, MIN(size, WF_MESSAGE_MAX)));
     }

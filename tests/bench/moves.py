@@ -23,7 +23,7 @@ from servers.smtp import with_crlf  # noqa: E402
 from support import SOURCE  # noqa: E402
 
 MOVED = 500
-HOOKS = {"nothing": Path("/bin/true"), "whyfolder": SOURCE / "contrib/dovecot/whyfolder-spool"}
+HOOKS = {"whyfolder": SOURCE / "contrib/dovecot/whyfolder-spool", "nothing": Path("/bin/true")}
 USERS = [f"{name}@example.org" for name in ("mover", *HOOKS)]
 
 
@@ -93,22 +93,22 @@ def main() -> None:
     with Machine() as machine:
         site = Site(machine)
         site.use("nothing")
-        site.upload(USERS[0], mails[:MOVED], 1)
+        site.upload(USERS[0], mails[:MOVED], 1 if options.rounds else 0)
         runs: dict[str, list[tuple[float, float, float]]] = {hook: [] for hook in HOOKS}
         for turn, hook in enumerate(list(HOOKS) * options.rounds):
             site.use(hook)
             runs[hook].append(site.measure(USERS[0], lambda: site.move(turn)))
-        for hook in HOOKS:
+        for hook in HOOKS if options.rounds else ():
             report(f"moving {MOVED}, {hook}", runs[hook])
 
         for hook, user in zip(HOOKS if options.upload else (), USERS[1:]):
             site.use(hook)
             report(f"uploading {len(mails)}, {hook}",
                    [site.measure(user, lambda: site.upload(user, mails, 20))])
-            print(site.store.records(user, "status")[0]["messages"], "messages kept")
+            print(site.store.records(user, "status")[0]["messages"], "messages kept", flush=True)
         for _ in range(2):
             start = time.monotonic()
-            output = site.store.users("import", USERS[1]).decode().strip()
+            output = site.store.users("import", USERS[2]).decode().strip()
             print(f"import through doveadm: {time.monotonic() - start:.1f} s; {output}")
 
 

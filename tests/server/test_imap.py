@@ -196,13 +196,14 @@ def test_a_renamed_folder_keeps_all_and_a_deleted_one_gets_no_more_mail(site):
 
 def test_doveadm_gives_the_very_message_whatever_its_bytes_and_folder(site):
     latin = b"Subject: Caf\xe9\nContent-Type: text/plain; charset=iso-8859-1\n\nna\xefve\n"
-    mails = [latin, b"Subject: no line end\n\n7\t3\tabc\t\n8\t3\tdef", with_crlf(message()),
-             message(body="many words " * 30000)]
+    mails = [latin, b"Subject: no line end\n\na\f\nuid: 1\nsize.physical: 1\ntext:\nb",
+             with_crlf(message()), message(body="unbrokenly\n" * 30000)]
     site.fill(FLO, **{"x*": mails, "xy": [message()], "a -u b": [message()]})
     site.store.users("add", FLO)
     lines = map(json.loads, site.store.run(FLO, "dump").splitlines())
-    ids = {line["id"] for line in lines if line.get("lies_in") == ["x*"]}
-    assert ids == {site.store.records(FLO, "inspect", stdin=mail)[0]["id"] for mail in mails}
+    kept = {line["id"]: line["digest"]["text"] for line in lines if line.get("lies_in") == ["x*"]}
+    read = [site.store.records(FLO, "inspect", stdin=mail)[0] for mail in mails]
+    assert kept == {digest["id"]: digest["text"] for digest in read}
     assert site.status(FLO)["messages"] == 6
 
 
