@@ -111,13 +111,14 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
 }
 
 /* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
- * judged by a model that is some days behind. */
+ * judged by a model that is some days behind. Bayes has a firm opinion even of mail that is like
+ * nothing it has seen, so unseen words and a new domain count for more than the fit gave. */
 static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -1.2,
+    [WF_SIGN_BIAS] = -1.1,
     [WF_SIGN_MARGIN] = 0.65,
     [WF_SIGN_SCORE] = 0.7,
-    [WF_SIGN_UNSEEN] = -0.3,
-    [WF_SIGN_NEW_DOMAIN] = -0.6,
+    [WF_SIGN_UNSEEN] = -1.2,
+    [WF_SIGN_NEW_DOMAIN] = -2,
     [WF_SIGN_FOLDER_SIZE] = -0.05,
     [WF_SIGN_FOLDER_SURPRISE] = 0.15,
     [WF_SIGN_FOLDER_RECORD] = 0.7,
