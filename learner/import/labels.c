@@ -31,6 +31,41 @@ static guint32 pick(const GArray *places, const GArray *except, guint32 favourit
     return best;
 }
 
+static GArray *places_in(const GArray *places, guint64 source)
+{
+    GArray *some = g_array_new(FALSE, FALSE, sizeof(WfPlace));
+    for (guint i = 0; i < places->len; i++)
+        if (g_array_index(places, WfPlace, i).source == source)
+            g_array_append_val(some, g_array_index(places, WfPlace, i));
+    return some;
+}
+
+typedef struct {
+    guint32 from, to;
+} Move;
+
+static gboolean is_move(const GArray *before, const GArray *now, guint32 favourite,
+                        const WfFolders *folders, Move *move)
+{
+    *move = (Move){pick(before, now, favourite, folders), pick(now, before, favourite, folders)};
+    return move->from != WF_NO_FOLDER && move->to != WF_NO_FOLDER &&
+           (move->to != WF_INBOX_ID || pick(now, NULL, favourite, folders) == WF_INBOX_ID);
+}
+
+/* Each source is also looked at alone, or a backup that was once imported would hide every move. */
+static gboolean find_move(const WfExample *example, const GArray *before, const WfFolders *folders,
+                          Move *move)
+{
+    gboolean found = is_move(before, example->places, example->label.folder, folders, move);
+    for (guint i = 0; !found && before->len > 1 && i < before->len; i++) {
+        guint64 source = g_array_index(before, WfPlace, i).source;
+        g_autoptr(GArray) was = places_in(before, source);
+        g_autoptr(GArray) now = places_in(example->places, source);
+        found = is_move(was, now, example->label.folder, folders, move);
+    }
+    return found;
+}
+
 static WfLabel found_in(guint32 folder, WfBasis basis)
 {
     return (WfLabel){folder, basis, 0, WF_NO_FOLDER};
@@ -51,12 +86,21 @@ static WfLabel label_in_folder(const WfExample *example, guint32 folder)
     return moved_to(folder, WF_NO_FOLDER, example->arrived * G_USEC_PER_SEC);
 }
 
-static WfLabel label_in_inbox(const WfExample *example, const WfWhereabouts *whereabouts)
+/* Mail for a folder that the mailbox does not have is delivered to the inbox. */
+static gboolean was_filed(const WfExample *example, const WfWhereabouts *whereabouts,
+                          const WfFolders *folders)
+{
+    const WfFolder *folder = wf_folders_get(folders, example->delivered_folder);
+    return example->delivered_status == WF_STATUS_FILE && whereabouts->filing_works && folder &&
+           folder->source != 0 && !folder->deleted;
+}
+
+static WfLabel label_in_inbox(const WfExample *example, const WfWhereabouts *whereabouts,
+                              const WfFolders *folders)
 {
     if (!whereabouts->seen || example->label.basis >= WF_BASIS_FILED)
         return example->label;
-    if (example->delivered_status == WF_STATUS_FILE && example->delivered_folder != WF_NO_FOLDER &&
-        whereabouts->filing_works)
+    if (was_filed(example, whereabouts, folders))
         return moved_to(WF_INBOX_ID, example->delivered_folder, whereabouts->now);
     if (example->arrived < whereabouts->now / G_USEC_PER_SEC - SETTLED_SECONDS)
         return found_in(WF_INBOX_ID, WF_BASIS_LYING);
@@ -71,18 +115,22 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
     if (label->basis >= WF_BASIS_TAUGHT)
         return *label;
 
-    guint32 lies_in = pick(example->places, NULL, label->folder, folders);
-    guint32 came_to = pick(example->places, before, label->folder, folders);
-    guint32 went_from = pick(before, example->places, label->folder, folders);
-    gboolean moved = came_to != WF_NO_FOLDER && went_from != WF_NO_FOLDER &&
-                     (came_to != WF_INBOX_ID || lies_in == WF_INBOX_ID);
-    if (label->basis == WF_BASIS_MOVED && (!moved || came_to == label->folder))
-        return *label;
-    if (moved)
-        return moved_to(came_to, went_from, whereabouts->now);
+    Move move;
+    if (find_move(example, before, folders, &move))
+        return label->basis == WF_BASIS_MOVED && move.to == label->folder
+                   ? *label
+                   : moved_to(move.to, move.from, whereabouts->now);
 
+    guint32 lies_in = pick(example->places, NULL, label->folder, folders);
+    if (label->basis == WF_BASIS_MOVED) {
+        /* It may have gone to another folder by way of the trash or the archive. */
+        gboolean is_back = before->len == 0 && lies_in != WF_NO_FOLDER && lies_in != WF_INBOX_ID;
+        return is_back && lies_in != label->folder
+                   ? moved_to(lies_in, label->folder, whereabouts->now)
+                   : *label;
+    }
     if (lies_in == WF_INBOX_ID)
-        return label_in_inbox(example, whereabouts);
+        return label_in_inbox(example, whereabouts, folders);
     if (lies_in != WF_NO_FOLDER) {
         gboolean as_filed = example->delivered_status == WF_STATUS_FILE &&
                             label->basis < WF_BASIS_FILED &&
@@ -90,7 +138,7 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
         return label_in_folder(example, as_filed ? example->delivered_folder : lies_in);
     }
     /* Archived or deleted from the inbox, so it needed no folder. From a folder, it keeps that. */
-    if (went_from == WF_INBOX_ID && label->basis < WF_BASIS_FILED)
+    if (pick(before, NULL, label->folder, folders) == WF_INBOX_ID && label->basis < WF_BASIS_FILED)
         return found_in(WF_INBOX_ID, WF_BASIS_LYING);
     return *label;
 }

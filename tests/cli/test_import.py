@@ -185,6 +185,27 @@ def test_a_move_relabels_and_a_correction_beats_it(mailbox):
     assert labels(mailbox)["wanderer"] == ("Apollo", "corrected")
 
 
+def test_a_backup_that_was_once_imported_hides_no_move(mailbox):
+    path = mailbox.deliver("Garden", message("wanderer"))
+    fill(mailbox, 2)
+    mailbox.run("import", shutil.copytree(mailbox.maildir, mailbox.home / "backup"))
+    mailbox.run("import", mailbox.maildir)
+    for folder in ("Bills", "INBOX", "Garden"):
+        path = mailbox.move(path, folder)
+        for _ in range(2):
+            mailbox.run("import", mailbox.maildir)
+            assert labels(mailbox)["wanderer"] == (folder, "moved")
+
+
+def test_a_move_by_way_of_the_trash_counts(mailbox):
+    path = mailbox.deliver("INBOX", message("wanderer"))
+    trained(mailbox, 2)
+    for folder in ("Garden", "Trash", "Bills"):
+        path = mailbox.move(path, folder)
+        mailbox.run("import", mailbox.maildir)
+    assert labels(mailbox)["wanderer"] == ("Bills", "moved")
+
+
 def test_a_message_in_two_folders_keeps_one_label(mailbox):
     mail = message("twice")
     for folder in ("INBOX", "Garden", "Bills"):
@@ -254,6 +275,17 @@ def test_without_a_filing_script_nothing_counts_as_taken_back(mailbox):
     mailbox.deliver("INBOX", delivered("file", "Bills", about("Bills")))
     mailbox.run("import", mailbox.maildir)
     assert mailbox.classify(about("Bills"))["folder"] == "Bills"
+
+
+@pytest.mark.parametrize("folder", ["Garden", "Planned"])
+def test_mail_for_a_folder_that_is_not_there_was_not_taken_back(mailbox, folder):
+    trained(mailbox)
+    mailbox.run("rule", "add", "Planned", "quetzal")
+    shutil.rmtree(mailbox.folder("Garden"))
+    mailbox.deliver("Bills", delivered("file", "Bills", message("left")))
+    mailbox.deliver("INBOX", delivered("file", folder, message("stranded")))
+    mailbox.run("import", mailbox.maildir)
+    assert labels(mailbox)["stranded"] == ("INBOX", "lying")
 
 
 def test_an_unreadable_message_is_named_and_the_rest_learned(mailbox):
