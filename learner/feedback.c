@@ -16,6 +16,17 @@ void wf_learned_clear(WfLearned *learned)
     g_clear_pointer(&learned->near, g_free);
 }
 
+/* Otherwise a habit that ten messages would stop would outlive eleven. */
+static gboolean is_correction_even_in_bulk(const WfExample *example, const WfFolder *folder)
+{
+    const WfLabel *label = &example->label;
+    if (label->basis < WF_BASIS_FILED)
+        return example->delivered_status == WF_STATUS_FILE &&
+               example->delivered_folder != folder->id;
+    return label->folder != folder->id &&
+           (label->basis == WF_BASIS_FILED || folder->id == WF_INBOX_ID);
+}
+
 static void learn_one(WfSnapshot *snapshot, WfDigest *digest, WfFolder *folder, WfBasis basis,
                       WfLearned *learned)
 {
@@ -23,6 +34,8 @@ static void learn_one(WfSnapshot *snapshot, WfDigest *digest, WfFolder *folder, 
     g_autoptr(WfExample) example = wf_intake_message(snapshot, digest, 0, NULL);
     gboolean elsewhere =
         example->label.basis >= WF_BASIS_FILED && example->label.folder != folder->id;
+    if (is_correction_even_in_bulk(example, folder))
+        basis = WF_BASIS_CORRECTED;
     if (!wf_intake_label(snapshot, example, folder, basis))
         learned->unchanged++;
     else if (elsewhere)

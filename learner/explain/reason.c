@@ -165,9 +165,9 @@ char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
     if (decision->doubt == WF_DOUBT_TAKEN_BACK) {
         const char *name = NULL;
         const char *kind = such_mail(decision->document->digest, decision->such_mail, &name);
-        return g_strdup_printf("It stays here because you moved mail from %s%s out of %s, back to "
-                               "the inbox.",
-                               kind, name, folder);
+        return g_strdup_printf(
+            "It stays here because you chose the inbox over %s for mail from %s%s.", folder, kind,
+            name);
     }
     switch (decision->cause) {
     case WF_CAUSE_USER:

@@ -87,6 +87,26 @@ def test_teaching_in_bulk_makes_no_habit(mailbox):
     assert mailbox.classify(newsletter())["folder"] is None
 
 
+def test_taking_many_messages_back_at_once_stops_a_habit_too(mailbox):
+    paths = [mailbox.deliver("Bees", post()) for _ in range(15)]
+    trained(mailbox)
+    assert mailbox.classify(post())["folder"] == "Bees"
+    mailbox.run("learn", "INBOX", *paths[:11])
+    verdict = mailbox.classify(post())
+    assert verdict["folder"] is None and "you chose the inbox over Bees" in verdict["reason"]
+
+
+def test_correcting_many_misfiled_messages_at_once_changes_the_habit(mailbox):
+    trained(mailbox)
+    listed = {"list_id": "<news.shop.example>"}
+    mailbox.run("learn", "News", *(mailbox.save(newsletter(**listed)) for _ in range(3)))
+    mailbox.run("filing", "on")
+    filed = [mailbox.save(mailbox.run("filter", stdin=newsletter(**listed), text=False).stdout)
+             for _ in range(11)]
+    mailbox.run("learn", "Shopping", *filed)
+    assert mailbox.classify(newsletter(**listed))["folder"] == "Shopping"
+
+
 def test_a_reply_follows_its_thread_unless_that_is_switched_off(mailbox):
     mailbox.deliver("Garden", about("Garden", message_id="<root@example.net>"))
     trained(mailbox)
