@@ -1,6 +1,7 @@
 #include "tools/input.h"
 
 #include "learner/lookup.h"
+#include "learner/mail/mbox.h"
 #include "learner/mail/read.h"
 #include "learner/parallel.h"
 #include "tools/output.h"
@@ -44,7 +45,13 @@ WfDigest *wf_input_digest(const char *path, GError **error)
     g_autoptr(GBytes) bytes = load(path, &modified, error);
     if (!bytes)
         return NULL;
-    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
+    WfDigest *digest = NULL;
+    if (wf_mbox_holds_several(bytes))
+        wf_fail(error, WF_ERROR_DATA,
+                "this is an mbox of several messages, not one; \"whyfolder import\" learns such a "
+                "file");
+    else
+        digest = wf_digest_read(bytes, WF_READ_TEXT, error);
     if (!digest)
         wf_input_blame(path, error);
     else if (digest->arrived == 0)

@@ -76,19 +76,32 @@ static gint64 parse_time(const char *text)
 }
 
 /* Not every writer quotes a "From " in the text, so a message starts only where headers follow. */
-static gboolean starts_message(const Scan *scan, WfSpan ahead, gint64 *time)
+static gboolean starts_message(WfSpan ahead, gboolean is_first, gboolean after_empty_line,
+                               gint64 *time)
 {
     if (!wf_span_has_prefix(ahead, "From "))
         return FALSE;
     ahead = wf_span_head(ahead, LOOKAHEAD);
     g_autofree char *date = postmark_date(wf_span_take_line(&ahead));
     *time = parse_time(date);
-    if (!scan->key)
+    if (is_first)
         return TRUE;
     WfField field;
     gboolean has_headers = wf_span_has_prefix(ahead, ">From ") ||
                            (wf_header_next(&ahead, &field) && wf_span_length(field.name) > 0);
-    return has_headers && (*time || (!*date && scan->after_empty_line));
+    return has_headers && (*time || (!*date && after_empty_line));
+}
+
+gboolean wf_mbox_holds_several(GBytes *bytes)
+{
+    WfSpan rest = skip_preamble(wf_span_of_bytes(bytes));
+    if (!wf_span_has_prefix(rest, "From "))
+        return FALSE;
+    gint64 time;
+    while (wf_span_length(rest) > 0)
+        if (wf_line_is_empty(wf_span_take_line(&rest)) && starts_message(rest, FALSE, TRUE, &time))
+            return TRUE;
+    return FALSE;
 }
 
 static void end_message(Scan *scan)
@@ -155,7 +168,7 @@ static void scan_header(Scan *scan, WfSpan line)
 static void scan_line(Scan *scan, WfSpan *rest)
 {
     gint64 time = 0;
-    if (!scan->within_line && starts_message(scan, *rest, &time))
+    if (!scan->within_line && starts_message(*rest, !scan->key, scan->after_empty_line, &time))
         start_message(scan, time);
     WfSpan line = wf_span_take_line(rest);
     scan->after_empty_line = !scan->within_line && wf_line_is_empty(line);

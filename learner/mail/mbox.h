@@ -6,6 +6,9 @@
 /* Fails, naming the cause, unless the file is empty or starts as an mbox does. */
 gboolean wf_mbox_check(const char *path, GError **error);
 
+/* Whether the bytes are an mbox of more than one message. */
+gboolean wf_mbox_holds_several(GBytes *bytes);
+
 /* Appends a WfSourceMessage for each message, in little memory whatever the file's size. */
 gboolean wf_mbox_list(const char *path, GArray *messages, GError **error);
 

@@ -60,6 +60,16 @@ def test_one_bad_file_stops_learn_before_anything_changes(mailbox):
     assert not mailbox.store.exists()
 
 
+@pytest.mark.parametrize("command", [["learn", "Bills"], ["forget"], ["cotrain"], ["inspect"]])
+def test_an_mbox_is_not_taken_for_its_first_message(mailbox, command):
+    trained(mailbox, 1)
+    postmark = b"From ana@example.net Mon Jan  5 10:00:00 2026\n"
+    one = postmark + message(body="Dear Bo,\n\nFrom now on I pay.") + b"\n"
+    mailbox.run(*command, mailbox.save(one))
+    two = mailbox.save(one + postmark + message())
+    assert "mbox of several" in mailbox.run(*command, two, status=65).stderr
+
+
 @pytest.mark.parametrize("name", ["Trash", "", "../x", "a//b", "bell\a"])
 def test_a_name_that_cannot_be_a_target_is_refused(mailbox, name):
     mailbox.run("learn", name, stdin=message(), status=64)
