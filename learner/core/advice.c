@@ -79,8 +79,29 @@ GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error)
     return parse_terms(texts, snapshot->language, wf_snapshot_advice(snapshot)->groups, error);
 }
 
+/* Unquoted, `invoice not paid` would ask for all three words: the opposite of what was meant. */
+static gboolean check_for_operators(char **texts, GError **error)
+{
+    static const struct {
+        const char *word, *advice;
+    } operators[] = {
+        {"and", "to ask for both, write 'this + that'"},
+        {"not", "to rule a word out, write not:word"},
+        {"or", "give each choice as a keyword or rule of its own, or make a group of them"},
+    };
+    for (char **text = texts; *text && text[1]; text++)
+        for (gsize i = 0; i < G_N_ELEMENTS(operators); i++)
+            if (g_ascii_strcasecmp(*text, operators[i].word) == 0)
+                return wf_fail(error, WF_ERROR_USAGE,
+                               "%s does not join terms; %s (the word itself is '\"%s\"')", *text,
+                               operators[i].advice, *text);
+    return TRUE;
+}
+
 GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error)
 {
+    if (!check_for_operators(texts, error))
+        return NULL;
     g_autoptr(GPtrArray) terms = wf_advice_parse(snapshot, texts, error);
     for (guint i = 0; terms && i < terms->len; i++) {
         for (const char *const *name = wf_term_concepts(terms->pdata[i]); *name; name++) {

@@ -41,7 +41,8 @@ void wf_advice_redirect(WfSnapshot *snapshot, guint32 from, guint32 to);
 /* A new array of WfTerm, which may name the mailbox's groups. Equal terms are there once. */
 GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error);
 
-/* The same for terms that are about to be stored: an image concept must exist, too. */
+/* The same for terms that the user typed to be stored: an image concept must exist, and a bare
+ * "and", "or" or "not" before another term is taken for a slip. */
 GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error);
 
 /* Lessons leave ignored terms out. So once one counts again, the examples must be replayed. */

@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+import pytest
+
 from support import WHYFOLDER
 from support.mail import message
 from support.topics import about, imported
@@ -131,3 +133,12 @@ def test_a_group_can_go_only_when_nothing_uses_it(mailbox):
     mailbox.run("group", "remove", "outer")
     mailbox.run("group", "remove", "inner")
     assert mailbox.records("group", "list") == []
+
+
+@pytest.mark.parametrize("command", ["rule", "keyword", "group"])
+def test_a_bare_operator_between_terms_is_not_taken_for_a_word(mailbox, command):
+    for word, hint in (("NOT", "not:word"), ("or", "make a group"), ("AND", "this + that")):
+        result = mailbox.run(command, "add", "bills", "invoice", word, "paid", status=64)
+        assert hint in result.stderr
+    assert not mailbox.store.exists()
+    mailbox.run(command, "add", "bills", "invoice", '"not"', "paid")
