@@ -59,6 +59,16 @@ static void put_back_example(WfSnapshot *snapshot, WfSlice key, const WfSlice *b
         wf_example_delete(snapshot->txn, &id);
 }
 
+/* An import may have found the message meanwhile, which would keep it. */
+static void forget_again(WfSnapshot *snapshot, WfSlice key)
+{
+    WfId id;
+    if (!wf_txn_unpack(snapshot->txn, key, &id, sizeof id))
+        return;
+    wf_example_delete(snapshot->txn, &id);
+    wf_message_set_forgotten(snapshot->txn, &id, TRUE);
+}
+
 static gboolean put_back(WfTable table, WfSlice key, const WfSlice *before, void *data)
 {
     const Undoing *undoing = data;
@@ -67,6 +77,8 @@ static gboolean put_back(WfTable table, WfSlice key, const WfSlice *before, void
         put_back_example(undoing->snapshot, key, before);
     else if (table == WF_TABLE_FOLDERS)
         wf_folder_put_back(txn, key, before, !undoing->exact);
+    else if (table == WF_TABLE_FORGOTTEN && before)
+        forget_again(undoing->snapshot, key);
     else if (table != WF_TABLE_DIGESTS) /* a digest goes with its example */
         wf_journal_put_back(table, key, before, txn);
     return TRUE;

@@ -59,6 +59,19 @@ def test_undo_keeps_what_an_import_has_learned_since(mailbox):
     assert examples(mailbox) == {"INBOX": 13, "Apollo": 13, "Bills": 13, "Garden": 14}
 
 
+@pytest.mark.parametrize("new_mail", [0, 1])
+def test_undoing_the_learning_of_a_forgotten_message_forgets_it_again(mailbox, new_mail):
+    path = mailbox.deliver("Bills", message("private", "quetzal"))
+    trained(mailbox)
+    mailbox.run("forget", path)
+    mailbox.run("learn", "Bills", path)
+    trained(mailbox, new_mail)
+    mailbox.run("undo")
+    mailbox.run("import", mailbox.maildir)
+    assert "quetzal" not in mailbox.run("dump").stdout
+    assert examples(mailbox)["Bills"] == 12 + new_mail
+
+
 def test_history_lists_the_users_actions_and_no_import(mailbox):
     trained(mailbox)
     mailbox.run("learn", "Bills", stdin=message("Gas meter"))
