@@ -59,6 +59,7 @@ static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     const GPtrArray *digests = self->digests;
     WfLearned *learned = self->learned;
     learned->near = g_strdup(wf_target_near(snapshot, self->folder));
+    learned->new_folder = wf_target_is_new(snapshot, self->folder);
     WfFolder *target = wf_target_ensure(snapshot, self->folder, error);
     if (!target)
         return FALSE;

@@ -10,8 +10,9 @@
 #define WF_CORRECTIONS_MOST 10
 
 typedef struct {
-    char *folder;     /* as it is stored */
-    char *near;       /* an existing folder, if this one is new and nearly has its name */
+    char *folder; /* as it is stored */
+    char *near;   /* an existing folder, if this one is new and nearly has its name */
+    gboolean new_folder;
     guint learned;    /* messages that were new or unsorted, or only lay there */
     guint moved;      /* those that had been in another folder */
     guint unchanged;  /* those that the user had put there already */

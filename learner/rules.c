@@ -61,13 +61,11 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     RuleEdit *self = (RuleEdit *)edit;
     self->report->near = g_strdup(wf_target_near(snapshot, self->folder));
-    guint32 known = wf_folders_limit(snapshot->folders);
+    self->report->new_folder = wf_target_is_new(snapshot, self->folder);
     const WfFolder *folder = wf_target_ensure(snapshot, self->folder, error);
     g_autoptr(GPtrArray) terms = folder ? wf_advice_parse_new(snapshot, self->terms, error) : NULL;
     if (!terms)
         return FALSE;
-
-    self->report->new_folder = folder->id >= known;
 
     /* A second rule with the same terms could never fire, so the first one is changed. */
     const GArray *rules = wf_snapshot_advice(snapshot)->rules;

@@ -77,6 +77,22 @@ WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **err
     return folder;
 }
 
+gboolean wf_target_is_new(const WfSnapshot *snapshot, const char *typed)
+{
+    g_autofree char *name = wf_folder_name_clean(typed, NULL);
+    const WfFolder *folder = name ? wf_folders_find(snapshot->folders, name) : NULL;
+    return !folder || folder->deleted;
+}
+
+/* Some mail programs show every folder below the inbox. */
+static const char *without_inbox(const char *name)
+{
+    gsize length = strlen(WF_INBOX);
+    gboolean below = g_ascii_strncasecmp(name, WF_INBOX, length) == 0 &&
+                     (name[length] == '.' || name[length] == '/');
+    return below ? name + length + 1 : name;
+}
+
 /* People call Projects/Apollo just Apollo. `names` ends in NULL. */
 static const char *near_last_level(const char *typed, const GPtrArray *names)
 {
@@ -105,6 +121,8 @@ const char *wf_target_near(const WfSnapshot *snapshot, const char *typed)
     }
     g_ptr_array_add(names, NULL);
     const char *meant = wf_similar_name(name, (const char *const *)names->pdata);
+    if (!meant)
+        meant = wf_similar_name(without_inbox(name), (const char *const *)names->pdata);
     return meant ? meant : near_last_level(name, names);
 }
 

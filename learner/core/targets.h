@@ -28,3 +28,6 @@ WfFolder *wf_target_find(const WfSnapshot *snapshot, const char *typed, GError *
 
 /* For "did you mean": the existing folder that a new name is nearly, else NULL. */
 const char *wf_target_near(const WfSnapshot *snapshot, const char *typed);
+
+/* Whether wf_target_ensure() would make the folder, or bring it back. */
+gboolean wf_target_is_new(const WfSnapshot *snapshot, const char *typed);

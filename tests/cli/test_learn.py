@@ -82,6 +82,17 @@ def test_a_nearly_existing_folder_is_queried_but_accepted(mailbox):
     assert examples(mailbox)["Gardn"] == 1
 
 
+@pytest.mark.parametrize("name", ["INBOX.Garden", "Inbox/Garden"])
+def test_a_folder_named_as_if_below_the_inbox_is_queried(mailbox, name):
+    trained(mailbox, 1)
+    assert "did you mean Garden" in mailbox.run("learn", name, stdin=message()).stderr
+
+
+def test_learn_says_when_it_makes_a_folder(mailbox):
+    assert "Music is a new folder" in mailbox.run("learn", "Music", stdin=message()).stdout
+    assert "new folder" not in mailbox.run("learn", "Music", stdin=message()).stdout
+
+
 def test_forget_is_final_and_import_respects_it(mailbox):
     path = mailbox.deliver("Bills", message("private", "quetzal"))
     trained(mailbox)

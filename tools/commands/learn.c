@@ -13,6 +13,8 @@ static void print_text(const WfLearned *learned)
     if (learned->unchanged)
         wf_say("You had already put %u message%s in %s.", learned->unchanged,
                wf_plural(learned->unchanged), learned->folder);
+    if (learned->new_folder && !learned->near)
+        wf_say("%s is a new folder; make sure that your mail program has it too.", learned->folder);
     if (learned->held)
         wf_say("Nothing is filed there, because %s; \"whyfolder filing on FOLDER\" changes that.",
                learned->held);
