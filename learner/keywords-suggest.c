@@ -118,10 +118,14 @@ static GArray *rank(GHashTable *words, guint messages, guint most)
         /* We would not offer what `keyword list` might flag, nor what one message alone has. */
         if (2 * word->there < matched || word->there < MIN(2, messages))
             continue;
+        const char *spelling = commonest_spelling(word);
+        /* A day, a price or an extension makes no keyword. */
+        if (!spelling[strspn(spelling, "0123456789")])
+            continue;
         double precision = (double)word->there / (matched + DOUBT_MESSAGES);
         double recall = (double)word->there / messages;
         WfTellingWord telling = {
-            wf_term_quote(commonest_spelling(word)),
+            wf_term_quote(spelling),
             (1 + BETA_SQUARED) * precision * recall / (BETA_SQUARED * precision + recall),
             matched,
             word->there,

@@ -32,7 +32,7 @@ void wf_print_confusions(const char *heading, const GArray *confusions, guint mo
         g_autofree char *filed =
             confusion->filed ? g_strdup_printf("and was sure enough to file %u", confusion->filed)
                              : g_strdup("but was not sure enough to file any");
-        wf_say_wrapped("  ", "It took %u message%s of %s for %s, %s.", confusion->count,
+        wf_say_wrapped("  ", "For %u message%s of %s it guessed %s, %s.", confusion->count,
                        wf_plural(confusion->count), confusion->belongs, confusion->taken_for,
                        filed);
     }

@@ -75,6 +75,9 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, const WfLesson *l
                                where);
     if (folder != inquiry->decision->guess)
         return g_strdup_printf("It is also like this message %s:", where);
+    /* Each message that a rule gets right counts the same. */
+    if (inquiry->snapshot->model->rulebook)
+        return g_strdup_printf("It is like this message %s, which fits the same rule:", where);
     return g_strdup_printf("It is like this message %s, which counted more than any other:", where);
 }
 

@@ -230,3 +230,10 @@ def test_a_keyword_that_looks_like_an_option_can_be_removed(mailbox):
     (removal,) = [fix for fix in explanation["fixes"] if " keyword " in fix["command"]]
     paste(mailbox, removal["command"])
     assert mailbox.records("keyword", "list") == []
+
+
+def test_no_message_is_said_to_count_most_for_a_learned_rule(mailbox):
+    imported(mailbox)
+    mailbox.run("method", "ripper")
+    text = mailbox.run("explain", "--style", "similar", stdin=about("Garden", 1)).stdout
+    assert "which fits the same rule" in text

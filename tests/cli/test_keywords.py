@@ -164,7 +164,7 @@ def test_the_list_flags_what_the_filing_contradicts(mailbox):
 
 def test_suggestions_are_telling_words_as_spelled_that_are_new(mailbox):
     for seed in range(30):
-        mailbox.deliver("Music", about("Music", seed, subject="Cellos"))
+        mailbox.deliver("Music", about("Music", seed, subject="Cellos 3671"))
     imported(mailbox, 10)
     words = mailbox.records("keyword", "suggest", "Music")
     assert words[0]["term"] == "Cellos" and (words[0]["there"], words[0]["matched"]) == (30, 30)

@@ -109,7 +109,7 @@ def test_the_trend_counts_deliveries_apart_from_trials(busy):
     assert trend["confusions"] == [
         {"belongs": "Travel", "taken_for": "Music", "count": 1, "filed": 1}]
     for command in ("trend", "status"):
-        assert "1 message of Travel for Music" in busy.run(command).stdout
+        assert "1 message of Travel it guessed Music" in busy.run(command).stdout
 
 
 def test_weeks_start_on_monday_and_empty_ones_keep_their_place(mailbox, monkeypatch):

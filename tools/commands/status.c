@@ -41,7 +41,7 @@ static void print_json(const WfMailbox *mailbox, const WfMailboxStatus *status)
 
 static void print_messages(const WfMailboxStatus *status)
 {
-    wf_say("It has learned from %u message%s, %u of them sorted by your own hand.",
+    wf_say("It has learned from %u message%s, %u of them through your moves and corrections.",
            status->examples, wf_plural(status->examples), status->by_hand);
     const struct {
         guint count;
