@@ -300,6 +300,8 @@ gboolean wf_parts_read(const char *line, GArray *parts, GError **error)
 
 static gboolean needs_quotes(const char *value)
 {
+    if (g_strv_contains((const char *[]){"and", "or", "not", NULL}, value))
+        return TRUE;
     if (is_one_of(value, "-'’/") || strstr(value, " -") || strstr(value, "AND ") ||
         strstr(value, "OR ") || strstr(value, "NOT ") || g_str_has_suffix(value, " AND") ||
         g_str_has_suffix(value, " OR") || g_str_has_suffix(value, " NOT"))

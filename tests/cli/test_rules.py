@@ -142,3 +142,8 @@ def test_a_bare_operator_between_terms_is_not_taken_for_a_word(mailbox, command)
         assert hint in result.stderr
     assert not mailbox.store.exists()
     mailbox.run(command, "add", "bills", "invoice", '"not"', "paid")
+
+
+def test_a_rule_with_such_a_word_can_be_pasted_back(mailbox):
+    (rule,) = mailbox.records("rule", "add", "Bills", '"not"', "paid")
+    assert "No change" in mailbox.run("rule", "add", "Bills", *rule["terms"]).stdout
