@@ -23,6 +23,7 @@ def test_a_corrected_message_classifies_as_corrected(mailbox):
 
 def test_a_correction_changes_the_guess_for_the_next_message(mailbox):
     trained(mailbox)
+
     def lesson():
         return message("Violin lesson", "Rosin, bow and scales.", sender="vera@example.com")
     mailbox.run("learn", "Music", stdin=lesson())
