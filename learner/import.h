@@ -47,5 +47,9 @@ WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
 WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
                             GError **error);
 
+/* A new list of the absolute paths that the last import read. It is empty if that was a whole one,
+ * or if there was none. */
+GStrv wf_import_last_paths(WfMailbox *mailbox);
+
 void wf_imported_free(WfImported *imported);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfImported, wf_imported_free)

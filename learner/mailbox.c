@@ -44,3 +44,8 @@ gboolean wf_mailbox_is_current(const WfMailbox *mailbox)
 {
     return wf_store_is_current(mailbox->store);
 }
+
+void wf_mailbox_set_patience(WfMailbox *mailbox, guint seconds)
+{
+    wf_store_set_patience(mailbox->store, seconds);
+}

@@ -23,3 +23,6 @@ gboolean wf_mailbox_is_enrolled(const WfMailbox *mailbox);
 
 /* FALSE once its files have been removed, replaced or cut short: free it and open it again. */
 gboolean wf_mailbox_is_current(const WfMailbox *mailbox);
+
+/* A change then waits only so long for other writers, and not minutes, before WF_ERROR_BUSY. */
+void wf_mailbox_set_patience(WfMailbox *mailbox, guint seconds);

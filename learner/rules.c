@@ -173,3 +173,35 @@ GArray *wf_rules_list(WfMailbox *mailbox, GError **error)
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     return snapshot ? describe(snapshot, NULL, error) : NULL;
 }
+
+static gboolean asks_for_concept(const WfRule *rule, const char *name)
+{
+    for (guint i = 0; i < rule->terms->len; i++)
+        if (g_strv_contains(wf_term_concepts(g_ptr_array_index(rule->terms, i)), name))
+            return TRUE;
+    return FALSE;
+}
+
+GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return NULL;
+    /* Kept mail has no pictures, so none of it need be read. */
+    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, 0, error);
+    if (!census)
+        return NULL;
+    GArray *infos = wf_rule_infos_new();
+    for (guint i = 0; i < rules->len; i++)
+        if (asks_for_concept(&g_array_index(rules, WfRule, i), concept_name))
+            wf_rule_infos_add(infos, snapshot, census, i, i + 1);
+    return infos;
+}
+
+char *wf_rule_draft(const WfDigest *digest)
+{
+    const char *source = *digest->list ? digest->list : digest->from;
+    g_autofree char *quoted = wf_term_quote(source);
+    return *source ? g_strconcat(*digest->list ? "list:" : "from:", quoted, NULL) : NULL;
+}

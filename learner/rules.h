@@ -2,6 +2,7 @@
  * decides. Rules are numbered from 1, in that order. */
 #pragma once
 
+#include "learner/mail/digest.h"
 #include "learner/mailbox.h"
 #include "learner/preview.h"
 #include "learner/track-record.h"
@@ -43,3 +44,9 @@ GArray *wf_rules_list(WfMailbox *mailbox, GError **error);
 /* A new array of at most `most` WfRuleInfo, best first: patterns in the user's mail that no rule of
  * theirs covers yet. `folder` may be NULL. */
 GArray *wf_rules_suggest(WfMailbox *mailbox, const char *folder, guint most, GError **error);
+
+/* The same as wf_rules_list(), for just the rules that ask for an image concept. */
+GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError **error);
+
+/* A new term for mail like this message: its list, else its sender. NULL if it has neither. */
+char *wf_rule_draft(const WfDigest *digest);

@@ -57,6 +57,13 @@ static const Setting table[] = {
     {FIELD(socket_group), TEXT, "", NULL, NULL},
     {FIELD(socket_mode), MODE, "0660", "^0?[0-7]{3}$", "an octal mode such as 0660"},
     {FIELD(metrics_file), PATH, "", NULL, NULL},
+    {FIELD(web_url), TEXT, "", "^(https?://[][\\w.:-]+(/[\\w./~-]*)?)?$",
+     "an address such as https://mail.example.org/whyfolder/"},
+    {FIELD(web_port), NUMBER, "8642", "^([1-9]\\d{0,3}|[1-5]\\d{4}|6[0-4]\\d{3})$",
+     "a number from 1 to 64999"},
+    {FIELD(web_idle_seconds), NUMBER, "3600", "^[1-9][0-9]{0,4}$", "a number from 1 to 99999"},
+    {FIELD(imap_url), TEXT, "", "^(imaps?://[][\\w.:-]+/?)?$",
+     "an address such as imaps://mail.example.org"},
 };
 
 /* A relative path starts beside the file that gives it, so that all programs agree on it. */

@@ -31,6 +31,11 @@ typedef struct {
     char *socket_group; /* NULL: that of the socket's directory */
     guint socket_mode;
     char *metrics_file; /* NULL: none is written */
+
+    char *web_url; /* where browsers find the web page; NULL: it serves only one person */
+    guint web_port;
+    guint web_idle_seconds;
+    char *imap_url; /* of the server that checks passwords; may be NULL */
 } WfSettings;
 
 /* Reads `path`; with NULL, the site's file if there is one. `store`, unless NULL, overrides the

@@ -2,6 +2,7 @@
 
 #include "learner/core/snapshot.h"
 #include "learner/explain/confusions.h"
+#include "learner/track-record.h"
 
 void wf_trend_free(WfTrend *trend)
 {
@@ -40,14 +41,26 @@ static void count_delivered(WfFiling *filing, WfConfusions *confusions, const Wf
     }
 }
 
+/* Whether the lesson was judged, and tells where its message belongs. */
+static gboolean was_tried(const WfLesson *lesson)
+{
+    return lesson && lesson->head.basis != WF_BASIS_GUESSED && !lesson->head.neglected &&
+           lesson->head.confidence != 0;
+}
+
+static gboolean was_sure(const WfSnapshot *snapshot, const WfLessonHead *head)
+{
+    return head->guess != WF_INBOX_ID && head->confidence >= snapshot->options.threshold;
+}
+
 static void count_tried(WfFiling *filing, WfConfusions *confusions, const WfSnapshot *snapshot,
                         const WfExample *example)
 {
     g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &example->id);
-    const WfLessonHead *head = lesson ? &lesson->head : NULL;
-    if (!head || head->basis == WF_BASIS_GUESSED || head->neglected || head->confidence == 0)
+    if (!was_tried(lesson))
         return;
-    gboolean sure = head->guess != WF_INBOX_ID && head->confidence >= snapshot->options.threshold;
+    const WfLessonHead *head = &lesson->head;
+    gboolean sure = was_sure(snapshot, head);
     filing->messages++;
     filing->filed += sure;
     filing->corrected += sure && head->guess != head->folder;
@@ -95,4 +108,52 @@ WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError *
     while (trend->periods->len > 0 && is_empty(&g_array_index(trend->periods, WfPeriod, 0)))
         g_array_remove_index(trend->periods, 0);
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&trend) : NULL;
+}
+
+static WfFolderRecord *record_of(GHashTable *records, const WfSnapshot *snapshot, guint32 folder)
+{
+    const char *known = wf_folders_name(snapshot->folders, folder);
+    const char *name = known ? known : "";
+    if (!g_hash_table_contains(records, name))
+        g_hash_table_insert(records, g_strdup(name), g_new0(WfFolderRecord, 1));
+    return g_hash_table_lookup(records, name);
+}
+
+static void count_for_folders(GHashTable *records, const WfSnapshot *snapshot,
+                              const WfExample *example)
+{
+    const WfLabel *label = &example->label;
+    guint32 filed = WF_INBOX_ID;
+    if (wf_example_has_verdict(example)) {
+        if (example->delivered_status != WF_STATUS_INBOX)
+            filed = example->delivered_folder;
+        if (label->basis == WF_BASIS_FILED)
+            record_of(records, snapshot, label->folder)->untouched++;
+        if (label->basis <= WF_BASIS_FILED ||
+            (label->basis < WF_BASIS_MOVED && label->folder == WF_INBOX_ID))
+            return;
+    } else {
+        g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &example->id);
+        if (!was_tried(lesson))
+            return;
+        filed = was_sure(snapshot, &lesson->head) ? lesson->head.guess : WF_INBOX_ID;
+    }
+    record_of(records, snapshot, label->folder)->kept++;
+    if (filed == label->folder)
+        record_of(records, snapshot, filed)->right++;
+    else
+        record_of(records, snapshot, filed)->wrong++;
+}
+
+GHashTable *wf_folder_records(WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return NULL;
+    g_autoptr(GHashTable) records = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    for (guint i = examples->len - MIN(examples->len, WF_TRACK_RECORD_MESSAGES); i < examples->len;
+         i++)
+        count_for_folders(records, snapshot, g_ptr_array_index(examples, i));
+    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&records) : NULL;
 }

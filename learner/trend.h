@@ -38,3 +38,15 @@ typedef struct {
 WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError **error);
 void wf_trend_free(WfTrend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTrend, wf_trend_free)
+
+/* How one folder has fared, counted as the periods are. */
+typedef struct {
+    guint kept;      /* messages that the user keeps there */
+    guint right;     /* those of them that were filed there, or would have been */
+    guint wrong;     /* filed there, but the user keeps them elsewhere */
+    guint untouched; /* filed there and merely left */
+} WfFolderRecord;
+
+/* A new table from a folder's name to its WfFolderRecord, over the newest WF_TRACK_RECORD_MESSAGES.
+ * A folder that none of them concerns is left out. */
+GHashTable *wf_folder_records(WfMailbox *mailbox, GError **error);

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 struct WfPlacesLock {
@@ -21,9 +20,12 @@ WfPlacesLock *wf_places_lock(const WfMailbox *mailbox, GError **error)
     g_autofree char *path =
         g_build_filename(wf_store_directory(mailbox->store), "places.lock", NULL);
     lock->fd = open(path, O_CREAT | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600);
-    if (lock->fd >= 0 && flock(lock->fd, LOCK_EX) == 0)
+    if (lock->fd >= 0 && wf_store_flock(mailbox->store, lock->fd) == 0)
         return g_steal_pointer(&lock);
-    wf_fail_errno(error, errno, "cannot lock %s", path);
+    if (errno == EWOULDBLOCK)
+        wf_fail(error, WF_ERROR_BUSY, "an import holds %s; try again", path);
+    else
+        wf_fail_errno(error, errno, "cannot lock %s", path);
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "learner/core/advice.h"
 #include "learner/core/targets.h"
+#include "learner/rules.h"
 
 typedef struct {
     const WfInquiry *inquiry;
@@ -63,11 +64,9 @@ static void offer_to_release(const Fixing *fixing, guint32 folder)
 static void offer_rule(const Fixing *fixing, guint32 folder)
 {
     const WfDigest *digest = fixing->inquiry->digest;
-    const char *source = *digest->list ? digest->list : digest->from;
-    g_autofree char *quoted = wf_term_quote(source);
-    g_autofree char *term = g_strconcat(*digest->list ? "list:" : "from:", quoted, NULL);
+    g_autofree char *term = wf_rule_draft(digest);
     /* A new rule comes last, so it would not beat one that fired. */
-    if (*source && is_sound(fixing, term) && fixing->inquiry->decision->cause != WF_CAUSE_RULE)
+    if (term && is_sound(fixing, term) && fixing->inquiry->decision->cause != WF_CAUSE_RULE)
         offer(fixing, "rule add", ARGUMENTS(name_of(fixing, folder), term),
               "If all mail from %s belongs in %s", *digest->list ? "this list" : "this sender",
               wf_inquiry_place(fixing->inquiry, folder));

@@ -9,6 +9,8 @@
 #include "learner/moves.h"
 #include "learner/sort/ledger.h"
 
+#define PATHS_KEY "imported"
+
 static WfOutcome outcome_of(WfTxn *txn, const WfExample *example, guint32 folder)
 {
     if (example->label.basis < WF_BASIS_FILED)
@@ -82,6 +84,23 @@ static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, gboolean whole
     return TRUE;
 }
 
+static void remember_paths(WfTxn *txn, const GPtrArray *sources, gboolean whole)
+{
+    g_autofree const char **paths = g_new0(const char *, sources->len + 1);
+    for (guint i = 0; !whole && i < sources->len; i++)
+        paths[i] = wf_source_path(g_ptr_array_index(sources, i));
+    wf_txn_put_record(txn, WF_TABLE_META, wf_slice_text(PATHS_KEY),
+                      g_variant_new_bytestring_array(paths, -1));
+}
+
+GStrv wf_import_last_paths(WfMailbox *mailbox)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    g_autoptr(GVariant) paths =
+        txn ? wf_txn_get_record(txn, WF_TABLE_META, wf_slice_text(PATHS_KEY), "aay") : NULL;
+    return paths ? g_variant_dup_bytestring_array(paths, NULL) : g_new0(char *, 1);
+}
+
 static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean whole,
                           WfProgressFunc progress, GError **error)
 {
@@ -98,6 +117,7 @@ static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean
     if (!snapshot)
         return NULL;
     snapshot->progress = progress;
+    remember_paths(snapshot->txn, sources, whole);
     if (!reconcile(survey, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
         return NULL;
     return g_steal_pointer(&survey->report);

@@ -1,3 +1,4 @@
+learner_libwhyfolder_a_SOURCES += learner/pictures/attempt.c learner/pictures/attempt.h learner/pictures/shift.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/choose.c learner/pictures/choose.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/haul.c learner/pictures/haul.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/look.c learner/pictures/look.h

@@ -1,10 +1,9 @@
 #include "learner/pictures/teach.h"
 
-#include "learner/core/mailbox-private.h"
 #include "learner/error.h"
+#include "learner/pictures/attempt.h"
 #include "learner/pictures/choose.h"
 #include "learner/pictures/haul.h"
-#include "learner/pictures/models.h"
 
 /* The entries of a change that are files to read, in order. */
 static GStrv paths_of(const WfConceptChange *change)
@@ -106,13 +105,14 @@ static char *describe(const WfConceptChange *change, const char *name, guint cha
 }
 
 gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptChange *change,
-                          WfTaught *taught, GError **error)
+                          WfTaught *taught, WfShift *shift, GError **error)
 {
     g_auto(GStrv) paths = paths_of(change);
     g_autoptr(WfHaul) haul = wf_haul_new(mailbox, paths, NULL, &taught->pool, error);
-    g_autoptr(WfTxn) txn = haul ? wf_txn_begin(mailbox->store, WF_TXN_WRITE, error) : NULL;
-    if (!txn)
+    g_autoptr(WfAttempt) attempt = haul ? wf_attempt_begin(mailbox, name, shift, error) : NULL;
+    if (!attempt)
         return FALSE;
+    WfTxn *txn = attempt->txn;
     wf_haul_store(haul, txn);
     gboolean has_pictures = change->pictures[WF_SIDE_YES] || change->pictures[WF_SIDE_NO];
     g_autoptr(WfTeaching) teaching =
@@ -127,30 +127,33 @@ gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptC
 
     taught->changed = take_step(teaching, tags);
     g_autofree char *description = describe(change, teaching->name, taught->changed);
-    return wf_teaching_put(txn, teaching, error) && wf_models_commit(txn, error, "%s", description);
+    return wf_teaching_put(txn, teaching, error) && wf_attempt_finish(attempt, description, error);
 }
 
-gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, GError **error)
+gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, WfShift *shift,
+                            GError **error)
 {
-    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_WRITE, error);
-    g_autoptr(WfTeaching) teaching = txn ? wf_teaching_find(txn, name, error) : NULL;
+    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
+    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
     if (!teaching)
         return FALSE;
     if (step < 1 || step > wf_teaching_steps(teaching))
         return wf_fail(error, WF_ERROR_USAGE, "\"%s\" has no step %u", teaching->name, step);
     while (wf_teaching_steps(teaching) > step)
         g_array_set_size(teaching->tags, teaching->tags->len - 1);
-    return wf_teaching_put(txn, teaching, error) &&
-           wf_models_commit(txn, error, "concept back %s %u", teaching->name, step);
+    g_autofree char *description = g_strdup_printf("concept back %s %u", teaching->name, step);
+    return wf_teaching_put(attempt->txn, teaching, error) &&
+           wf_attempt_finish(attempt, description, error);
 }
 
-gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, GError **error)
+gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfShift *shift, GError **error)
 {
-    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_WRITE, error);
-    g_autoptr(WfTeaching) teaching = txn ? wf_teaching_find(txn, name, error) : NULL;
+    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
+    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
     if (!teaching)
         return FALSE;
-    wf_txn_delete(txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name));
-    wf_txn_delete(txn, WF_TABLE_SHEETS, wf_slice_text(teaching->name));
-    return wf_models_commit(txn, error, "concept delete %s", teaching->name);
+    wf_txn_delete(attempt->txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name));
+    wf_txn_delete(attempt->txn, WF_TABLE_SHEETS, wf_slice_text(teaching->name));
+    g_autofree char *description = g_strconcat("concept delete ", teaching->name, NULL);
+    return wf_attempt_finish(attempt, description, error);
 }

@@ -1,8 +1,9 @@
-/* Changing a mailbox's image concepts. Each call is one action that `undo` can reverse. */
+/* Changing a mailbox's image concepts. Each call is one action that `undo` can reverse. Given a
+ * WfShift it changes nothing and fills that in, and the mailbox need only be open for reading. */
 #pragma once
 
 #include "learner/concept/concept.h"
-#include "learner/pictures/pool.h"
+#include "learner/pictures/shift.h"
 
 typedef struct {
     /* For each WfSide, a list of pictures or NULL; WF_SIDE_UNKNOWN takes examples back. An entry is
@@ -20,10 +21,11 @@ typedef struct {
 
 /* Makes the concept if it is new, which takes an example. The caller clears `taught->pool`. */
 gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptChange *change,
-                          WfTaught *taught, GError **error);
+                          WfTaught *taught, WfShift *shift, GError **error);
 
 /* Drops all that was taught after `step`. */
-gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, GError **error);
+gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, WfShift *shift,
+                            GError **error);
 
 /* Its pictures stay in the pool. */
-gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, GError **error);
+gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfShift *shift, GError **error);

@@ -33,7 +33,8 @@ static gboolean is_still_there(int fd, const char *path)
 
 gboolean wf_writer_lock(const WfStore *store, WfWriterLock *lock, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+    guint patience = store->patience ? store->patience : PATIENCE_SECONDS;
+    gint64 deadline = g_get_monotonic_time() + patience * G_TIME_SPAN_SECOND;
     do {
         int fd = open_directory(store, lock);
         if (fd < 0 && errno != ENOENT)
@@ -61,4 +62,20 @@ void wf_writer_unlock(const WfStore *store, WfWriterLock *lock)
     }
     close(lock->fd);
     lock->fd = -1;
+}
+
+void wf_store_set_patience(WfStore *store, guint seconds)
+{
+    store->patience = seconds;
+}
+
+int wf_store_flock(const WfStore *store, int fd)
+{
+    gint64 deadline = g_get_monotonic_time() + store->patience * G_TIME_SPAN_SECOND;
+    while (flock(fd, store->patience ? LOCK_EX | LOCK_NB : LOCK_EX) < 0) {
+        if (errno != EWOULDBLOCK || g_get_monotonic_time() > deadline)
+            return -1;
+        g_usleep(RETRY_MICROSECONDS);
+    }
+    return 0;
 }

@@ -39,6 +39,13 @@ gboolean wf_store_exists(const WfStore *store);
 /* FALSE when the file on disk is no longer the whole of the one that was opened. */
 gboolean wf_store_is_current(const WfStore *store);
 
+/* How long a writer waits for others. */
+void wf_store_set_patience(WfStore *store, guint seconds);
+
+/* Takes another of the store's locks as flock(2) does. If a patience was set and runs out, it fails
+ * with EWOULDBLOCK. */
+int wf_store_flock(const WfStore *store, int fd);
+
 /* Bytes on disk. */
 guint64 wf_store_size(const WfStore *store);
 

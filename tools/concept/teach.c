@@ -20,7 +20,7 @@ static const GOptionEntry teach_options[] = {
 static gboolean apply(WfCall *call, GError **error)
 {
     WfTaught taught = {0};
-    gboolean done = wf_concept_teach(call->mailbox, call->args[0], &change, &taught, error);
+    gboolean done = wf_concept_teach(call->mailbox, call->args[0], &change, &taught, NULL, error);
     wf_warn_skipped(&taught.pool);
     wf_pool_report_clear(&taught.pool);
     return done && wf_print_standing(call, call->args[0], error);
@@ -90,7 +90,7 @@ static gboolean go_back(WfCall *call, GError **error)
 {
     guint64 step;
     if (!choose_step(call, &step, error) ||
-        !wf_concept_go_back(call->mailbox, call->args[0], step, error))
+        !wf_concept_go_back(call->mailbox, call->args[0], step, NULL, error))
         return FALSE;
     if (!call->json)
         wf_say("It is as it was after step %u.", (guint)step);
@@ -112,7 +112,7 @@ const WfCommand wf_command_concept_back = {
 
 static gboolean delete_concept(WfCall *call, GError **error)
 {
-    if (!wf_concept_delete(call->mailbox, call->args[0], error))
+    if (!wf_concept_delete(call->mailbox, call->args[0], NULL, error))
         return FALSE;
     if (call->json)
         wf_print_json(json_pack("{so}", "deleted", wf_json_text(call->args[0])));
