@@ -41,6 +41,7 @@ include learner/sort/local.mk
 include milter/local.mk
 include tools/local.mk
 include tools/concept/local.mk
+include tools/web/local.mk
 include man/local.mk
 include contrib/local.mk
 include tests/local.mk

@@ -22,6 +22,8 @@ PKG_CHECK_MODULES([NLOPT], [nlopt])
 PKG_CHECK_MODULES([CAP], [libcap >= 2.30])
 PKG_CHECK_MODULES([SYSTEMD], [libsystemd])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+PKG_CHECK_MODULES([WEB], [libmicrohttpd >= 0.9.71 libcurl >= 7.64])
+PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 AC_CHECK_LIB([stemmer], [sb_stemmer_new], [AC_SUBST([STEMMER_LIBS], [-lstemmer])],
   [AC_MSG_ERROR([libstemmer is missing (Debian: libstemmer-dev)])])
 AC_CHECK_LIB([milter], [smfi_main], [AC_SUBST([MILTER_LIBS], [-lmilter])],

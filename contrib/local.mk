@@ -27,3 +27,4 @@ install-data-local:
 
 uninstall-local:
 	for name in $(SHIPPED); do rm -rf '$(DESTDIR)$(pkgdatadir)'/$$name; done
+EXTRA_DIST += contrib/drawings.py contrib/nginx contrib/web_tour.py

@@ -4,3 +4,4 @@ dist_man_MANS += man/whyfolder-milter.8 man/whyfolder.conf.5 man/whyfolder-heade
 dist_man_MANS += man/whyfolder-concept.1
 dist_man_MANS += man/whyfolder-users.8
 dist_man_MANS += man/whyfolder-deploy.7
+dist_man_MANS += man/whyfolder-web.1

@@ -16,8 +16,9 @@ EXTRA_DIST += tests/run tests/stages.sh
 
 # For tests/fuzz/run, in a build that is instrumented for it.
 .PHONY: fuzzer
-fuzzer: learner/libwhyfolder.a
-	$(COMPILE) -fsanitize=fuzzer -o fuzz-$(NAME) $(srcdir)/tests/fuzz/fuzz-$(NAME).c $(LDADD)
+fuzzer: learner/libwhyfolder.a tools/libweb.a
+	$(COMPILE) -fsanitize=fuzzer -o fuzz-$(NAME) $(srcdir)/tests/fuzz/fuzz-$(NAME).c \
+	    tools/libweb.a $(LDADD)
 
 if CONCEPTS
 check_PROGRAMS += tests/unit/test-concept tests/unit/test-decoder tests/unit/test-view
@@ -59,3 +60,7 @@ EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store
 check_PROGRAMS += tests/unit/test-steering
 EXTRA_DIST += tests/install
+check_PROGRAMS += tests/unit/test-web
+tests_unit_test_web_LDADD = tools/libweb.a $(LDADD)
+EXTRA_DIST += tests/browser
+EXTRA_DIST += tests/bench/web.py

@@ -84,7 +84,7 @@ unit_tests() {
     return "$status"
 }
 
-# python_tests BUILD: those of the command line and of the servers, which need root.
+# python_tests BUILD: those of the command line, and of the servers and browser, which need root.
 python_tests() {
     local status=0 report=$PWD/build/junit.xml servers run all bad
     servers=$(tests/server/fetch-servers) || return

@@ -55,3 +55,4 @@ extern const WfCommand wf_command_users_remove;
 extern const WfCommand wf_command_users_backup;
 extern const WfCommand wf_command_users_restore;
 extern const WfCommand wf_command_users_compact;
+extern const WfCommand wf_command_web;

@@ -52,3 +52,4 @@ tools_whyfolder_SOURCES += tools/commands/rule.c
 tools_whyfolder_SOURCES += tools/commands/set.c
 tools_whyfolder_SOURCES += tools/commands/stamp.c
 tools_whyfolder_SOURCES += tools/commands/status.c
+tools_whyfolder_SOURCES += tools/commands/web.c

@@ -10,6 +10,7 @@ static const WfCommand *const commands[] = {
     &wf_command_explain,
     &wf_command_recent,
     &wf_command_trend,
+    &wf_command_web,
     &wf_command_learn,
     &wf_command_keyword_add,
     &wf_command_keyword_stronger,

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, SOURCE, WHYFOLDER
+from support import BUILD, SOURCE, WHYFOLDER, WITH_CONCEPTS
+from support.web import serving
 
 
 @pytest.fixture
@@ -44,4 +45,12 @@ def test_the_demo_says_why_the_milter_did_not_start(tmp_path, scratch):
     result = demo(tmp_path, scratch)
     assert result.returncode == 1
     assert "the milter did not start:\nno room for a socket" in result.stderr
+    assert list(scratch.iterdir()) == []
+
+
+def test_the_web_demo_shows_the_new_mail_and_cleans_up(scratch):
+    with serving(["env", f"WHYFOLDER_BUILD={BUILD}", f"TMPDIR={scratch}", SOURCE / "contrib/demo",
+                  "--web"]) as web:
+        assert "Would go to Projects/Apollo" in web.get().text
+        assert not WITH_CONCEPTS or "receipt" in web.get("concepts").text
     assert list(scratch.iterdir()) == []

@@ -15,7 +15,8 @@ from servers.opendkim import OpenDkim
 from servers.postfix import Outside, Postfix
 from servers.sendmail import Sendmail
 from servers.topics import FORGED, about, lessons
+from servers.web import Web
 from servers.whyfolder import BareMilter, Milter, Store
 
 __all__ = ["FORGED", "BareMilter", "Dovecot", "Machine", "Milter", "OpenDkim", "Outside",
-           "Postfix", "Sendmail", "Store", "about", "lessons", "wait_for"]
+           "Postfix", "Sendmail", "Store", "Web", "about", "lessons", "wait_for"]

@@ -22,6 +22,8 @@ instance_name = dovecot-{number}
 log_path = /dev/stderr
 protocols = imap lmtp
 listen = 127.0.0.1
+login_trusted_networks = 127.0.0.1
+auth_failure_delay = 0
 ssl = no
 disable_plaintext_auth = no
 auth_username_format = {username_format}
@@ -33,7 +35,7 @@ mail_plugins = quota
 quota_full_tempfail = no
 passdb {{
   driver = static
-  args = nopassword=y
+  args = {passwords}
 }}
 userdb {{
   driver = passwd-file
@@ -64,6 +66,10 @@ UNLIMITED = "".join(f"\nservice {name} {{\n  vsz_limit = 0\n}}\n" for name in ("
 
 def message_id(message: bytes) -> str:
     return re.findall(rb"(?im)^Message-ID:\s*(\S+)", message)[0].decode()
+
+
+def password_of(user: str) -> str:
+    return "secret-" + user.partition("@")[0]
 
 
 @dataclass
@@ -99,8 +105,9 @@ class Dovecot:
     the first has none."""
 
     def __init__(self, machine: Machine, store: Store, users: Iterable[str], number: int = 0,
-                 before: str = "", after: str = "", full: Iterable[str] = ()) -> None:
-        """The users in `full` are over their quota."""
+                 before: str = "", after: str = "", full: Iterable[str] = (),
+                 passwords: bool = False) -> None:
+        """The users in `full` are over their quota. With `passwords`, only password_of() does."""
         self.machine = machine
         self.store = store
         self.imap_port = 1430 + number
@@ -112,6 +119,7 @@ class Dovecot:
         self.config = machine.write(f"etc/dovecot/dovecot-{number}.conf", CONFIG.format(
             number=number, home=store.home, imap_port=self.imap_port, lmtp_port=self.lmtp_port,
             username_format="%Lu" if "@" in next(iter(self.folders)) else "%Ln",
+            passwords="password=secret-%n" if passwords else "nopassword=y",
             before=before, after=after + (UNLIMITED if is_sanitized() else "")))
 
         scripts = machine.root / "etc/dovecot/whyfolder"
@@ -131,7 +139,7 @@ class Dovecot:
     def imap(self, user: str) -> Imap:
         """A session, logged in; use it in a `with`."""
         session = Imap(self.machine, self.imap_port)
-        session.login(user, "any")
+        session.login(user, password_of(user))
         return session
 
     def create(self, user: str, *folders: str) -> None:

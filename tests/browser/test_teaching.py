@@ -1,0 +1,166 @@
+"""Teaching in a real browser. Each result is checked on the command line."""
+
+import json
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+
+from servers.dovecot import imap_name
+from servers.smtp import with_crlf
+from support import WITH_CONCEPTS
+from support.mail import message
+from support.pictures import disc, landscape, receipt, save
+from support.topics import TOPICS, about
+
+ANA, BO, CY = (f"{name}@example.org" for name in ("ana", "bo", "cy"))
+LETTER = message("Zucchini <b>glut</b>", "Zucchini all over the greenhouse. Bring compost.",
+                 "gil@example.net")
+
+# The place on the screen of a phrase within the message's text.
+LOCATE = """
+const walker = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
+while (!walker.nextNode().data.includes(arguments[0]));
+const range = new Range(), start = walker.currentNode.data.indexOf(arguments[0]);
+range.setStart(walker.currentNode, start);
+range.setEnd(walker.currentNode, start + arguments[0].length);
+return range.getBoundingClientRect();
+"""
+
+
+@pytest.fixture(scope="module")
+def taught(web):
+    for topic in TOPICS:
+        web.store.teach(BO, topic, [about(topic, seed) for seed in range(20)])
+    web.store.teach(BO, "Garden", [LETTER])
+    return lambda *args, **options: web.store.records(BO, *args, **options)
+
+
+@pytest.fixture
+def letter(web, taught, browser):
+    """The browser, signed in and at the message."""
+    browser.sign_in(web, BO)
+    browser.leave(lambda: browser.find("[name=q]").send_keys("zucchini\n"))
+    browser.until(lambda: not browser.find_elements("css selector", ".working"))
+    browser.press(".mails a")
+    assert browser.find("h1").text == "Zucchini <b>glut</b>"
+    return browser
+
+
+def drag(browser, phrase, start, end):
+    """From one fraction of the phrase's width to another."""
+    box = browser.execute_script(LOCATE, phrase)
+    actions = ActionChains(browser, duration=0)
+    pointer = actions.w3c_actions.pointer_action
+    for fraction, press in ((start, pointer.pointer_down), (end, pointer.pointer_up)):
+        pointer.move_to_location(int(box["x"] + fraction * box["width"]), int(box["y"] + 8))
+        press()
+    actions.perform()
+
+
+def test_a_new_user_is_guided_and_their_mail_is_learned(web, browser):
+    web.dovecot.create(ANA, "Garden")
+    with web.dovecot.imap(ANA) as session:
+        session.append(imap_name("Garden"), None, None, with_crlf(message("First shoots")))
+    browser.sign_in(web, ANA)
+    browser.shows("It has not learned anything yet")
+    browser.find("[value=enrol]").click()
+    browser.shows("First shoots")
+    assert web.store.records(ANA, "status")[0]["examples"] == 1
+
+
+def test_a_correction_is_previewed_made_and_undone(letter, taught):
+    letter.leave(lambda: letter.find("#learn-folder").send_keys("Travel\n"))
+    letter.shows("It does not move this message")
+    assert taught("classify", stdin=LETTER)[0]["folder"] == "Garden"
+    letter.press("#confirm")
+    assert "belongs in Travel" in letter.find(".notice").text
+    assert taught("classify", stdin=LETTER)[0]["folder"] == "Travel"
+    letter.press(".notice [value=undo]")
+    assert taught("classify", stdin=LETTER)[0]["folder"] == "Garden"
+
+
+def test_a_clicked_word_becomes_a_keyword(letter, taught):
+    drag(letter, "Bring", 0.5, 0.5)
+    letter.press("#picker [value=keyword-add]")
+    (trial,) = taught("keyword", "add", "Garden", "Bring", "--dry-run")
+    assert letter.find("#broken").text == str(trial["broken"])
+    letter.press("#confirm")
+    assert ("Garden", "bring", "normal") in [
+        (found["folder"], found["term"].lower(), found["emphasis"])
+        for found in taught("keyword", "list")]
+
+
+def test_a_selected_phrase_can_be_ignored(letter, taught):
+    drag(letter, "all over", 0.02, 1)
+    letter.press("#picker [value=keyword-ignore]")
+    letter.press("#confirm")
+    assert [found["term"].strip('"') for found in taught("keyword", "list")
+            if found["emphasis"] == "ignored"] == ["all over"]
+
+
+def test_the_keyboard_reaches_a_word_and_can_cancel(letter, taught):
+    before = taught("history")
+    letter.find(".text mark").send_keys(Keys.ENTER)
+    letter.leave(lambda: letter.switch_to.active_element.send_keys(Keys.TAB * 2, Keys.ENTER))
+    letter.shows("counts against Garden")
+    letter.leave(ActionChains(letter).send_keys(Keys.ESCAPE).perform)
+    letter.shows("Always file mail like this")
+    assert taught("history") == before
+
+
+def test_a_rule_is_drafted_from_the_message(letter, taught):
+    letter.find("#rule summary").click()
+    letter.press("#rule [value=rule-add]")
+    letter.press("#confirm")
+    assert ("Garden", ["from:gil@example.net"]) in [
+        (rule["folder"], rule["terms"]) for rule in taught("rule", "list")]
+
+
+def test_a_suggested_rule_is_adopted_and_a_telling_word_weakened(web, browser, taught):
+    browser.sign_in(web, BO)
+    browser.get(web.url + "folder?name=Music")
+    suggested = taught("rule", "suggest", "Music")[0]
+    browser.press("#suggested [value=rule-add]")
+    browser.press("#confirm")
+    assert taught("rule", "list")[-1]["terms"] == suggested["terms"]
+    word = taught("keyword", "suggest", "Music")[0]["term"]
+    browser.press("#telling [value=keyword-weaker]")
+    browser.press("#confirm")
+    assert [(found["term"], found["emphasis"]) for found in taught("keyword", "list", "Music")
+            if found["folder"]] == [(word, "weaker")]
+
+
+def test_no_page_is_wider_than_a_phone(web, letter):
+    pages = [letter.current_url] + [web.url + link for link in (
+        "", "folders?whole=1", "folder?name=Garden&whole=1", "trend", "history")]
+    letter.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                           {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False})
+    try:
+        for page in pages:
+            letter.get(page)
+            assert letter.execute_script("return document.documentElement.scrollWidth") <= 360, page
+    finally:
+        letter.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+if WITH_CONCEPTS:
+    def test_a_concept_is_taught_by_selecting_pictures(web, browser):
+        for draw in (receipt, landscape, disc):
+            save(web.store.home / "pictures", draw, range(4))
+        web.concept(CY, "pool", "add", web.store.home / "pictures")
+        browser.sign_in(web, CY)
+        browser.get(web.url + "concepts")
+        browser.leave(lambda: browser.find("#name").send_keys("receipt\n"))
+        for button, names in (("mark-yes", ["receipt-0", "receipt-1"]),
+                              ("mark-no", ["disc-0", "landscape-0"])):
+            for name in names:
+                browser.find(f"img[alt='{name}.png']").click()
+            browser.press(f"[value={button}]")
+            browser.press("#confirm")
+        browser.find("#quality circle")
+        matching = browser.find(".panel").find_elements("tag name", "img")
+        assert sorted(image.get_attribute("alt") for image in matching) == [
+            f"receipt-{number}.png" for number in range(4)]
+        assert all(image.get_property("naturalWidth") for image in matching)
+        status = json.loads(web.concept(CY, "status", "receipt", "--json"))
+        assert (status["yes"], status["no"], status["in_force"]) == (2, 2, True)

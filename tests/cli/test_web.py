@@ -1,0 +1,206 @@
+"""The pages of whyfolder web, for one person."""
+
+import fcntl
+import os
+import time
+from urllib.parse import urlencode
+
+import pytest
+
+from support.mail import message
+from support.topics import about, fill, imported
+from support.web import serving
+
+MARKUP = "<x-evil a='1'>\"&amp;{{token}}"
+
+
+@pytest.fixture
+def web(mailbox):
+    imported(mailbox)
+    mailbox.deliver("INBOX", about("Garden", 99, subject="Zucchini glut"), flags=None)
+    mailbox.run("import", mailbox.maildir)
+    with serving(mailbox.command("web")) as client:
+        yield client
+
+
+def eventually(web, words):
+    """Opens the list until it has caught up; catching up rests between runs."""
+    deadline = time.monotonic() + 90
+    while words not in web.get().text:
+        assert time.monotonic() < deadline
+        web.settle()
+        time.sleep(0.2)
+
+
+def test_the_list_and_the_message_give_the_verdict_of_the_command_line(mailbox, web):
+    (record,) = mailbox.records("explain", web.find("Zucchini").split("=")[1])
+    assert record["folder"] == "Garden"
+    listing = web.get(q="Zucchini").text
+    assert "Would go to Garden" in listing and record["reason"] in listing
+    page = web.get(web.find("Zucchini"))
+    assert record["summary"] in page.text and "It does not move this message" in page.text
+    assert page.all("mark", **{"class": "chosen"})
+
+
+@pytest.mark.parametrize("style", ["keywords", "rules", "similar"])
+def test_each_tab_gives_that_explanation(mailbox, web, style):
+    link = web.find("Zucchini")
+    (record,) = mailbox.records("explain", "--style", style, "--instead", "Music",
+                                link.split("=")[1])
+    text = web.get(f"{link}&style={style}&instead=Music").text
+    assert record["chosen"]["heading"] in text and record["other"]["heading"] in text
+
+
+def test_the_filters_find_unsure_and_misfiled_mail(mailbox, web):
+    mailbox.deliver("Music", about("Garden", 98, subject="Astray"))
+    mailbox.deliver("INBOX", message("Puzzling", "Quite unlike the rest."), flags=None)
+    mailbox.run("import", mailbox.maildir)
+    misfiled, unsure = web.get(show="misfiled").text, web.get(show="unsure").text
+    assert "Astray" in misfiled and "Puzzling" not in misfiled and "Zucchini" not in misfiled
+    assert "Puzzling" in unsure and "Zucchini" not in unsure
+
+
+def test_opening_the_list_catches_up_with_the_mailbox_last_imported(mailbox, web):
+    mailbox.deliver("INBOX", message("Only just here"), flags=None)
+    eventually(web, "Only just here")
+
+
+def test_a_mailbox_that_has_gone_is_reported(mailbox, web):
+    mailbox.maildir.rename(mailbox.home / "elsewhere")
+    eventually(web, "Your mailbox could not be read")
+
+
+def test_an_empty_store_is_explained_and_not_created(mailbox):
+    with serving(mailbox.command("web")) as web:
+        assert "whyfolder web ~/Maildir" in web.get().text
+        assert "once whyfolder has learned" in web.get("folders").text
+        assert "no figures" in web.get("trend").text
+        assert "changed nothing yet" in web.get("history").text
+    assert not mailbox.store.exists()
+
+
+def test_a_mailbox_on_the_command_line_is_learned(mailbox):
+    fill(mailbox, 2)
+    with serving(mailbox.command("web", mailbox.maildir)) as web:
+        assert len(web.get().links("message?")) == 6
+    assert "nowhere" in mailbox.run("web", "nowhere", status=66).stderr
+
+
+def test_a_preview_changes_nothing_and_counts_as_a_dry_run_does(mailbox, web):
+    (trial,) = mailbox.records("rule", "add", "Music", "tomato", "--dry-run")
+    assert trial["broken"] > 0
+    preview = web.post("folders", do="rule-add", folder="Music", terms="tomato")
+    assert f"{trial['fixed']} fixed {trial['broken']} broken" in preview.text
+    assert mailbox.records("history") == []
+    done = web.confirm("folders", preview)
+    assert f"broke {trial['broken']}" in done.text and done.all("button", value="undo")
+    assert len(mailbox.records("rule", "list")) == 1
+
+
+def test_a_form_sent_twice_counts_once(mailbox, web):
+    preview = web.post("folders", do="keyword-stronger", folder="Garden", term="mulch")
+    web.confirm("folders", preview)
+    once = mailbox.records("keyword", "list")
+    assert "here is a fresh preview" in web.confirm("folders", preview).text
+    assert mailbox.records("keyword", "list") == once
+
+
+def test_an_old_undo_button_takes_back_nothing_else(mailbox, web):
+    number = dict(web.change("folders", do="filing-on").hidden())["number"]
+    mailbox.run("keyword", "add", "Garden", "mulch")
+    assert "no longer the last change" in web.post("history", 422, do="undo", number=number).text
+    assert len(mailbox.records("history")) == 2
+
+
+def test_the_switches_and_boldness_are_stored(mailbox, web):
+    web.change("folders", do="filing-on")
+    web.change("folders", do="filing-off", folder="Music")
+    page = web.change("folders", do="boldness", boldness="careful")
+    assert [entry["action"] for entry in mailbox.records("history")] == [
+        "set boldness careful", "filing off Music", "set filing on"]
+    assert page.all("button", value="careful", **{"aria-pressed": "true"})
+    assert page.all("button", **{"aria-label": "File into Music", "aria-checked": "false"})
+    assert "Switched off filing into Music" in web.get("history").text
+
+
+def test_rules_can_be_reordered_and_removed(mailbox, web):
+    for term in ("tomato", "mulch", "orchard"):
+        mailbox.run("rule", "add", "Garden", term)
+    web.change("folders", do="rule-move", number=3, place=2)
+    web.change("folders", do="rule-remove", number=1)
+    assert [rule["terms"] for rule in mailbox.records("rule", "list")] == [["orchard"], ["mulch"]]
+
+
+def test_picked_words_are_never_syntax(mailbox, web):
+    web.change(web.find("Zucchini"), do="keyword-ignore", words="not:this + that")
+    assert [found["term"] for found in mailbox.records("keyword", "list")] == ['"not:this + that"']
+
+
+def test_a_folder_shows_its_record_words_and_rules_without_a_script(mailbox, web):
+    page = web.get(web.get("folder", name="Garden").links("folder?")[0])
+    for word in mailbox.records("keyword", "suggest", "Garden")[:3]:
+        assert f"{word['term']}{word['there']} of {word['matched']}" in page.text
+    assert mailbox.records("rule", "suggest", "Garden")[0]["condition"] in page.text
+    assert "30 messages learned from" in page.text and "100% of what is filed here" in page.text
+
+
+def test_the_chart_and_the_confusions_show_a_misfiled_message(mailbox, web):
+    mailbox.deliver("Music", about("Garden", 98))
+    mailbox.run("import", mailbox.maildir)
+    page = web.get("trend")
+    assert page.all("circle") and "MusicGarden" in page.text
+    assert "100% of what is filed here" not in web.get("folder", name="Garden").text
+
+
+@pytest.mark.parametrize("fields, field, problem", [
+    ({"do": "learn", "form": "learn", "folder": "Trash"}, "folder", "Trash"),
+    ({"do": "keyword-add", "form": "keyword", "folder": "", "words": "x"}, "folder", "Choose a"),
+    ({"do": "rule-add", "form": "rule", "folder": "Music", "terms": "/(/"}, "terms", "/(/"),
+])
+def test_a_form_error_stands_by_its_field_and_keeps_what_was_typed(web, fields, field, problem):
+    page = web.post(web.find("Zucchini"), 422, **fields)
+    (place,) = [i for i, (_, found) in enumerate(page.elements) if "aria-invalid" in found]
+    assert page.elements[place][1]["name"] == field
+    assert any(found.get("role") == "alert" for _, found in page.elements[place:place + 3])
+    assert problem in page.text and page.all("input", name="folder", value=fields["folder"])
+
+
+def test_markup_stays_text_on_every_page(mailbox, web):
+    sender = '"<x-evil a=1>" <eve@example.net>'
+    mail = message(MARKUP, MARKUP + " quince", sender, html="<x-evil>quince &lt;x-evil></x-evil>")
+    mailbox.run("learn", MARKUP, stdin=mail)
+    link = web.find("quince")
+    folder = "folder?" + urlencode({"name": MARKUP, "whole": 1})
+    preview = web.post(link, do="keyword-add", folder=MARKUP, words=MARKUP)
+    pages = [preview, web.confirm(link, preview),
+             web.change(folder, do="rule-add", folder=MARKUP, terms="quince"),
+             web.post(link, 422, do="rule-add", form="rule", folder=MARKUP,
+                      terms="/(</textarea>" + MARKUP),
+             web.get(), web.get(folder), web.get("folders", whole=1), web.get("history"),
+             web.get("folder", 404, name=MARKUP + "2")]
+    for page in pages:
+        assert MARKUP in page.text
+        assert not page.all("x-evil") and not any("a" in found for _, found in page.elements)
+    assert web.get(q=MARKUP).all("input", name="q", value=MARKUP)
+
+
+def test_a_busy_store_is_reported_promptly_and_can_still_be_read(mailbox, web):
+    preview = web.post("folders", do="filing-on")
+    (store,) = mailbox.store.iterdir()
+    lock = os.open(store, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    start = time.monotonic()
+    assert "whyfolder is busy" in web.confirm("folders", preview, 503).text
+    assert time.monotonic() - start < 30
+    assert "Filing is off" in web.get("folders").text
+    os.close(lock)
+    assert "Filing is on" in web.confirm("folders", preview).text
+
+
+def test_a_damaged_store_gives_a_page_that_says_so(mailbox, web):
+    (file,) = mailbox.store.glob("*/data.mdb")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:10000])
+    assert "is damaged" in web.get(status=500).text
+    file.write_bytes(whole)
+    assert "Zucchini" in web.get().text

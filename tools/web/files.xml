@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/whyfolder">
+    <file>static/icon.svg</file>
+    <file>static/script.js</file>
+    <file>static/style.css</file>
+    <file>templates/affected.html</file>
+    <file>templates/bar.html</file>
+    <file>templates/bottom.html</file>
+    <file>templates/chart.html</file>
+    <file>templates/concept.html</file>
+    <file>templates/concepts.html</file>
+    <file>templates/conditions.html</file>
+    <file>templates/errand.html</file>
+    <file>templates/folder.html</file>
+    <file>templates/folders.html</file>
+    <file>templates/history.html</file>
+    <file>templates/message.html</file>
+    <file>templates/pending.html</file>
+    <file>templates/piece.html</file>
+    <file>templates/preview.html</file>
+    <file>templates/problem.html</file>
+    <file>templates/recent.html</file>
+    <file>templates/rule.html</file>
+    <file>templates/shifted.html</file>
+    <file>templates/side.html</file>
+    <file>templates/sign-in.html</file>
+    <file>templates/steps.html</file>
+    <file>templates/switch.html</file>
+    <file>templates/token.html</file>
+    <file>templates/top.html</file>
+    <file>templates/trend.html</file>
+    <file>templates/welcome.html</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,219 @@
+/* What the forms about messages, keywords, rules and filing do. */
+#include "learner/feedback.h"
+#include "learner/history.h"
+#include "learner/keywords.h"
+#include "learner/lookup.h"
+#include "learner/text/term.h"
+#include "tools/web/change.h"
+#include "tools/web/mail.h"
+#include "tools/web/pages.h"
+#include "tools/web/view.h"
+
+static void say_of_folder(WfChange *change, const char *folder, const char *near, const char *held)
+{
+    if (near)
+        wf_change_say(change, wf_view_text("%s is a new folder. Did you mean %s?", folder, near));
+    if (held)
+        wf_change_say(change, wf_view_text("Nothing is filed in %s, because %s. Its switch under "
+                                           "Folders changes that.",
+                                           folder, held));
+}
+
+static gboolean learn(WfChange *change, GError **error)
+{
+    g_autofree char *folder = wf_change_folder(change, error);
+    g_autoptr(GPtrArray) digests = g_ptr_array_new_with_free_func((GDestroyNotify)wf_digest_free);
+    WfDigest *digest =
+        folder ? wf_lookup(change->mailbox, wf_form_get(change->visit->query, "id"), error) : NULL;
+    if (!digest)
+        return FALSE;
+    g_ptr_array_add(digests, digest);
+    g_auto(WfLearned) learned = {0};
+    if (!wf_learn(change->mailbox, folder, digests, "the web page", &learned, change->preview,
+                  error))
+        return FALSE;
+    wf_change_say(change, wf_view_text("“%s” belongs in %s.",
+                                       *digest->subject ? digest->subject : "(no subject)",
+                                       wf_view_place(learned.folder)));
+    wf_change_say(change, wf_view_text("This changes how future mail is sorted. It does not move "
+                                       "this message."));
+    say_of_folder(change, learned.folder, learned.near, learned.held);
+    return TRUE;
+}
+
+/* "words" are picked from a message, and so are never syntax; a "term" may be. */
+static char *term_of(WfChange *change, GError **error)
+{
+    const char *words = wf_form_find(change->form, "words");
+    const char *term = wf_form_find(change->form, "term");
+    if (words) {
+        g_autofree char *trimmed = g_strstrip(g_strdup(words));
+        return wf_term_quote(trimmed);
+    }
+    if (!term)
+        wf_fail(error, WF_ERROR_USAGE, "type a word or phrase");
+    return g_strdup(term);
+}
+
+static void say_keyword(WfChange *change, const WfKeywordInfo *info)
+{
+    const char *open = *info->term == '"' ? "" : "“";
+    const char *close = *open ? "”" : "";
+    if (info->folder)
+        wf_change_say(change, wf_view_text("%s%s%s %s %s.", open, info->term, close,
+                                           wf_emphasis_describe(info->emphasis),
+                                           wf_view_place(info->folder)));
+    else
+        wf_change_say(change, wf_view_text("%s%s%s is %signored.", open, info->term, close,
+                                           info->emphasis == WF_EMPHASIS_NONE ? "no longer " : ""));
+    if (info->was == info->emphasis)
+        wf_change_say(change, wf_view_text("That was so already."));
+    if (info->emphasis != WF_EMPHASIS_NONE)
+        wf_change_say(change, wf_view_record(&info->record, info->folder));
+    if (info->contradicted)
+        wf_change_say(change, wf_view_text("Your own filing contradicts it."));
+}
+
+static gboolean change_keyword(WfChange *change, GError **error)
+{
+    WfKeywordAction action = change->variant;
+    gboolean everywhere = action == WF_KEYWORD_IGNORE ||
+                          (action == WF_KEYWORD_REMOVE && !wf_form_find(change->form, "folder"));
+    g_autofree char *term = term_of(change, error);
+    g_autofree char *folder = term && !everywhere ? wf_change_folder(change, error) : NULL;
+    g_auto(WfKeywordReport) report = {0};
+    if (!term || (!everywhere && !folder) ||
+        !wf_keywords_change(change->mailbox, action, folder, (char *[]){term, NULL}, &report,
+                            change->preview, error))
+        return FALSE;
+    for (guint i = 0; i < report.keywords->len; i++)
+        say_keyword(change, &g_array_index(report.keywords, WfKeywordInfo, i));
+    if (report.empty)
+        wf_change_say(change, wf_view_text("%s has no sorted mail yet, and keywords alone file "
+                                           "nothing. Teach it a message, or add a rule.",
+                                           folder));
+    say_of_folder(change, folder, report.near, report.held);
+    return TRUE;
+}
+
+gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
+{
+    g_autofree char *folder = wf_change_folder(change, error);
+    g_auto(WfRuleReport) report = {0};
+    if (folder && !*terms)
+        return wf_fail(error, WF_ERROR_USAGE, "type at least one condition");
+    if (!folder || !wf_rule_add(change->mailbox, folder, terms, &report, change->preview, error))
+        return FALSE;
+    const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
+    wf_change_say(change, wf_view_text("Mail always goes to %s if %s.", wf_view_place(rule->folder),
+                                       rule->condition));
+    wf_change_say(change, wf_view_record(&rule->record, rule->folder));
+    if (report.unchanged)
+        wf_change_say(change, wf_view_text("You had that rule already."));
+    if (report.was)
+        wf_change_say(change, wf_view_text("It replaces the same rule for %s.", report.was));
+    if (rule->overruled)
+        wf_change_say(
+            change, wf_view_text("An earlier rule sends %u of those elsewhere.", rule->overruled));
+    say_of_folder(change, rule->folder, report.near, rule->held);
+    return TRUE;
+}
+
+static gboolean add_rule(WfChange *change, GError **error)
+{
+    g_auto(GStrv) lines = g_strsplit_set(wf_form_get(change->form, "terms"), "\r\n", -1);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **line = lines; *line; line++)
+        if (*g_strstrip(*line))
+            g_strv_builder_add(builder, *line);
+    g_auto(GStrv) terms = g_strv_builder_end(builder);
+    return wf_change_add_rule(change, terms, error);
+}
+
+static gboolean remove_rule(WfChange *change, GError **error)
+{
+    char *numbers[] = {(char *)wf_form_get(change->form, "number"), NULL};
+    g_auto(WfRuleReport) report = {0};
+    if (!wf_rules_remove(change->mailbox, numbers, &report, change->preview, error))
+        return FALSE;
+    const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
+    wf_change_say(change, wf_view_text("No rule sends mail to %s just because %s.",
+                                       wf_view_place(rule->folder), rule->condition));
+    return TRUE;
+}
+
+static gboolean move_rule(WfChange *change, GError **error)
+{
+    g_auto(WfRuleReport) report = {0};
+    if (!wf_rule_move(change->mailbox, wf_form_get(change->form, "number"),
+                      wf_form_get(change->form, "place"), &report, change->preview, error))
+        return FALSE;
+    const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
+    wf_change_say(change, wf_view_text("Rule %u is: to %s if %s.", rule->number,
+                                       wf_view_place(rule->folder), rule->condition));
+    return TRUE;
+}
+
+static gboolean switch_filing(WfChange *change, GError **error)
+{
+    gboolean on = change->variant;
+    char *folder = (char *)wf_form_find(change->form, "folder");
+    if (folder) {
+        wf_change_say(change, wf_view_text(on ? "Mail may be filed in %s."
+                                              : "No mail is filed in %s; it stays in the inbox.",
+                                           folder));
+        return wf_set_folder_filing(change->mailbox, (char *[]){folder, NULL}, on, change->preview,
+                                    error);
+    }
+    wf_change_say(change, json_string(on ? "Filing is on: new mail is moved when whyfolder is sure."
+                                         : "Filing is off: all new mail stays in the inbox."));
+    return wf_set_option(change->mailbox, "filing", on ? "on" : "off", change->preview, error);
+}
+
+static gboolean set_boldness(WfChange *change, GError **error)
+{
+    const char *boldness = wf_form_get(change->form, "boldness");
+    wf_change_say(change, wf_view_text("Filing is %s.", boldness));
+    return wf_set_option(change->mailbox, "boldness", boldness, change->preview, error);
+}
+
+static gboolean undo(WfChange *change, GError **error)
+{
+    guint number = wf_form_number(change->form, "number");
+    if (!number)
+        return wf_fail(error, WF_ERROR_USAGE, "there is nothing to undo");
+    g_autoptr(WfHistoryEntry) entry = wf_visit_open(change->visit, WF_OPEN_CHANGE, error)
+                                          ? wf_undo(change->visit->mailbox, number, error)
+                                          : NULL;
+    if (!entry)
+        return FALSE;
+    g_autofree char *text = wf_history_text(entry);
+    wf_change_say(change, wf_view_text("Undone: %s", text));
+    return TRUE;
+}
+
+static gboolean start_errand(WfChange *change, GError **error)
+{
+    return wf_mail_start(change->visit, change->variant) ||
+           wf_fail(error, WF_ERROR_USAGE, "whyfolder does not know where your mail is");
+}
+
+const WfAction wf_mail_actions[] = {
+    {"learn", learn, "folder", 0, FALSE},
+    {"keyword-add", change_keyword, "term", WF_KEYWORD_ADD, FALSE},
+    {"keyword-stronger", change_keyword, "term", WF_KEYWORD_STRONGER, FALSE},
+    {"keyword-weaker", change_keyword, "term", WF_KEYWORD_WEAKER, FALSE},
+    {"keyword-against", change_keyword, "term", WF_KEYWORD_AGAINST, FALSE},
+    {"keyword-ignore", change_keyword, "term", WF_KEYWORD_IGNORE, FALSE},
+    {"keyword-remove", change_keyword, "term", WF_KEYWORD_REMOVE, FALSE},
+    {"rule-add", add_rule, "terms", 0, FALSE},
+    {"rule-remove", remove_rule, NULL, 0, FALSE},
+    {"rule-move", move_rule, NULL, 0, FALSE},
+    {"filing-on", switch_filing, NULL, TRUE, FALSE},
+    {"filing-off", switch_filing, NULL, FALSE, FALSE},
+    {"boldness", set_boldness, NULL, 0, FALSE},
+    {"undo", undo, NULL, 0, TRUE},
+    {"enrol", start_errand, NULL, WF_ERRAND_ENROL, TRUE},
+    {"collect", start_errand, NULL, WF_ERRAND_PICTURES, TRUE},
+    {0},
+};

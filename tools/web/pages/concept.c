@@ -1,0 +1,136 @@
+/* Teaching one concept: the two panels of Amershi et al. (2009), and how good it has become. */
+#include "learner/pictures/show.h"
+#include "learner/pictures/status.h"
+#include "tools/web/chart.h"
+#include "tools/web/pages.h"
+#include "tools/web/view.h"
+
+typedef struct {
+    const char *name, *label, *meaning;
+    WfViewMethod method;
+    gboolean neighbours;
+} View;
+
+static const View views[] = {
+    {"global", "Overview", "A few pictures that stand for all on each side.", WF_VIEW_GLOBAL,
+     FALSE},
+    {"global-neighbours", "Overview with look-alikes",
+     "Each row starts with a typical picture; those most like it follow.", WF_VIEW_GLOBAL, TRUE},
+    {"projected", "By differences", "Each row runs along one way in which the pictures differ.",
+     WF_VIEW_PROJECTED, FALSE},
+    {"projected-neighbours", "Differences with look-alikes",
+     "Rows run along ways in which the pictures differ, with look-alikes below.", WF_VIEW_PROJECTED,
+     TRUE},
+    {"certain", "Surest", "The pictures that whyfolder is surest of.", WF_VIEW_CERTAIN, FALSE},
+};
+
+static const View *show_views(WfVisit *visit)
+{
+    const View *chosen = views + G_N_ELEMENTS(views) - 1;
+    while (chosen > views && !g_str_equal(chosen->name, wf_form_get(visit->query, "view")))
+        chosen--;
+    json_t *list = json_array();
+    for (const View *view = views; view < views + G_N_ELEMENTS(views); view++)
+        json_array_append_new(list, json_pack("{ss ss sb}", "view", view->name, "label",
+                                              view->label, "chosen", view == chosen));
+    wf_visit_set_all(visit, json_pack("{so ss}", "views", list, "meaning", chosen->meaning));
+    return chosen;
+}
+
+static json_t *view_panel(const WfShow *show, WfSide side)
+{
+    static const char *const marks[WF_SIDE_UNKNOWN + 1] = {"yes", "no"};
+    json_t *pictures = json_array();
+    for (guint i = 0; i < show->exhibits->len; i++) {
+        const WfExhibit *one = &g_array_index(show->exhibits, WfExhibit, i);
+        if (one->side != side)
+            continue;
+        json_t *picture = wf_picture_view(one->picture);
+        json_object_update_new(picture,
+                               json_pack("{si sb ss?}", "column", (int)one->column + 1, "neighbour",
+                                         one->neighbour, "mark", marks[one->taught]));
+        json_array_append_new(pictures, picture);
+    }
+    return json_pack("{sb so}", "matching", side == WF_SIDE_YES, "pictures", pictures);
+}
+
+static json_t *view_curve(const GArray *steps)
+{
+    if (steps->len == 0)
+        return json_null();
+    guint floor = 60;
+    for (guint i = 0; i < steps->len; i++)
+        floor = g_array_index(steps, WfStep, i).quality < 0.6 ? 0 : floor;
+    json_t *chart = wf_chart_new("The quality after each step.", steps->len, floor);
+    wf_chart_add_line(chart, "chosen", "How often a “yes” outscores a “no”; 50% is guessing");
+    for (guint i = 0; i < steps->len; i++) {
+        const WfStep *step = &g_array_index(steps, WfStep, i);
+        wf_chart_add_point(chart, i, step->quality,
+                           wf_view_text("Step %u: %d%%, with %u yes and %u no", step->number,
+                                        wf_view_percent(step->quality), step->yes, step->no));
+        wf_chart_label(chart, i, wf_view_text("Step %u", step->number));
+    }
+    return chart;
+}
+
+static gboolean show_status(WfVisit *visit, const char *name, GError **error)
+{
+    gboolean with_curve = wf_visit_wants(visit, "quality");
+    g_autoptr(WfConceptStatus) status =
+        wf_concept_status(visit->mailbox, name, with_curve ? WF_STEPS_JUDGED_MAX : 0, error);
+    if (!status)
+        return FALSE;
+    g_autofree char *strictness = g_strdup_printf("%u", status->strictness);
+    wf_visit_fill_in(visit, "strictness", "strictness", strictness);
+    wf_visit_set_all(visit, json_pack("{sb sb}", "taught", TRUE, "in_force", status->in_force));
+    if (with_curve)
+        wf_visit_set(
+            visit, "quality",
+            json_pack("{so si si}", "chart", view_curve(status->steps), "stalled",
+                      status->stalled ? WF_STEPS_PATIENCE : 0, "better",
+                      status->best_step == status->last_step ? 0 : (int)status->best_step));
+    return TRUE;
+}
+
+static gboolean show_rules(WfVisit *visit, const char *name, GError **error)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
+    g_autoptr(GArray) rules = status ? wf_rules_of_concept(visit->mailbox, name, error) : NULL;
+    if (rules)
+        wf_visit_set_all(visit, json_pack("{so so}", "folder_names", wf_view_folder_names(status),
+                                          "rules", wf_view_rules(rules, NULL)));
+    return rules != NULL;
+}
+
+static gboolean show_panels(WfVisit *visit, const char *name, GError **error)
+{
+    const View *view = show_views(visit);
+    g_autoptr(WfShow) show =
+        wf_concept_overview(visit->mailbox, name, view->method, view->neighbours, error);
+    if (!show)
+        return FALSE;
+    wf_visit_set_all(visit,
+                     json_pack("{ss ss si si s[oo]}", "title", show->name, "name", show->name,
+                               "yes", (int)show->yes, "no", (int)show->no, "panels",
+                               view_panel(show, WF_SIDE_YES), view_panel(show, WF_SIDE_NO)));
+    return show->yes + show->no == 0 ||
+           (show_status(visit, show->name, error) && show_rules(visit, show->name, error));
+}
+
+gboolean wf_page_concept(WfVisit *visit, GError **error)
+{
+    const char *name = wf_form_get(visit->query, "name");
+    g_autoptr(GError) problem = NULL;
+    if (g_str_equal(wf_form_get(visit->query, "part"), "quality")
+            ? show_status(visit, name, &problem)
+            : show_panels(visit, name, &problem))
+        return wf_visit_render(visit, "concept");
+    if (!g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    /* The name was typed in the list's form. */
+    wf_visit_fill_in(visit, "concept", "name", name);
+    wf_visit_blame(visit, "concept", "name", problem->message);
+    return wf_page_concepts(visit, error);
+}

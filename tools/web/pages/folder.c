@@ -1,0 +1,87 @@
+/* One folder: its record, its words and its rules. */
+#include "learner/keywords.h"
+#include "learner/trend.h"
+#include "tools/web/pages.h"
+#include "tools/web/view.h"
+
+#define TELLING_WORDS 12
+#define SUGGESTED_RULES 4
+
+static json_t *view_telling(const GArray *words)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < words->len; i++) {
+        const WfTellingWord *word = &g_array_index(words, WfTellingWord, i);
+        json_array_append_new(list, json_pack("{ss si si si}", "term", word->term, "percent",
+                                              wf_view_percent(word->weight), "there",
+                                              (int)word->there, "matched", (int)word->matched));
+    }
+    return list;
+}
+
+static json_t *view_keywords(const GArray *keywords)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < keywords->len; i++) {
+        const WfKeywordInfo *info = &g_array_index(keywords, WfKeywordInfo, i);
+        if (info->folder)
+            json_array_append_new(list,
+                                  json_pack("{ss ss si so sb}", "term", info->term, "emphasis",
+                                            wf_emphasis_describe(info->emphasis), "percent",
+                                            100 * ((int)info->emphasis - WF_EMPHASIS_AGAINST) /
+                                                (WF_EMPHASIS_STRONGEST - WF_EMPHASIS_AGAINST),
+                                            "record", wf_view_record(&info->record, info->folder),
+                                            "contradicted", info->contradicted));
+    }
+    return list;
+}
+
+static gboolean show_advice(WfVisit *visit, const char *name, GError **error)
+{
+    g_autoptr(GArray) keywords = wf_keywords_list(visit->mailbox, name, error);
+    g_autoptr(GArray) rules = keywords ? wf_rules_list(visit->mailbox, error) : NULL;
+    if (rules)
+        wf_visit_set(visit, "advice",
+                     json_pack("{so so}", "keywords", view_keywords(keywords), "rules",
+                               wf_view_rules(rules, name)));
+    return rules != NULL;
+}
+
+static gboolean show_telling(WfVisit *visit, const char *name, GError **error)
+{
+    g_autoptr(GArray) words = wf_keywords_suggest(visit->mailbox, name, TELLING_WORDS, error);
+    if (words)
+        wf_visit_set(visit, "telling", json_pack("{so}", "words", view_telling(words)));
+    return words != NULL;
+}
+
+static gboolean show_suggested(WfVisit *visit, const char *name, GError **error)
+{
+    g_autoptr(GArray) rules = wf_rules_suggest(visit->mailbox, name, SUGGESTED_RULES, error);
+    if (rules)
+        wf_visit_set(visit, "suggested", json_pack("{so}", "rules", wf_view_rules(rules, NULL)));
+    return rules != NULL;
+}
+
+gboolean wf_page_folder(WfVisit *visit, GError **error)
+{
+    const char *name = wf_form_get(visit->query, "name");
+    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
+    g_autoptr(GHashTable) records = status ? wf_folder_records(visit->mailbox, error) : NULL;
+    if (!records)
+        return FALSE;
+    const WfFolderStatus *folder = NULL;
+    for (guint i = 0; i < status->folders->len; i++)
+        if (g_str_equal(g_array_index(status->folders, WfFolderStatus, i).name, name))
+            folder = &g_array_index(status->folders, WfFolderStatus, i);
+    if (!folder)
+        return wf_fail(error, WF_ERROR_NO_INPUT, "there is no folder \"%s\"", name);
+
+    if ((wf_visit_wants(visit, "advice") && !show_advice(visit, name, error)) ||
+        (wf_visit_wants(visit, "telling") && !show_telling(visit, name, error)) ||
+        (wf_visit_wants(visit, "suggested") && !show_suggested(visit, name, error)))
+        return FALSE;
+    wf_visit_set_all(visit, wf_view_folder(folder, records));
+    wf_visit_set_all(visit, json_pack("{ss sb}", "title", name, "filing", status->filing));
+    return wf_visit_render(visit, "folder");
+}

@@ -1,0 +1,91 @@
+#include "tools/web/view.h"
+
+#include "learner/folder-name.h"
+#include "learner/trend.h"
+#include "tools/dry-run.h"
+#include "tools/figures.h"
+
+json_t *wf_view_text(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    return wf_json_text(text);
+}
+
+const char *wf_view_place(const char *folder)
+{
+    return !folder || g_str_equal(folder, WF_INBOX) ? "the inbox" : folder;
+}
+
+json_t *wf_view_date(gint64 time)
+{
+    g_autoptr(GDateTime) then = time > 0 ? g_date_time_new_from_unix_local(time) : NULL;
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    if (!then)
+        return json_null();
+    gboolean this_year = g_date_time_get_year(then) == g_date_time_get_year(now);
+    gboolean today =
+        this_year && g_date_time_get_day_of_year(then) == g_date_time_get_day_of_year(now);
+    g_autofree char *text =
+        g_date_time_format(then, today ? "%H:%M" : (this_year ? "%-d %b" : "%-d %b %Y"));
+    return wf_json_text(text);
+}
+
+int wf_view_percent(double fraction)
+{
+    return (int)(100 * fraction);
+}
+
+json_t *wf_view_share(guint part, guint whole)
+{
+    g_autofree char *text = wf_share_text(part, whole);
+    return wf_json_text(whole ? text : "–");
+}
+
+json_t *wf_view_record(const WfTrackRecord *record, const char *folder)
+{
+    g_autofree char *text = wf_track_record_text(record, folder);
+    return wf_json_text(text);
+}
+
+json_t *wf_view_rules(const GArray *rules, const char *folder)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < rules->len; i++) {
+        const WfRuleInfo *rule = &g_array_index(rules, WfRuleInfo, i);
+        if (folder && !g_str_equal(folder, rule->folder))
+            continue;
+        g_autofree char *terms = g_strjoinv("\n", rule->terms);
+        json_array_append_new(
+            list, json_pack("{si si ss ss ss ss so si ss?}", "number", (int)rule->number, "earlier",
+                            MAX((int)rule->number - 1, 0), "folder", rule->folder, "place",
+                            wf_view_place(rule->folder), "terms", terms, "condition",
+                            rule->condition, "record", wf_view_record(&rule->record, rule->folder),
+                            "overruled", (int)rule->overruled, "held", rule->held));
+    }
+    return list;
+}
+
+json_t *wf_view_folder_names(const WfMailboxStatus *status)
+{
+    json_t *names = json_array();
+    for (guint i = 0; i < status->folders->len; i++)
+        json_array_append_new(names,
+                              wf_json_text(g_array_index(status->folders, WfFolderStatus, i).name));
+    return names;
+}
+
+json_t *wf_view_folder(const WfFolderStatus *folder, GHashTable *records)
+{
+    const WfFolderRecord *found = g_hash_table_lookup(records, folder->name);
+    WfFolderRecord record = found ? *found : (WfFolderRecord){0};
+    guint known = record.right + record.wrong;
+    return json_pack("{ss ss sb si ss? s{si si si si so so}}", "folder", folder->name, "place",
+                     wf_view_place(folder->name), "inbox", g_str_equal(folder->name, WF_INBOX),
+                     "examples", (int)folder->examples, "why", folder->why, "score", "kept",
+                     (int)record.kept, "known", (int)known, "right", (int)record.right, "untouched",
+                     (int)record.untouched, "caught", wf_view_share(record.right, record.kept),
+                     "precision", wf_view_share(record.right, known));
+}

@@ -1,0 +1,91 @@
+/* One request and its reply. Nothing beyond server.c knows libmicrohttpd. */
+#pragma once
+
+#include "learner/error.h"
+#include "tools/web/form.h"
+#include "tools/web/site.h"
+
+#define WF_SESSION_COOKIE "whyfolder"
+#define WF_SIGN_IN_COOKIE "whyfolder-sign-in"
+
+typedef enum {
+    WF_HTTP_OK = 200,
+    WF_HTTP_NO_CONTENT = 204,
+    WF_HTTP_SEE_OTHER = 303,
+    WF_HTTP_BAD_REQUEST = 400,
+    WF_HTTP_FORBIDDEN = 403,
+    WF_HTTP_NOT_FOUND = 404,
+    WF_HTTP_BAD_METHOD = 405,
+    WF_HTTP_NO_LENGTH = 411,
+    WF_HTTP_TOO_LARGE = 413,
+    WF_HTTP_ADDRESS_TOO_LONG = 414,
+    WF_HTTP_MISDIRECTED = 421,
+    WF_HTTP_WRONG_FORM = 422,
+    WF_HTTP_TOO_OFTEN = 429,
+    WF_HTTP_BROKEN = 500,
+    WF_HTTP_BUSY = 503,
+} WfHttpStatus;
+
+/* As it arrived. A header or cookie that it lacks is NULL. */
+typedef struct {
+    gboolean posted;
+    const char *target; /* the path and query, undecoded */
+    const char *host, *origin, *client;
+    const char *session_cookie, *sign_in_cookie;
+    const GString *body;
+} WfHttpRequest;
+
+typedef struct {
+    WfHttpStatus status;
+    const char *type;
+    GBytes *body; /* may be NULL */
+    char *location, *cookie;
+    gboolean lasting; /* the browser may keep it a while */
+} WfHttpReply;
+
+typedef struct {
+    WfSite *site;
+    WfHttpRequest request;
+    char *page;           /* the path within the site: "message" */
+    char *here;           /* with its query, as a link */
+    GArray *query, *form; /* WfFormField */
+    WfVisitor visitor;
+    WfMailbox *mailbox; /* always the visitor's own: nothing in a request chooses it */
+    json_t *data;       /* for the template */
+    WfHttpReply reply;
+} WfVisit;
+
+void wf_visit_clear(WfVisit *visit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfVisit, wf_visit_clear)
+
+/* Opens the visitor's mailbox, having closed it if it was open. */
+gboolean wf_visit_open(WfVisit *visit, WfOpenMode mode, GError **error);
+
+/* Gives the template a value, and takes it. The second takes all those of an object. */
+void wf_visit_set(WfVisit *visit, const char *name, json_t *value);
+void wf_visit_set_all(WfVisit *visit, json_t *object);
+
+/* Whether to work out a part of the page that reads much mail. The page comes without them, and its
+ * script then asks for each; with no script, a link asks for all. */
+gboolean wf_visit_wants(const WfVisit *visit, const char *part);
+
+/* Says what a form's field shows, unless it is to keep what was typed. */
+void wf_visit_fill_in(WfVisit *visit, const char *form, const char *field, const char *value);
+
+/* Shows a problem beside a field of the posted form, which keeps what was typed. */
+void wf_visit_blame(WfVisit *visit, const char *form, const char *field, const char *problem);
+
+/* With no `value`, removes the cookie. */
+void wf_visit_set_cookie(WfVisit *visit, const char *name, const char *value);
+
+/* The ways to reply. Each returns TRUE. `link` is relative to the site. */
+gboolean wf_visit_render(WfVisit *visit, const char *template);
+gboolean wf_visit_redirect(WfVisit *visit, const char *link);
+gboolean wf_visit_refuse(WfVisit *visit, WfHttpStatus status, const char *title, const char *text);
+gboolean wf_visit_fail(WfVisit *visit, const GError *error);
+
+/* FALSE if static/ has no such file. */
+gboolean wf_visit_send_file(WfVisit *visit, const char *name);
+
+/* A new sentence made of an error's message. */
+char *wf_sentence_new(const char *message);
