@@ -47,6 +47,14 @@ def test_a_preview_shows_the_pictures_that_would_change_sides(mailbox, web):
     assert mailbox.records("concept", "list") == []
 
 
+def test_examples_are_listed_and_can_be_taken_back(mailbox, web, pool):
+    link = LINK + "&view=examples"
+    assert sorted(image["alt"] for image in web.get(link).all("img")[1:]) == [
+        "disc-0.png", "landscape-0.png", "receipt-0.png", "receipt-1.png"]
+    web.change(link, do="unmark", picture=[pool["receipt-0.png"], pool["receipt-1.png"]])
+    assert mailbox.records("concept", "list")[0]["yes"] == 0
+
+
 def test_strictness_is_checked_and_stored(mailbox, web):
     page = web.post(LINK, 422, do="strictness", form="strictness", strictness="200")
     assert "from 1 to 99" in page.text

@@ -153,7 +153,9 @@ gboolean wf_change_take(WfVisit *visit, gboolean *replied, GError **error)
     WfChange change = {visit,    NULL,    visit->form,   action->variant,
                        &preview, account, action->field, NULL};
     g_autoptr(GError) problem = NULL;
-    if (run(&change, action, &problem))
+    gboolean ok = run(&change, action, &problem);
+    g_free(change.next);
+    if (ok)
         return TRUE;
     if (!g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE) &&
         !g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT)) {

@@ -17,7 +17,7 @@ typedef struct {
     WfPreview *preview; /* NULL when it is meant */
     json_t *account;    /* "what" and "notes", true both before and after */
     const char *field;  /* that a problem is shown beside */
-    const char *next;   /* the page to go on to; NULL: the same */
+    char *next;         /* a new link to go on to; NULL: the same */
 } WfChange;
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* What the forms about image concepts do. */
 #include "learner/pictures/teach.h"
 #include "learner/text/term.h"
-#include "tools/output.h"
 #include "tools/web/change.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
@@ -59,6 +58,12 @@ static gboolean mark(WfChange *change, GError **error)
     wf_change_say(change, wf_view_text("%u picture%s marked %s for “%s”.", count,
                                        count == 1 ? " is" : "s are", verdicts[change->variant],
                                        name_of(change)));
+    /* There may then be no examples left to list. */
+    if (change->variant != WF_SIDE_YES &&
+        g_str_equal(wf_form_get(change->visit->query, "view"), "examples")) {
+        g_autofree char *name = g_uri_escape_string(name_of(change), NULL, FALSE);
+        change->next = g_strconcat("concept?name=", name, NULL);
+    }
     WfConceptChange lesson = {0};
     lesson.pictures[change->variant] = pictures;
     return teach(change, &lesson, error);
@@ -85,7 +90,7 @@ static gboolean go_back(WfChange *change, GError **error)
 static gboolean delete_concept(WfChange *change, GError **error)
 {
     g_auto(WfShift) shift = {0};
-    change->next = "concepts";
+    change->next = g_strdup("concepts");
     wf_change_say(change, wf_view_text("“%s” is deleted. Its pictures stay.", name_of(change)));
     return wf_concept_delete(change->mailbox, name_of(change), change->preview ? &shift : NULL,
                              error) &&

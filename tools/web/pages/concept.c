@@ -12,7 +12,7 @@ typedef struct {
 } View;
 
 static const View views[] = {
-    {"global", "Overview", "A few pictures that stand for all on each side.", WF_VIEW_GLOBAL,
+    {"global", "Overview", "The whole range of each side, odd ones included.", WF_VIEW_GLOBAL,
      FALSE},
     {"global-neighbours", "Overview with look-alikes",
      "Each row starts with a typical picture; those most like it follow.", WF_VIEW_GLOBAL, TRUE},
@@ -24,31 +24,33 @@ static const View views[] = {
     {"certain", "Surest", "The pictures that whyfolder is surest of.", WF_VIEW_CERTAIN, FALSE},
 };
 
+/* Returns the chosen one, or NULL for the user's own examples, which no view shows. */
 static const View *show_views(WfVisit *visit)
 {
-    const View *chosen = views + G_N_ELEMENTS(views) - 1;
-    while (chosen > views && !g_str_equal(chosen->name, wf_form_get(visit->query, "view")))
+    const char *name = wf_form_get(visit->query, "view");
+    const View *chosen = g_str_equal(name, "examples") ? NULL : views + G_N_ELEMENTS(views) - 1;
+    while (chosen && chosen > views && !g_str_equal(chosen->name, name))
         chosen--;
     json_t *list = json_array();
     for (const View *view = views; view < views + G_N_ELEMENTS(views); view++)
         json_array_append_new(list, json_pack("{ss ss sb}", "view", view->name, "label",
                                               view->label, "chosen", view == chosen));
-    wf_visit_set_all(visit, json_pack("{so ss}", "views", list, "meaning", chosen->meaning));
+    wf_visit_set_all(visit, json_pack("{so ss? sb}", "views", list, "meaning",
+                                      chosen ? chosen->meaning : NULL, "examples", !chosen));
     return chosen;
 }
 
-static json_t *view_panel(const WfShow *show, WfSide side)
+static json_t *view_panel(const WfShow *show, const View *view, WfSide side)
 {
-    static const char *const marks[WF_SIDE_UNKNOWN + 1] = {"yes", "no"};
     json_t *pictures = json_array();
     for (guint i = 0; i < show->exhibits->len; i++) {
         const WfExhibit *one = &g_array_index(show->exhibits, WfExhibit, i);
-        if (one->side != side)
+        if ((view ? one->side : one->taught) != side)
             continue;
         json_t *picture = wf_picture_view(one->picture);
         json_object_update_new(picture,
-                               json_pack("{si sb ss?}", "column", (int)one->column + 1, "neighbour",
-                                         one->neighbour, "mark", marks[one->taught]));
+                               json_pack("{si sb}", "column", view ? (int)one->column + 1 : 0,
+                                         "neighbour", one->neighbour));
         json_array_append_new(pictures, picture);
     }
     return json_pack("{sb so}", "matching", side == WF_SIDE_YES, "pictures", pictures);
@@ -106,13 +108,14 @@ static gboolean show_panels(WfVisit *visit, const char *name, GError **error)
 {
     const View *view = show_views(visit);
     g_autoptr(WfShow) show =
-        wf_concept_overview(visit->mailbox, name, view->method, view->neighbours, error);
+        view ? wf_concept_overview(visit->mailbox, name, view->method, view->neighbours, error)
+             : wf_concept_rank(visit->mailbox, name, error);
     if (!show)
         return FALSE;
-    wf_visit_set_all(visit,
-                     json_pack("{ss ss si si s[oo]}", "title", show->name, "name", show->name,
-                               "yes", (int)show->yes, "no", (int)show->no, "panels",
-                               view_panel(show, WF_SIDE_YES), view_panel(show, WF_SIDE_NO)));
+    wf_visit_set_all(visit, json_pack("{ss ss si si s[oo]}", "title", show->name, "name",
+                                      show->name, "yes", (int)show->yes, "no", (int)show->no,
+                                      "panels", view_panel(show, view, WF_SIDE_YES),
+                                      view_panel(show, view, WF_SIDE_NO)));
     return show->yes + show->no == 0 ||
            (show_status(visit, show->name, error) && show_rules(visit, show->name, error));
 }
