@@ -167,7 +167,7 @@ static void refresh(WfModel *model, WfRefresh when)
 /* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
  * judged by a model that is some days behind. */
 static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -0.8,
+    [WF_SIGN_BIAS] = -1.3,
     [WF_SIGN_MARGIN] = 0.5,
     [WF_SIGN_SCORE] = 0.2,
     [WF_SIGN_UNSEEN] = -0.65,
