@@ -1,5 +1,6 @@
 """Teaching a concept, and seeing what it has learned."""
 
+import re
 import shutil
 import struct
 from pathlib import Path
@@ -170,3 +171,12 @@ def test_mistakes_are_named_and_change_nothing(taught, stock):
     ]:
         assert words in taught.run("concept", *arguments, status=status).stderr
     assert taught.run("dump").stdout == before
+
+
+def test_every_command_has_help_with_an_example(mailbox):
+    names = re.findall(r"^  (concept(?: [a-z]+)+)  ", mailbox.run("concept", "--help").stdout, re.M)
+    assert len(names) == 12
+    for name in names:
+        text = mailbox.run(*name.split(), "--help").stdout
+        assert f"whyfolder {name}" in text.partition("Example:")[2]
+        assert max(map(len, text.splitlines())) <= 80, name

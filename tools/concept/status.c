@@ -132,7 +132,7 @@ static gboolean status_or_list(WfCall *call, GError **error)
 const WfCommand wf_command_concept_status = {
     .name = "concept status",
     .arguments = "[NAME]",
-    .summary = "Say how good a concept is, and whether more examples still help",
+    .summary = "Say how good a concept is, and when to stop teaching",
     .details = "Each \"concept teach\" is one step. With no NAME, it lists the concepts.",
     .example = "whyfolder concept status receipt",
     .most = 1,

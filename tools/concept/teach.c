@@ -12,8 +12,8 @@ static const GOptionEntry teach_options[] = {
      "This is not one; may be repeated", "PICTURE"},
     {"drop", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &change.pictures[WF_SIDE_UNKNOWN],
      "Take this example back; may be repeated", "PICTURE"},
-    {"scorer", 0, 0, G_OPTION_ARG_FILENAME, &change.scorer,
-     "kernel (the default), or nearest: only the nearest examples count", "NAME"},
+    {"scorer", 0, 0, G_OPTION_ARG_FILENAME, &change.scorer, "kernel (the default) or nearest",
+     "NAME"},
     G_OPTION_ENTRY_NULL,
 };
 
