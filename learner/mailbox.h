@@ -21,7 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfMailbox, wf_mailbox_free)
 const char *wf_mailbox_name(const WfMailbox *mailbox);
 gboolean wf_mailbox_is_enrolled(const WfMailbox *mailbox);
 
-/* FALSE once its files have been removed, replaced or cut short: free it and open it again. */
+/* FALSE once its files have been removed, replaced or cut short, or under WF_OPEN_READ written to:
+ * free it and open it again. */
 gboolean wf_mailbox_is_current(const WfMailbox *mailbox);
 
 /* A change then waits only so long for other writers, and not minutes, before WF_ERROR_BUSY. */

@@ -32,7 +32,7 @@ def sanitizer_reports():
     """The directory for reports, where even those of a daemon that nobody watches are found."""
     with tempfile.TemporaryDirectory(prefix="whyfolder-reports-") as directory:
         os.chmod(directory, 0o1733)  # programs that drop their privileges write here too
-        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
             os.environ[name] = f"{os.environ.get(name, '')}:log_path={directory}/report"
         yield Path(directory)
         fail_on_reports(Path(directory))

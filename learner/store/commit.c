@@ -1,7 +1,8 @@
 /* Writing a transaction's changes to disk. */
 #include "learner/store/private.h"
 
-#include "learner/error.h"
+#include "learner/store/guard.h"
+#include "learner/store/seal.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -42,17 +43,14 @@ static int clear_table(WfTxn *txn, MDB_cursor *cursor, guint8 table)
 
 static int write_pending(MDB_cursor *cursor, const WfPending *pending)
 {
+    if (pending->value.data)
+        return wf_sealed_put(cursor, pending->key, pending->value, 0);
     MDB_val key = wf_slice_val(pending->key);
     MDB_val value;
     int status = mdb_cursor_get(cursor, &key, &value, MDB_SET);
-    if (status && status != MDB_NOTFOUND)
-        return status;
-    if (!pending->value.data)
-        return status ? MDB_SUCCESS : mdb_cursor_del(cursor, 0);
-    if (!status && wf_slice_compare(wf_val_slice(value), pending->value) == 0)
-        return MDB_SUCCESS;
-    value = wf_slice_val(pending->value);
-    return mdb_cursor_put(cursor, &key, &value, 0);
+    if (status)
+        return status == MDB_NOTFOUND ? MDB_SUCCESS : status;
+    return mdb_cursor_del(cursor, 0);
 }
 
 static int write_all(WfTxn *txn, MDB_txn *writer)
@@ -76,26 +74,39 @@ static int write_all(WfTxn *txn, MDB_txn *writer)
     return status;
 }
 
+typedef struct {
+    WfTxn *txn;
+    MDB_txn *writer; /* NULL once it has ended */
+} Writing;
+
+static int write_and_commit(void *data)
+{
+    Writing *writing = data;
+    int status = write_all(writing->txn, writing->writer);
+    if (status)
+        return status;
+    status = mdb_txn_commit(writing->writer);
+    writing->writer = NULL;
+    return status;
+}
+
 /* LMDB does not write a last page that it freed again, which would make a sound file look
  * truncated. So the file is longer than any commit can need until the true length is known. */
 static int commit_to(WfTxn *txn, MDB_env *env)
 {
     gsize needed = map_needed(txn, env);
-    MDB_txn *writer = NULL;
+    Writing writing = {txn, NULL};
     int fd = -1;
     int status = mdb_env_get_fd(env, &fd);
     if (!status)
         status = mdb_env_set_mapsize(env, needed);
     if (!status)
-        status = mdb_txn_begin(env, NULL, 0, &writer);
+        status = mdb_txn_begin(env, NULL, 0, &writing.writer);
     if (status)
         return status;
 
-    status = ftruncate(fd, (off_t)needed) < 0 ? errno : write_all(txn, writer);
-    if (status)
-        mdb_txn_abort(writer);
-    else
-        status = mdb_txn_commit(writer);
+    status = ftruncate(fd, (off_t)needed) < 0 ? errno : wf_guard(write_and_commit, &writing);
+    mdb_txn_abort(writing.writer);
     G_GNUC_UNUSED int harmless = ftruncate(fd, (off_t)wf_env_used(env));
     return status;
 }
@@ -115,6 +126,8 @@ static int create(WfTxn *txn)
     if (!status)
         status = commit_to(txn, env);
     mdb_env_close(env);
+    /* One that outlived its data file would name a state that this one never had. */
+    unlink(txn->store->lock_file);
     if (!status && (rename(draft, txn->store->file) < 0 || fsync(txn->lock.fd) < 0))
         status = errno;
     if (status)
@@ -134,9 +147,25 @@ static int update(WfTxn *txn)
     return status;
 }
 
+static gboolean pass_over(G_GNUC_UNUSED WfTable table, G_GNUC_UNUSED WfSlice key,
+                          G_GNUC_UNUSED const WfSlice *before, G_GNUC_UNUSED void *data)
+{
+    return TRUE;
+}
+
+/* Reading a damaged page is harmless and changing one is not, so they are all read first. */
+static void check_pages(WfTxn *txn)
+{
+    wf_txn_each_change(txn, pass_over, NULL);
+    if (wf_free_pages_check(txn->base) != MDB_SUCCESS)
+        wf_txn_damaged(txn, "its list of free pages");
+}
+
 gboolean wf_txn_commit(WfTxn *txn, GError **error)
 {
     g_assert(txn->lock.fd >= 0);
+    if (txn->base)
+        check_pages(txn);
     if (!wf_txn_check(txn, error))
         return FALSE;
     WfStore *store = txn->store;
@@ -144,11 +173,7 @@ gboolean wf_txn_commit(WfTxn *txn, GError **error)
 
     gboolean is_new = !store->env;
     int status = is_new ? create(txn) : update(txn);
-    /* LMDB reports a short write as EIO, and its usual cause is a full disk. */
-    if (status > 0)
-        return wf_fail_errno(error, status, "cannot write the store %s%s", store->directory,
-                             status == EIO ? " (is the disk full?)" : "");
     if (status)
-        return wf_store_fail(store, status, error);
+        return wf_store_fail_writing(store, status, error);
     return !is_new || wf_store_attach(store, error);
 }

@@ -7,3 +7,5 @@ learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/example
 learner_libwhyfolder_a_SOURCES += learner/store/names.c learner/store/names.h
 learner_libwhyfolder_a_SOURCES += learner/store/advice.c learner/store/advice.h
 learner_libwhyfolder_a_SOURCES += learner/store/upkeep.c learner/store/upkeep.h
+learner_libwhyfolder_a_SOURCES += learner/store/guard.c learner/store/guard.h
+learner_libwhyfolder_a_SOURCES += learner/store/seal.c learner/store/seal.h

@@ -41,9 +41,17 @@ struct WfTxn {
 };
 
 gboolean wf_store_fail(const WfStore *store, int status, GError **error);
+gboolean wf_store_fail_writing(const WfStore *store, int status, GError **error);
 
 /* Opens the environment if it has come to exist, or again if it has been replaced. */
 gboolean wf_store_attach(WfStore *store, GError **error);
+
+/* The same for one who holds the writer's lock, and must start from the very newest state. */
+gboolean wf_store_attach_writer(WfStore *store, GError **error);
+
+/* For the writer: removes the lock file and, with a `draft`, makes that the data file. Whoever has
+ * the old ones open goes on reading them. Returns 0 or an errno. */
+int wf_store_replace_files(const WfStore *store, const char *draft);
 
 /* Begins and ends reading; `*base` is NULL for a store that does not exist. */
 gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error);

@@ -2,14 +2,17 @@
 #include "learner/store/private.h"
 
 #include "learner/error.h"
+#include "learner/store/guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 /* More than LMDB's 126, so that a busy milter leaves some for the command line. */
 #define READER_SLOTS 510
+#define LOCK_FILE_BYTES 32768 /* 64 for each, and a header */
 
 /* A reader maps what is used and this much more, so that it need not map again at every commit. */
 #define READER_HEADROOM ((gsize)16 << 20)
@@ -30,6 +33,15 @@ gboolean wf_store_fail(const WfStore *store, int status, GError **error)
         return wf_fail(error, WF_ERROR_BUSY, "cannot use the store %s: %s", store->directory,
                        mdb_strerror(status));
     return damaged(store, mdb_strerror(status), error);
+}
+
+gboolean wf_store_fail_writing(const WfStore *store, int status, GError **error)
+{
+    if (status < 0)
+        return wf_store_fail(store, status, error);
+    /* LMDB reports a short write as EIO, and its usual cause is a full disk. */
+    return wf_fail_errno(error, status, "cannot write the store %s%s", store->directory,
+                         status == EIO ? " (is the disk full?)" : "");
 }
 
 void wf_txn_damaged(WfTxn *txn, const char *what)
@@ -87,26 +99,67 @@ void wf_store_end_read(WfStore *store, MDB_txn *base)
     g_rw_lock_reader_unlock(&store->map_lock);
 }
 
+typedef struct {
+    const WfTxn *txn;
+    guint32 format;
+} FormatQuery;
+
+/* Without regard to the seal, which a later format may change. */
+static int read_format(void *data)
+{
+    FormatQuery *query = data;
+    const WfTxn *txn = query->txn;
+    const char name[] = {WF_TABLE_META, 'f', 'o', 'r', 'm', 'a', 't'};
+    MDB_val key = wf_slice_val(WF_SLICE(name));
+    MDB_val value = {0};
+    /* The unnamed database's handle outlives the transaction, committed or not. */
+    int status = mdb_dbi_open(txn->base, NULL, 0, &txn->store->dbi);
+    if (!status)
+        status = mdb_get(txn->base, txn->store->dbi, &key, &value);
+    if (!status && value.mv_size >= sizeof query->format)
+        memcpy(&query->format, value.mv_data, sizeof query->format);
+    return status;
+}
+
 static gboolean check_format(WfStore *store, GError **error)
 {
     g_autoptr(WfTxn) txn = wf_txn_begin(store, WF_TXN_READ, error);
     if (!txn)
         return FALSE;
-    /* The unnamed database's handle outlives the transaction, committed or not. */
-    int status = mdb_dbi_open(txn->base, NULL, 0, &store->dbi);
-    if (status)
-        return wf_store_fail(store, status, error);
-    WfSlice value;
-    guint32 format = 0;
-    if (!wf_txn_get(txn, WF_TABLE_META, wf_slice_text("format"), &value) ||
-        !wf_txn_unpack(txn, value, &format, sizeof format) || format == 0)
+    FormatQuery query = {.txn = txn};
+    if (wf_guard(read_format, &query) != MDB_SUCCESS || query.format == 0)
         return damaged(store, "it has no format number", error);
+    guint32 format = query.format;
     if (format > WF_STORE_FORMAT)
-        return wf_fail(error, WF_ERROR_DAMAGED,
-                       "the store %s was written by a newer whyfolder (format %u; this one "
-                       "reads up to %u)",
-                       store->directory, format, WF_STORE_FORMAT);
+        return wf_fail(
+            error, WF_ERROR_DAMAGED,
+            "the store %s is damaged, or was written by a newer whyfolder (format %u; this one "
+            "reads up to %u)",
+            store->directory, format, WF_STORE_FORMAT);
     return TRUE;
+}
+
+/* LMDB leaves holes in its lock file and writes to them through a map. On a full disk, that is
+ * SIGBUS. Any other trouble with the file is for LMDB to report. */
+static int reserve_lock_file(const WfStore *store)
+{
+    struct stat status;
+    if (stat(store->lock_file, &status) == 0 && status.st_blocks * S_BLKSIZE >= LOCK_FILE_BYTES)
+        return 0;
+    int fd = open(store->lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return 0;
+    /* Not posix_fallocate(), whose stand-in for the system call could undo another's write. */
+    int cause = fallocate(fd, 0, 0, LOCK_FILE_BYTES) < 0 ? errno : 0;
+    close(fd);
+    return cause == ENOSPC || cause == EDQUOT ? cause : 0;
+}
+
+static int open_files(void *data)
+{
+    WfStore *store = data;
+    unsigned flags = MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY);
+    return mdb_env_open(store->env, store->directory, flags, 0600);
 }
 
 static gboolean open_environment(WfStore *store, GError **error)
@@ -115,15 +168,18 @@ static gboolean open_environment(WfStore *store, GError **error)
     if (store->opened.st_size == 0)
         return damaged(store, "its file is empty", error);
 
-    unsigned flags = MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY);
     int fd = -1;
-    int status = mdb_env_create(&store->env);
+    int status = reserve_lock_file(store);
+    if (!status)
+        status = mdb_env_create(&store->env);
+    if (!status)
+        status = wf_guard_watch(store->env);
     if (!status)
         status = mdb_env_set_maxreaders(store->env, READER_SLOTS);
     if (!status)
         status = mdb_env_set_mapsize(store->env, (gsize)store->opened.st_size + READER_HEADROOM);
     if (!status)
-        status = mdb_env_open(store->env, store->directory, flags, 0600);
+        status = wf_guard(open_files, store);
     if (!status)
         status = mdb_env_get_fd(store->env, &fd);
     if (status)
@@ -144,7 +200,7 @@ static ino_t inode_of(const char *path)
     return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
-/* While this descriptor is open, compaction cannot replace the store's two files (upkeep.c). */
+/* While this descriptor is open, nobody can replace the store's two files. */
 static int hold_files(WfStore *store)
 {
     for (;;) {
@@ -160,6 +216,20 @@ static int hold_files(WfStore *store)
         if (!held && errno != EINTR)
             return -1;
     }
+}
+
+/* LMDB's lock file says which state of the data file is the newest, so the two are replaced
+ * together, while nobody is between opening the one and the other. */
+int wf_store_replace_files(const WfStore *store, const char *draft)
+{
+    int old = open(store->file, O_RDONLY | O_CLOEXEC);
+    gboolean ok = old >= 0 && flock(old, LOCK_EX) == 0 &&
+                  (unlink(store->lock_file) == 0 || errno == ENOENT) &&
+                  (!draft || rename(draft, store->file) == 0);
+    int status = ok ? 0 : errno;
+    if (old >= 0)
+        close(old);
+    return status;
 }
 
 gboolean wf_store_attach(WfStore *store, GError **error)
@@ -181,6 +251,26 @@ gboolean wf_store_attach(WfStore *store, GError **error)
     flock(hold, LOCK_UN);
     close(hold);
     return store->env != NULL;
+}
+
+/* A transaction starts from the state that the lock file names. That is not the newest if a writer
+ * was killed at the very end of its commit, or the data file was put back from a copy, while some
+ * process kept the lock file in use. A new lock file is made from the data file. */
+gboolean wf_store_attach_writer(WfStore *store, GError **error)
+{
+    MDB_txn *base = NULL;
+    if (!wf_store_attach(store, error) || !wf_store_begin_read(store, &base, error))
+        return FALSE;
+    if (!base)
+        return TRUE;
+    MDB_envinfo info;
+    mdb_env_info(store->env, &info);
+    gboolean agree = mdb_txn_id(base) == info.me_last_txnid;
+    wf_store_end_read(store, base);
+    if (agree)
+        return TRUE;
+    int status = wf_store_replace_files(store, NULL);
+    return status ? wf_store_fail(store, status, error) : wf_store_attach(store, error);
 }
 
 WfStore *wf_store_open(const char *directory, gboolean writable, GError **error)
@@ -223,6 +313,9 @@ gboolean wf_store_is_current(const WfStore *store)
         return !store->env;
     if (!store->env || now.st_dev != store->opened.st_dev || now.st_ino != store->opened.st_ino ||
         inode_of(store->lock_file) != store->lock_inode)
+        return FALSE;
+    /* It may have been written over with a copy, of which the lock file knows nothing. */
+    if (!store->writable && memcmp(&now.st_ctim, &store->opened.st_ctim, sizeof now.st_ctim) != 0)
         return FALSE;
     /* The first test keeps the second from touching a page that is gone. A file that grew between
      * the two fails it too, which costs only a needless opening. */

@@ -36,7 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfStore, wf_store_free)
 const char *wf_store_directory(const WfStore *store);
 gboolean wf_store_exists(const WfStore *store);
 
-/* FALSE when the file on disk is no longer the whole of the one that was opened. */
+/* FALSE when the file on disk is no longer the whole of the one that was opened or, for a store
+ * that is only read, has been written to since. */
 gboolean wf_store_is_current(const WfStore *store);
 
 /* How long a writer waits for others. */

@@ -2,6 +2,7 @@
 #include "learner/store/private.h"
 
 #include "learner/error.h"
+#include "learner/store/seal.h"
 
 typedef struct {
     guint8 bytes[1 + WF_KEY_MAX];
@@ -35,7 +36,7 @@ WfTxn *wf_txn_begin(WfStore *store, WfTxnMode mode, GError **error)
     txn->lock.fd = -1;
     if (mode == WF_TXN_WRITE) {
         g_assert(store && store->writable);
-        if (!wf_writer_lock(store, &txn->lock, error) || !wf_store_attach(store, error))
+        if (!wf_writer_lock(store, &txn->lock, error) || !wf_store_attach_writer(store, error))
             return NULL;
         /* Or a command that was under way would enrol the user again. */
         if (store->existed && !store->env) {
@@ -75,12 +76,11 @@ static gboolean get_stored(WfTxn *txn, WfSlice key, WfSlice *value)
 {
     if (!txn->base)
         return FALSE;
-    MDB_val key_val = wf_slice_val(key);
-    MDB_val found = {0};
-    int status = mdb_get(txn->base, txn->store->dbi, &key_val, &found);
+    int status = wf_sealed_get(txn->base, txn->store->dbi, key, value);
     if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(txn, "one of its pages");
-    *value = wf_val_slice(found);
+    if (status)
+        *value = (WfSlice){0};
     return status == MDB_SUCCESS;
 }
 
@@ -174,7 +174,7 @@ struct WfCursor {
     WfTxn *txn;
     WfTable table;
     MDB_cursor *stored; /* NULL once the stored records have run out */
-    MDB_val key, value; /* the next of them */
+    WfSlice key, value; /* the next of them */
     KeyBuffer buffer;
     WfSlice last; /* the key most recently passed, in `buffer` */
     gsize fixed;  /* so many of its first bytes are the same in every key */
@@ -187,11 +187,10 @@ static gboolean is_within(const WfCursor *cursor, WfSlice key)
 
 static void step_stored(WfCursor *cursor, MDB_cursor_op step)
 {
-    int status = mdb_cursor_get(cursor->stored, &cursor->key, &cursor->value, step);
-    gboolean sane = cursor->key.mv_size > 0 && cursor->key.mv_size <= sizeof(KeyBuffer);
-    if (status ? status != MDB_NOTFOUND : !sane)
+    int status = wf_sealed_step(cursor->stored, step, cursor->fixed, &cursor->key, &cursor->value);
+    if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(cursor->txn, "one of its pages");
-    if (status || !sane || !is_within(cursor, wf_val_slice(cursor->key)))
+    if (status)
         g_clear_pointer(&cursor->stored, mdb_cursor_close);
 }
 
@@ -202,7 +201,7 @@ static WfCursor *open_cursor(WfTxn *txn, WfTable table, WfSlice prefix, gboolean
     cursor->table = table;
     cursor->last = full_key(&cursor->buffer, table, prefix);
     cursor->fixed = cursor->last.size;
-    cursor->key = wf_slice_val(cursor->last);
+    cursor->key = cursor->last;
     if (!txn->base || !with_stored)
         return cursor;
     if (mdb_cursor_open(txn->base, txn->store->dbi, &cursor->stored) == MDB_SUCCESS)
@@ -236,7 +235,7 @@ static gboolean next_entry(WfCursor *cursor, WfPending *entry)
         return pending != NULL;
     }
 
-    WfPending stored = {wf_val_slice(cursor->key), wf_val_slice(cursor->value)};
+    WfPending stored = {cursor->key, cursor->value};
     int order = pending ? wf_slice_compare(pending->key, stored.key) : 1;
     *entry = order <= 0 ? *pending : stored;
     if (order >= 0)
@@ -270,7 +269,7 @@ static gboolean each_cleared(WfTxn *txn, WfTable table, WfChangeFunc visit, void
 {
     g_autoptr(WfCursor) cursor = open_cursor(txn, table, (WfSlice){0}, TRUE);
     for (; cursor->stored; step_stored(cursor, MDB_NEXT)) {
-        WfPending stored = {wf_val_slice(cursor->key), wf_val_slice(cursor->value)};
+        WfPending stored = {cursor->key, cursor->value};
         if (!g_tree_lookup(txn->pending, &stored) &&
             !visit(table, without_table(stored.key), &stored.value, data))
             return FALSE;

@@ -2,12 +2,12 @@
 
 #include "learner/error.h"
 #include "learner/store/private.h"
+#include "learner/store/seal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 /* LMDB keeps a transaction's pages in memory, so the copy is committed in pieces of this size. */
@@ -16,22 +16,24 @@
 #define WASTE_LEAST ((gsize)16 << 20)
 #define WALK_DESCRIPTORS 16
 
-/* Returns MDB_NOTFOUND after the last record. */
-static int copy_piece(MDB_cursor *from, MDB_env *to)
+/* Goes on after `key`, and returns MDB_NOTFOUND after the last record. */
+static int copy_piece(MDB_cursor *from, WfSlice *key, MDB_env *to)
 {
+    MDB_cursor *end = NULL; /* it ends with the writer */
     MDB_txn *writer = NULL;
     MDB_dbi dbi = 0;
     int status = mdb_txn_begin(to, NULL, 0, &writer);
     if (status)
         return status;
     status = mdb_dbi_open(writer, NULL, 0, &dbi);
+    if (!status)
+        status = mdb_cursor_open(writer, dbi, &end);
     for (gsize size = 0; !status && size < PIECE_BYTES;) {
-        MDB_val key = {0};
-        MDB_val value = {0};
-        status = mdb_cursor_get(from, &key, &value, MDB_NEXT);
-        size += key.mv_size + value.mv_size;
+        WfSlice value = {0};
+        status = wf_sealed_step(from, MDB_NEXT, 0, key, &value);
+        size += key->size + value.size;
         if (!status)
-            status = mdb_put(writer, dbi, &key, &value, MDB_APPEND);
+            status = wf_sealed_put(end, *key, value, MDB_APPEND);
     }
     if (status && status != MDB_NOTFOUND) {
         mdb_txn_abort(writer);
@@ -54,8 +56,9 @@ static int copy_records(const WfTxn *txn, const char *draft)
         status = mdb_env_open(env, draft, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0600);
     if (!status)
         status = mdb_cursor_open(txn->base, txn->store->dbi, &cursor);
+    WfSlice key = wf_slice_text("");
     while (!status)
-        status = copy_piece(cursor, env);
+        status = copy_piece(cursor, &key, env);
     if (status == MDB_NOTFOUND)
         status = mdb_env_get_fd(env, &fd);
     if (!status && (ftruncate(fd, (off_t)wf_env_used(env)) < 0 || fsync(fd) < 0))
@@ -63,21 +66,6 @@ static int copy_records(const WfTxn *txn, const char *draft)
     g_clear_pointer(&cursor, mdb_cursor_close);
     mdb_env_close(env);
     return status;
-}
-
-/* LMDB's lock file says which state of the data file is the newest, so the two are replaced
- * together, while nobody is between opening the one and the other. Whoever has the old pair open
- * goes on reading it unharmed. */
-static int replace_files(const WfStore *store, const char *draft, int directory)
-{
-    int old = open(store->file, O_RDONLY | O_CLOEXEC);
-    gboolean ok = old >= 0 && flock(old, LOCK_EX) == 0 &&
-                  (unlink(store->lock_file) == 0 || errno == ENOENT) &&
-                  rename(draft, store->file) == 0;
-    int status = ok ? 0 : errno;
-    if (old >= 0)
-        close(old);
-    return ok && fsync(directory) < 0 ? errno : status;
 }
 
 gboolean wf_store_compact(WfStore *store, GError **error)
@@ -91,11 +79,13 @@ gboolean wf_store_compact(WfStore *store, GError **error)
     int status = copy_records(txn, draft);
     wf_store_end_read(store, g_steal_pointer(&txn->base));
     if (!status)
-        status = replace_files(store, draft, txn->lock.fd);
+        status = wf_store_replace_files(store, draft);
+    if (!status && fsync(txn->lock.fd) < 0)
+        status = errno;
     if (!status)
         return wf_store_attach(store, error);
     unlink(draft);
-    return wf_store_fail(store, status, error);
+    return wf_store_fail_writing(store, status, error);
 }
 
 gboolean wf_store_is_wasteful(const WfStore *store)

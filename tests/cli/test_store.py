@@ -7,12 +7,9 @@ import subprocess
 
 import pytest
 
+from support.faults import data_file
 from support.mail import message
 from support.owner import about, examples, trained
-
-
-def data_file(mailbox):
-    return mailbox.store / mailbox.user / "data.mdb"
 
 
 @pytest.mark.parametrize("command", ["classify", "inspect", "filter", "status", "history", "set"])

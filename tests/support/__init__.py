@@ -11,3 +11,6 @@ MILTER = BUILD / "milter/whyfolder-milter"
 SAMPLE = SOURCE / "contrib/sample"
 
 WITH_CONCEPTS = "#define WF_WITH_CONCEPTS" in (BUILD / "config.h").read_text()
+
+# tests/endure sets it, to run the tests of faults at their full size.
+LONG = bool(os.environ.get("WHYFOLDER_LONG"))

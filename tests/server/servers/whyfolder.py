@@ -22,7 +22,7 @@ POSTFIX_SOCKET = "/var/spool/postfix/whyfolder/milter.sock"
 
 @cache
 def is_sanitized() -> bool:
-    return b"__asan_init" in WHYFOLDER.read_bytes()
+    return any(name in WHYFOLDER.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 
 
 class Store:
