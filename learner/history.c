@@ -96,11 +96,11 @@ static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 
     if (was_sort && !wf_ledger_reverse(mailbox, last_sort, error))
         return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
-    if (undoing.exact)
-        return wf_txn_commit(snapshot->txn, error);
-    snapshot->replay = snapshot->relabelled->len > 1 ? WF_REPLAY_IF_DISORDERED : WF_REPLAY_NEVER;
     if (!wf_snapshot_reload(snapshot, error))
         return FALSE;
+    if (undoing.exact && !snapshot->model->outdated)
+        return wf_txn_commit(snapshot->txn, error);
+    snapshot->replay = snapshot->relabelled->len > 1 ? WF_REPLAY_IF_DISORDERED : WF_REPLAY_NEVER;
     if (wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords) < ignored)
         snapshot->replay = WF_REPLAY_ALWAYS;
     return wf_change_commit_unrecorded(snapshot, error);

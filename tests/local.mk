@@ -65,3 +65,5 @@ tests_unit_test_web_LDADD = tools/libweb.a $(LDADD)
 EXTRA_DIST += tests/browser
 EXTRA_DIST += tests/bench/web.py
 EXTRA_DIST += tests/bench/README.md tests/bench/sorting.py
+check_PROGRAMS += tests/unit/test-layout
+EXTRA_DIST += tests/endure tests/fixtures tests/threads

@@ -2,6 +2,7 @@
 
 #include "learner/core/targets.h"
 #include "learner/dmarc.h"
+#include "learner/error.h"
 #include "learner/mail/read.h"
 #include "learner/pictures/look.h"
 
@@ -76,6 +77,12 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
 
 WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error)
 {
+    if (snapshot->model->outdated) {
+        wf_fail(error, WF_ERROR_DAMAGED,
+                "what was learned is in another version's format; \"whyfolder rebuild\" or the "
+                "next import learns it again, and nothing is lost");
+        return NULL;
+    }
     WfReadFlags flags = wf_look_is_wanted(snapshot->txn) ? WF_READ_PICTURES : WF_READ_TEXT;
     return wf_digest_read(message, flags, error);
 }

@@ -1,5 +1,7 @@
 #include "learner/method/model.h"
 
+#include "learner/store/journal.h"
+
 #include <math.h>
 
 /* How many cases each record of hits reaches back. */
@@ -31,6 +33,44 @@
 /* A guess that nothing in the message supports stays below every boldness. */
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
 
+/* Raise it when a derived record changes its meaning or the order of its fields. */
+#define LAYOUT_VERSION 1
+
+static guint64 layout(void)
+{
+    static const guint32 facts[] = {
+        LAYOUT_VERSION,       WF_FEATURES_VERSION, sizeof(WfModelState), sizeof(WfFolderState),
+        sizeof(WfLessonHead), sizeof(WfCell),      sizeof(WfMark),       sizeof(WfRecord),
+    };
+    return wf_hash(0, facts, sizeof facts);
+}
+
+static void save_layout(WfTxn *txn, guint64 number)
+{
+    wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("layout"), WF_SLICE(number));
+}
+
+static void clear_derived(WfTxn *txn)
+{
+    for (int table = 'A'; table <= 'Z'; table++)
+        wf_txn_clear(txn, table);
+}
+
+/* Another version's records are never read. Without them the recipe is wrong, so the next change
+ * replays. */
+static gboolean drop_if_outdated(WfTxn *txn)
+{
+    WfSlice value;
+    guint64 stored = 0;
+    if (!wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("layout"), &value) ||
+        !wf_txn_unpack(txn, value, &stored, sizeof stored) || stored == layout())
+        return FALSE;
+    clear_derived(txn);
+    wf_journal_drop_models(txn);
+    save_layout(txn, stored);
+    return TRUE;
+}
+
 static void use_method(WfModel *model, const WfMethod *method)
 {
     g_clear_pointer(&model->rulebook, wf_rulebook_free);
@@ -55,6 +95,7 @@ WfModel *wf_model_load(WfTxn *txn)
 {
     WfModel *model = g_new0(WfModel, 1);
     model->txn = txn;
+    model->outdated = drop_if_outdated(txn);
     model->folders = g_array_new(FALSE, TRUE, sizeof(WfFolderState));
     model->weights = wf_weights_new(WF_TABLE_FEATURES);
 
@@ -73,6 +114,7 @@ WfModel *wf_model_load(WfTxn *txn)
 void wf_model_save(WfModel *model)
 {
     WfTxn *txn = model->txn;
+    save_layout(txn, layout());
     wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("state"), WF_SLICE(model->state));
     wf_txn_put(txn, WF_TABLE_MODEL, wf_slice_text("folders"),
                (WfSlice){model->folders->data, model->folders->len * sizeof(WfFolderState)});
@@ -96,8 +138,8 @@ void wf_model_free(WfModel *model)
 
 void wf_model_reset(WfModel *model, guint64 recipe, const char *language, const WfMethod *method)
 {
-    for (int table = 'A'; table <= 'Z'; table++)
-        wf_txn_clear(model->txn, table);
+    clear_derived(model->txn);
+    model->outdated = FALSE;
     model->state = (WfModelState){.recipe = recipe};
     g_array_set_size(model->folders, 0);
     wf_weights_free(model->weights);

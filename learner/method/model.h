@@ -32,7 +32,8 @@ typedef struct {
 } WfFolderState;
 
 struct WfModel {
-    WfTxn *txn; /* borrowed; a reader may swap in another of the same version */
+    WfTxn *txn;        /* borrowed; a reader may swap in another of the same version */
+    gboolean outdated; /* it is empty, because the stored one is of another version */
     WfModelState state;
     GArray *folders; /* WfFolderState, by id */
     WfWeights *weights;
