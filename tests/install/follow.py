@@ -1,9 +1,8 @@
-"""Follows the installed whyfolder-deploy(7) word for word, and then sends and moves mail.
+"""Follows whyfolder-deploy(7) word for word, and then sends and moves mail.
 
 It changes the machine's mail servers, so only tests/install/run starts it, on a throw-away one.
 """
 
-import gzip
 import imaplib
 import mailbox
 import re
@@ -12,11 +11,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from datetime import datetime, timezone
+from email.utils import format_datetime, parsedate_to_datetime
 from pathlib import Path
 
 from support.pictures import carrying, examples, landscape, receipt, save
 
+GUIDE = Path("/man/whyfolder-deploy.7").read_text()
 SAMPLE = Path("/sample")
+# Its mail is made that much younger, since nothing is filed into a folder that is long out of use.
+SAMPLE_AGE = datetime.now(timezone.utc) - datetime(2025, 12, 10, tzinfo=timezone.utc)
 PASSWORD = "made-up"
 LAST = ["Enrol and check"]
 SYSTEM_USERS = ["Install", "Try it", "Deliver through Dovecot"]
@@ -52,6 +56,12 @@ doveadm reload
 postfix reload
 """
 
+# Or Sendmail turns mail away while the real machine is busy.
+BUSY_SENDMAIL = """
+sed -i '/^MAILER_DEFINITIONS/i define(confREFUSE_LA, 999)define(confQUEUE_LA, 999)' \\
+    /etc/mail/sendmail.mc
+"""
+
 
 def shell(script: str) -> str:
     done = subprocess.run(["bash", "-e", "-c", script], stdin=subprocess.DEVNULL, text=True,
@@ -75,15 +85,15 @@ class Site:
         self.user = "bo@example.org" if self.virtual else "bo"
         self.apollo = "Projects.Apollo" if self.virtual else "Projects/Apollo"
         self.sent = 0
-        page = "usr/share/man/man7/whyfolder-deploy.7.gz"
-        unpack = f"dpkg-deb --fsys-tarfile /work/whyfolder_*.deb | tar -xO ./{page}"
-        self.guide = gzip.decompress(subprocess.check_output(unpack, shell=True)).decode()
 
     def prepare(self) -> None:
         """Gives Bo an account, and the sample mail."""
         Path("/etc/apt/apt.conf.d/answers").write_text(
-            'APT::Get::Assume-Yes "true"; APT::Install-Recommends "false"; quiet "2";')
+            'APT::Get::Assume-Yes "true"; APT::Install-Recommends "false"; quiet "2";'
+            'Dpkg::Use-Pty "0";')
         shell(VIRTUAL_SITE if self.virtual else f"useradd -m bo; echo bo:{PASSWORD} | chpasswd")
+        if self.kind == "sendmail":
+            shell(BUSY_SENDMAIL)
         if self.kind == "source":
             shell("tar -xf installed.tar -C /")
         with self.imap() as imap:
@@ -92,7 +102,10 @@ class Site:
                 name = name.replace("/", "." if self.virtual else "/")
                 for mail in mailbox.mbox(path) if path.is_file() else []:
                     imap.create(name)
-                    assert imap.append(name, r"\Seen", "", mail.as_bytes())[0] == "OK"
+                    date = parsedate_to_datetime(mail["Date"]) + SAMPLE_AGE
+                    mail.replace_header("Date", format_datetime(date))
+                    arrived = imaplib.Time2Internaldate(date)
+                    assert imap.append(name, r"\Seen", arrived, mail.as_bytes())[0] == "OK"
 
     def imap(self) -> imaplib.IMAP4:
         session = imaplib.IMAP4("127.0.0.1")
@@ -102,7 +115,7 @@ class Site:
     def step(self, title: str) -> None:
         """Runs each block of commands, and adds each other block to the file named before it."""
         print(f"\n-- {title}")
-        (text,) = re.findall(rf"(?ms)^\.S[sh] {title}\n(.*?)^\.S[sh] ", self.guide)
+        (text,) = re.findall(rf"(?ms)^\.S[sh] {title}\n(.*?)^\.S[sh] ", GUIDE)
         text = re.sub(r"\bbo\b", self.user, text).replace("\\e", "\\")
         if self.kind == "source" and not title.isupper():
             text = text.replace("/usr/share", "/usr/local/share")
@@ -119,7 +132,7 @@ class Site:
         self.sent += 1
         forged = (f"X-Whyfolder-Status: file; mailbox={self.user}; confidence=1\n"
                   f"X-Whyfolder-Folder: Hiring\nMessage-ID: <check-{self.sent}@example.net>\n")
-        mail = forged.encode() + re.sub(rb"(?im)^Message-ID:.*\n", b"", mail)
+        mail = forged.encode() + re.sub(rb"(?im)^(Message-ID|Date):.*\n", b"", mail)
         with smtplib.SMTP("127.0.0.1", local_hostname="localhost") as smtp:
             smtp.sendmail("root@mx.example.org", ["bo@example.org"], mail.replace(b"\n", b"\r\n"))
         copies: list[tuple[str, bytes]] = []
@@ -136,7 +149,7 @@ class Site:
 
         wait_for(arrived, "the message")
         (copy,) = copies
-        print(f"delivered to {copy[0]}:", re.findall(rb"X-Whyfolder-(?:Sta|Con)[^\r]*", copy[1]))
+        print(copy[0], *re.findall(r"X-Whyfolder-.*(?:\n\s.+)*", copy[1].decode()), sep="\n  ")
         return copy
 
     def last_sent(self, imap: imaplib.IMAP4) -> list[str]:
@@ -220,5 +233,5 @@ if __name__ == "__main__":
     try:
         main(sys.argv[1])
     except Exception:
-        subprocess.run(["journalctl", "--no-pager", "--lines=60"])
+        subprocess.run(["journalctl", "--no-pager", "--lines=40", "--output=cat"])
         raise
