@@ -13,6 +13,8 @@
 /* Dovecot may have to index a large folder first. */
 #define QUERY_SECONDS 900
 
+#define PIECE_SIZE 65536
+
 enum {
     FOLDER_SIZE = 4096,
     GUID_SIZE = 64,
@@ -115,18 +117,34 @@ static gboolean empty(int fd)
     return ftruncate(fd, 0) == 0 && lseek(fd, 0, SEEK_SET) == 0;
 }
 
-/* Returns the wait status, or -1 if it could not be run. */
+static gboolean copy(int from, int to)
+{
+    char piece[PIECE_SIZE];
+    ssize_t count;
+    while ((count = read(from, piece, sizeof piece)) > 0)
+        if (write(to, piece, count) != count)
+            return FALSE;
+    return count == 0;
+}
+
+/* Returns the wait status, or -1 if it could not be run. The output comes by a pipe: when
+ * doveadm writes straight to the file in memory, messages from an mbox lose their headers. */
 static int run(const WfDoveadm *doveadm, const char *words, const Request *request)
 {
     g_auto(GStrv) argv = command_line(doveadm, words, request);
     GPid child;
+    int output;
+    if (!empty(doveadm->output) || !empty(doveadm->complaints) ||
+        !g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv, NULL,
+                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                          set_deadline, NULL, -1, -1, doveadm->complaints, NULL,
+                                          NULL, 0, &child, NULL, &output, NULL, NULL))
+        return -1;
+    gboolean whole = copy(output, doveadm->output);
+    close(output);
     int status = -1;
-    if (empty(doveadm->output) && empty(doveadm->complaints) &&
-        g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                               set_deadline, NULL, &child, -1, doveadm->output, doveadm->complaints,
-                               NULL))
-        waitpid(child, &status, 0);
-    return status;
+    waitpid(child, &status, 0);
+    return whole ? status : -1;
 }
 
 void wf_doveadm_serve(WfDoveadm *doveadm)

@@ -1,0 +1,29 @@
+"""Through doveadm, mail reads the same however Dovecot stores it."""
+
+import json
+
+from servers import Dovecot, Machine, Store
+from support.mail import message
+
+FORMATS = ["maildir", "mbox", "mdbox", "sdbox"]
+
+
+def test_each_format_gives_whole_messages():
+    mails = [message(f"Number {size}", "word\n" * size + "last") for size in (1, 30, 2000)]
+    with Machine() as machine:
+        store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
+        dovecot = Dovecot(machine, store, FORMATS, after="mail_location = %n:~/mail")
+        for user in FORMATS:
+            with dovecot.imap(user) as session:
+                for mail in mails:
+                    assert session.append("INBOX", None, None, mail)[0] == "OK"
+        store.users("add", *FORMATS)
+        store.teach("files", "INBOX", mails)
+
+        def digests(user):
+            records = map(json.loads, store.run(user, "dump").splitlines())
+            return {record["id"]: record["digest"] for record in records if "digest" in record}
+
+        assert len(digests("files")) == len(mails)
+        for user in FORMATS:
+            assert digests(user) == digests("files"), user
