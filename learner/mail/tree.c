@@ -210,6 +210,12 @@ static char *find_root(const char *path, GString *stored)
     }
 }
 
+/* There each user's inbox is a file with their name. */
+static gboolean is_system_spool(const char *directory)
+{
+    return g_str_equal(directory, "/var/mail") || g_str_equal(directory, "/var/spool/mail");
+}
+
 GPtrArray *wf_tree_folders(const char *path, GError **error)
 {
     g_autoptr(GString) stored = g_string_new(NULL);
@@ -220,7 +226,7 @@ GPtrArray *wf_tree_folders(const char *path, GError **error)
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         if (!wf_mbox_check(path, error))
             return NULL;
-        add_folder(&tree, stored->str, path, FALSE);
+        add_folder(&tree, is_system_spool(root) ? WF_INBOX : stored->str, path, FALSE);
     } else if (access(path, R_OK | X_OK) < 0) {
         wf_fail_errno(error, errno, "cannot read %s", path);
         return NULL;

@@ -1,4 +1,4 @@
-"""Through doveadm, mail reads the same however Dovecot stores it."""
+"""Mail reads the same however, and wherever, a server stores it."""
 
 import json
 
@@ -27,3 +27,13 @@ def test_each_format_gives_whole_messages():
         assert len(digests("files")) == len(mails)
         for user in FORMATS:
             assert digests(user) == digests("files"), user
+
+
+def test_a_file_in_the_systems_spool_is_the_inbox():
+    with Machine() as machine:
+        store = Store(machine)
+        machine.run("mount", "-t", "tmpfs", "none", "/var/mail")
+        machine.run("tee", "/var/mail/bo",
+                    stdin=b"From ana@example.net Thu Jan  1 00:00:00 2026\n" + message())
+        store.run("bo", "import", "/var/mail/bo")
+        assert store.run("bo", "folders") == b"INBOX\n"
