@@ -7,13 +7,14 @@ EXTRA_DIST += contrib/sudo contrib/systemd
 EXTRA_DIST += contrib/bash contrib/debian contrib/maildrop contrib/mutt contrib/procmail
 
 # For the administrator to copy or include; whyfolder-deploy(7) says how.
-SHIPPED = dovecot maildrop mutt postfix procmail sendmail sudo
+SHIPPED = dovecot maildrop mutt nginx postfix procmail sendmail sudo
 
 pkgdata_DATA = contrib/whyfolder.conf
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = contrib/bash/whyfolder
 systemdunitdir = $(prefix)/lib/systemd/system
 systemdunit_DATA = contrib/systemd/whyfolder-milter.service
+systemdunit_DATA += contrib/systemd/whyfolder-web.service
 systemdunit_DATA += contrib/systemd/whyfolder-import.service contrib/systemd/whyfolder-import.timer
 
 install-data-local:

@@ -11,9 +11,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timezone
 from email.utils import format_datetime, parsedate_to_datetime
 from pathlib import Path
+from urllib.request import urlopen
 
 from support.pictures import carrying, examples, landscape, receipt, save
 
@@ -56,10 +58,13 @@ doveadm reload
 postfix reload
 """
 
-# Or Sendmail turns mail away while the real machine is busy.
-BUSY_SENDMAIL = """
-sed -i '/^MAILER_DEFINITIONS/i define(confREFUSE_LA, 999)define(confQUEUE_LA, 999)' \\
-    /etc/mail/sendmail.mc
+# Sendmail for example.org, with no name server, on a real machine that may be busy.
+SENDMAIL_SITE = r"""
+cd /etc/mail
+echo example.org >>local-host-names
+echo 'hosts files' >service.switch
+sed -i -e '/^MAILER_DEFINITIONS/i define(confREFUSE_LA, 999)define(confQUEUE_LA, 999)' \
+    -e '/^MAILER_DEFINITIONS/i FEATURE(nocanonify)' sendmail.mc
 """
 
 
@@ -72,7 +77,7 @@ def shell(script: str) -> str:
 
 
 def wait_for(condition: Callable[[], object], what: str) -> None:
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.5)
@@ -93,7 +98,7 @@ class Site:
             'Dpkg::Use-Pty "0";')
         shell(VIRTUAL_SITE if self.virtual else f"useradd -m bo; echo bo:{PASSWORD} | chpasswd")
         if self.kind == "sendmail":
-            shell(BUSY_SENDMAIL)
+            shell(SENDMAIL_SITE)
         if self.kind == "source":
             shell("tar -xf installed.tar -C /")
         with self.imap() as imap:
@@ -203,6 +208,20 @@ def check_pictures(site: Site) -> None:
     assert site.deliver(carrying(landscape(7)))[0] == "INBOX"
 
 
+def check_web() -> None:
+    shell("apt install ./whyfolder-web_*.deb; ! systemctl is-active whyfolder-web")
+    with open("/etc/whyfolder/whyfolder.conf", "a") as settings:
+        settings.write("web_url = http://127.0.0.1:8642/\nimap_url = imap://127.0.0.1\n")
+    shell("systemctl enable --now whyfolder-web")
+
+    def asks_for_password() -> bool:
+        with suppress(OSError), urlopen("http://127.0.0.1:8642/sign-in") as page:
+            return b'type="password"' in page.read()
+        return False
+
+    wait_for(asks_for_password, "the web page")
+
+
 def check_unit() -> None:
     assert not shell("systemd-analyze verify --man=no /lib/systemd/system/whyfolder-*")
     shell("systemd-analyze security --threshold=25 whyfolder-milter | tail -n 1; exit $PIPESTATUS")
@@ -223,6 +242,7 @@ def main(kind: str) -> None:
     check_moving(site)
     if kind == "postfix":
         check_pictures(site)
+        check_web()
         check_unit()
         shell("dpkg --purge whyfolder-milter; test -e /var/lib/whyfolder/bo/data.mdb")
         assert site.deliver(sample("1-launch"))[0] == "INBOX"
@@ -233,5 +253,5 @@ if __name__ == "__main__":
     try:
         main(sys.argv[1])
     except Exception:
-        subprocess.run(["journalctl", "--no-pager", "--lines=40", "--output=cat"])
+        subprocess.run("journalctl --output=cat | grep -v ^imap | tail -n 40", shell=True)
         raise
