@@ -52,7 +52,8 @@ gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *fol
     /* Said of one message or of many, the user's word is as strong. */
     WfBasis strength = MIN(basis, WF_BASIS_TAUGHT);
     WfBasis old_strength = MIN(example->label.basis, WF_BASIS_TAUGHT);
-    if (old_strength > strength ||
+    gboolean takes_back = folder->id == WF_INBOX_ID && example->label.folder != WF_INBOX_ID;
+    if ((old_strength > strength && !takes_back) ||
         (old_strength == strength && example->label.folder == folder->id))
         return FALSE;
 

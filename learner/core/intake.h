@@ -10,5 +10,6 @@ WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file
                              const char *lies_in);
 
 /* Gives the example a label of WF_BASIS_MOVED or stronger. Returns FALSE, and changes nothing, if
- * it has as good a label there already or a stronger one elsewhere. */
+ * it has as good a label there already or a stronger one elsewhere. A move back to the inbox is a
+ * correction, so none is stronger. */
 gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *folder, WfBasis basis);

@@ -112,11 +112,13 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
 {
     const WfLabel *label = &example->label;
     const GArray *before = whereabouts->before;
-    if (label->basis >= WF_BASIS_TAUGHT)
-        return *label;
-
     Move move;
-    if (find_move(example, before, folders, &move))
+    gboolean moved = find_move(example, before, folders, &move);
+    /* Only a move out of the very folder that the user named shows a later change of mind. */
+    gboolean taken_back = moved && move.to == WF_INBOX_ID && move.from == label->folder;
+    if (label->basis >= WF_BASIS_TAUGHT && !taken_back)
+        return *label;
+    if (moved)
         return label->basis == WF_BASIS_MOVED && move.to == label->folder
                    ? *label
                    : moved_to(move.to, move.from, whereabouts->now);

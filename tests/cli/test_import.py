@@ -206,6 +206,15 @@ def test_a_move_by_way_of_the_trash_counts(mailbox):
     assert labels(mailbox)["wanderer"] == ("Bills", "moved")
 
 
+def test_a_move_back_to_the_inbox_corrects_even_a_correction(mailbox):
+    path = mailbox.deliver("Garden", message("wanderer"))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.run("learn", "Garden", path)
+    mailbox.move(path, "INBOX")
+    mailbox.run("import", mailbox.maildir)
+    assert labels(mailbox)["wanderer"] == ("INBOX", "moved")
+
+
 def test_a_message_in_two_folders_keeps_one_label(mailbox):
     mail = message("twice")
     for folder in ("INBOX", "Garden", "Bills"):
