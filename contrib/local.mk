@@ -28,4 +28,4 @@ install-data-local:
 
 uninstall-local:
 	for name in $(SHIPPED); do rm -rf '$(DESTDIR)$(pkgdatadir)'/$$name; done
-EXTRA_DIST += contrib/drawings.py contrib/nginx contrib/web_tour.py
+EXTRA_DIST += contrib/drawings.py contrib/nginx contrib/screenshot.png contrib/web_tour.py

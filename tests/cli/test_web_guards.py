@@ -1,11 +1,15 @@
 """What whyfolder web refuses."""
 
 import select
+import socket
+import subprocess
+import threading
 import time
 from urllib.parse import urlencode
 
 import pytest
 
+from support import WHYFOLDER
 from support.account import Account
 from support.topics import imported
 from support.web import Client, serving
@@ -129,6 +133,11 @@ def test_a_trickling_request_is_cut_off_and_holds_up_no_other(web):
     pytest.fail("it was still being read after 30 seconds")
 
 
+def server_command(mailbox):
+    return [WHYFOLDER, "--config", mailbox.config, "--store", mailbox.store, "web", "--server",
+            "--port", "0"]
+
+
 @pytest.mark.parametrize("settings, problem", [
     ("", "needs the settings web_url and imap_url"),
     ("web_url = https://example.org/", "needs the settings web_url and imap_url"),
@@ -137,6 +146,25 @@ def test_a_trickling_request_is_cut_off_and_holds_up_no_other(web):
 ])
 def test_a_server_does_not_start_without_a_safe_way_to_sign_in(mailbox, settings, problem):
     mailbox.config.write_text(settings)
-    mailbox.command = lambda *args: [Account.command(mailbox)[0], "--config", mailbox.config,
-                                     "--store", mailbox.store, *args]
-    assert problem in mailbox.run("web", "--server", status=78).stderr
+    result = subprocess.run(server_command(mailbox), capture_output=True, text=True, timeout=60)
+    assert result.returncode == 78 and problem in result.stderr
+
+
+def test_a_mail_server_that_asks_for_no_password_lets_nobody_in(mailbox):
+    def agree_to_anything():
+        with imap.accept()[0] as connection, connection.makefile("rwb", 0) as stream:
+            stream.write(b"* PREAUTH ready\r\n")
+            for line in stream:
+                stream.write(line.split()[0] + b" OK done\r\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as imap:
+        threading.Thread(target=agree_to_anything, daemon=True).start()
+        mailbox.config.write_text("web_url = https://mail.example.org\n"
+                                  f"imap_url = imap://127.0.0.1:{imap.getsockname()[1]}\n")
+        with subprocess.Popen(server_command(mailbox), stdout=subprocess.PIPE, text=True) as server:
+            try:
+                client = Client(f"http://{server.stdout.readline().split()[2]}/")
+                client.headers["Host"] = "mail.example.org"
+                assert "; Secure" in client.sign_in("bo", "any", 503).headers["Set-Cookie"]
+            finally:
+                server.terminate()

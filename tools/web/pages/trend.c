@@ -6,6 +6,8 @@
 
 #define WEEKS 26
 #define MONTHS 24
+/* With fewer messages than this in a week, one mistake makes a spike, so months are shown first. */
+#define WEEKLY_LEAST 30
 #define CONFUSIONS_SHOWN 8U
 
 static void add_filing(WfFiling *sum, const WfFiling *part)
@@ -91,13 +93,26 @@ static json_t *view_confusions(const GArray *confusions)
     return list;
 }
 
+static gboolean is_thin(const WfTrend *weeks)
+{
+    guint messages = 0;
+    for (guint i = 0; i < weeks->periods->len; i++)
+        messages += filing_in(weeks, i).messages;
+    return weeks->periods->len > WEEKS / 2 && messages < WEEKLY_LEAST * weeks->periods->len;
+}
+
 gboolean wf_page_trend(WfVisit *visit, GError **error)
 {
-    gboolean monthly = g_str_equal(wf_form_get(visit->query, "by"), "month");
-    WfPeriodKind kind = monthly ? WF_BY_MONTH : WF_BY_WEEK;
-    g_autoptr(WfTrend) trend = wf_trend(visit->mailbox, kind, monthly ? MONTHS : WEEKS, error);
+    const char *by = wf_form_get(visit->query, "by");
+    g_autoptr(WfTrend) trend = wf_trend(visit->mailbox, WF_BY_WEEK, WEEKS, error);
+    gboolean monthly = trend && (*by ? g_str_equal(by, "month") : is_thin(trend));
+    if (monthly) {
+        wf_trend_free(trend);
+        trend = wf_trend(visit->mailbox, WF_BY_MONTH, MONTHS, error);
+    }
     if (!trend)
         return FALSE;
+    WfPeriodKind kind = monthly ? WF_BY_MONTH : WF_BY_WEEK;
     show_periods(visit, trend, kind);
     wf_visit_set_all(visit, json_pack("{ss sb so}", "title", "How it is doing", "monthly", monthly,
                                       "confusions", view_confusions(trend->confusions)));
