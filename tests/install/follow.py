@@ -20,7 +20,7 @@ from urllib.request import urlopen
 from support.pictures import carrying, examples, landscape, receipt, save
 
 GUIDE = Path("/man/whyfolder-deploy.7").read_text()
-SAMPLE = Path("/sample")
+SAMPLE = Path("/contrib/sample")
 # Its mail is made that much younger, since nothing is filed into a folder that is long out of use.
 SAMPLE_AGE = datetime.now(timezone.utc) - datetime(2025, 12, 10, tzinfo=timezone.utc)
 PASSWORD = "made-up"
@@ -102,10 +102,10 @@ class Site:
         if self.kind == "source":
             shell("tar -xf installed.tar -C /")
         with self.imap() as imap:
-            for path in sorted((SAMPLE / "mail").rglob("*")):
+            for path in sorted(filter(Path.is_file, (SAMPLE / "mail").rglob("*"))):
                 name = str(path.relative_to(SAMPLE / "mail")).replace(".sbd", "")
                 name = name.replace("/", "." if self.virtual else "/")
-                for mail in mailbox.mbox(path) if path.is_file() else []:
+                for mail in mailbox.mbox(path):
                     imap.create(name)
                     date = parsedate_to_datetime(mail["Date"]) + SAMPLE_AGE
                     mail.replace_header("Date", format_datetime(date))
