@@ -7,7 +7,7 @@ import zlib
 WIDTH, HEIGHT = 96, 72
 
 
-def png(rows: list[list[tuple[int, ...]]]) -> bytes:
+def png(rows: list[list[tuple[int, int, int]]]) -> bytes:
     """Rows of (red, green, blue) as the bytes of a PNG file."""
     def chunk(kind: bytes, data: bytes) -> bytes:
         body = kind + data
@@ -23,7 +23,7 @@ def receipt(number: int) -> bytes:
     """Lines of dark print on pale paper."""
     dice = random.Random(number)
     paper, ink = (dice.randint(235, 255),) * 3, (dice.randint(10, 60),) * 3
-    rows: list[list[tuple[int, ...]]] = []
+    rows: list[list[tuple[int, int, int]]] = []
     while len(rows) < HEIGHT:
         end = dice.randint(WIDTH // 2, WIDTH - 6)
         line = [ink if 6 < x < end and dice.random() < 0.6 else paper for x in range(WIDTH)]
