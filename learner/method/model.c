@@ -52,7 +52,7 @@ static void save_layout(WfTxn *txn, guint64 number)
 
 static void clear_derived(WfTxn *txn)
 {
-    for (int table = 'A'; table <= 'Z'; table++)
+    for (int table = 'a'; table <= 'z'; table++)
         wf_txn_clear(txn, table);
 }
 

@@ -2,8 +2,22 @@
 
 #include "learner/store/names.h"
 
-#define EXAMPLE_TYPE "(xxxduuuyyba(tu))"
 #define DIGEST_TYPE "(xsssssssasasasa(ss)a(su))"
+
+/* Many jobs read every example, which through GVariant would be most of their time. Neither of
+ * these has padding. */
+typedef struct {
+    guint64 source;
+    guint32 folder, unused;
+} StoredPlace;
+
+typedef struct {
+    gint64 arrived, left, acted;
+    double delivered_confidence;
+    guint32 folder, taken_from, delivered_folder;
+    guint8 basis, delivered_status, expired, unused;
+    StoredPlace places[];
+} StoredExample;
 
 const char *wf_basis_name(WfBasis basis)
 {
@@ -39,20 +53,28 @@ void wf_example_place(WfExample *example, const WfFolder *folder)
 
 WfExample *wf_example_decode(const WfId *id, WfSlice value)
 {
-    g_autoptr(GVariant) record = wf_slice_record(value, EXAMPLE_TYPE);
-    g_autoptr(GVariantIter) places = NULL;
     WfExample *example = wf_example_new(id);
-    WfLabel *label = &example->label;
-    guint8 basis;
-    guint8 status;
-    g_variant_get(record, EXAMPLE_TYPE, &example->arrived, &example->left, &label->acted,
-                  &example->delivered_confidence, &label->folder, &label->taken_from,
-                  &example->delivered_folder, &basis, &status, &example->expired, &places);
-    label->basis = basis <= WF_BASIS_CORRECTED ? basis : WF_BASIS_NONE;
-    example->delivered_status = status <= WF_STATUS_FILE ? status : WF_STATUS_NONE;
-    WfPlace place;
-    while (g_variant_iter_next(places, "(tu)", &place.source, &place.folder))
-        g_array_append_val(example->places, place);
+    StoredExample stored;
+    if (value.size < sizeof stored)
+        return example;
+    memcpy(&stored, value.data, sizeof stored);
+    example->arrived = stored.arrived;
+    example->left = stored.left;
+    example->expired = stored.expired != 0;
+    example->label =
+        (WfLabel){stored.folder, stored.basis <= WF_BASIS_CORRECTED ? stored.basis : WF_BASIS_NONE,
+                  stored.acted, stored.taken_from};
+    example->delivered_status =
+        stored.delivered_status <= WF_STATUS_FILE ? stored.delivered_status : WF_STATUS_NONE;
+    example->delivered_folder = stored.delivered_folder;
+    example->delivered_confidence = stored.delivered_confidence;
+
+    StoredPlace place;
+    for (gsize at = sizeof stored; at + sizeof place <= value.size; at += sizeof place) {
+        memcpy(&place, (const char *)value.data + at, sizeof place);
+        WfPlace found = {place.source, place.folder};
+        g_array_append_val(example->places, found);
+    }
     return example;
 }
 
@@ -66,18 +88,25 @@ WfExample *wf_example_get(WfTxn *txn, const WfId *id)
 
 void wf_example_put(WfTxn *txn, const WfExample *example)
 {
-    GVariantBuilder places;
-    g_variant_builder_init(&places, G_VARIANT_TYPE("a(tu)"));
+    gsize size = sizeof(StoredExample) + example->places->len * sizeof(StoredPlace);
+    g_autofree StoredExample *stored = g_malloc(size);
+    *stored = (StoredExample){
+        .arrived = example->arrived,
+        .left = example->left,
+        .acted = example->label.acted,
+        .delivered_confidence = example->delivered_confidence,
+        .folder = example->label.folder,
+        .taken_from = example->label.taken_from,
+        .delivered_folder = example->delivered_folder,
+        .basis = (guint8)example->label.basis,
+        .delivered_status = (guint8)example->delivered_status,
+        .expired = example->expired != FALSE,
+    };
     for (guint i = 0; i < example->places->len; i++) {
         const WfPlace *place = &g_array_index(example->places, WfPlace, i);
-        g_variant_builder_add(&places, "(tu)", place->source, place->folder);
+        stored->places[i] = (StoredPlace){place->source, place->folder, 0};
     }
-    const WfLabel *label = &example->label;
-    wf_txn_put_record(txn, WF_TABLE_EXAMPLES, WF_SLICE(example->id),
-                      g_variant_new(EXAMPLE_TYPE, example->arrived, example->left, label->acted,
-                                    example->delivered_confidence, label->folder, label->taken_from,
-                                    example->delivered_folder, label->basis,
-                                    example->delivered_status, example->expired, &places));
+    wf_txn_put(txn, WF_TABLE_EXAMPLES, WF_SLICE(example->id), (WfSlice){stored, size});
 }
 
 int wf_example_compare(const void *a, const void *b)

@@ -2,7 +2,13 @@
 
 #include "learner/error.h"
 
-#define FOLDER_TYPE "(xtyybs)"
+/* The name follows. It is no GVariant, since a milter may load all folders for each message. */
+typedef struct {
+    gint64 newest;
+    guint64 source;
+    guint16 choice, hold;
+    guint32 deleted;
+} StoredFolder;
 
 struct WfFolders {
     GPtrArray *by_id;
@@ -19,22 +25,28 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfFolder, free_folder)
 
 static WfFolder *decode(WfSlice value)
 {
-    g_autoptr(GVariant) record = wf_slice_record(value, FOLDER_TYPE);
-    WfFolder *folder = g_new0(WfFolder, 1);
-    guint8 choice;
-    guint8 hold;
-    g_variant_get(record, FOLDER_TYPE, &folder->newest, &folder->source, &choice, &hold,
-                  &folder->deleted, &folder->name);
-    folder->choice = MIN(choice, WF_CHOICE_OFF);
-    folder->hold = MIN(hold, WF_HOLD_UNSUBSCRIBED);
+    StoredFolder stored = {0};
+    gsize head = MIN(value.size, sizeof stored);
+    memcpy(&stored, value.data, head);
+    WfFolder *folder = g_new(WfFolder, 1);
+    *folder = (WfFolder){
+        .name = g_utf8_make_valid((const char *)value.data + head, (gssize)(value.size - head)),
+        .choice = MIN(stored.choice, WF_CHOICE_OFF),
+        .newest = stored.newest,
+        .source = stored.source,
+        .hold = MIN(stored.hold, WF_HOLD_UNSUBSCRIBED),
+        .deleted = stored.deleted != 0,
+    };
     return folder;
 }
 
 static void put(WfTxn *txn, WfSlice key, const WfFolder *folder)
 {
-    wf_txn_put_record(txn, WF_TABLE_FOLDERS, key,
-                      g_variant_new(FOLDER_TYPE, folder->newest, folder->source, folder->choice,
-                                    folder->hold, folder->deleted, folder->name));
+    StoredFolder stored = {folder->newest, folder->source, folder->choice, folder->hold,
+                           folder->deleted != FALSE};
+    g_autoptr(GString) record = g_string_new_len((const char *)&stored, sizeof stored);
+    g_string_append(record, folder->name);
+    wf_txn_put(txn, WF_TABLE_FOLDERS, key, (WfSlice){record->str, record->len});
 }
 
 static WfFolder *insert(WfFolders *folders, guint32 id, WfFolder *folder)

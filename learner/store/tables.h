@@ -7,28 +7,31 @@
 #define WF_STORE_FORMAT 1
 
 typedef enum {
-    /* What the user gave. `dump` prints it and `undo` puts it back. */
-    WF_TABLE_CONCEPTS = 'c',   /* name */
-    WF_TABLE_DIGESTS = 'd',    /* message id */
-    WF_TABLE_EXAMPLES = 'e',   /* message id */
-    WF_TABLE_FOLDERS = 'f',    /* folder id */
-    WF_TABLE_GROUPS = 'g',     /* position */
-    WF_TABLE_KEYWORDS = 'k',   /* position */
-    WF_TABLE_THUMBNAILS = 'n', /* picture id */
-    WF_TABLE_OPTIONS = 'o',    /* name */
-    WF_TABLE_PICTURES = 'p',   /* picture id */
-    WF_TABLE_RULES = 'r',      /* position */
-    WF_TABLE_SORTED = 's',     /* the files that `sort` last moved; not dumped */
-    WF_TABLE_FORGOTTEN = 'x',  /* message id */
+    /* What the user gave, in capitals. `dump` prints it and `undo` puts it back. */
+    WF_TABLE_CONCEPTS = 'C',   /* name */
+    WF_TABLE_DIGESTS = 'D',    /* message id */
+    WF_TABLE_EXAMPLES = 'E',   /* message id */
+    WF_TABLE_FOLDERS = 'F',    /* folder id */
+    WF_TABLE_GROUPS = 'G',     /* position */
+    WF_TABLE_KEYWORDS = 'K',   /* position */
+    WF_TABLE_THUMBNAILS = 'N', /* picture id */
+    WF_TABLE_OPTIONS = 'O',    /* name */
+    WF_TABLE_PICTURES = 'P',   /* picture id */
+    WF_TABLE_RULES = 'R',      /* position */
+    WF_TABLE_SORTED = 'S',     /* the files that `sort` last moved; not dumped */
+    WF_TABLE_FORGOTTEN = 'X',  /* message id */
 
-    /* Derived, in capitals: a replay empties them all and makes them again. */
-    WF_TABLE_CORRECTIONS = 'B',     /* key of a keyword, under bayes */
-    WF_TABLE_FEATURES = 'F',        /* feature key */
-    WF_TABLE_LESSON_OF = 'I',       /* message id */
-    WF_TABLE_KEYWORD_RECORDS = 'K', /* hash of its folder and term */
-    WF_TABLE_LESSONS = 'L',         /* number, newest first */
-    WF_TABLE_MODEL = 'M',           /* name */
-    WF_TABLE_TRAILS = 'T',          /* key of a sender, list or thread */
+    /* Derived, in lower case: a replay empties them all and makes them again. They come last, after
+     * the one that exists from the start, because LMDB fills its pages only with keys that it can
+     * append. Elsewhere the same weights take three times the pages, all of which a verdict maps.
+     */
+    WF_TABLE_MODEL = 'a',           /* name */
+    WF_TABLE_CORRECTIONS = 'b',     /* key of a keyword, under bayes */
+    WF_TABLE_FEATURES = 'f',        /* feature key */
+    WF_TABLE_LESSON_OF = 'i',       /* message id */
+    WF_TABLE_KEYWORD_RECORDS = 'k', /* hash of its folder and term */
+    WF_TABLE_LESSONS = 'l',         /* number, newest first */
+    WF_TABLE_TRAILS = 't',          /* key of a sender, list or thread */
 
     /* Book-keeping, in digits: neither dumped nor undone. */
     WF_TABLE_META = '0',           /* name */
@@ -43,10 +46,10 @@ typedef enum {
 
 static inline gboolean wf_table_is_given(int table)
 {
-    return g_ascii_islower(table);
+    return g_ascii_isupper(table);
 }
 
 static inline gboolean wf_table_is_derived(int table)
 {
-    return g_ascii_isupper(table);
+    return g_ascii_islower(table);
 }

@@ -82,7 +82,7 @@ static void overwrite(GByteArray *bytes, const Edit *edit, gboolean from_end)
 
 static void apply(WfTxn *txn, const Edit *edit)
 {
-    static const char tables[] = "cdefgknoprsxBFIKLMT01234589";
+    static const char tables[] = "CDEFGKNOPRSXbfiklat01234589";
     WfTable table = (WfTable)tables[edit->table % strlen(tables)];
     g_autoptr(WfCursor) counter = wf_cursor_new(txn, table);
     guint count = 0;
