@@ -110,6 +110,8 @@ static gboolean is_date(const char *level)
 /* So that "Sent Items", "sent_items" and "SENT-ITEMS" are one name. */
 static char *comparable(const char *name)
 {
+    if (g_str_is_ascii(name))
+        return g_strdelimit(g_ascii_strdown(name, -1), "_-", ' ');
     g_autofree char *folded = g_utf8_casefold(name, -1);
     return g_strdelimit(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC), "_-", ' ');
 }

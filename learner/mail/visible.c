@@ -71,17 +71,16 @@ static gboolean is_ascii_graphic(char c)
 static const char *add_ascii(WfVisible *visible, WfSpan text)
 {
     text = wf_span_head(text, WORD_MAX);
-    const char *end = text.start, *word = text.start;
-    for (;;) {
-        while (end < text.end && is_ascii_graphic(*end))
-            end++;
-        if (!visible->word_is_nfc || text.end - end < 2 || *end != ' ' || !is_ascii_graphic(end[1]))
-            break;
-        word = ++end;
-    }
+    /* With no branch at the end of each word, where the processor would mostly guess wrong. */
+    const char *end = text.start + 1;
+    char lowest = visible->word_is_nfc ? ' ' : '!';
+    while (end < text.end && (guchar)*end < 0x7f && *end >= lowest + (end[-1] == ' '))
+        end++;
+    end -= end[-1] == ' ';
     g_string_append_len(visible->text, text.start, end - text.start);
-    if (word > text.start)
-        visible->word = visible->text->len - (end - word);
+    const char *space = memrchr(text.start, ' ', end - text.start);
+    if (space)
+        visible->word = visible->text->len - (end - space - 1);
     return end;
 }
 

@@ -107,12 +107,12 @@ void wf_weights_save(WfWeights *weights, WfTxn *txn)
     }
 }
 
-/* The folder's cell, or where it would go. */
+/* The folder's cell, or where it would go. A common word has a cell for nearly every folder. */
 static guint place_of(const WfRow *row, guint32 folder)
 {
     guint place = 0;
-    while (place < row->count && row->cells[place].folder < folder)
-        place++;
+    for (guint left = row->count; left > 0; left /= 2)
+        place += row->cells[place + left / 2].folder < folder ? left - left / 2 : 0;
     return place;
 }
 

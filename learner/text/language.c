@@ -74,9 +74,19 @@ const char *wf_language_name(const WfLanguage *language)
     return language->vocabulary->name;
 }
 
+static gboolean is_alphanumeric_ascii(const char *text, gsize length)
+{
+    while (length > 0 && g_ascii_isalnum(text[length - 1]))
+        length--;
+    return length == 0;
+}
+
 /* Without apostrophes, so that it does not matter which one was typed, or none. */
 static char *form_of(const char *spelling, gsize length)
 {
+    if (is_alphanumeric_ascii(spelling, length))
+        return g_ascii_strdown(spelling, (gssize)length);
+
     g_autoptr(GString) letters = g_string_sized_new(length);
 
     for (const char *p = spelling; p < spelling + length; p = g_utf8_next_char(p)) {
@@ -90,6 +100,9 @@ static char *form_of(const char *spelling, gsize length)
 
 static guint64 hash_plain(const char *text, gsize length)
 {
+    if (is_alphanumeric_ascii(text, length))
+        return wf_hash(0, text, length);
+
     g_autofree char *copy = g_strndup(text, length);
     g_autofree char *plain = wf_fold_accents(copy);
 
