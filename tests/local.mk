@@ -47,7 +47,8 @@ check_PROGRAMS += tests/unit/test-source
 check_PROGRAMS += tests/unit/test-stamp
 
 # Benchmarks are built on demand: make tests/bench/NAME
-EXTRA_PROGRAMS = tests/bench/paper tests/bench/ripper
+EXTRA_PROGRAMS = tests/bench/paper tests/bench/ripper tests/bench/idle-milter
+tests_bench_idle_milter_LDADD = $(MILTER_LIBS)
 tests_bench_paper_SOURCES = tests/bench/paper.c tests/bench/corpus.c tests/bench/corpus.h
 tests_bench_paper_SOURCES += tests/bench/participant.c tests/bench/participant.h
 tests_bench_paper_SOURCES += tests/bench/pupil.c tests/bench/pupil.h
@@ -56,6 +57,7 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += tests/bench/jrip
 EXTRA_DIST += tests/bench/moves.py
 EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
+EXTRA_DIST += tests/bench/peers.py tests/bench/rspamd.conf tests/bench/scale.py
 EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store
 check_PROGRAMS += tests/unit/test-steering

@@ -1,95 +1,165 @@
 #!/usr/bin/python3
-"""Drives the milter over its socket, for one mailbox and for many, within 1,024 descriptors.
+"""Drives milters over their sockets: ours for one mailbox and for many, within 1,024 descriptors;
+one that does nothing (make tests/bench/idle-milter); and, as root, rspamd with only Bayes on.
 
-Each mailbox has learned the first messages of CORPUS (see chain.py), and is sent the others.
+Each has learned some messages of CORPUS (see chain.py), and is sent the others. They take turns,
+and each figure is the median of the rounds.
 """
 
 import argparse
 import os
 import random
 import resource
+import select
 import shutil
 import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(TESTS), str(TESTS / "server"), str(TESTS.parent / "contrib")]
 
-from milter_client import FLAGS, commands, packet  # noqa: E402
+import peers  # noqa: E402
+from milter_client import FLAGS, Connection, commands, packet  # noqa: E402
 from servers import BareMilter  # noqa: E402
 from support.account import Account  # noqa: E402
 
-CONNECTIONS = 4
+ENDS = (packet(b"a"), packet(b"c"))
+
+
+@dataclass
+class Contender:
+    name: str
+    socket: Path
+    pids: list[int]
+    users: list[str]
+    proof: bytes  # what an answer with a verdict holds
+    rounds: list[tuple[float, ...]] = field(default_factory=list)
+
+    def processor_seconds(self) -> float:
+        stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+                 for pid in self.pids]
+        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+    def private_megabytes(self) -> float:
+        return sum(int(Path(f"/proc/{pid}/status").read_text().split("RssAnon:")[1].split()[0])
+                   for pid in self.pids) / 1000
+
+
+def encode(messages: list[bytes], steps: int, users: list[str], count: int) -> list[bytes]:
+    """Beforehand, so that the driver takes little of the processors."""
+    def packets(said: list[tuple[bytes, bytes]]) -> bytes:
+        return b"".join(packet(*each) for each in said if not steps & FLAGS[each[0]][0])
+
+    contents = [packets(commands(message, [])[1:]) + packet(b"E") for message in messages]
+    return [packets(commands(b"", [random.choice(users)])[:2]) + contents[number % len(contents)]
+            for number in range(count)]
+
+
+def drive(connections: list[Connection], waiting: list[bytes]) -> list[tuple[float, bytearray]]:
+    """Keeps one message under way on each connection. Returns each latency and answer."""
+    poller = select.epoll()
+    under_way: dict[int, tuple[float, bytearray]] = {}
+    results = []
+
+    def send(fd: int) -> None:
+        under_way[fd] = time.perf_counter(), bytearray()
+        os.write(fd, waiting.pop())
+
+    for connection in connections:
+        connection.socket.setblocking(True)
+        poller.register(connection.socket, select.EPOLLIN)
+        send(connection.socket.fileno())
+    while under_way:
+        for fd, _ in poller.poll(60) or sys.exit("the milter does not answer"):
+            sent, answer = under_way[fd]
+            answer += os.read(fd, 65536) or sys.exit("the milter hung up")
+            if answer.endswith(ENDS):
+                results.append((1000 * (time.perf_counter() - sent), answer))
+                del under_way[fd]
+                if waiting:
+                    send(fd)
+    return results
+
+
+def run_round(contender: Contender, messages: list[bytes], options: argparse.Namespace) -> None:
+    with ExitStack() as stack:
+        connections = [stack.enter_context(Connection(contender.socket))
+                       for _ in range(options.connections)]
+        encoded = encode(messages, connections[0].steps, contender.users, options.send)
+        used, started = contender.processor_seconds(), time.perf_counter()
+        latencies, answers = zip(*drive(connections, encoded))
+        contender.rounds.append((options.send / (time.perf_counter() - started),
+                                 1000 * (contender.processor_seconds() - used) / options.send,
+                                 statistics.median(latencies),
+                                 statistics.quantiles(latencies, n=100)[-1],
+                                 contender.private_megabytes(),
+                                 100 * statistics.mean(contender.proof in a for a in answers)))
 
 
 def limit_descriptors() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
 
 
-def processor_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().split()
-    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-
-
-def measure(owner: Account, users: list[str], messages: list[bytes]) -> None:
-    with BareMilter(owner.home, "--config", owner.config, "--store", owner.store,
-                    preexec_fn=limit_descriptors) as milter:
-        with milter.connect() as connection:
-            steps = connection.steps
-        # Encoded beforehand, so that the driver takes little of the processors.
-        encoded = [b"".join(packet(*said) for said in commands(message, [random.choice(users)])
-                            if not steps & FLAGS[said[0]][0]) + packet(b"E")
-                   for message in messages]
-
-        def send(share: int) -> list[float]:
-            latencies = []
-            with milter.connect() as connection:
-                for message in encoded[share::CONNECTIONS]:
-                    sent = time.perf_counter()
-                    connection.socket.sendall(message)
-                    if not connection.read_answer().added:
-                        sys.exit(f"no verdict: {milter.log.read_text().splitlines()[-1]}")
-                    latencies.append(1000 * (time.perf_counter() - sent))
-            return latencies
-
-        started = time.perf_counter()
-        with ThreadPoolExecutor(CONNECTIONS) as threads:
-            latencies = [ms for share in threads.map(send, range(CONNECTIONS)) for ms in share]
-        rate = len(messages) / (time.perf_counter() - started)
-        cost = 1000 * processor_seconds(milter.process.pid) / len(messages)
-        print(f"{len(users)} mailboxes: {rate:.0f} messages/s, {cost:.2f} ms of processor each; "
-              f"latency median {statistics.median(latencies):.1f} ms, 99th percentile "
-              f"{statistics.quantiles(latencies, n=100)[-1]:.1f} ms; "
-              f"private memory {milter.status('RssAnon')}")
+def start_ours(stack: ExitStack, owner: Account, users: list[str]) -> Contender:
+    home = Path(tempfile.mkdtemp(dir=owner.home))
+    milter = stack.enter_context(BareMilter(home, "--config", owner.config, "--store", owner.store,
+                                            preexec_fn=limit_descriptors))
+    return Contender(f"whyfolder, {len(users)}", milter.socket, [milter.process.pid], users,
+                     b"X-Whyfolder-Status")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--mailboxes", type=int, default=5000)
-    parser.add_argument("--learn", type=int, default=50, help="messages a mailbox learns (50)")
-    parser.add_argument("--send", type=int, default=10000, help="messages to send (10000)")
+    parser.add_argument("--mailboxes", type=int, default=5000, help="(5000)")
+    parser.add_argument("--copies", type=int, default=500,
+                        help="of the store's data; further mailboxes have links to these (500)")
+    parser.add_argument("--learn", type=int, default=800, help="messages a mailbox learns (800)")
+    parser.add_argument("--send", type=int, default=5000, help="messages a round (5000)")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--connections", type=int, default=4)
+    parser.add_argument("--rspamd", type=Path, metavar="ROOT",
+                        help="where it and Redis are: / or their unpacked packages")
     options = parser.parse_args()
     rows = [line.split("\t") for line in (options.corpus / "labels.tsv").read_text().splitlines()]
-    mail = [((options.corpus / file).read_bytes(), folder) for file, _, folder in rows]
     random.seed(1)
-    messages = random.choices([message for message, _ in mail[options.learn:]], k=options.send)
+    random.shuffle(rows)
+    lessons = {options.corpus / file: folder for file, _, folder in rows[:options.learn]}
+    messages = [(options.corpus / file).read_bytes() for file, _, _ in rows[options.learn:]]
 
-    with tempfile.TemporaryDirectory() as directory:
-        owner = Account(Path(directory))
-        for message, folder in mail[:options.learn]:
-            owner.deliver(folder, message)
+    with ExitStack() as stack:
+        owner = Account(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        for file, folder in lessons.items():
+            owner.deliver(folder, file.read_bytes())
         owner.run("import", owner.maildir)
         users = [f"user{number}@example.org" for number in range(options.mailboxes)]
-        for user in users:
-            shutil.copytree(owner.store / owner.user, owner.store / user)
+        for number, user in enumerate(users):
+            (owner.store / user).mkdir()
+            make, source = ((shutil.copy, owner.user) if number < options.copies
+                            else (os.link, users[number % options.copies]))
+            make(owner.store / source / "data.mdb", owner.store / user / "data.mdb")
         os.sync()
-        measure(owner, [owner.user], messages)
-        measure(owner, users, messages)
+
+        contenders = [start_ours(stack, owner, [owner.user]), start_ours(stack, owner, users)]
+        socket, pids = stack.enter_context(peers.idle_milter(owner.home))
+        contenders.append(Contender("doing nothing", socket, pids, users, b"X-"))
+        if options.rspamd:
+            by_folder = sorted(lessons, key=lessons.__getitem__)
+            socket, pids = stack.enter_context(peers.rspamd(owner.home, options.rspamd, by_folder))
+            contenders.append(Contender("rspamd", socket, pids, users, b"X-Spam"))
+        for _ in range(options.rounds):
+            for contender in contenders:
+                run_round(contender, messages, options)
+
+    print(f"{'':16}  a second  processor ms  median ms  99th ms  private MB  % judged")
+    for contender in contenders:
+        print("{:16}{:10.0f}{:14.2f}{:11.2f}{:9.2f}{:12.1f}{:10.1f}".format(
+            contender.name, *map(statistics.median, zip(*contender.rounds))))
 
 
 if __name__ == "__main__":
