@@ -107,7 +107,7 @@ class Site:
                 name = name.replace("/", "." if self.virtual else "/")
                 for mail in mailbox.mbox(path):
                     imap.create(name)
-                    date = parsedate_to_datetime(mail["Date"]) + SAMPLE_AGE
+                    date = parsedate_to_datetime(str(mail["Date"])) + SAMPLE_AGE
                     mail.replace_header("Date", format_datetime(date))
                     arrived = imaplib.Time2Internaldate(date)
                     assert imap.append(name, r"\Seen", arrived, mail.as_bytes())[0] == "OK"
