@@ -59,9 +59,8 @@ const WfCommand wf_command_sort = {
     .name = "sort",
     .arguments = "MAILDIR",
     .summary = "Show what it would move out of the inbox, or move it",
-    .details =
-        "It moves files only with --move, and only into folders that exist. Flags are\n"
-        "kept, and mbsync carries the moves to the server. To reverse it: whyfolder undo",
+    .details = "It moves files only with --move, and only into folders that exist. Flags are\n"
+               "kept, and mbsync carries the moves to the server. To reverse it: whyfolder undo",
     .example = "whyfolder sort ~/Maildir\n"
                "whyfolder sort --move ~/Maildir",
     .options = options,
