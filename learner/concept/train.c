@@ -18,6 +18,14 @@
 #define GAP_MIN 0.2
 #define SPREADS_IN_GAP 6
 
+/* However weak the usual yes is, a match needs the regression to make it likelier than not. Every
+ * picture is somewhat like every other, and so gets a share of all the say: where there are few
+ * pictures to speak against, that share is large, and a match needs it on top. An example itself
+ * must still match. */
+#define CENTRE_MIN (0.52 - PRIOR)
+#define STRANGERS_SHARE 0.2
+#define CENTRE_MAX (0.85 - PRIOR)
+
 static double target(const WfReference *reference)
 {
     return (reference->side == WF_SIDE_YES) - PRIOR;
@@ -43,6 +51,14 @@ static void regress(WfConcept *concept, guint examples, double *held_out_sums)
         held_out_sums[i] = target(&references[i]) - references[i].say / WF_CELL(kernel, i, i);
 }
 
+static double lowest_centre(const WfConcept *concept)
+{
+    double say = 0;
+    for (guint i = 0; i < concept->count; i++)
+    say += concept->references[i].say;
+    return CLAMP(CENTRE_MIN + STRANGERS_SHARE * say, CENTRE_MIN, CENTRE_MAX);
+}
+
 static void place_boundary(WfConcept *concept, guint examples, const double *held_out_sums)
 {
     double sums[2] = {[WF_SIDE_YES] = ORDINARY_YES}, counts[2] = {1, 1};
@@ -52,6 +68,8 @@ static void place_boundary(WfConcept *concept, guint examples, const double *hel
     }
     double no = MAX(sums[WF_SIDE_NO] / counts[WF_SIDE_NO], 0);
     double gap = MAX(sums[WF_SIDE_YES] / counts[WF_SIDE_YES] - no, GAP_MIN);
+    double lowest = lowest_centre(concept);
+    gap = MAX(gap, (lowest - no) / BOUNDARY);
     concept->centre = no + BOUNDARY * gap;
     concept->spread = gap / SPREADS_IN_GAP;
 }

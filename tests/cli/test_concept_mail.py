@@ -7,7 +7,7 @@ import pytest
 
 from support import BUILD
 from support.mail import message
-from support.pictures import TRACKING_PIXEL, carrying, disc, examples, landscape, receipt, save
+from support.pictures import TRACKING_PIXEL, carrying, disc, examples, landscape, png, receipt, save
 
 
 @pytest.fixture
@@ -49,6 +49,16 @@ def test_a_match_is_in_the_verdict_the_reason_and_a_header(taught):
 def test_other_pictures_match_nothing_even_of_a_kind_never_taught(taught):
     verdict = taught.classify(carrying(landscape(8), disc(1), TRACKING_PIXEL))
     assert verdict["concepts"] == [] and "look" not in verdict["reason"]
+
+
+def test_a_concept_of_one_example_does_not_match_all_that_is_pale(mailbox):
+    mailbox.run("concept", "teach", "receipt", *examples(
+        *(save(mailbox.home / "in", draw, [0]) for draw in (receipt, landscape))))
+    blank = png([[(250, 250, 250)] * 96] * 72)
+    chequered = png([[(20 if (x // 8 + y // 8) % 2 else 250,) * 3 for x in range(96)]
+                     for y in range(72)])
+    assert mailbox.classify(carrying(blank, chequered))["concepts"] == []
+    assert mailbox.classify(carrying(receipt(8)))["concepts"] == ["receipt"]
 
 
 def test_a_sender_cannot_forge_a_match(taught):
