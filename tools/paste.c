@@ -39,13 +39,24 @@ static void append_option(GString *line, const char *name, const char *value)
     append_word(line, value);
 }
 
-char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
+static void append_program(GString *line, const WfCall *call)
 {
-    GString *line = g_string_new("");
+    if (g_str_equal(call->program, WF_SELF_PROGRAM)) {
+        append_word(line, "sudo");
+        append_option(line, "-u", g_get_user_name());
+        append_word(line, call->program);
+        return;
+    }
     append_word(line, call->program);
     append_option(line, "--config", call->config);
     append_option(line, "--store", call->store);
     append_option(line, "--user", call->user);
+}
+
+char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
+{
+    GString *line = g_string_new("");
+    append_program(line, call);
     g_string_append_printf(line, " %s", command);
 
     gboolean like_option = FALSE;

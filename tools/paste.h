@@ -3,6 +3,9 @@
 
 #include "tools/command.h"
 
+/* whyfolder-self runs whyfolder under this name, so that the lines lead back through sudo. */
+#define WF_SELF_PROGRAM "whyfolder-self"
+
 /* A new line that runs `command`, such as "keyword add", with the program and global options of
  * this call. Whatever the NULL-terminated `arguments` hold, they arrive as arguments and as they
  * are. */

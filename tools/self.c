@@ -8,6 +8,7 @@
 #include "learner/helper.h"
 #include "learner/users.h"
 #include "tools/output.h"
+#include "tools/paste.h"
 
 #include <errno.h>
 #include <pwd.h>
@@ -19,7 +20,7 @@
 
 typedef struct {
     const char *name;
-    guint words;         /* how many may follow; the next would be a file's name */
+    guint words;         /* how many may follow; any more must be the ids of messages */
     const char *options; /* each between spaces; "=" ends one that takes a value */
 } Allowed;
 
@@ -59,6 +60,11 @@ static const Allowed allowed[] = {
     {"moves", 0, ""},
     {"compact", 0, ""},
     {"dump", 0, ""},
+    {"concept list", 0, ""},
+    {"concept status", 1, ""},
+    {"concept strictness", 2, ""},
+    {"concept back", 2, ""},
+    {"concept delete", 1, ""},
 };
 
 static const Allowed *find_command(char ***args, GError **error)
@@ -105,6 +111,13 @@ static gboolean take_option(const Allowed *command, char ***args, GStrvBuilder *
     return TRUE;
 }
 
+/* whyfolder runs in the root directory, so it cannot take such a word for a file. */
+static gboolean is_id(const char *word)
+{
+    g_autofree char *path = g_strconcat("/", word, NULL);
+    return !word[strspn(word, G_CSET_DIGITS "abcdef")] && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static gboolean take_command(char **args, GStrvBuilder *argv, GError **error)
 {
     const Allowed *command = find_command(&args, error);
@@ -122,11 +135,12 @@ static gboolean take_command(char **args, GStrvBuilder *argv, GError **error)
         else if (!take_option(command, &args, argv, error))
             return FALSE;
     }
-    if (words->len > command->words)
-        return wf_fail(error, WF_ERROR_PERMISSION,
-                       "\"%s\" is one word too many: through whyfolder-self, a message comes only "
-                       "on standard input",
-                       (char *)words->pdata[command->words]);
+    for (guint i = command->words; i < words->len; i++)
+        if (!is_id(words->pdata[i]))
+            return wf_fail(error, WF_ERROR_PERMISSION,
+                           "\"%s\" is one word too many: through whyfolder-self, a message comes "
+                           "on standard input, or by the id that \"recent\" shows",
+                           (char *)words->pdata[i]);
     g_ptr_array_add(words, NULL);
     g_strv_builder_add(argv, "--");
     g_strv_builder_addv(argv, (const char **)words->pdata);
@@ -175,7 +189,7 @@ static gboolean run(char **args, GError **error)
 
     g_autofree char *program = wf_helper_main_path();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "whyfolder", "--user", name, NULL);
+    g_strv_builder_add_many(builder, WF_SELF_PROGRAM, "--user", name, NULL);
     if (!take_command(args, builder, error))
         return FALSE;
     g_auto(GStrv) argv = g_strv_builder_end(builder);

@@ -36,10 +36,14 @@ def store():
         yield store
 
 
-def sudo(store, login, *args, before=(), **options):
+def run_as(store, login, *command, **options):
     return store.machine.run("setpriv", "--reuid", LOGINS[login], "--regid", 100, "--clear-groups",
-                             *before, "sudo", "-n", "-u", "vmail", "whyfolder-self", *args,
-                             **options)
+                             *command, **options)
+
+
+def sudo(store, login, *args, before=(), **options):
+    return run_as(store, login, *before, "sudo", "-n", "-u", "vmail", "whyfolder-self", *args,
+                  **options)
 
 
 def test_a_shell_user_corrects_their_own_model_and_nobody_elses(store):
@@ -51,6 +55,18 @@ def test_a_shell_user_corrects_their_own_model_and_nobody_elses(store):
     assert json.loads(sudo(store, "bo", "classify", "--json", stdin=message("Oboe")))["folder"] \
         == "Mine"
     assert store.run("ana", "dump") == others
+
+
+def test_the_commands_that_are_offered_can_be_pasted(store):
+    mail = message("Bassoon", "A double reed.")
+    sudo(store, "dee", "learn", "Wind", stdin=mail)
+    explain = sudo(store, "dee", "recent", "--all").decode().splitlines()[-1].strip()
+    assert explain.startswith("sudo -u vmail whyfolder-self explain ")
+    assert b"whyfolder-self learn " in run_as(store, "dee", "sh", "-c", explain)
+    fixes = json.loads(sudo(store, "dee", "explain", "--json", "--instead", "Space",
+                            stdin=mail))["fixes"]
+    run_as(store, "dee", "sh", "-c", fixes[0]["command"])
+    assert json.loads(sudo(store, "dee", "classify", "--json", stdin=mail))["folder"] == "Space"
 
 
 @pytest.mark.parametrize("login, mailbox", [("bo", "bo"), ("dee", "d.lind@example.org")])
@@ -66,7 +82,8 @@ def test_the_mailbox_is_the_callers_whatever_their_environment_says(store, login
     (["status", "-"], 77), (["status", "--="], 77), (["status", "--json help"], 77),
     (["learn", "Mine", "/etc/hosts"], 77), (["inspect", "/etc/hosts"], 77),
     (["import", "/var/mail"], 64), (["users", "list"], 64), (["restore"], 64), (["rule"], 64),
-    ([], 64)], ids=str)
+    (["explain", "etc/hosts"], 77), (["explain", ""], 77), (["explain", "face"], 66),
+    (["concept", "pool", "add", "/etc"], 64), ([], 64)], ids=str)
 def test_files_other_users_and_other_commands_are_refused(store, args, status):
     assert bool(sudo(store, "bo", *args, status=status)) == (status == 0)
 
