@@ -125,6 +125,25 @@ def test_the_users_rules_and_the_spam_filter_come_first(site):
     assert deliver(site, about("rockets", x_spam_flag="NO"), BO).folder == "Space"
 
 
+@pytest.mark.parametrize("action, folders", [
+    ('fileinto "INBOX";', ["INBOX"]), ("discard;", []), ('fileinto :copy "Art";', ["Art", "Space"]),
+    ("keep;", ["Space"])])
+def test_we_file_only_the_copy_that_a_users_rule_leaves_to_be_kept(site, action, folders):
+    site.dovecot.set_script(BO, 'require ["copy", "fileinto"]; if header :is "Subject" "Mine" '
+                                f"{{ {action} }}")
+    mail = about("rockets", subject="Mine")
+    site.postfix.send(mail, [BO])
+    assert sorted(copy.folder for copy in site.dovecot.copies(BO, mail)) == folders
+
+
+@pytest.mark.parametrize("action", [r'addflag "\\Flagged";', r'addflag "\\Flagged"; keep;'])
+def test_filed_mail_has_the_flags_that_the_users_rule_set(site, action):
+    site.dovecot.set_script(BO, 'require "imap4flags"; if header :is "Subject" "Mine" '
+                                f"{{ {action} }}")
+    copy = deliver(site, about("rockets", subject="Mine"), BO)
+    assert copy.folder == "Space" and rb"\Flagged" in copy.flags
+
+
 @pytest.mark.parametrize("others", [[], [DEE]], ids=["by the milter", "at delivery"])
 @pytest.mark.parametrize("topic, subject", [("rockets", "News"), ("sketches", "Countdown")],
                          ids=["habit", "rule"])

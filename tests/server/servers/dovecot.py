@@ -78,6 +78,7 @@ class Copy:
 
     folder: str
     raw: bytes
+    flags: tuple[bytes, ...] = ()
 
     def headers(self, name: str) -> list[str]:
         parsed = email.message_from_bytes(self.raw, policy=email.policy.default)
@@ -166,6 +167,7 @@ class Dovecot:
             for folder in sorted(self.folders[user]):
                 session.select(imap_name(folder), readonly=True)
                 if numbers := session.search(None, *search)[1][0].split():
-                    parts = session.fetch(b",".join(numbers).decode(), "(BODY.PEEK[])")[1]
-                    found += [Copy(folder, part[1]) for part in parts if isinstance(part, tuple)]
+                    parts = session.fetch(b",".join(numbers).decode(), "(FLAGS BODY.PEEK[])")[1]
+                    found += [Copy(folder, part[1], imaplib.ParseFlags(part[0]))
+                              for part in parts if isinstance(part, tuple)]
         return found
