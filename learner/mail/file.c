@@ -67,6 +67,9 @@ const char *wf_file_problem(WfSpan start)
         {"Dovecot-LZ4", "it is compressed with lz4; unpack it first"},
         {"PK\x03\x04", "it is a zip archive; unpack it first"},
         {"\xd0\xcf\x11\xe0", "it is in Outlook's own format; save it as .eml"},
+        /* These go on with a size, in which a colon would make a header of them. */
+        {"GIF8", "it is a picture"},
+        {"RIFF", "it is a picture, a sound or a film"},
         {"\xff\xfe", "it was saved as UTF-16; save it as UTF-8"},
         {"\xfe\xff", "it was saved as UTF-16; save it as UTF-8"},
     };

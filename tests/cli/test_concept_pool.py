@@ -40,6 +40,13 @@ def test_bad_files_are_named_and_the_rest_go_on(mailbox):
     assert files(mailbox) == [good]
 
 
+def test_a_picture_that_starts_like_a_header_is_not_taken_for_mail(mailbox):
+    wide = mailbox.home / "wide.gif"
+    wide.write_bytes(b"GIF89a:\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;")
+    mailbox.run("concept", "pool", "add", wide)
+    assert files(mailbox) == [wide]
+
+
 def test_nothing_readable_is_an_error_and_enrols_nobody(mailbox):
     (mailbox.home / "x.png").write_text("no picture")
     assert "x.png" in mailbox.run("concept", "pool", "add", "x.png", status=65).stderr

@@ -253,6 +253,8 @@ static void test_other_files_are_refused_with_the_cause(void)
         {"", "empty"},
         {"Dear Bo,\nP.S.: no headers\n", "headers"},
         {"\x1f\x8b\x08:", "gzip"},
+        {"GIF89a:\x01\n\x01", "picture"},
+        {"RIFF:*", "picture"},
         {"\xff\xfe", "UTF-16"},
         {"From: ana@example.net\r\rtext\r", "carriage return"},
     };
