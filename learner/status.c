@@ -75,9 +75,11 @@ static void count_messages(const WfSnapshot *snapshot, WfMailboxStatus *status)
 {
     guint32 limit = wf_folders_limit(snapshot->folders);
     g_autofree guint *filed = g_new0(guint, limit);
-    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
-    for (guint i = 0; i < examples->len; i++) {
-        const WfLabel *label = &((WfExample *)g_ptr_array_index(examples, i))->label;
+    g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_EXAMPLES);
+    for (WfExample *example; (example = wf_example_next(snapshot->txn, cursor));
+         wf_example_free(example)) {
+        const WfLabel *label = &example->label;
+        status->messages++;
         status->unsorted += label->basis == WF_BASIS_NONE;
         status->guessed += label->basis == WF_BASIS_GUESSED;
         status->by_hand += label->basis >= WF_BASIS_MOVED;
@@ -86,7 +88,6 @@ static void count_messages(const WfSnapshot *snapshot, WfMailboxStatus *status)
             filed[label->folder]++;
         }
     }
-    status->messages = examples->len;
     status->examples = wf_model_examples(snapshot->model);
     status->neglected = snapshot->model->state.neglected;
     status->folders = list_folders(snapshot, filed);

@@ -118,15 +118,22 @@ int wf_example_compare(const void *a, const void *b)
     return memcmp(&first->id, &second->id, sizeof first->id);
 }
 
+WfExample *wf_example_next(WfTxn *txn, WfCursor *cursor)
+{
+    WfSlice key;
+    WfSlice value;
+    WfId id;
+    if (!wf_cursor_next(cursor, &key, &value) || !wf_txn_unpack(txn, key, &id, sizeof id))
+        return NULL;
+    return wf_example_decode(&id, value);
+}
+
 GPtrArray *wf_examples_load(WfTxn *txn)
 {
     GPtrArray *examples = g_ptr_array_new_with_free_func((GDestroyNotify)wf_example_free);
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_EXAMPLES);
-    WfSlice key;
-    WfSlice value;
-    WfId id;
-    while (wf_cursor_next(cursor, &key, &value) && wf_txn_unpack(txn, key, &id, sizeof id))
-        g_ptr_array_add(examples, wf_example_decode(&id, value));
+    for (WfExample *example; (example = wf_example_next(txn, cursor));)
+        g_ptr_array_add(examples, example);
     g_ptr_array_sort(examples, wf_example_compare);
     return examples;
 }

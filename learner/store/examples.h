@@ -74,6 +74,9 @@ WfExample *wf_example_get(WfTxn *txn, const WfId *id);
 void wf_example_put(WfTxn *txn, const WfExample *example);
 WfExample *wf_example_decode(const WfId *id, WfSlice value);
 
+/* The next, in order of id, from a cursor on WF_TABLE_EXAMPLES; NULL at the end. */
+WfExample *wf_example_next(WfTxn *txn, WfCursor *cursor);
+
 /* A new array of every WfExample, in order of arrival. */
 GPtrArray *wf_examples_load(WfTxn *txn);
 
