@@ -2,7 +2,7 @@
 """Drives milters over their sockets: ours for one mailbox and for many, within 1,024 descriptors;
 one that does nothing (make tests/bench/idle-milter); and, as root, rspamd with only Bayes on.
 
-Each has learned some messages of CORPUS (see chain.py), and is sent the others. They take turns,
+Each has learned some messages of CORPUS (see README.md), and is sent the others. They take turns,
 and each figure is the median of the rounds.
 """
 
@@ -140,9 +140,11 @@ def main() -> None:
         users = [f"user{number}@example.org" for number in range(options.mailboxes)]
         for number, user in enumerate(users):
             (owner.store / user).mkdir()
-            make, source = ((shutil.copy, owner.user) if number < options.copies
-                            else (os.link, users[number % options.copies]))
-            make(owner.store / source / "data.mdb", owner.store / user / "data.mdb")
+            data = owner.store / user / "data.mdb"
+            if number < options.copies:
+                shutil.copy(owner.store / owner.user / data.name, data)
+            else:
+                os.link(owner.store / users[number % options.copies] / data.name, data)
         os.sync()
 
         contenders = [start_ours(stack, owner, [owner.user]), start_ours(stack, owner, users)]

@@ -1,9 +1,9 @@
 #!/usr/bin/python3
-"""Times the commands on large mailboxes of 200 folders, made from CORPUS (see chain.py).
+"""Times the commands on CORPUS (see README.md) as it is, and on large mailboxes made from it.
 
-The corpus, sorted by folder, is cut into 200 runs, which are the folders. It is repeated as often
-as it takes, each time with new dates and ids and with a tenth of the words respelled, so that the
-vocabulary keeps growing.
+For those the corpus, sorted by folder, is cut into 200 runs, which are the folders. It is repeated
+as often as it takes, each time with new dates and ids and with a tenth of the words respelled, so
+that the vocabulary keeps growing.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from email.utils import formatdate
 from itertools import count, islice
 from pathlib import Path
@@ -29,7 +29,10 @@ FOLDERS = 200
 HELD_OUT = 1000
 REPEATS = 9
 START = 1_500_000_000
+SECONDS_APART = 1800
 MARK = b"\0"
+
+Filed = tuple[str, bytes]  # a folder and a message
 
 
 def template(message: bytes) -> bytes:
@@ -41,28 +44,31 @@ def template(message: bytes) -> bytes:
     return head.rstrip() + b"\n\n" + body
 
 
-def mail(corpus: Path) -> Iterator[tuple[str, bytes]]:
-    """Folders and messages, without end."""
-    rows = [line.split("\t") for line in (corpus / "labels.tsv").read_text().splitlines()]
-    rows.sort(key=lambda row: row[2])
-    templates = [(f"Folder{place * FOLDERS // len(rows)}", template((corpus / file).read_bytes()))
-                 for place, (file, _, _) in enumerate(rows)]
+def multiplied(mail: list[Filed]) -> Iterator[Filed]:
+    """Without end."""
+    templates = [(f"Folder{place * FOLDERS // len(mail)}", template(message))
+                 for place, (_, message) in enumerate(sorted(mail, key=lambda filed: filed[0]))]
     random.Random(1).shuffle(templates)
     for number in count():
         repeat, place = divmod(number, len(templates))
         folder, text = templates[place]
-        head = f"Date: {formatdate(START + 60 * number)}\nMessage-ID: <{number}@example.org>\n"
+        date = formatdate(START + SECONDS_APART * number)
+        head = f"Date: {date}\nMessage-ID: <{number}@example.org>\n"
         yield folder, head.encode() + text.replace(MARK, b"%d" % repeat)
 
 
 def timed(owner: Account, *args: object) -> tuple[float, float, float]:
-    """Seconds by the clock and of the processors, and the peak of memory in MB."""
+    """Seconds by the clock and of the processors, and the peak of memory in MB. That comes from
+    GNU time, since a child of this process would start with our own."""
+    peak = owner.home / "peak"
     started = time.perf_counter()
-    process = subprocess.Popen(owner.command(*args), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(["/usr/bin/time", "-f%M", "-o", peak, *owner.command(*args)],
+                               stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
     if status:
         sys.exit(f"{args[0]} failed")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    return seconds, usage.ru_utime + usage.ru_stime, int(peak.read_text()) / 1000
 
 
 def report(job: str, runs: list[tuple[float, float, float]]) -> None:
@@ -70,11 +76,9 @@ def report(job: str, runs: list[tuple[float, float, float]]) -> None:
         job, *map(statistics.median, zip(*runs))), flush=True)
 
 
-def measure(owner: Account, corpus: Path, size: int) -> None:
-    stream = mail(corpus)
-    for folder, message in islice(stream, size):
-        owner.deliver(folder, message)
-    new = [(folder, owner.save(message)) for folder, message in islice(stream, HELD_OUT)]
+def measure(owner: Account, kept: Iterable[Filed], later: Iterable[Filed]) -> None:
+    size = len([owner.deliver(folder, message) for folder, message in kept])
+    new = [(folder, owner.save(message)) for folder, message in islice(later, HELD_OUT)]
     os.sync()
 
     print(f"{size} messages")
@@ -94,9 +98,15 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
     options = parser.parse_args()
+    rows = [line.split("\t") for line in (options.corpus / "labels.tsv").read_text().splitlines()]
+    mail = [(folder, (options.corpus / file).read_bytes()) for file, _, folder in rows]
+    with tempfile.TemporaryDirectory() as directory:
+        respelled = ((folder, template(text).replace(MARK, b"0")) for folder, text in mail)
+        measure(Account(Path(directory)), mail, respelled)
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as directory:
-            measure(Account(Path(directory)), options.corpus, size)
+            stream = multiplied(mail)
+            measure(Account(Path(directory)), islice(stream, size), stream)
 
 
 if __name__ == "__main__":
