@@ -3,6 +3,8 @@
 #include "learner/concept/matrix.h"
 #include "learner/concept/metric.h"
 
+#include <math.h>
+
 /* The regression aims at 1 for a yes and 0 for all else. Most of a pool is not the concept, so an
  * unlabelled picture counts as a no, but one a hundred times less certain than an example. */
 #define EXAMPLE_NOISE 0.03
@@ -56,7 +58,7 @@ static double lowest_centre(const WfConcept *concept)
     double say = 0;
     for (guint i = 0; i < concept->count; i++)
     say += concept->references[i].say;
-    return CLAMP(CENTRE_MIN + STRANGERS_SHARE * say, CENTRE_MIN, CENTRE_MAX);
+    return fmin(CENTRE_MIN + STRANGERS_SHARE * fmax(say, 0), CENTRE_MAX);
 }
 
 static void place_boundary(WfConcept *concept, guint examples, const double *held_out_sums)

@@ -26,7 +26,8 @@ class Result(NamedTuple):
 
     average_precision: float
     mean_rank: float
-    precision: float
+    matches: int
+    right_matches: int
     recall: float
 
 
@@ -77,7 +78,7 @@ class Pool:
         matched = [label_of(row["file"]) == label for row in rows if row["matches"]]
         return Result(100 * fmean(found / place for found, place in enumerate(places, 1)),
                       1000 * fmean(places) / len(rows),
-                      100 * fmean(matched or [1]), 100 * sum(matched) / len(places))
+                      len(matched), sum(matched), 100 * sum(matched) / len(places))
 
 
 def lesson(label: str, files: Iterable[str]) -> list[str]:
@@ -86,8 +87,10 @@ def lesson(label: str, files: Iterable[str]) -> list[str]:
 
 
 def print_row(title: str, results: list[Result]) -> None:
-    means = " | ".join(f"{fmean(column):.1f}" for column in zip(*results))
-    print(f"| {title} | {means} |", flush=True)
+    """Precision is over all trials' matches together, since a trial may have none."""
+    average, rank, matches, right, recall = map(fmean, zip(*results))
+    print(f"| {title} | {average:.1f} | {rank:.1f} | {100 * right / matches:.1f} | {recall:.1f} |",
+          flush=True)
 
 
 def print_heading(*first: str) -> None:
