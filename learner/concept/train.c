@@ -53,11 +53,11 @@ static void regress(WfConcept *concept, guint examples, double *held_out_sums)
         held_out_sums[i] = target(&references[i]) - references[i].say / WF_CELL(kernel, i, i);
 }
 
-static double lowest_centre(const WfConcept *concept)
+static double lowest_centre(const WfConcept *model)
 {
     double say = 0;
-    for (guint i = 0; i < concept->count; i++)
-    say += concept->references[i].say;
+    for (guint i = 0; i < model->count; i++)
+        say += model->references[i].say;
     return fmin(CENTRE_MIN + STRANGERS_SHARE * fmax(say, 0), CENTRE_MAX);
 }
 
