@@ -1,5 +1,7 @@
 #include "learner/explain/clues.h"
 
+#include "learner/explain/shares.h"
+
 #define CLUES_MOST 3
 
 /* A clue must count at least this much, beside the strongest. */
@@ -23,40 +25,31 @@ static gboolean is_worth_saying(const WfFeature *feature)
     return span.length > 2 || (span.length > 0 && !g_ascii_isdigit(span.text[0]));
 }
 
-/* Whether saying both would be saying one thing twice. */
-static gboolean overlap(const WfFeature *a, const WfFeature *b)
+/* Whether it would be saying one thing twice. */
+static gboolean repeats(const WfFeature *feature, const GPtrArray *clues)
 {
-    guint64 without_kind = ((guint64)1 << WF_FEATURE_KIND_SHIFT) - 1;
-    if (is_word(a) && is_word(b))
-        return ((a->key ^ b->key) & without_kind) == 0;
-    return (is_sender(a) && is_sender(b)) || wf_feature_kind(a->key) == wf_feature_kind(b->key);
+    for (guint i = 0; !is_word(feature) && i < clues->len; i++) {
+        const WfFeature *clue = g_ptr_array_index(clues, i);
+        if ((is_sender(feature) && is_sender(clue)) ||
+            wf_feature_kind(feature->key) == wf_feature_kind(clue->key))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
 {
-    GArray *features = decision->features;
-    g_autofree double *shares = g_new(double, features->len);
-    for (guint i = 0; i < features->len; i++)
-        shares[i] = wf_decision_share(model, decision, i, decision->guess);
-
+    g_autoptr(GArray) shares = wf_shares_of(model, decision, decision->guess, WF_NO_FOLDER);
     GPtrArray *clues = g_ptr_array_new();
     double least = 0;
-    while (clues->len < CLUES_MOST) {
-        WfFeature *best = NULL;
-        double best_share = least;
-        for (guint i = 0; i < features->len; i++) {
-            if (shares[i] > best_share && is_worth_saying(&g_array_index(features, WfFeature, i))) {
-                best = &g_array_index(features, WfFeature, i);
-                best_share = shares[i];
-            }
-        }
-        if (!best)
+    for (guint i = 0; i < shares->len && clues->len < CLUES_MOST; i++) {
+        const WfShare *share = &g_array_index(shares, WfShare, i);
+        if (share->share <= least)
             break;
-        g_ptr_array_add(clues, best);
-        least = MAX(least, CLUE_LEAST_SHARE * best_share);
-        for (guint i = 0; i < features->len; i++)
-            if (overlap(best, &g_array_index(features, WfFeature, i)))
-                shares[i] = 0;
+        if (!share->feature || !is_worth_saying(share->feature) || repeats(share->feature, clues))
+            continue;
+        g_ptr_array_add(clues, (void *)share->feature);
+        least = MAX(least, CLUE_LEAST_SHARE * share->share);
     }
     return clues;
 }

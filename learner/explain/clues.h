@@ -3,8 +3,8 @@
 
 #include "learner/core/decision.h"
 
-/* A new array of the decision's own WfFeature, strongest first. A word is there once, even if it
- * counted both in the subject and in the text. */
+/* A new array of the decision's own WfFeature, in the order of wf_shares_of(), so that the
+ * reason and the longer explanation name the same things first. */
 GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision);
 
 /* The same for all that the rule which fired asks for. */

@@ -10,15 +10,16 @@ static guint64 merged_key(guint64 key)
                                                            : key;
 }
 
-static double share_of(WfModel *model, const WfDecision *decision, guint feature, guint32 folder)
+static double share_of(const WfModel *model, const WfDecision *decision, guint feature,
+                       guint32 folder)
 {
     if (folder == WF_NO_FOLDER)
         return 0;
     return wf_decision_share(model, decision, feature, folder);
 }
 
-static void add_features(GArray *shares, WfModel *model, const WfDecision *decision, guint32 folder,
-                         guint32 against)
+static void add_features(GArray *shares, const WfModel *model, const WfDecision *decision,
+                         guint32 folder, guint32 against)
 {
     WfKeyIndex index;
     wf_key_index_init(&index, decision->features->len);
@@ -50,7 +51,8 @@ static int compare_largest_first(const void *a, const void *b)
     return (first->rarity < second->rarity) - (first->rarity > second->rarity);
 }
 
-GArray *wf_shares_of(WfModel *model, const WfDecision *decision, guint32 folder, guint32 against)
+GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 folder,
+                     guint32 against)
 {
     GArray *shares = g_array_new(FALSE, TRUE, sizeof(WfShare));
     add_features(shares, model, decision, folder, against);

@@ -13,7 +13,8 @@ typedef struct {
 /* A new array of WfShare, largest first, which point into the decision. A word is there once, with
  * what it adds in the subject and in the text together. Unless `against` is WF_NO_FOLDER, what each
  * adds to that folder is taken off. */
-GArray *wf_shares_of(WfModel *model, const WfDecision *decision, guint32 folder, guint32 against);
+GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 folder,
+                     guint32 against);
 
 static inline gboolean wf_share_is_word(const WfShare *share)
 {

@@ -1,5 +1,6 @@
 """Explanations are true: what they claim is borne out when the mailbox is changed accordingly."""
 
+import re
 import shutil
 
 import pytest
@@ -181,3 +182,14 @@ def test_what_was_learned_is_not_given_as_the_cause_when_it_was_not(mailbox, met
         assert not any(" keyword " in fix["command"] for fix in explanation["fixes"])
     rules = explain(mailbox, mail, "--style", "rules")["chosen"]["rules"]
     assert [rule["number"] for rule in rules if rule["fired"]] == ([1] if cause == "rule" else [])
+
+
+@pytest.mark.parametrize("method", ["linear", "bayes"])
+def test_the_reason_names_the_words_that_head_the_longer_explanation(mailbox, method):
+    learn_by(mailbox, method)
+    for topic in ("Garden", "Travel", "Music"):
+        for seed in range(100, 104):
+            explanation = explain(mailbox, about(topic, seed))
+            said = re.findall(r'"\w+"', explanation["reason"])
+            listed = [clue["text"] for clue in explanation["chosen"]["clues"]]
+            assert said and said == [text for text in listed if text[0] == '"'][:len(said)]
