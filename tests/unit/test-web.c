@@ -66,6 +66,22 @@ static void test_the_wait_ends_and_doubles(void)
     wf_throttle_free(throttle);
 }
 
+static void test_signing_in_delays_nobody(void)
+{
+    WfThrottle *throttle = wf_throttle_new();
+    for (char name[] = "a"; *name < 'a' + 10; ++*name)
+        g_assert_cmpuint(wf_throttle_try(throttle, name, "192.0.2.1"), ==, 0);
+    g_usleep(2 * G_TIME_SPAN_SECOND);
+    for (guint i = 0; i < 3; i++) {
+        g_assert_cmpuint(wf_throttle_try(throttle, "bo", "192.0.2.1"), ==, 0);
+        wf_throttle_forgive(throttle, "bo", "192.0.2.1");
+    }
+    /* Nor has it bought any guesses. */
+    g_assert_cmpuint(wf_throttle_try(throttle, "cy", "192.0.2.1"), ==, 0);
+    g_assert_cmpuint(wf_throttle_try(throttle, "dee", "192.0.2.1"), >, 0);
+    wf_throttle_free(throttle);
+}
+
 static gboolean is_live(WfSessions *sessions, const char *key)
 {
     WfVisitor visitor = wf_sessions_find(sessions, key);
@@ -95,5 +111,6 @@ int main(int argc, char **argv)
     g_test_add_func("/web/one-network-is-slowed", test_one_network_is_slowed);
     g_test_add_func("/web/too-many-sessions-end-only-ones-own-stalest", test_sessions_are_bounded);
     g_test_add_func("/web/the-wait-ends-and-doubles", test_the_wait_ends_and_doubles);
+    g_test_add_func("/web/signing-in-delays-nobody-at-that-address", test_signing_in_delays_nobody);
     return g_test_run();
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     guint failures;
-    gint64 last;
+    gint64 last, last_but_one;
 } Record;
 
 typedef struct {
@@ -82,7 +82,7 @@ static void count_failure(Ledger *ledger, const char *key, gint64 now)
         record = g_new0(Record, 1);
         g_hash_table_insert(ledger->records, g_strdup(key), record);
     }
-    *record = (Record){record->failures + 1, now};
+    *record = (Record){record->failures + 1, now, record->last};
 }
 
 guint wf_throttle_try(WfThrottle *throttle, const char *mailbox, const char *client)
@@ -109,6 +109,6 @@ void wf_throttle_forgive(WfThrottle *throttle, const char *mailbox, const char *
     /* Only this try: signing in to one's own mailbox must not buy guesses at others. */
     Record *record = g_hash_table_lookup(throttle->clients.records, network);
     if (record && record->failures > 0)
-        record->failures--;
+        *record = (Record){record->failures - 1, record->last_but_one, record->last_but_one};
     g_mutex_unlock(&throttle->lock);
 }
