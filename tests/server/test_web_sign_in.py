@@ -84,6 +84,16 @@ def test_one_user_cannot_reach_anothers_mail_or_history(web):
     assert len(web.store.records(ANA, "history")) == 1
 
 
+def test_a_place_once_imported_is_not_read_again_since_it_may_have_changed_hands(web):
+    place = web.store.home / "handed-on"
+    place.write_bytes(b"From x\n" + message("While it was Cy's"))
+    web.store.machine.run(*web.command, "--user", CY, "import", place)
+    place.write_bytes(b"From x\n" + message("For the next owner"))
+    cy = signed_in(web, CY)
+    cy.settle()
+    assert "For the next owner" not in cy.get().text
+
+
 if WITH_CONCEPTS:
     def test_one_user_cannot_reach_anothers_thumbnails(web):
         web.concept(CY, "pool", "add", *save(web.store.home / "pictures", receipt, [1]))

@@ -4,8 +4,8 @@
 #include "learner/users.h"
 #include "tools/output.h"
 
-/* What the command line named; else what mail_path says; else what was last imported; else what
- * Dovecot has. An empty list leaves the finding to `users import`, and NULL is for no mail. */
+/* What the command line named; else what mail_path says; else what one person last imported, or
+ * what Dovecot has. An empty list leaves the finding to `users import`; NULL is for no mail. */
 static GStrv paths_for(const WfVisit *visit, WfErrand errand)
 {
     const WfSite *site = visit->site;
@@ -17,9 +17,11 @@ static GStrv paths_for(const WfVisit *visit, WfErrand errand)
         g_autofree char *path = wf_users_mail_path(site->settings, visit->visitor.mailbox, NULL);
         return path ? g_strdupv((char *[]){path, NULL}) : NULL;
     }
+    /* On a server, a place that was once imported may since have become another user's. */
+    if (!site->owner)
+        return errand == WF_ERRAND_PICTURES ? NULL : g_new0(char *, 1);
     g_auto(GStrv) paths = wf_import_last_paths(visit->mailbox);
-    gboolean ask_dovecot = !site->owner && errand != WF_ERRAND_PICTURES;
-    return *paths || ask_dovecot ? g_steal_pointer(&paths) : NULL;
+    return *paths ? g_steal_pointer(&paths) : NULL;
 }
 
 gboolean wf_mail_is_found(const WfVisit *visit, WfErrand errand)
