@@ -69,3 +69,4 @@ EXTRA_DIST += tests/bench/web.py
 EXTRA_DIST += tests/bench/README.md tests/bench/sorting.py
 check_PROGRAMS += tests/unit/test-layout
 EXTRA_DIST += tests/endure tests/fixtures tests/threads
+EXTRA_DIST += tests/README.md

@@ -102,6 +102,8 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
     decision->document = wf_document_new(digest, snapshot->language);
     decision->sightings = look_at_pictures(snapshot, digest, &decision->look_failed);
     decision->document->sightings = decision->sightings;
+    decision->document->pictures_unseen =
+        decision->look_failed && (!decision->sightings || decision->sightings->len == 0);
     decision->features = wf_features_extract(decision->document);
     WfTies ties = wf_ties_of(decision->document);
     decision->opinion =

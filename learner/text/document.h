@@ -17,6 +17,7 @@ typedef struct {
     GArray *body;            /* WfWord */
     const GArray *sightings; /* WfSighting; borrowed; NULL until a caller that looked sets it */
     struct WfDocumentIndex *index; /* private */
+    gboolean pictures_unseen;      /* looking failed, so no term that names a concept matches */
 } WfDocument;
 
 /* Where in a message something was found. */

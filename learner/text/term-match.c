@@ -314,5 +314,8 @@ guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *span
 {
     Search search = {document, spans, WF_PATTERN_EFFORT};
 
+    /* Not having seen a picture is no proof that it shows nothing. */
+    if (document->pictures_unseen && *wf_term_concepts(term))
+        return 0;
     return match_term(&search, term);
 }

@@ -61,6 +61,13 @@ def test_a_concept_of_one_example_does_not_match_all_that_is_pale(mailbox):
     assert mailbox.classify(carrying(receipt(8)))["concepts"] == ["receipt"]
 
 
+def test_a_picture_that_could_not_be_looked_at_is_not_taken_for_no_match(taught, decoder):
+    taught.run("rule", "add", "Chat", "from:example.net", "not:image:receipt")
+    assert taught.classify(carrying(landscape(8)))["folder"] == "Chat"
+    decoder("exit 1")
+    assert taught.classify(carrying(receipt(8)))["folder"] is None
+
+
 def test_a_sender_cannot_forge_a_match(taught):
     assert "X-Whyfolder-Concept" not in filtered(taught, message(x_whyfolder_concept="receipt"))
 
