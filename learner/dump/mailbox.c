@@ -49,7 +49,7 @@ static gboolean restore_folder(WfSnapshot *snapshot, json_t *line, GError **erro
     if (!folder)
         return FALSE;
     folder->deleted = deleted && folder->id != WF_INBOX_ID;
-    folder->newest = MAX(newest, 0);
+    folder->newest = wf_time_clamp(newest);
     if (json_is_boolean(filing))
         folder->choice = json_is_true(filing) ? WF_CHOICE_ON : WF_CHOICE_OFF;
     for (folder->hold = WF_HOLD_NONE; folder->hold <= WF_HOLD_UNSUBSCRIBED; folder->hold++)

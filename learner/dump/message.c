@@ -3,9 +3,6 @@
 
 #include "learner/error.h"
 
-/* The year 9999, which keeps sums of times from overflowing. */
-#define TIME_MAX ((json_int_t)253402300799)
-
 static const char *const status_names[] = {"none", "inbox", "suggest", "file"};
 
 static const struct {
@@ -210,8 +207,8 @@ static gboolean restore_message(WfSnapshot *snapshot, json_t *line, GError **err
         return FALSE;
 
     g_autoptr(WfExample) example = wf_example_new(&digest->id);
-    example->arrived = digest->arrived = CLAMP(arrived, 0, TIME_MAX);
-    example->left = CLAMP(left, 0, TIME_MAX);
+    example->arrived = digest->arrived = wf_time_clamp(arrived);
+    example->left = wf_time_clamp(left);
     example->expired = expired;
     if (!restore_digest(digest_object, digest, error) ||
         !restore_label(snapshot, label, &example->label, error) ||

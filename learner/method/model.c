@@ -107,6 +107,8 @@ WfModel *wf_model_load(WfTxn *txn)
                             MIN(value.size / sizeof(WfFolderState), WF_FOLDERS_MAX));
     if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("language"), &value))
         model->language = g_strndup(value.data, value.size);
+    else if (model->state.recipe)
+        wf_txn_damaged(txn, "the model's language");
     use_method(model, stored_method(txn));
     return model;
 }

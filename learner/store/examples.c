@@ -58,8 +58,8 @@ WfExample *wf_example_decode(const WfId *id, WfSlice value)
     if (value.size < sizeof stored)
         return example;
     memcpy(&stored, value.data, sizeof stored);
-    example->arrived = stored.arrived;
-    example->left = stored.left;
+    example->arrived = wf_time_clamp(stored.arrived);
+    example->left = wf_time_clamp(stored.left);
     example->expired = stored.expired != 0;
     example->label =
         (WfLabel){stored.folder, stored.basis <= WF_BASIS_CORRECTED ? stored.basis : WF_BASIS_NONE,

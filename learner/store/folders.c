@@ -32,7 +32,7 @@ static WfFolder *decode(WfSlice value)
     *folder = (WfFolder){
         .name = g_utf8_make_valid((const char *)value.data + head, (gssize)(value.size - head)),
         .choice = MIN(stored.choice, WF_CHOICE_OFF),
-        .newest = stored.newest,
+        .newest = wf_time_clamp(stored.newest),
         .source = stored.source,
         .hold = MIN(stored.hold, WF_HOLD_UNSUBSCRIBED),
         .deleted = stored.deleted != 0,

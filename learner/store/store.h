@@ -116,5 +116,12 @@ static inline guint32 wf_key_falling(guint32 number)
     return ~GUINT32_TO_BE(number);
 }
 
+/* For a time that was read from a record or a dump. It is kept before the year 9999, so that it has
+ * a date in every zone and sums of times do not overflow. */
+static inline gint64 wf_time_clamp(gint64 time)
+{
+    return CLAMP(time, 0, G_GINT64_CONSTANT(253370764800));
+}
+
 /* Copies a slice of exactly `size` bytes; any other size is damage. */
 gboolean wf_txn_unpack(WfTxn *txn, WfSlice slice, void *object, gsize size);

@@ -3,6 +3,40 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/mailbox.h"
 
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+
+static const char *const odd_texts[] = {
+    "\"\"",         "null",        "\" \"",          "\"INBOX\"",         "\"inbox\"",
+    "\"Garden\"",   "\"a\\nb\"",   "\"group:crew\"", "\"image:receipt\"", "\"not:a\"",
+    "\"unsorted\"", "\"guessed\"", "\"corrected\"",  "\"ignored\"",       "\"file\"",
+    "\"dropped\"",
+};
+static const char *const odd_numbers[] = {
+    "0", "-1", "1", "4294967295", "9223372036854775807", "-9223372036854775808", "1e308", "-0.5",
+};
+
+/* Changing bytes mostly breaks the JSON, so three times in four one value is exchanged instead. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    g_autoptr(GRand) chance = g_rand_new_with_seed(seed);
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+    const char *colon = strstr(text->str + g_rand_int(chance) % (size + 1), "\":");
+    if (!colon || seed % 4 == 0)
+        return LLVMFuzzerMutate(data, size, room);
+
+    const char *value = colon + 2 + strspn(colon + 2, "[");
+    gsize length = *value == '"' ? strcspn(value + 1, "\"") + 2 : strcspn(value, ",]}");
+    gssize at = value - text->str;
+    const char *other = g_ascii_isdigit(*value)
+                            ? odd_numbers[g_rand_int(chance) % G_N_ELEMENTS(odd_numbers)]
+                            : odd_texts[g_rand_int(chance) % G_N_ELEMENTS(odd_texts)];
+    g_string_erase(text, at, (gssize)MIN(length, strlen(value)));
+    g_string_insert(text, at, other);
+    memcpy(data, text->str, MIN(text->len, room));
+    return MIN(text->len, room);
+}
+
 static gboolean restore(WfMailbox *mailbox, const void *data, size_t size, GError **error)
 {
     guint messages = 0;

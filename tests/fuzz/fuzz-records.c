@@ -1,5 +1,5 @@
 /* The input spoils records of the fixture's store, which are then sealed as if they were sound.
- * Its first byte picks the method, and the rest is a series of Edit. */
+ * Its first byte picks the method and what is done then, and the rest is a series of Edit. */
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/mailbox.h"
 
@@ -9,6 +9,14 @@
 #define EDITS_MAX 8
 
 static const char *const methods[] = {"linear", "bayes", "ripper"};
+
+enum {
+    LOOK,
+    CHANGE,
+    REBUILD,
+    DUMP,
+    USES
+};
 
 typedef enum {
     OVERWRITE,
@@ -131,10 +139,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     g_autoptr(WfMailbox) mailbox = mailbox_of(images[method]);
     g_assert_true(spoil(mailbox, data + 1, size - 1));
-    g_free(dump_of(mailbox));
-    look_at(mailbox);
-    change(mailbox);
     guint examples = 0;
-    wf_rebuild(mailbox, NULL, &examples, NULL);
+    guint use = data[0] / G_N_ELEMENTS(methods) % USES;
+    if (use == LOOK)
+        look_at(mailbox);
+    else if (use == CHANGE)
+        change(mailbox);
+    else if (use == REBUILD)
+        wf_rebuild(mailbox, NULL, &examples, NULL);
+    else
+        g_free(dump_of(mailbox));
     return 0;
 }

@@ -5,9 +5,11 @@ import subprocess
 import time
 from collections import Counter
 
+import pytest
+
 from servers import BareMilter
 from support import LONG
-from support.faults import data_file, state, twin
+from support.faults import PAGE, data_file, state, twin
 from support.owner import TOPICS, about, fill, probes, trained
 
 COMMANDS = ["import", "learn", "undo", "rebuild", "restore"]
@@ -29,29 +31,35 @@ def prepare(mailbox, name, chance, dump):
 
 
 def kill(mailbox, command, chance, seconds):
-    """Half of the kills wait for the commit to begin, which is too brief to be hit by chance."""
-    written = data_file(mailbox).stat().st_mtime_ns
+    """A commit is too brief to be hit by chance, so two kills in three wait for its first write
+    or for its last, which is to the headers."""
+    def headers():
+        with data_file(mailbox).open("rb") as file:
+            return file.read(2 * PAGE)
+
+    sign = chance.choice([None, headers, lambda: data_file(mailbox).stat().st_mtime_ns])
+    untouched = sign and sign()
     with subprocess.Popen(mailbox.command(*command), stdout=subprocess.PIPE) as process:
-        if chance.random() < 0.5:
-            while process.poll() is None and data_file(mailbox).stat().st_mtime_ns == written:
-                time.sleep(0.0002)
-            seconds /= 10
-        time.sleep(chance.uniform(0, seconds))
+        while sign and process.poll() is None and sign() == untouched:
+            time.sleep(0.0002)
+        if sign is not headers:
+            time.sleep(chance.uniform(0, seconds / 10 if sign else seconds))
         process.kill()
         said = process.stdout.read()
     assert process.returncode in (0, -9)
     return process.returncode != 0, bool(said) or process.returncode == 0
 
 
-def test_a_killed_command_did_all_or_nothing_and_all_if_it_said_so(mailbox):
+@pytest.mark.parametrize("seed", range(5 if LONG else 1))
+def test_a_killed_command_did_all_or_nothing_and_all_if_it_said_so(mailbox, seed):
     trained(mailbox, 4)
     files = probes(mailbox)
     dump = mailbox.home / "dump"
     dump.write_text(mailbox.run("dump").stdout)
-    chance = random.Random(7)
+    chance = random.Random(seed)
     kills = Counter()
     with BareMilter(mailbox.home, "--config", mailbox.config, "--store", mailbox.store) as milter:
-        while kills.total() < (500 if LONG else 10):
+        while kills.total() < (100 if LONG else 10):
             name = COMMANDS[kills.total() % len(COMMANDS)]
             command = prepare(mailbox, name, chance, dump)
             other = twin(mailbox)
@@ -63,7 +71,14 @@ def test_a_killed_command_did_all_or_nothing_and_all_if_it_said_so(mailbox):
 
             assert milter.send(about("Bills"), mailbox.user).added
             killed, acknowledged = kill(mailbox, command, chance, seconds)
-            now = state(mailbox, files)
-            assert now == after or (now == before and not acknowledged), command
-            kills[name, "undone" if now == before else "done"] += killed
+            mailbox.run("status")
+            # Until the next change, readers beside the milter may not see a killed commit.
+            now = state(mailbox if acknowledged else twin(mailbox), files)
+            outcome = "done" if now == after else "no effect" if now == before else "cut short"
+            assert outcome == "done" or not acknowledged, command
+            kills[name, outcome] += killed
+            if outcome == "cut short":
+                assert name == "import"  # which keeps what it has read, and goes on from there
+                mailbox.run(*command)
+                assert state(mailbox, files) == after
     print(sorted(kills.items()))

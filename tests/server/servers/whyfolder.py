@@ -130,7 +130,7 @@ class BareMilter:
     def __exit__(self, *exception: object) -> None:
         if self.process.returncode is None:
             self.process.terminate()
-            assert self.process.wait(TIMEOUT) == 0, self.log.read_text()
+            assert self.process.wait(TIMEOUT) == 0, self.log.read_text()[-2000:]
 
     def connect(self, **options: Any) -> Connection:
         return Connection(self.socket, **options)
