@@ -147,6 +147,7 @@ WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
     WfDigest *digest = wf_digest_new();
     digest->id = *id;
     g_variant_get_child(record, 0, "x", &digest->arrived);
+    digest->arrived = wf_time_clamp(digest->arrived);
 
     gsize field = 1;
     char **texts[] = {&digest->message_id, &digest->from, &digest->from_name,       &digest->list,
