@@ -137,7 +137,8 @@ def speed(pools: list[Pool], repeats: int) -> None:
     print("| Pictures | Job | Seconds | Processor seconds | MB |\n" + "| --- " * 5 + "|")
     for pool in pools:
         jobs = {"pool add": [pool.adding]}
-        for job, options in {"teach, overview --json": ["--json"], "teach, overview": []}.items():
+        for options in (["--json"], list[str]()):
+            job = " ".join(["teach, overview", *options])
             jobs[job] = []
             for label, dice in pool.trials(repeats):
                 taught = pool.timed(*lesson(label, pool.at_random(label, dice, EXAMPLES_A_SIDE)),
