@@ -3,6 +3,7 @@
 
 #include "learner/core/census.h"
 #include "learner/core/targets.h"
+#include "learner/text/key-index.h"
 
 /* Words are ranked by F0.5, which weighs being right twice as much as being common. Each is taken
  * to occur in two more messages elsewhere, so that a rare word does not win by chance. */
@@ -10,32 +11,48 @@
 #define DOUBT_MESSAGES 2
 
 typedef struct {
-    guint64 key;
     guint there;
     gint elsewhere;
+    gboolean known;        /* the user has a keyword for it already */
     GHashTable *spellings; /* text -> count */
 } Word;
 
 typedef struct {
     GMutex lock;
-    GHashTable *words; /* key -> Word: those of the folder's mail */
+    GArray *words;    /* Word: those of the folder's mail */
+    WfKeyIndex index; /* a feature's key -> its place in `words`, from 1 */
 } Tally;
 
-static void word_free(void *word)
+static void clear_word(void *word)
 {
     g_hash_table_unref(((Word *)word)->spellings);
-    g_free(word);
 }
 
-static void count_spelling(GHashTable *words, const WfFeature *feature)
+static void tally_init(Tally *tally)
 {
-    Word *word = g_hash_table_lookup(words, &feature->key);
-    if (!word) {
-        word = g_new(Word, 1);
-        *word = (Word){feature->key, 0, 0,
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-        g_hash_table_insert(words, &word->key, word);
+    g_mutex_init(&tally->lock);
+    tally->words = g_array_new(FALSE, FALSE, sizeof(Word));
+    g_array_set_clear_func(tally->words, clear_word);
+    wf_key_index_init(&tally->index, 0);
+}
+
+static void tally_clear(Tally *tally)
+{
+    wf_key_index_clear(&tally->index);
+    g_array_unref(tally->words);
+    g_mutex_clear(&tally->lock);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
+
+static void count_spelling(Tally *tally, const WfFeature *feature)
+{
+    guint32 number = wf_key_index_get(&tally->index, feature->key);
+    if (!number) {
+        Word fresh = {.spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        number = g_array_append_val(tally->words, fresh)->len;
+        wf_key_index_add(&tally->index, feature->key, number);
     }
+    Word *word = &g_array_index(tally->words, Word, number - 1);
     word->there++;
     char *spelling = g_strndup(feature->span.text, feature->span.length);
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(word->spellings, spelling));
@@ -49,30 +66,44 @@ static void visit_own(const WfDocument *document, G_GNUC_UNUSED guint place, voi
     g_mutex_lock(&tally->lock);
     for (guint i = 0; i < features->len; i++)
         if (wf_feature_kind(g_array_index(features, WfFeature, i).key) == WF_FEATURE_WORD)
-            count_spelling(tally->words, &g_array_index(features, WfFeature, i));
+            count_spelling(tally, &g_array_index(features, WfFeature, i));
     g_mutex_unlock(&tally->lock);
 }
 
-static void visit_other(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+static guint32 number_of(const Tally *tally, guint64 stem)
 {
-    const Tally *tally = data;
-    g_autoptr(GArray) features = wf_features_extract(document);
-    for (guint i = 0; i < features->len; i++) {
-        Word *word = g_hash_table_lookup(tally->words, &g_array_index(features, WfFeature, i).key);
-        if (word)
-            g_atomic_int_inc(&word->elsewhere);
+    return wf_key_index_get(&tally->index, wf_feature_key(WF_FEATURE_WORD, stem));
+}
+
+static void count_elsewhere(const Tally *tally, const GArray *words, guint8 *counted)
+{
+    for (guint i = 0; i < words->len; i++) {
+        const WfWord *word = &g_array_index(words, WfWord, i);
+        guint32 number = word->stop ? 0 : number_of(tally, word->stem);
+        if (number && !counted[number - 1]) {
+            counted[number - 1] = TRUE;
+            g_atomic_int_inc(&g_array_index(tally->words, Word, number - 1).elsewhere);
+        }
     }
 }
 
-static void drop_known(GHashTable *words, const GArray *keywords, guint32 folder)
+/* This is most of the mail, and weighing its words as features would be wasted. */
+static void visit_other(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+{
+    const Tally *tally = data;
+    g_autofree guint8 *counted = g_malloc0(tally->words->len);
+    count_elsewhere(tally, document->subject, counted);
+    count_elsewhere(tally, document->body, counted);
+}
+
+static void mark_known(Tally *tally, const GArray *keywords, guint32 folder)
 {
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
         WfPlain plain = wf_term_plain(keyword->term);
-        guint64 key = wf_feature_key(WF_FEATURE_WORD, plain.stem);
-        if (plain.kind == WF_PLAIN_WORD &&
-            (keyword->folder == folder || keyword->folder == WF_NO_FOLDER))
-            g_hash_table_remove(words, &key);
+        guint32 number = plain.kind == WF_PLAIN_WORD ? number_of(tally, plain.stem) : 0;
+        if (number && (keyword->folder == folder || keyword->folder == WF_NO_FOLDER))
+            g_array_index(tally->words, Word, number - 1).known = TRUE;
     }
 }
 
@@ -106,17 +137,15 @@ static void clear_telling_word(void *word)
     g_free(((WfTellingWord *)word)->term);
 }
 
-static GArray *rank(GHashTable *words, guint messages, guint most)
+static GArray *rank(const GArray *words, guint messages, guint most)
 {
     GArray *ranked = g_array_new(FALSE, FALSE, sizeof(WfTellingWord));
     g_array_set_clear_func(ranked, clear_telling_word);
-    GHashTableIter iter;
-    g_hash_table_iter_init(&iter, words);
-    for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
-        const Word *word = value;
+    for (guint i = 0; i < words->len; i++) {
+        const Word *word = &g_array_index(words, Word, i);
         guint matched = word->there + (guint)word->elsewhere;
         /* We would not offer what `keyword list` might flag, nor what one message alone has. */
-        if (2 * word->there < matched || word->there < MIN(2, messages))
+        if (word->known || 2 * word->there < matched || word->there < MIN(2, messages))
             continue;
         const char *spelling = commonest_spelling(word);
         /* A day, a price or an extension makes no keyword. */
@@ -150,14 +179,11 @@ GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, 
         g_array_append_vals(message->folder == target->id ? own : others, message, 1);
     }
 
-    g_autoptr(GHashTable) words =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, word_free);
-    Tally tally = {.words = words};
-    g_mutex_init(&tally.lock);
-    gboolean ok = wf_sorted_visit(snapshot, own, visit_own, &tally, error);
-    g_mutex_clear(&tally.lock);
-    drop_known(words, wf_snapshot_advice(snapshot)->keywords, target->id);
-    if (!ok || !wf_sorted_visit(snapshot, others, visit_other, &tally, error))
+    g_auto(Tally) tally = {0};
+    tally_init(&tally);
+    if (!wf_sorted_visit(snapshot, own, visit_own, &tally, error) ||
+        !wf_sorted_visit(snapshot, others, visit_other, &tally, error))
         return NULL;
-    return rank(words, own->len, most);
+    mark_known(&tally, wf_snapshot_advice(snapshot)->keywords, target->id);
+    return rank(tally.words, own->len, most);
 }
