@@ -165,6 +165,14 @@ def test_a_form_error_stands_by_its_field_and_keeps_what_was_typed(web, fields, 
     assert problem in page.text and page.all("input", name="folder", value=fields["folder"])
 
 
+def test_a_problem_sends_nobody_to_a_shell(web):
+    link = web.find("Zucchini")
+    for page in (web.get(link + "&instead=Nowhere", 404),
+                 web.post(link, 422, do="keyword-against", form="keyword", folder="Nowhere",
+                          words="glut")):
+        assert "There is no folder Nowhere." in page.text and '"whyfolder' not in page.text
+
+
 def test_markup_stays_text_on_every_page(mailbox, web):
     sender = '"<x-evil a=1>" <eve@example.net>'
     mail = message(MARKUP, MARKUP + " quince", sender, html="<x-evil>quince &lt;x-evil></x-evil>")

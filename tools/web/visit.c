@@ -116,9 +116,11 @@ gboolean wf_visit_refuse(WfVisit *visit, WfHttpStatus status, const char *title,
 
 char *wf_sentence_new(const char *message)
 {
-    char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
+    const char *hint = g_strrstr(message, "; \"whyfolder ");
+    g_autofree char *text = hint ? g_strndup(message, hint - message) : g_strdup(message);
+    char *sentence = g_strconcat(text, g_str_has_suffix(text, "?") ? "" : ".", NULL);
     /* Only our own opening words: a message may also start with a name that the user typed. */
-    if (g_regex_match_simple("^(a|an|the|there|that|no|nothing|cannot|choose|type) ", message, 0,
+    if (g_regex_match_simple("^(a|an|in|the|there|that|no|nothing|cannot|choose|type) ", message, 0,
                              0))
         *sentence = g_ascii_toupper(*sentence);
     return sentence;
@@ -142,7 +144,7 @@ gboolean wf_visit_fail(WfVisit *visit, const GError *error)
                                "It is working on your mail, so nothing was changed. Try again in a "
                                "moment.");
     }
-    wf_visit_set(visit, "details", visit->site->owner ? wf_json_text(sentence) : json_null());
+    wf_visit_set(visit, "details", wf_json_text(visit->site->owner ? error->message : NULL));
     return wf_visit_refuse(visit, WF_HTTP_BROKEN,
                            kind == WF_ERROR_DAMAGED ? "What whyfolder has learned is damaged"
                                                     : "whyfolder cannot use its store",

@@ -87,5 +87,6 @@ gboolean wf_visit_fail(WfVisit *visit, const GError *error);
 /* FALSE if static/ has no such file. */
 gboolean wf_visit_send_file(WfVisit *visit, const char *name);
 
-/* A new sentence made of an error's message. */
+/* A new sentence made of an error's message, without its hint at a command: most visitors have no
+ * shell. */
 char *wf_sentence_new(const char *message);
