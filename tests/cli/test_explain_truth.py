@@ -7,7 +7,7 @@ import pytest
 
 from support.account import Account
 from support.mail import message
-from support.topics import about, imported
+from support.topics import TOPICS, about, imported
 
 METHODS = ["linear", "bayes", "ripper"]
 MIXED = message("tomato mulch", "compost seedling pruning greenhouse orchard trellis, then a "
@@ -187,9 +187,9 @@ def test_what_was_learned_is_not_given_as_the_cause_when_it_was_not(mailbox, met
 @pytest.mark.parametrize("method", ["linear", "bayes"])
 def test_the_reason_names_the_words_that_head_the_longer_explanation(mailbox, method):
     learn_by(mailbox, method)
-    for topic in ("Garden", "Travel", "Music"):
-        for seed in range(100, 104):
-            explanation = explain(mailbox, about(topic, seed))
+    for first, second, *_ in TOPICS.values():
+        for times in (1, 2, 4, 8):
+            explanation = explain(mailbox, message(first, f"{second} " * times))
             said = re.findall(r'"\w+"', explanation["reason"])
             listed = [clue["text"] for clue in explanation["chosen"]["clues"]]
             assert said and said == [text for text in listed if text[0] == '"'][:len(said)]
