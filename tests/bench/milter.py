@@ -140,6 +140,7 @@ def main() -> None:
         users = [f"user{number}@example.org" for number in range(options.mailboxes)]
         for number, user in enumerate(users):
             (owner.store / user).mkdir()
+            shutil.copy(owner.store / owner.user / "lock.mdb", owner.store / user)
             data = owner.store / user / "data.mdb"
             if number < options.copies:
                 shutil.copy(owner.store / owner.user / data.name, data)
