@@ -31,6 +31,7 @@ include learner/text/local.mk
 include learner/method/local.mk
 include learner/store/local.mk
 include learner/concept/local.mk
+include learner/sight/local.mk
 include learner/pictures/local.mk
 include learner/core/local.mk
 include learner/explain/local.mk

@@ -7,7 +7,7 @@
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
 #include "learner/error.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 #include "learner/store/journal.h"
 
 void wf_learned_clear(WfLearned *learned)

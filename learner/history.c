@@ -4,7 +4,7 @@
 #include "learner/core/change.h"
 #include "learner/core/places-lock.h"
 #include "learner/error.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 #include "learner/sort/ledger.h"
 #include "learner/store/journal.h"
 

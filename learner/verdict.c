@@ -3,7 +3,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/core/verdict-private.h"
 #include "learner/explain/reason.h"
-#include "learner/pictures/look.h"
+#include "learner/sight/look.h"
 
 struct WfJudge {
     WfSnapshot *snapshot; /* of the mailbox that it served last; released between messages */

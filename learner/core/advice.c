@@ -1,7 +1,7 @@
 #include "learner/core/advice.h"
 
 #include "learner/error.h"
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 static void clear_keyword(void *keyword)
 {

@@ -4,7 +4,7 @@
 #include "learner/dmarc.h"
 #include "learner/error.h"
 #include "learner/mail/read.h"
-#include "learner/pictures/look.h"
+#include "learner/sight/look.h"
 
 static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
 {

@@ -4,7 +4,7 @@
 #include "learner/core/change.h"
 #include "learner/dump/section.h"
 #include "learner/error.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 #include "learner/store/journal.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 
 #include "learner/concept/protocol.h"
 #include "learner/error.h"
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 static const char *const side_names[] = {"yes", "no", "dropped"};
 

@@ -2,7 +2,7 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/targets.h"
-#include "learner/pictures/look.h"
+#include "learner/sight/look.h"
 
 #include <math.h>
 

@@ -161,12 +161,6 @@ void wf_rows_add(WfRows *rows, guint row)
     rows->bits[row / WF_ROWS_PER_WORD] |= bit_of(row);
 }
 
-void wf_rows_unite(WfRows *rows, const WfRows *other)
-{
-    for (guint i = 0; i < rows->words; i++)
-        rows->bits[i] |= other->bits[i];
-}
-
 void wf_rows_intersect(WfRows *rows, const WfRows *other)
 {
     for (guint i = 0; i < rows->words; i++)

@@ -38,7 +38,6 @@ WfRows *wf_rows_all(const WfRipperTable *table);
 WfRows *wf_rows_copy(const WfRows *rows);
 
 void wf_rows_add(WfRows *rows, guint row);
-void wf_rows_unite(WfRows *rows, const WfRows *other);
 void wf_rows_intersect(WfRows *rows, const WfRows *other);
 void wf_rows_subtract(WfRows *rows, const WfRows *other);
 

@@ -1,7 +1,7 @@
 #include "learner/pictures/attempt.h"
 
 #include "learner/core/mailbox-private.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 
 void wf_shift_clear(WfShift *shift)
 {

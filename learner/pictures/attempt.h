@@ -1,8 +1,8 @@
 /* A change to one concept, which ends as a commit or, given a WfShift, as a dry run. */
 #pragma once
 
-#include "learner/pictures/records.h"
 #include "learner/pictures/shift.h"
+#include "learner/sight/records.h"
 
 typedef struct {
     WfTxn *txn; /* to make the change in */

@@ -1,7 +1,7 @@
 /* The ways in which a user names a picture: by number on a contact sheet, by id or by path. */
 #pragma once
 
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 /* Whether it is a path that exists. A file called 12 is named as ./12. */
 gboolean wf_choice_is_file(const char *typed);

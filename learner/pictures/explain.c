@@ -5,8 +5,8 @@
 #include "learner/error.h"
 #include "learner/pictures/choose.h"
 #include "learner/pictures/haul.h"
-#include "learner/pictures/look.h"
 #include "learner/pictures/trained.h"
+#include "learner/sight/look.h"
 
 static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
 {

@@ -3,8 +3,8 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/mail/read.h"
-#include "learner/pictures/look.h"
 #include "learner/pictures/walk.h"
+#include "learner/sight/look.h"
 
 #include <sys/stat.h>
 

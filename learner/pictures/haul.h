@@ -2,7 +2,8 @@
  * so that no other writer waits for that. */
 #pragma once
 
-#include "learner/pictures/records.h"
+#include "learner/pictures/pool.h"
+#include "learner/sight/records.h"
 
 typedef struct WfHaul WfHaul;
 

@@ -1,10 +1,7 @@
 learner_libwhyfolder_a_SOURCES += learner/pictures/attempt.c learner/pictures/attempt.h learner/pictures/shift.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/choose.c learner/pictures/choose.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/haul.c learner/pictures/haul.h
-learner_libwhyfolder_a_SOURCES += learner/pictures/look.c learner/pictures/look.h
-learner_libwhyfolder_a_SOURCES += learner/pictures/models.c learner/pictures/models.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/pool.c learner/pictures/pool.h
-learner_libwhyfolder_a_SOURCES += learner/pictures/records.c learner/pictures/records.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/teach.c learner/pictures/teach.h
 learner_libwhyfolder_a_SOURCES += learner/pictures/walk.c learner/pictures/walk.h
 

@@ -3,16 +3,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/pictures/haul.h"
-#include "learner/pictures/models.h"
-
-void wf_pool_picture_free(WfPoolPicture *picture)
-{
-    if (!picture)
-        return;
-    g_free(picture->file);
-    g_free(picture->name);
-    g_free(picture);
-}
+#include "learner/sight/models.h"
 
 char *wf_pool_picture_origin(const WfPoolPicture *picture)
 {

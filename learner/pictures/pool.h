@@ -1,21 +1,9 @@
 /* A mailbox's pool of pictures: what its image concepts are taught from. */
 #pragma once
 
-#include "learner/mail/digest.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
-
-typedef struct {
-    WfId id;    /* a hash of the picture's bytes */
-    char *file; /* the absolute path that it was added by: its own, or its message's or mbox's */
-    char *name; /* within its message; "" when it has none */
-    gboolean from_mail;
-    WfId message;
-    guint32 width, height;
-} WfPoolPicture;
-
-void wf_pool_picture_free(WfPoolPicture *picture);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPoolPicture, wf_pool_picture_free)
+#include "learner/sight/picture.h"
 
 /* A new line of text that tells a person where it came from. */
 char *wf_pool_picture_origin(const WfPoolPicture *picture);

@@ -2,7 +2,7 @@
 
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 
 /* Qualities closer than this are as good as each other. */
 #define QUALITY_NOISE 0.01

@@ -1,7 +1,7 @@
 #include "learner/pictures/trained.h"
 
 #include "learner/concept/train.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 
 WfTrained wf_trained_new(WfTxn *txn, const WfTeaching *teaching)
 {

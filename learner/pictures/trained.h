@@ -1,7 +1,7 @@
 /* A concept trained afresh in this process: one with examples of one side has no stored model. */
 #pragma once
 
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 typedef struct {
     const WfTeaching *teaching; /* borrowed */

@@ -70,7 +70,7 @@ sed -i -e '/^MAILER_DEFINITIONS/i define(confREFUSE_LA, 999)define(confQUEUE_LA,
 
 def shell(script: str) -> str:
     done = subprocess.run(["bash", "-e", "-c", script], stdin=subprocess.DEVNULL, text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd="/work")
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd="/results")
     print(re.sub(r"(?m)^", "# ", script.strip()), done.stdout, sep="\n", end="")
     done.check_returncode()
     return done.stdout

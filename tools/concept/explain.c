@@ -1,5 +1,5 @@
 #include "learner/pictures/explain.h"
-#include "learner/pictures/look.h"
+#include "learner/sight/look.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 

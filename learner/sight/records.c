@@ -1,4 +1,4 @@
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 #include "learner/error.h"
 #include "learner/text/fold.h"
@@ -20,6 +20,15 @@ static gboolean is_picture(WfTxn *txn, WfSlice value)
     if (value.size <= sizeof(WfDescriptor))
         wf_txn_damaged(txn, "a picture");
     return value.size > sizeof(WfDescriptor);
+}
+
+void wf_pool_picture_free(WfPoolPicture *picture)
+{
+    if (!picture)
+        return;
+    g_free(picture->file);
+    g_free(picture->name);
+    g_free(picture);
 }
 
 WfPoolPicture *wf_picture_decode(WfTxn *txn, WfSlice key, WfSlice value)

@@ -1,4 +1,4 @@
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 
 #include "learner/concept/process.h"
 #include "learner/error.h"

@@ -1,8 +1,8 @@
-#include "learner/pictures/look.h"
+#include "learner/sight/look.h"
 
 #include "learner/error.h"
 #include "learner/helper.h"
-#include "learner/pictures/models.h"
+#include "learner/sight/models.h"
 
 /* A sentence names this many concepts at most, and this much of a picture's name. */
 #define DESCRIBED_MAX 2

@@ -2,7 +2,7 @@
  * is kept beside a hash of those, so that any change to either is followed by one call. */
 #pragma once
 
-#include "learner/pictures/records.h"
+#include "learner/sight/records.h"
 
 /* Ready for training: the WfTag `examples`, and then pictures of the pool that are neither among
  * them nor among the WfTag `avoided`. */
