@@ -40,9 +40,47 @@ static void collect_mailboxes(InternetAddressList *list, GPtrArray *mailboxes)
     }
 }
 
+/* What ends the part of an address before its "@", unless that is in quotes. */
+#define LOCAL_PART_ENDS " \t\"(),:;<>@[\\]"
+
+/* Real addresses have dots where RFC 5322 allows them only in quotes ("j..doe@", "doe.@"), and
+ * GMime drops such an address. */
+static char *quote_stray_dots(const char *line)
+{
+    GString *mended = g_string_new(NULL);
+    gboolean quoted = FALSE;
+    for (const char *at = line; *at;) {
+        gssize length = (gssize)strcspn(at, LOCAL_PART_ENDS);
+        gboolean stray = !quoted && length > 0 && at[length] == '@' &&
+                         (*at == '.' || at[length - 1] == '.' || g_strstr_len(at, length, ".."));
+        if (length == 0) {
+            quoted ^= *at == '"';
+            length = *at == '\\' && at[1] ? 2 : 1;
+        }
+        if (stray)
+            g_string_append_printf(mended, "\"%.*s\"", (int)length, at);
+        else
+            g_string_append_len(mended, at, length);
+        at += length;
+    }
+    return g_string_free(mended, FALSE);
+}
+
+/* Without quotes that it can do without, so that it has one spelling. */
+static char *address_of(InternetAddressMailbox *mailbox)
+{
+    char *address = lower_name(internet_address_mailbox_get_addr(mailbox));
+    gsize length = *address == '"' ? strcspn(address + 1, LOCAL_PART_ENDS) : 0;
+    if (length == 0 || !g_str_has_prefix(address + 1 + length, "\"@"))
+        return address;
+    g_autofree char *quoted = address;
+    return g_strdup_printf("%.*s%s", (int)length, quoted + 1, quoted + length + 2);
+}
+
 static void parse_mailboxes(WfSpan value, GPtrArray *mailboxes)
 {
-    g_autofree char *line = wf_value_unfold(value);
+    g_autofree char *unfolded = wf_value_unfold(value);
+    g_autofree char *line = quote_stray_dots(unfolded);
     /* GMime recurses at each colon that opens a group. */
     guint groups = 0;
     for (char *colon = line; (colon = strchr(colon, ':')); colon++)
@@ -66,7 +104,7 @@ static void read_sender(const WfFields *fields, WfDigest *digest)
     for (guint i = mailboxes->len; i-- > 0;)
         if (strchr(internet_address_mailbox_get_addr(mailboxes->pdata[i]), '@'))
             sender = mailboxes->pdata[i];
-    set_string(&digest->from, lower_name(internet_address_mailbox_get_addr(sender)));
+    set_string(&digest->from, address_of(sender));
     set_string(&digest->from_name, wf_visible_line(internet_address_get_name(sender), WF_NAME_MAX));
 }
 
@@ -97,7 +135,7 @@ static GPtrArray *recipients(const WfFields *fields)
     }
     GPtrArray *addresses = g_ptr_array_new();
     for (guint i = 0; i < mailboxes->len; i++)
-        add_once(addresses, lower_name(internet_address_mailbox_get_addr(mailboxes->pdata[i])));
+        add_once(addresses, address_of(mailboxes->pdata[i]));
     g_ptr_array_sort(addresses, compare_strings);
     return addresses;
 }

@@ -54,3 +54,13 @@ def test_control_characters_never_reach_the_terminal(mailbox):
     for command in (["inspect", path], ["classify", path], ["history"]):
         assert not re.search("[\x1b\x07\x9b]", mailbox.run(*command).stdout)
     assert len(mailbox.records("inspect", path)) == 1
+
+
+def test_addresses_with_stray_dots_are_read_and_can_be_named(mailbox):
+    mail = (b'From: "j..doe@example.net" <J..Doe@example.net>\n'
+            b'To: carol.st.@example.org, legal <.hall@example.org>, "plain"@example.org\n\nHi\n')
+    (read,) = mailbox.records("inspect", stdin=mail)
+    assert read["from"] == "j..doe@example.net"
+    assert read["recipients"] == [".hall@example.org", "carol.st.@example.org", "plain@example.org"]
+    mailbox.run("rule", "add", "Doe", "from:j..doe@example.net", "to:carol.st.@example.org")
+    assert mailbox.classify(mail)["folder"] == "Doe"
