@@ -55,10 +55,11 @@ def with_inbox(mails: list[Mail], neglect: float) -> list[Mail]:
             for mail, home in zip(mails, homes)]
 
 
-def run(mails: list[Mail]) -> list[Result]:
+def run(mails: list[Mail], method: str) -> list[Result]:
     results: list[Result] = []
     with tempfile.TemporaryDirectory() as home:
         account, folders = Account(Path(home)), set()
+        account.run("method", method)
         for end in range(STEP, len(mails), STEP):
             for mail in mails[end - STEP:end]:
                 copy = account.folder(mail.lies) / f"cur/{mail.path.stem}:2,S"
@@ -103,13 +104,16 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="+")
     parser.add_argument("--neglect", type=float, metavar="SHARE",
                         help="an owner with three folders, who leaves this share in the inbox")
+    parser.add_argument("--method", default="linear")
     options = parser.parse_args()
 
     print(f"{'':14}{'accuracy':>10}{'filed':>10}{'caught':>10}{'precision':>10}")
     rows, everything = [], []
     for corpus in options.corpus:
         mails = load(corpus)
-        results = run(mails if options.neglect is None else with_inbox(mails, options.neglect))
+        if options.neglect is not None:
+            mails = with_inbox(mails, options.neglect)
+        results = run(mails, options.method)
         everything += results
         rows.append(figures(results))
         print(f"{corpus.name:14}" + "".join(f"{figure:10.1f}" for figure in rows[-1]), flush=True)
