@@ -22,7 +22,7 @@ noinst_LIBRARIES = learner/libwhyfolder.a
 learner_libwhyfolder_a_SOURCES =
 dist_man_MANS =
 TESTS =
-EXTRA_DIST =
+EXTRA_DIST = NEWS.md
 CLEANFILES =
 
 include learner/local.mk

@@ -10,6 +10,9 @@
 #include "learner/sight/models.h"
 #include "learner/store/journal.h"
 
+/* One correction must be quick, but this many out of order are old mail in bulk, file by file. */
+#define PIECEMEAL_LEAST 100
+
 void wf_learned_clear(WfLearned *learned)
 {
     g_clear_pointer(&learned->folder, g_free);
@@ -75,7 +78,8 @@ static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     edit->message = only ? &only->id : NULL;
     edit->description = only ? g_strdup_printf("learn %s", target->name)
                              : g_strdup_printf("learn %s: %u messages", target->name, digests->len);
-    snapshot->replay = only ? WF_REPLAY_NEVER : WF_REPLAY_IF_DISORDERED;
+    gboolean piecemeal = snapshot->model->state.disorder >= PIECEMEAL_LEAST;
+    snapshot->replay = only && !piecemeal ? WF_REPLAY_NEVER : WF_REPLAY_IF_DISORDERED;
     wf_change_note_origin(snapshot, self->origin);
     self->crowded =
         wf_model_examples(snapshot->model) + digests->len > snapshot->settings->max_messages;

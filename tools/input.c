@@ -25,7 +25,14 @@ static GBytes *load(const char *path, gint64 *modified, GError **error)
 {
     if (is_stdin(path) && isatty(STDIN_FILENO))
         wf_warn("reading a message from the terminal; Control-D ends it");
-    return wf_message_load(is_stdin(path) ? NULL : path, modified, error);
+    g_autoptr(GBytes) bytes = wf_message_load(is_stdin(path) ? NULL : path, modified, error);
+    if (!bytes || !wf_mbox_holds_several(bytes))
+        return g_steal_pointer(&bytes);
+    wf_fail(
+        error, WF_ERROR_DATA,
+        "this is an mbox of several messages, not one; \"whyfolder import\" learns such a file");
+    wf_input_blame(path, error);
+    return NULL;
 }
 
 GBytes *wf_input_bytes(const char *path, GError **error)
@@ -45,13 +52,7 @@ WfDigest *wf_input_digest(const char *path, GError **error)
     g_autoptr(GBytes) bytes = load(path, &modified, error);
     if (!bytes)
         return NULL;
-    WfDigest *digest = NULL;
-    if (wf_mbox_holds_several(bytes))
-        wf_fail(error, WF_ERROR_DATA,
-                "this is an mbox of several messages, not one; \"whyfolder import\" learns such a "
-                "file");
-    else
-        digest = wf_digest_read(bytes, WF_READ_TEXT, error);
+    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
     if (!digest)
         wf_input_blame(path, error);
     else if (digest->arrived == 0)

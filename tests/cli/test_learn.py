@@ -6,7 +6,7 @@ import pytest
 
 from support.account import Account
 from support.mail import message
-from support.owner import TOPICS, about, examples, labels, probes, trained
+from support.owner import TOPICS, about, examples, fill, labels, probes, trained
 
 
 def test_a_corrected_message_classifies_as_corrected(mailbox):
@@ -55,13 +55,25 @@ def test_learning_folder_by_folder_gives_the_model_of_importing(mailbox, tmp_pat
     assert other.records("classify", *files) == mailbox.records("classify", *files)
 
 
+def test_learning_old_mail_one_file_at_a_time_is_put_in_order_too(mailbox):
+    paths = fill(mailbox, 35)
+    for folder in TOPICS:
+        for path in paths[folder][:35 if folder != "INBOX" else 33]:  # the last is 101st out of order
+            mailbox.run("learn", folder, path)
+    files = probes(mailbox)
+    one_by_one = mailbox.records("classify", *files)
+    mailbox.run("rebuild")
+    assert mailbox.records("classify", *files) == one_by_one
+
+
 def test_one_bad_file_stops_learn_before_anything_changes(mailbox):
     result = mailbox.run("learn", "Bills", mailbox.save(message()), "missing.eml", status=66)
     assert "missing.eml" in result.stderr
     assert not mailbox.store.exists()
 
 
-@pytest.mark.parametrize("command", [["learn", "Bills"], ["forget"], ["cotrain"], ["inspect"]])
+@pytest.mark.parametrize("command", [["learn", "Bills"], ["forget"], ["cotrain"], ["inspect"],
+                                     ["classify"], ["explain"]])
 def test_an_mbox_is_not_taken_for_its_first_message(mailbox, command):
     trained(mailbox, 1)
     postmark = b"From ana@example.net Mon Jan  5 10:00:00 2026\n"
