@@ -56,9 +56,10 @@ def test_learning_folder_by_folder_gives_the_model_of_importing(mailbox, tmp_pat
 
 
 def test_learning_old_mail_one_file_at_a_time_is_put_in_order_too(mailbox):
+    """The last of these is the 101st out of order."""
     paths = fill(mailbox, 35)
     for folder in TOPICS:
-        for path in paths[folder][:35 if folder != "INBOX" else 33]:  # the last is 101st out of order
+        for path in paths[folder][:35 if folder != "INBOX" else 33]:
             mailbox.run("learn", folder, path)
     files = probes(mailbox)
     one_by_one = mailbox.records("classify", *files)
