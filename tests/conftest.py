@@ -1,6 +1,7 @@
 """Fixtures for all Python tests. $WHYFOLDER_BUILD names the build to test."""
 
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from support.account import Account  # noqa: E402
 
 collect_ignore_glob = [] if WITH_CONCEPTS else ["*/test_concept*.py"]
 
+# What the leak checker says of a process that is killed as it exits, as helpers are.
+KILLED_WHILE_CHECKED = re.compile(
+    r"^==\d+==(Unable to get registers from thread|Running thread \d+ was not suspended).*$", re.M)
+
 
 def pytest_report_header():
     return [] if WITH_CONCEPTS else "built with --disable-concepts: test_concept*.py are left out"
@@ -21,7 +26,9 @@ def pytest_report_header():
 def fail_on_reports(directory):
     reports = []
     for path in directory.iterdir():
-        reports.append(path.read_text(errors="replace"))
+        report = KILLED_WHILE_CHECKED.sub("", path.read_text(errors="replace"))
+        if report.strip():
+            reports.append(report)
         path.unlink()
     if reports:
         pytest.fail("\n".join(reports), pytrace=False)
