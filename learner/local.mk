@@ -29,3 +29,4 @@ learner_libwhyfolder_a_SOURCES += learner/import.h
 learner_libwhyfolder_a_SOURCES += learner/dump.h
 EXTRA_DIST += learner/README.md
 learner_libwhyfolder_a_SOURCES += learner/learned-rules.c learner/learned-rules.h
+learner_libwhyfolder_a_SOURCES += learner/compare.h

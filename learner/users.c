@@ -1,6 +1,7 @@
 #include "learner/users.h"
 
 #include "learner/address.h"
+#include "learner/compare.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/moves.h"
@@ -18,11 +19,6 @@ static gboolean is_enrolled(const WfSettings *settings, const char *name)
     return access(data, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv wf_users_list(const WfSettings *settings, GError **error)
 {
     g_autoptr(GDir) entries = g_dir_open(settings->store, 0, NULL);
@@ -36,7 +32,7 @@ GStrv wf_users_list(const WfSettings *settings, GError **error)
         if (name && is_enrolled(settings, name))
             g_ptr_array_add(names, g_steal_pointer(&name));
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, wf_compare_strings);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
 }

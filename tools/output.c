@@ -84,6 +84,14 @@ void wf_warn(const char *format, ...)
     fprintf(stderr, "whyfolder: %s\n", line);
 }
 
+void wf_warn_problems(const GPtrArray *problems, guint most)
+{
+    for (guint i = 0; i < MIN(problems->len, most); i++)
+        wf_warn("skipped: %s", (char *)g_ptr_array_index(problems, i));
+    if (problems->len > most)
+        wf_warn("skipped %u more", problems->len - most);
+}
+
 int wf_text_width(const char *text)
 {
     int width = 0;
@@ -162,6 +170,12 @@ void wf_columns_add(WfColumns *columns, const char *format, ...)
     va_start(args, format);
     g_ptr_array_add(columns->cells, format_printable(format, args));
     va_end(args);
+}
+
+void wf_columns_add_headings(WfColumns *columns, const char *const *headings)
+{
+    for (; *headings; headings++)
+        wf_columns_add(columns, "%s", *headings);
 }
 
 void wf_columns_print(WfColumns *columns)

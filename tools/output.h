@@ -16,6 +16,9 @@ void wf_say_wrapped(const char *indent, const char *format, ...) G_GNUC_PRINTF(2
 /* The columns that such a line may take. */
 int wf_line_width(void);
 
+/* Warns of the first `most` of these strings, and counts the rest. */
+void wf_warn_problems(const GPtrArray *problems, guint most);
+
 /* A copy that is valid UTF-8, with "?" for each control character. */
 char *wf_printable(const char *text);
 
@@ -43,4 +46,5 @@ void wf_progress_end(void);
 typedef struct WfColumns WfColumns;
 WfColumns *wf_columns_new(const char *layout);
 void wf_columns_add(WfColumns *columns, const char *format, ...) G_GNUC_PRINTF(2, 3); /* one cell */
-void wf_columns_print(WfColumns *columns); /* and frees them */
+void wf_columns_add_headings(WfColumns *columns, const char *const *headings); /* up to a NULL */
+void wf_columns_print(WfColumns *columns);                                     /* and frees them */

@@ -28,15 +28,6 @@ static Worth worth_of(const WfExample *example, gint64 now)
     return example->left ? WORTH_GONE : WORTH_LYING;
 }
 
-static guint count_messages(WfTxn *txn)
-{
-    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_EXAMPLES);
-    guint count = 0;
-    while (wf_cursor_next(cursor, NULL, NULL))
-        count++;
-    return count;
-}
-
 /* The oldest go first among those of one worth. */
 static GHashTable *choose(const GPtrArray *examples, guint count)
 {
@@ -66,7 +57,7 @@ static void mark_copies(WfTxn *txn, GHashTable *dropped)
 void wf_bound_enforce(WfSnapshot *snapshot, GPtrArray *examples)
 {
     guint most = snapshot->settings->max_messages;
-    if ((examples ? examples->len : count_messages(snapshot->txn)) <= most)
+    if ((examples ? examples->len : wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES)) <= most)
         return;
     g_autoptr(GPtrArray) all =
         examples ? g_ptr_array_ref(examples) : wf_examples_load(snapshot->txn);

@@ -137,11 +137,7 @@ gboolean wf_restore(WfMailbox *mailbox, FILE *in, const char *name, WfProgressFu
     if (!wf_advice_reload(snapshot, &problem))
         return wf_fail(error, WF_ERROR_DATA, "%s: %s", name, problem->message);
 
-    WfCursor *cursor = wf_cursor_new(snapshot->txn, WF_TABLE_EXAMPLES);
-    *messages = 0;
-    while (wf_cursor_next(cursor, NULL, NULL))
-        ++*messages;
-    wf_cursor_free(cursor);
+    *messages = wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES);
     snapshot->replay = WF_REPLAY_ALWAYS;
     snapshot->progress = progress;
     return wf_change_commit_unrecorded(snapshot, error);

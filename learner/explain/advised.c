@@ -121,6 +121,8 @@ char *wf_advised_keywords(const WfDecision *decision, int sign, guint *count)
         if (speaks(decision, &g_array_index(hits, WfKeywordHit, i), sign))
             g_ptr_array_add(speaking, g_array_index(hits, WfKeywordHit, i).spans);
     *count = speaking->len;
+    if (speaking->len == 0)
+        return NULL;
 
     g_auto(Findings) findings;
     findings_init(&findings);

@@ -1,5 +1,6 @@
 #include "learner/mail/head.h"
 
+#include "learner/compare.h"
 #include "learner/mail/gmime.h"
 #include "learner/mail/stamp.h"
 #include "learner/mail/visible.h"
@@ -116,11 +117,6 @@ static void add_once(GPtrArray *strings, char *string)
         g_free(string);
 }
 
-static int compare_strings(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static GPtrArray *recipients(const WfFields *fields)
 {
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
@@ -136,7 +132,7 @@ static GPtrArray *recipients(const WfFields *fields)
     GPtrArray *addresses = g_ptr_array_new();
     for (guint i = 0; i < mailboxes->len; i++)
         add_once(addresses, address_of(mailboxes->pdata[i]));
-    g_ptr_array_sort(addresses, compare_strings);
+    g_ptr_array_sort(addresses, wf_compare_strings);
     return addresses;
 }
 

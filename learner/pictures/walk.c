@@ -1,5 +1,6 @@
 #include "learner/pictures/walk.h"
 
+#include "learner/compare.h"
 #include "learner/error.h"
 #include "learner/mail/mbox.h"
 
@@ -44,11 +45,6 @@ static gboolean add_mailbox(Walker *walker, const char *path, GError **error)
     return TRUE;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static gboolean add_directory(Walker *walker, const char *path, GError **error)
 {
     g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
@@ -58,7 +54,7 @@ static gboolean add_directory(Walker *walker, const char *path, GError **error)
     for (const char *name; (name = g_dir_read_name(directory));)
         if (name[0] != '.')
             g_ptr_array_add(entries, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(entries, compare_paths);
+    g_ptr_array_sort(entries, wf_compare_strings);
 
     for (guint i = 0; i < entries->len; i++) {
         const char *entry = g_ptr_array_index(entries, i);

@@ -58,10 +58,7 @@ gboolean wf_advice_records_save(WfTxn *txn, WfTable table, const GArray *records
 gboolean wf_advice_record_append(WfTxn *txn, WfTable table, const WfAdviceRecord *record,
                                  GError **error)
 {
-    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, table);
-    guint count = 0;
-    while (wf_cursor_next(cursor, NULL, NULL))
-        count++;
+    guint count = wf_txn_count(txn, table);
     if (!check_count(table, count + 1, error))
         return FALSE;
     put(txn, table, count, record);

@@ -100,6 +100,9 @@ gboolean wf_cursor_next(WfCursor *cursor, WfSlice *key, WfSlice *value);
 void wf_cursor_free(WfCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCursor, wf_cursor_free)
 
+/* The table's records. It walks them all. */
+guint wf_txn_count(WfTxn *txn, WfTable table);
+
 /* Calls `visit`, until it returns FALSE, for each stored record that a commit would change.
  * `before` is NULL for a new record. It must not change the transaction. */
 typedef gboolean (*WfChangeFunc)(WfTable table, WfSlice key, const WfSlice *before, void *data);

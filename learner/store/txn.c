@@ -265,6 +265,15 @@ void wf_cursor_free(WfCursor *cursor)
     g_free(cursor);
 }
 
+guint wf_txn_count(WfTxn *txn, WfTable table)
+{
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, table);
+    guint count = 0;
+    while (wf_cursor_next(cursor, NULL, NULL))
+        count++;
+    return count;
+}
+
 static gboolean each_cleared(WfTxn *txn, WfTable table, WfChangeFunc visit, void *data)
 {
     g_autoptr(WfCursor) cursor = open_cursor(txn, table, (WfSlice){0}, TRUE);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "learner/compare.h"
 #include "learner/error.h"
 #include "learner/text/fold.h"
 
@@ -201,11 +202,6 @@ static gboolean read_anything(WfPart *part, GError **error)
     return TRUE;
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static gboolean read_people(WfPart *part, GError **error)
 {
     g_auto(GStrv) pieces = g_strsplit_set(part->value, " ,;<>", -1);
@@ -213,7 +209,7 @@ static gboolean read_people(WfPart *part, GError **error)
     gboolean named = strchr(part->value, '<') != NULL;
     const char *last = "";
 
-    qsort(pieces, g_strv_length(pieces), sizeof *pieces, compare_strings);
+    qsort(pieces, g_strv_length(pieces), sizeof *pieces, wf_compare_strings);
     for (char **piece = pieces; *piece; piece++) {
         if (!**piece || g_str_equal(*piece, last) || (named && !strchr(*piece, '@')))
             continue;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "learner/compare.h"
 #include "learner/error.h"
 #include "learner/text/fold.h"
 
@@ -112,11 +113,6 @@ static char *identify_part(const WfPart *part)
     return g_string_free(identity, FALSE);
 }
 
-static int compare_strings(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void spell(WfTerm *term)
 {
     g_autoptr(GPtrArray) identities = g_ptr_array_new_null_terminated(1, g_free, TRUE);
@@ -130,7 +126,7 @@ static void spell(WfTerm *term)
         wf_part_write(part, text);
         g_ptr_array_add(identities, identify_part(part));
     }
-    g_ptr_array_sort(identities, compare_strings);
+    g_ptr_array_sort(identities, wf_compare_strings);
     term->identity = g_strjoinv("\n", (char **)identities->pdata);
     term->text = g_string_free(text, FALSE);
 }

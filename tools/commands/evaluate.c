@@ -59,17 +59,11 @@ static void print_left_out(const WfEvaluation *evaluation)
                        skipped->len > SKIPPED_SHOWN ? " and more" : "");
 }
 
-static void add_headings(WfColumns *columns, const char *const *headings)
-{
-    for (; *headings; headings++)
-        wf_columns_add(columns, "%s", *headings);
-}
-
 static void print_folders(const WfMethodScore *trial)
 {
     WfColumns *columns = wf_columns_new("lrrrrrl");
-    add_headings(columns, (const char *[]){"Folder", "Messages", "Guessed", "Filed", "Strays",
-                                           "Filing right", "", NULL});
+    wf_columns_add_headings(columns, (const char *[]){"Folder", "Messages", "Guessed", "Filed",
+                                                      "Strays", "Filing right", "", NULL});
     for (guint i = 0; i < trial->folders->len; i++) {
         const WfFolderScore *folder = &g_array_index(trial->folders, WfFolderScore, i);
         const WfScore *score = &folder->score;
@@ -96,7 +90,8 @@ static void print_methods(const GPtrArray *methods)
     wf_say("%s", "");
     wf_say("The ways of learning compared (--method shows the folders for another):");
     WfColumns *columns = wf_columns_new("lrrrl");
-    add_headings(columns, (const char *[]){"Method", "Guessed", "Filed", "Filing right", "", NULL});
+    wf_columns_add_headings(
+        columns, (const char *[]){"Method", "Guessed", "Filed", "Filing right", "", NULL});
     for (guint i = 0; i < methods->len; i++) {
         const WfMethodScore *trial = g_ptr_array_index(methods, i);
         wf_columns_add(columns, "%s", trial->method);
@@ -181,10 +176,7 @@ static gboolean run(WfCall *call, GError **error)
         wf_evaluate(call->mailbox, call->args, name, wf_progress, error);
     if (!evaluation)
         return FALSE;
-    for (guint i = 0; i < MIN(evaluation->problems->len, PROBLEMS_SHOWN); i++)
-        wf_warn("skipped: %s", (char *)g_ptr_array_index(evaluation->problems, i));
-    if (evaluation->problems->len > PROBLEMS_SHOWN)
-        wf_warn("skipped %u more", evaluation->problems->len - PROBLEMS_SHOWN);
+    wf_warn_problems(evaluation->problems, PROBLEMS_SHOWN);
     for (guint i = 0; call->json && i < evaluation->methods->len; i++)
         print_json(evaluation, g_ptr_array_index(evaluation->methods, i));
     if (!call->json)

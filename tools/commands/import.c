@@ -74,10 +74,9 @@ static void add_row(WfColumns *columns, const WfImportedFolder *folder)
 
 static void print_summary(const WfImported *imported)
 {
-    static const char *const headings[] = {"Folder", "Messages", "New", "Learned", ""};
     WfColumns *columns = wf_columns_new("lrrrl");
-    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-        wf_columns_add(columns, "%s", headings[i]);
+    wf_columns_add_headings(columns,
+                            (const char *[]){"Folder", "Messages", "New", "Learned", "", NULL});
     guint learned = 0;
     guint targets = 0;
     guint held = 0;
@@ -107,10 +106,7 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfImported) imported = wf_import(call->mailbox, call->args, wf_progress, error);
     if (!imported)
         return FALSE;
-    for (guint i = 0; i < MIN(imported->problems->len, PROBLEMS_SHOWN); i++)
-        wf_warn("skipped: %s", (char *)g_ptr_array_index(imported->problems, i));
-    if (imported->problems->len > PROBLEMS_SHOWN)
-        wf_warn("skipped %u more", imported->problems->len - PROBLEMS_SHOWN);
+    wf_warn_problems(imported->problems, PROBLEMS_SHOWN);
     for (guint i = 0; call->json && i < imported->folders->len; i++)
         print_json(g_ptr_array_index(imported->folders, i));
     if (!call->json)

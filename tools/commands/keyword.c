@@ -194,10 +194,9 @@ static void add_row(WfColumns *columns, const WfKeywordInfo *info)
 
 static void print_list(const GArray *infos)
 {
-    static const char *const headings[] = {"Folder", "Keyword", "Counts", "Matches", "There", ""};
     WfColumns *columns = wf_columns_new("lllrrl");
-    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-        wf_columns_add(columns, "%s", headings[i]);
+    wf_columns_add_headings(
+        columns, (const char *[]){"Folder", "Keyword", "Counts", "Matches", "There", "", NULL});
     guint contradicted = 0;
     for (guint i = 0; i < infos->len; i++) {
         add_row(columns, &g_array_index(infos, WfKeywordInfo, i));

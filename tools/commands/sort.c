@@ -40,8 +40,7 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfSorted) sorted = wf_sort(call->mailbox, call->args[0], move, wf_progress, error);
     if (!sorted)
         return FALSE;
-    for (guint i = 0; i < sorted->problems->len; i++)
-        wf_warn("skipped: %s", (char *)g_ptr_array_index(sorted->problems, i));
+    wf_warn_problems(sorted->problems, G_MAXUINT);
     for (guint i = 0; call->json && i < sorted->messages->len; i++)
         print_json(g_ptr_array_index(sorted->messages, i));
     if (!call->json)

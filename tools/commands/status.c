@@ -84,10 +84,9 @@ static void print_record(const WfMailboxStatus *status)
 
 static void print_folders(const WfMailboxStatus *status)
 {
-    static const char *const headings[] = {"Folder", "Learned", "Filed", "Files there"};
     WfColumns *columns = wf_columns_new("lrrl");
-    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-        wf_columns_add(columns, "%s", headings[i]);
+    wf_columns_add_headings(columns,
+                            (const char *[]){"Folder", "Learned", "Filed", "Files there", NULL});
     for (guint i = 0; i < status->folders->len; i++) {
         const WfFolderStatus *folder = &g_array_index(status->folders, WfFolderStatus, i);
         wf_columns_add(columns, "%s", folder->name);

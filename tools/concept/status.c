@@ -59,10 +59,9 @@ static void print_json(const WfConceptStatus *status)
 
 static void print_steps(const WfConceptStatus *status)
 {
-    static const char *const headings[] = {"Step", "Yes", "No", "Right", "Quality", ""};
     WfColumns *columns = wf_columns_new("rrrrrl");
-    for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-        wf_columns_add(columns, "%s", headings[i]);
+    wf_columns_add_headings(columns,
+                            (const char *[]){"Step", "Yes", "No", "Right", "Quality", "", NULL});
     for (guint i = 0; i < status->steps->len; i++) {
         const WfStep *step = &g_array_index(status->steps, WfStep, i);
         wf_columns_add(columns, "%u", step->number);
