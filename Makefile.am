@@ -26,19 +26,6 @@ EXTRA_DIST = NEWS.md
 CLEANFILES =
 
 include learner/local.mk
-include learner/mail/local.mk
-include learner/text/local.mk
-include learner/method/local.mk
-include learner/store/local.mk
-include learner/concept/local.mk
-include learner/sight/local.mk
-include learner/pictures/local.mk
-include learner/core/local.mk
-include learner/explain/local.mk
-include learner/import/local.mk
-include learner/dump/local.mk
-include learner/dovecot/local.mk
-include learner/sort/local.mk
 include milter/local.mk
 include tools/local.mk
 include tools/concept/local.mk
@@ -47,7 +34,7 @@ include man/local.mk
 include contrib/local.mk
 include tests/local.mk
 
-# make tidy FILES='learner/error.c ...'
+# make tidy FILES='learner/base/error.c ...'
 .PHONY: tidy
 tidy: config.h $(BUILT_SOURCES)
 	printf '$(srcdir)/%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} \

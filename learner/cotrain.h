@@ -3,7 +3,7 @@
  * words around them. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
 #include "learner/preview.h"

@@ -1,7 +1,7 @@
 /* What a user tells whyfolder about messages and about filing. Each call is one atomic change. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
 #include "learner/preview.h"

@@ -1,7 +1,7 @@
 /* Learning a mailbox from where its mail lies, and catching up with it later. */
 #pragma once
 
-#include "learner/mail/source.h"
+#include "learner/source.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
 

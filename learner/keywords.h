@@ -1,27 +1,10 @@
 /* Words that matter to a folder, and words that do not. whyfolder-terms(7) says what a term is. */
 #pragma once
 
+#include "learner/emphasis.h"
 #include "learner/mailbox.h"
 #include "learner/preview.h"
 #include "learner/track-record.h"
-
-/* How much the user wants a term to count. Stored, so the order is part of the format. */
-typedef enum {
-    WF_EMPHASIS_IGNORED, /* in every folder */
-    WF_EMPHASIS_AGAINST,
-    WF_EMPHASIS_WEAKEST,
-    WF_EMPHASIS_WEAKER,
-    WF_EMPHASIS_NONE, /* it counts as was learned, and is no keyword */
-    WF_EMPHASIS_FAINT,
-    WF_EMPHASIS_NORMAL,
-    WF_EMPHASIS_STRONG,
-    WF_EMPHASIS_STRONGEST,
-    WF_EMPHASES,
-} WfEmphasis;
-
-/* One word for programs, and a few for people: "counts half". */
-const char *wf_emphasis_name(WfEmphasis emphasis);
-const char *wf_emphasis_describe(WfEmphasis emphasis);
 
 typedef struct {
     char *folder; /* NULL for an ignored term */

@@ -1,32 +1,15 @@
-learner_libwhyfolder_a_SOURCES += learner/error.c learner/error.h
-learner_libwhyfolder_a_SOURCES += learner/helper.c learner/helper.h
-learner_libwhyfolder_a_SOURCES += learner/account.c learner/account.h
-learner_libwhyfolder_a_SOURCES += learner/address.c learner/address.h
-learner_libwhyfolder_a_SOURCES += learner/folder-name.c learner/folder-name.h
-learner_libwhyfolder_a_SOURCES += learner/settings.c learner/settings.h learner/settings-defaults.h
-learner_libwhyfolder_a_SOURCES += learner/settings-file.c learner/settings-file.h
-learner_libwhyfolder_a_SOURCES += learner/dmarc.c learner/dmarc.h
-learner_libwhyfolder_a_SOURCES += learner/parallel.c learner/parallel.h
-learner_libwhyfolder_a_SOURCES += learner/mailbox.c learner/mailbox.h
-learner_libwhyfolder_a_SOURCES += learner/verdict.c learner/verdict.h
-learner_libwhyfolder_a_SOURCES += learner/feedback.c learner/feedback.h
-learner_libwhyfolder_a_SOURCES += learner/keywords.c learner/keywords-suggest.c learner/keywords.h
-learner_libwhyfolder_a_SOURCES += learner/rules.c learner/rules-suggest.c learner/rules.h
-learner_libwhyfolder_a_SOURCES += learner/groups.c learner/groups.h
-learner_libwhyfolder_a_SOURCES += learner/cotrain.c learner/cotrain.h
-learner_libwhyfolder_a_SOURCES += learner/preview.h learner/track-record.h
-learner_libwhyfolder_a_SOURCES += learner/history.c learner/history.h
-learner_libwhyfolder_a_SOURCES += learner/status.c learner/status.h
-learner_libwhyfolder_a_SOURCES += learner/lookup.c learner/lookup.h
-learner_libwhyfolder_a_SOURCES += learner/recent.c learner/recent.h
-learner_libwhyfolder_a_SOURCES += learner/trend.c learner/trend.h
-learner_libwhyfolder_a_SOURCES += learner/evaluation.c learner/evaluation.h
-learner_libwhyfolder_a_SOURCES += learner/explanation.c learner/explanation.h
-learner_libwhyfolder_a_SOURCES += learner/moves.c learner/moves.h
-learner_libwhyfolder_a_SOURCES += learner/spool.c learner/spool.h
-learner_libwhyfolder_a_SOURCES += learner/users.c learner/users.h
-learner_libwhyfolder_a_SOURCES += learner/import.h
-learner_libwhyfolder_a_SOURCES += learner/dump.h
+# The layers, lowest first. Each lists the public headers that it implements, and tests/layers
+# checks that none includes a later one.
+include learner/base/local.mk
+include learner/mail/local.mk
+include learner/source/local.mk
+include learner/text/local.mk
+include learner/store/local.mk
+include learner/method/local.mk
+include learner/concept/local.mk
+include learner/image/local.mk
+include learner/core/local.mk
+include learner/explain/local.mk
+include learner/ops/local.mk
+
 EXTRA_DIST += learner/README.md
-learner_libwhyfolder_a_SOURCES += learner/learned-rules.c learner/learned-rules.h
-learner_libwhyfolder_a_SOURCES += learner/compare.h

@@ -1,7 +1,7 @@
 /* Finding a kept message, so that nobody has to hunt for its file. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/mailbox.h"
 
 /* `name` is a Message-ID, with or without its angle brackets, or the start of our own id. None such

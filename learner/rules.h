@@ -2,7 +2,7 @@
  * decides. Rules are numbered from 1, in that order. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/mailbox.h"
 #include "learner/preview.h"
 #include "learner/track-record.h"
@@ -48,5 +48,3 @@ GArray *wf_rules_suggest(WfMailbox *mailbox, const char *folder, guint most, GEr
 /* The same as wf_rules_list(), for just the rules that ask for an image concept. */
 GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError **error);
 
-/* A new term for mail like this message: its list, else its sender. NULL if it has neither. */
-char *wf_rule_draft(const WfDigest *digest);

@@ -1,7 +1,7 @@
-/* Where a message belongs, and why. Every program gets its verdicts here, so they all agree. */
+/* Where a message belongs, and why. */
 #pragma once
 
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 #include "learner/mailbox.h"
 
 typedef struct {
@@ -19,13 +19,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVerdict, wf_verdict_free)
 /* The verdict as headers. It borrows from both. */
 WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox);
 
-/* What is worth keeping from one message to the next, such as stemmers. A judge serves any
- * mailbox, but one thread at a time, and holds no store open between calls. */
-typedef struct WfJudge WfJudge;
-
-WfJudge *wf_judge_new(void);
-void wf_judge_free(WfJudge *judge);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfJudge, wf_judge_free)
-
-/* Judges by the store as it is now. Never writes, and never waits for a writer. */
-WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error);

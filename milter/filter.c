@@ -1,7 +1,7 @@
 #include "milter/filter.h"
 
 #include "learner/error.h"
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 #include "milter/incoming.h"
 #include "milter/log.h"
 #include "milter/sorter.h"

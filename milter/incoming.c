@@ -1,8 +1,8 @@
 #include "milter/incoming.h"
 
 #include "learner/address.h"
-#include "learner/mail/read.h"
-#include "learner/mail/stamp.h"
+#include "learner/message.h"
+#include "learner/stamp.h"
 
 #include <errno.h>
 #include <string.h>

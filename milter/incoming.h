@@ -3,7 +3,7 @@
 
 #include "learner/settings.h"
 #include "milter/budget.h"
-#include "milter/fate.h"
+#include "milter/outcome.h"
 
 typedef struct WfIncoming WfIncoming;
 

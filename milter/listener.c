@@ -2,7 +2,7 @@
 
 #include "learner/account.h"
 #include "learner/error.h"
-#include "learner/settings-defaults.h"
+#include "learner/base/settings-defaults.h"
 
 #include <errno.h>
 #include <fcntl.h>

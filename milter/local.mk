@@ -1,6 +1,6 @@
 sbin_PROGRAMS += milter/whyfolder-milter
 milter_whyfolder_milter_LDADD = $(LDADD) $(MILTER_LIBS) $(SYSTEMD_LIBS)
-milter_whyfolder_milter_SOURCES = milter/main.c milter/fate.h
+milter_whyfolder_milter_SOURCES = milter/main.c milter/outcome.h
 milter_whyfolder_milter_SOURCES += milter/budget.c milter/budget.h
 milter_whyfolder_milter_SOURCES += milter/filter.c milter/filter.h
 milter_whyfolder_milter_SOURCES += milter/incoming.c milter/incoming.h

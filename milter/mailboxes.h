@@ -1,7 +1,7 @@
 /* The stores that the milter holds open: the most recently used, and never one of them twice. */
 #pragma once
 
-#include "learner/verdict.h"
+#include "learner/judge.h"
 
 typedef struct WfMailboxes WfMailboxes;
 

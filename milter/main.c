@@ -2,7 +2,7 @@
 
 #include "learner/account.h"
 #include "learner/error.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 #include "milter/budget.h"
 #include "milter/filter.h"
 #include "milter/listener.h"

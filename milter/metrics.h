@@ -1,7 +1,7 @@
 /* Counts and latency, in Prometheus's text format. They name no user. */
 #pragma once
 
-#include "milter/fate.h"
+#include "milter/outcome.h"
 
 #include <glib.h>
 

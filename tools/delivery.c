@@ -1,6 +1,6 @@
 #include "tools/delivery.h"
 
-#include "learner/verdict.h"
+#include "learner/judge.h"
 #include "tools/output.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Judging a message that is on its way to the user, where nothing may hold it up. */
 #pragma once
 
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 #include "tools/command.h"
 
 /* Shorter than the 10 s after which Dovecot gives up on a program. */

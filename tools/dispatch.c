@@ -1,10 +1,9 @@
 /* From a command line to the command that it names. */
 #include "tools/command.h"
 
-#include "learner/concept/process.h"
 #include "learner/helper.h"
-#include "learner/mail/read.h"
-#include "learner/text/similar.h"
+#include "learner/message.h"
+#include "learner/similar.h"
 #include "tools/dry-run.h"
 #include "tools/help.h"
 #include "tools/output.h"

@@ -2,7 +2,7 @@
  * their store, so that not even a store that crashes it affects anybody else. */
 #pragma once
 
-#include "learner/dovecot/doveadm.h"
+#include "learner/doveadm.h"
 #include "tools/command.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "tools/input.h"
 
 #include "learner/lookup.h"
-#include "learner/mail/mbox.h"
-#include "learner/mail/read.h"
+#include "learner/source.h"
+#include "learner/message.h"
 #include "learner/parallel.h"
 #include "tools/output.h"
 

@@ -1,7 +1,7 @@
 /* The messages that a command line names: files, or standard input for "-" or for none. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "tools/command.h"
 
 /* `paths` itself, or a list of just "-" if it is empty. */

@@ -8,7 +8,7 @@
 #include "learner/error.h"
 #include "learner/folder-name.h"
 #include "learner/helper.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "learner/concept/process.h"
 
 #include "learner/error.h"
+#include "learner/helper.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -53,10 +54,6 @@ gboolean wf_process_start(WfProcess *process, const char *program, GError **erro
     return TRUE;
 }
 
-GStrv wf_process_environment(void)
-{
-    return g_environ_setenv(g_get_environ(), "OPENBLAS_NUM_THREADS", "1", TRUE);
-}
 
 GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
                        GError **error)

@@ -21,7 +21,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfProcess, wf_process_stop)
 /* Starts the program if need be, makes one request, and ends the process. Returns the reply. */
 GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
                        GError **error);
-
-/* A new copy of our environment, for a program that links LAPACKE. Left alone, OpenBLAS starts a
- * spinning thread a core as it loads, and matrices as small as ours only lose by that. */
-GStrv wf_process_environment(void);

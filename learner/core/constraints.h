@@ -1,7 +1,7 @@
 /* The user's keywords as constraints, which is what they are under the method bayes. */
 #pragma once
 
-#include "learner/core/advice.h"
+#include "learner/core/user-rules.h"
 #include "learner/method/bayes-constraints.h"
 
 /* The feature that the keyword is, or a key of its own if bayes counts no such thing. */

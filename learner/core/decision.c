@@ -1,10 +1,10 @@
 #include "learner/core/decision.h"
 
 #include "learner/core/targets.h"
-#include "learner/dmarc.h"
+#include "learner/mail/dmarc.h"
 #include "learner/error.h"
-#include "learner/mail/read.h"
-#include "learner/sight/look.h"
+#include "learner/message.h"
+#include "learner/image/match.h"
 
 static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
 {

@@ -2,7 +2,7 @@
  * a habit, else the method as their keywords steer it. */
 #pragma once
 
-#include "learner/core/steering.h"
+#include "learner/core/keyword-scores.h"
 
 typedef enum {
     WF_CAUSE_NONE, /* there is no model */

@@ -1,7 +1,7 @@
 #include "learner/core/options.h"
 
 #include "learner/error.h"
-#include "learner/text/similar.h"
+#include "learner/similar.h"
 #include "learner/text/words.h"
 
 static char *check_switch(const char *value, GError **error)

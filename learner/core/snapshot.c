@@ -1,6 +1,6 @@
 #include "learner/core/snapshot.h"
 
-#include "learner/core/advice.h"
+#include "learner/core/user-rules.h"
 #include "learner/core/mailbox-private.h"
 
 /* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */

@@ -2,7 +2,7 @@
 
 #include "learner/error.h"
 #include "learner/folder-name.h"
-#include "learner/text/similar.h"
+#include "learner/similar.h"
 
 #define IDLE_SECONDS ((gint64)365 * 24 * 60 * 60)
 

@@ -2,7 +2,7 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/explain/shares.h"
-#include "learner/learned-rules.h"
+#include "learner/method/learned-rules.h"
 
 #include <math.h>
 

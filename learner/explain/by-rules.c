@@ -1,9 +1,9 @@
 /* A folder's rules, the user's own and the learned, with the one that fired on top. */
 #include "learner/explain/inquiry.h"
 
-#include "learner/core/census.h"
+#include "learner/core/match-counts.h"
 #include "learner/explain/clues.h"
-#include "learner/learned-rules.h"
+#include "learner/method/learned-rules.h"
 
 #define RULES_MOST 5U
 

@@ -1,9 +1,9 @@
 /* The commands that would correct a verdict. Each is aimed at what really decided. */
 #include "learner/explain/inquiry.h"
 
-#include "learner/core/advice.h"
+#include "learner/core/user-rules.h"
 #include "learner/core/targets.h"
-#include "learner/rules.h"
+#include "learner/draft.h"
 
 typedef struct {
     const WfInquiry *inquiry;

@@ -2,7 +2,7 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/targets.h"
-#include "learner/sight/look.h"
+#include "learner/image/match.h"
 
 #include <math.h>
 

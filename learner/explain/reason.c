@@ -1,7 +1,7 @@
 #include "learner/explain/reason.h"
 
 #include "learner/core/targets.h"
-#include "learner/explain/advised.h"
+#include "learner/explain/user-matches.h"
 #include "learner/explain/clues.h"
 
 /* "Usually" takes this many messages, and twice as many as went elsewhere. */

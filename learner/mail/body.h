@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learner/mail/fields.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 /* Fills in a new digest's text, link hosts, attachments and pictures. */
 void wf_body_read(const WfFields *fields, WfReadFlags flags, WfDigest *digest);

@@ -1,4 +1,4 @@
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 
 #include <string.h>
 

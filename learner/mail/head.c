@@ -1,8 +1,8 @@
 #include "learner/mail/head.h"
 
-#include "learner/compare.h"
+#include "learner/base/compare.h"
 #include "learner/mail/gmime.h"
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 #include "learner/mail/visible.h"
 
 #include <string.h>

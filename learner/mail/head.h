@@ -1,7 +1,7 @@
 /* Interprets a message's headers. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/mail/fields.h"
 
 /* Fills in all that a new digest takes from the headers. */

@@ -1,6 +1,11 @@
+learner_libwhyfolder_a_SOURCES += learner/digest.h
+learner_libwhyfolder_a_SOURCES += learner/message.h
+learner_libwhyfolder_a_SOURCES += learner/stamp.h
+
 learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
-learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest.h
+learner_libwhyfolder_a_SOURCES += learner/mail/digest.c
+learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h
 learner_libwhyfolder_a_SOURCES += learner/mail/fields.c learner/mail/fields.h
 learner_libwhyfolder_a_SOURCES += learner/mail/file.c learner/mail/file.h
 learner_libwhyfolder_a_SOURCES += learner/mail/gmime.h
@@ -9,12 +14,8 @@ learner_libwhyfolder_a_SOURCES += learner/mail/header.c learner/mail/header.h
 learner_libwhyfolder_a_SOURCES += learner/mail/html.c learner/mail/html.h
 learner_libwhyfolder_a_SOURCES += learner/mail/limits.h
 learner_libwhyfolder_a_SOURCES += learner/mail/links.c learner/mail/links.h
-learner_libwhyfolder_a_SOURCES += learner/mail/maildir.c learner/mail/maildir.h
-learner_libwhyfolder_a_SOURCES += learner/mail/mbox.c learner/mail/mbox.h
 learner_libwhyfolder_a_SOURCES += learner/mail/parse.c learner/mail/parse.h
-learner_libwhyfolder_a_SOURCES += learner/mail/read.c learner/mail/read.h
-learner_libwhyfolder_a_SOURCES += learner/mail/source.c learner/mail/source.h
-learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c learner/mail/stamp.h
+learner_libwhyfolder_a_SOURCES += learner/mail/read.c
+learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c
 learner_libwhyfolder_a_SOURCES += learner/mail/stamper.c
-learner_libwhyfolder_a_SOURCES += learner/mail/tree.c learner/mail/tree.h
 learner_libwhyfolder_a_SOURCES += learner/mail/visible.c learner/mail/visible.h

@@ -1,4 +1,4 @@
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 #include "learner/error.h"
 #include "learner/mail/body.h"

@@ -1,4 +1,4 @@
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 
 #include "learner/mail/limits.h"
 #include "learner/mail/visible.h"

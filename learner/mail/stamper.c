@@ -1,5 +1,5 @@
 #include "learner/mail/header.h"
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 
 #include <string.h>
 

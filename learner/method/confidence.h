@@ -2,7 +2,7 @@
  * and adapts, since every example is judged before it is learned. */
 #pragma once
 
-#include "learner/method/trail.h"
+#include "learner/method/filing-history.h"
 
 typedef enum {
     WF_SIGN_BIAS,

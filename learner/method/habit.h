@@ -2,7 +2,7 @@
  * model that has seen a newsletter in the inbox a hundred times would take long to come round. */
 #pragma once
 
-#include "learner/method/trail.h"
+#include "learner/method/filing-history.h"
 
 typedef enum {
     WF_HABIT_NONE,

@@ -2,7 +2,7 @@
 #include "learner/store/private.h"
 
 #include "learner/store/guard.h"
-#include "learner/store/seal.h"
+#include "learner/store/checksum.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What is kept of each message: its digest and, beside it, where it lies and where it belongs. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/store/folders.h"
 
 /* How a label came about, weakest first. */

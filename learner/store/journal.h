@@ -1,7 +1,7 @@
 /* The user's last deliberate actions, each with the records as they were before it. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/store/store.h"
 
 #define WF_JOURNAL_LENGTH 200

@@ -1,7 +1,7 @@
 /* The names by which people ask for a kept message: its Message-ID, or the start of its id. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/store/store.h"
 
 /* Fewer hexadecimal digits than this are more likely a slip than an id. */

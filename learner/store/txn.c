@@ -2,7 +2,7 @@
 #include "learner/store/private.h"
 
 #include "learner/error.h"
-#include "learner/store/seal.h"
+#include "learner/store/checksum.h"
 
 typedef struct {
     guint8 bytes[1 + WF_KEY_MAX];

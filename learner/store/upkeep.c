@@ -2,7 +2,7 @@
 
 #include "learner/error.h"
 #include "learner/store/private.h"
-#include "learner/store/seal.h"
+#include "learner/store/checksum.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* A digest with its words found: what features are made from and terms are matched against. */
 #pragma once
 
-#include "learner/mail/digest.h"
+#include "learner/digest.h"
 #include "learner/text/words.h"
 
 /* One of the message's pictures shows one of the user's concepts. */

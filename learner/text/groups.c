@@ -1,8 +1,8 @@
 #include "learner/text/groups.h"
 
 #include "learner/error.h"
-#include "learner/text/fold.h"
-#include "learner/text/similar.h"
+#include "learner/base/fold.h"
+#include "learner/similar.h"
 
 struct WfGroups {
     GTree *by_key; /* ordered, so that "did you mean" always picks the same of equals */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "learner/error.h"
-#include "learner/text/fold.h"
-#include "learner/text/vocabulary.h"
+#include "learner/base/fold.h"
+#include "learner/base/vocabulary.h"
 
 enum {
     MEMORY_BITS = 14,         /* 16,384 words, in 1 MiB */

@@ -1,19 +1,19 @@
+learner_libwhyfolder_a_SOURCES += learner/draft.h
+learner_libwhyfolder_a_SOURCES += learner/quote.h
+
 learner_libwhyfolder_a_SOURCES += learner/text/cover.c learner/text/cover.h
 learner_libwhyfolder_a_SOURCES += learner/text/document.c learner/text/document.h
-learner_libwhyfolder_a_SOURCES += learner/text/fold.c learner/text/fold.h
+learner_libwhyfolder_a_SOURCES += learner/text/draft.c
+learner_libwhyfolder_a_SOURCES += learner/text/features.c learner/text/features.h
 learner_libwhyfolder_a_SOURCES += learner/text/groups.c learner/text/groups.h
-learner_libwhyfolder_a_SOURCES += learner/text/hash.c
+learner_libwhyfolder_a_SOURCES += learner/text/key-index.c learner/text/key-index.h
 learner_libwhyfolder_a_SOURCES += learner/text/language.c learner/text/language.h
 learner_libwhyfolder_a_SOURCES += learner/text/pattern.c learner/text/pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/phrase.c learner/text/phrase.h
-learner_libwhyfolder_a_SOURCES += learner/text/similar.c learner/text/similar.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-describe.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-match.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-private.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-syntax.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-value.c
 learner_libwhyfolder_a_SOURCES += learner/text/term.c learner/text/term.h
-learner_libwhyfolder_a_SOURCES += learner/text/vocabulary.c learner/text/vocabulary.h
 learner_libwhyfolder_a_SOURCES += learner/text/words.c learner/text/words.h
-learner_libwhyfolder_a_SOURCES += learner/text/key-index.c learner/text/key-index.h
-learner_libwhyfolder_a_SOURCES += learner/text/features.c learner/text/features.h

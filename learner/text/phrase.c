@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "learner/text/fold.h"
+#include "learner/base/fold.h"
 #include "learner/text/language.h"
 
 static const char *end_of(const char *text, const WfWord *word)

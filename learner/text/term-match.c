@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "learner/text/fold.h"
+#include "learner/base/fold.h"
 
 typedef struct {
     const WfDocument *document;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "learner/error.h"
-#include "learner/text/similar.h"
+#include "learner/similar.h"
 
 enum {
     TIMES_MAX = 1000

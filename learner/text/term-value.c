@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "learner/compare.h"
+#include "learner/base/compare.h"
 #include "learner/error.h"
-#include "learner/text/fold.h"
+#include "learner/base/fold.h"
 
 static void set_value(WfPart *part, char *value)
 {

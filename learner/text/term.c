@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "learner/compare.h"
+#include "learner/base/compare.h"
 #include "learner/error.h"
-#include "learner/text/fold.h"
+#include "learner/base/fold.h"
 
 typedef struct {
     WfLanguage *language;

@@ -1,6 +1,7 @@
 /* The language that keywords and rules are written in. whyfolder-terms(7) describes it. */
 #pragma once
 
+#include "learner/quote.h"
 #include "learner/text/document.h"
 #include "learner/text/groups.h"
 
@@ -67,6 +68,3 @@ typedef struct {
 
 WfPlain wf_term_plain(const WfTerm *term);
 
-/* A new copy of valid UTF-8 `value` that can follow "field:" in a term and is not taken for
- * syntax. It is in quotes only if it must be. */
-char *wf_term_quote(const char *value);

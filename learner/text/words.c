@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "learner/text/fold.h"
+#include "learner/base/fold.h"
 #include "learner/text/language.h"
 
 /* Odd, with bits all over: multiplying by it carries every byte into the top of a key. */

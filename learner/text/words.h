@@ -1,7 +1,7 @@
 /* From text to words. */
 #pragma once
 
-#include <glib.h>
+#include "learner/base/hash.h"
 
 /* A stemmer, its stop words and a bounded memory of words met before. One thread at a time. */
 typedef struct WfLanguage WfLanguage;
@@ -34,5 +34,3 @@ GArray *wf_words_split_letters(WfLanguage *language, const char *text);
 /* Whether the character at `text` is of such a script. */
 gboolean wf_words_is_unspaced(const char *text);
 
-/* Stores keep these hashes, so they are the same on every machine. `seed` keeps kinds apart. */
-guint64 wf_hash(guint64 seed, const void *bytes, gsize length);

@@ -1,6 +1,6 @@
 #include "tests/bench/corpus.h"
 
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 #include <err.h>
 #include <sysexits.h>

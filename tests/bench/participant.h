@@ -2,7 +2,7 @@
  * body of sorted mail, which never includes a message that is used for scoring. */
 #pragma once
 
-#include "tests/bench/pupil.h"
+#include "tests/bench/model.h"
 
 typedef struct {
     Pupil *knowledge; /* naive Bayes' counts of the mail that it knows */

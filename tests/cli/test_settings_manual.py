@@ -4,7 +4,7 @@ import re
 
 from support import SOURCE
 
-SETTINGS = set(re.findall(r"\{FIELD\((\w+)\)", (SOURCE / "learner/settings.c").read_text()))
+SETTINGS = set(re.findall(r"\{FIELD\((\w+)\)", (SOURCE / "learner/base/settings.c").read_text()))
 SAMPLE = (SOURCE / "contrib/whyfolder.conf").read_text()
 
 

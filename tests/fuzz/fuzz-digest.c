@@ -1,6 +1,6 @@
 /* Any bytes give an error or a digest that keeps the promises of digest.h. */
 #include "learner/mail/limits.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

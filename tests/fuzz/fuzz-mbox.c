@@ -1,7 +1,7 @@
 /* The messages of any mbox follow one another to its end, and each can be read. */
 #include "learner/error.h"
-#include "learner/mail/read.h"
-#include "learner/mail/source.h"
+#include "learner/message.h"
+#include "learner/source.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* Any text makes safe headers, and stamping any message changes nothing but our headers. */
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -9,7 +9,7 @@
 #include "learner/groups.h"
 #include "learner/history.h"
 #include "learner/keywords.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 #include "learner/recent.h"
 #include "learner/rules.h"
 #include "learner/status.h"

@@ -1,4 +1,4 @@
-#include "learner/dmarc.h"
+#include "learner/mail/dmarc.h"
 
 static gboolean failed(const char *site, const char *headers)
 {

@@ -1,7 +1,7 @@
 /* Made-up mail that is past the limits. */
 #include "learner/mail/gmime.h"
 #include "learner/mail/limits.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* All mail here is made up. */
 #include "learner/error.h"
-#include "learner/mail/read.h"
+#include "learner/message.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "learner/text/similar.h"
+#include "learner/similar.h"
 
 static const char *const names[] = {"import",   "inspect",         "learn", "Entwürfe", "Receipts",
                                     "receipts", "Projects/Apollo", "to",    "Tax 2023", NULL};

@@ -1,6 +1,6 @@
 /* All mail here is made up. */
-#include "learner/mail/read.h"
-#include "learner/mail/source.h"
+#include "learner/message.h"
+#include "learner/source.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>

@@ -1,5 +1,5 @@
-#include "learner/mail/read.h"
-#include "learner/mail/stamp.h"
+#include "learner/message.h"
+#include "learner/stamp.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "learner/parallel.h"
-#include "learner/verdict.h"
+#include "learner/judge.h"
 #include "tools/commands.h"
 #include "tools/input.h"
 #include "tools/output.h"

@@ -1,7 +1,7 @@
 #include "learner/account.h"
-#include "learner/settings-defaults.h"
+#include "learner/base/settings-defaults.h"
 #include "tools/commands.h"
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 #include "tools/output.h"
 
 #include <sysexits.h>

@@ -1,4 +1,4 @@
-#include "learner/mail/read.h"
+#include "learner/message.h"
 #include "tools/commands.h"
 #include "tools/delivery.h"
 

@@ -1,7 +1,7 @@
 /* The family `users`, but for its backups. */
 #include "learner/users.h"
 #include "learner/account.h"
-#include "learner/dovecot/source.h"
+#include "learner/doveadm.h"
 #include "learner/import.h"
 #include "learner/status.h"
 #include "tools/commands.h"

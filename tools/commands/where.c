@@ -1,5 +1,5 @@
-#include "learner/mail/read.h"
-#include "learner/mail/source.h"
+#include "learner/message.h"
+#include "learner/source.h"
 #include "tools/commands.h"
 #include "tools/delivery.h"
 

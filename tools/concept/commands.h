@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learner/concept/concept.h"
-#include "learner/pictures/pool.h"
+#include "learner/ops/concepts/pool.h"
 #include "tools/command.h"
 
 #include <jansson.h>

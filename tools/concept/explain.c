@@ -1,5 +1,5 @@
-#include "learner/pictures/explain.h"
-#include "learner/sight/look.h"
+#include "learner/ops/concepts/explain.h"
+#include "learner/image/match.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 

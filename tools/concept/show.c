@@ -1,4 +1,4 @@
-#include "learner/pictures/sheet.h"
+#include "learner/ops/concepts/sheet.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 #include "tools/paste.h"

@@ -1,4 +1,4 @@
-#include "learner/pictures/status.h"
+#include "learner/ops/concepts/status.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 

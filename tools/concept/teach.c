@@ -1,5 +1,5 @@
-#include "learner/pictures/teach.h"
-#include "learner/pictures/status.h"
+#include "learner/ops/concepts/teach.h"
+#include "learner/ops/concepts/status.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 

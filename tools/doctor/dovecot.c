@@ -1,7 +1,7 @@
 /* Whether Dovecot and whyfolder agree on the mail user and on the separator. */
 #include "tools/doctor/dovecot.h"
 
-#include "learner/dovecot/namespaces.h"
+#include "learner/namespaces.h"
 
 #include <pwd.h>
 

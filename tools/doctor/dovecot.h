@@ -1,7 +1,7 @@
 /* What the checks of Dovecot share. */
 #pragma once
 
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 
 /* A setting as a protocol sees it, such as "mail_plugins" or "plugin/sieve_before"; else "". */
 char *wf_exam_doveconf(const WfExam *exam, const char *protocol, const char *name);

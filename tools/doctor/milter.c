@@ -1,4 +1,4 @@
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 
 #include "tools/doctor/probe.h"
 

@@ -1,5 +1,5 @@
 /* Whether Postfix, as postconf(1) describes it, gets mail to the milter's socket. */
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 
 #include <grp.h>
 #include <pwd.h>

@@ -1,7 +1,7 @@
 #include "tools/doctor/probe.h"
 
 #include "learner/error.h"
-#include "learner/mail/stamp.h"
+#include "learner/stamp.h"
 
 #include <errno.h>
 #include <libmilter/mfapi.h>

@@ -1,4 +1,4 @@
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 
 #define CONFIG "/etc/mail/sendmail.cf"
 #define REBUILD "rebuild sendmail.cf, and restart Sendmail"

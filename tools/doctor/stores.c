@@ -1,11 +1,11 @@
 /* The store directory, and each store in a process of its own. */
-#include "tools/doctor/exam.h"
+#include "tools/doctor/checks.h"
 
 #include "learner/account.h"
 #include "learner/address.h"
 #include "learner/status.h"
 #include "learner/users.h"
-#include "learner/verdict.h"
+#include "learner/judge.h"
 #include "tools/output.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "learner/preview.h"
-#include "tools/web/visit.h"
+#include "tools/web/request.h"
 
 /* Either replies, or leaves the page to show itself with a problem beside a field. */
 gboolean wf_change_take(WfVisit *visit, gboolean *replied, GError **error);

@@ -1,6 +1,6 @@
 /* What the forms about image concepts do. */
-#include "learner/pictures/teach.h"
-#include "learner/text/term.h"
+#include "learner/ops/concepts/teach.h"
+#include "learner/quote.h"
 #include "tools/web/change.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"

@@ -3,7 +3,7 @@
 #include "learner/history.h"
 #include "learner/keywords.h"
 #include "learner/lookup.h"
-#include "learner/text/term.h"
+#include "learner/quote.h"
 #include "tools/web/change.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"

@@ -1,7 +1,7 @@
 /* Finding the visitor's mail, for errands. The visit's mailbox must be open. */
 #pragma once
 
-#include "tools/web/visit.h"
+#include "tools/web/request.h"
 
 /* Whether there is any mail to do this errand on. */
 gboolean wf_mail_is_found(const WfVisit *visit, WfErrand errand);

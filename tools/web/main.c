@@ -1,6 +1,6 @@
 /* whyfolder-web, which `whyfolder web` runs. */
 #include "learner/account.h"
-#include "learner/mail/source.h"
+#include "learner/source.h"
 #include "tools/command.h"
 #include "tools/output.h"
 #include "tools/web/server.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "learner/history.h"
-#include "learner/pictures/pool.h"
-#include "tools/web/visit.h"
+#include "learner/ops/concepts/pool.h"
+#include "tools/web/request.h"
 
 gboolean wf_page_recent(WfVisit *visit, GError **error);
 gboolean wf_page_message(WfVisit *visit, GError **error);

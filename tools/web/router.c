@@ -1,7 +1,7 @@
 #include "tools/web/router.h"
 
 #include "tools/web/change.h"
-#include "tools/web/gate.h"
+#include "tools/web/login.h"
 #include "tools/web/pages.h"
 #include "tools/web/secret.h"
 

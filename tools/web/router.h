@@ -1,7 +1,7 @@
 /* From a request to its page, by way of every check that keeps strangers out. */
 #pragma once
 
-#include "tools/web/visit.h"
+#include "tools/web/request.h"
 
 /* Fills in the reply, whatever happens. */
 void wf_route(WfVisit *visit);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/web/desks.h"
-#include "tools/web/errands.h"
+#include "tools/web/jobs.h"
 #include "tools/web/sessions.h"
 #include "tools/web/throttle.h"
 

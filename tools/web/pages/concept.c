@@ -1,6 +1,6 @@
 /* Teaching one concept: the two panels of Amershi et al. (2009), and how good it has become. */
-#include "learner/pictures/show.h"
-#include "learner/pictures/status.h"
+#include "learner/ops/concepts/show.h"
+#include "learner/ops/concepts/status.h"
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"

@@ -1,4 +1,5 @@
 /* One message: why it goes where it does, and the ways to correct that. */
+#include "learner/draft.h"
 #include "learner/explanation.h"
 #include "learner/lookup.h"
 #include "tools/output.h"

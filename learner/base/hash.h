@@ -1,0 +1,13 @@
+/* The hash behind the keys of features and the checksums of records. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* Stores keep these hashes, so they are the same on every machine. `seed` keeps kinds apart. */
+guint64 wf_hash(guint64 seed, const void *bytes, gsize length);
+
+static inline guint64 wf_hash_text(guint64 seed, const char *text)
+{
+    return wf_hash(seed, text, strlen(text));
+}

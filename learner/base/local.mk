@@ -1,0 +1,23 @@
+learner_libwhyfolder_a_SOURCES += learner/account.h
+learner_libwhyfolder_a_SOURCES += learner/address.h
+learner_libwhyfolder_a_SOURCES += learner/error.h
+learner_libwhyfolder_a_SOURCES += learner/folder-name.h
+learner_libwhyfolder_a_SOURCES += learner/helper.h
+learner_libwhyfolder_a_SOURCES += learner/parallel.h
+learner_libwhyfolder_a_SOURCES += learner/settings.h
+learner_libwhyfolder_a_SOURCES += learner/similar.h
+
+learner_libwhyfolder_a_SOURCES += learner/base/account.c
+learner_libwhyfolder_a_SOURCES += learner/base/address.c
+learner_libwhyfolder_a_SOURCES += learner/base/compare.h
+learner_libwhyfolder_a_SOURCES += learner/base/error.c
+learner_libwhyfolder_a_SOURCES += learner/base/fold.c learner/base/fold.h
+learner_libwhyfolder_a_SOURCES += learner/base/folder-name.c
+learner_libwhyfolder_a_SOURCES += learner/base/hash.c learner/base/hash.h
+learner_libwhyfolder_a_SOURCES += learner/base/helper.c
+learner_libwhyfolder_a_SOURCES += learner/base/parallel.c
+learner_libwhyfolder_a_SOURCES += learner/base/settings-defaults.h
+learner_libwhyfolder_a_SOURCES += learner/base/settings-file.c learner/base/settings-file.h
+learner_libwhyfolder_a_SOURCES += learner/base/settings.c
+learner_libwhyfolder_a_SOURCES += learner/base/similar.c
+learner_libwhyfolder_a_SOURCES += learner/base/vocabulary.c learner/base/vocabulary.h

@@ -1,0 +1,303 @@
+#include "learner/core/keyword-scores.h"
+
+#include "learner/core/constraints.h"
+#include "learner/text/cover.h"
+
+#include <math.h>
+
+/* How many matching messages a keyword's record reaches back. */
+#define KEYWORD_MEMORY 100
+
+/* Bonuses are in the method's unit, a sure guess. From 0.5, keywords hurt a trained mailbox. */
+static const struct {
+    double bonus;
+    double kept; /* of what the term was learned to add to the folder */
+} effects[WF_EMPHASES] = {
+    [WF_EMPHASIS_IGNORED] = {0, 0},     [WF_EMPHASIS_AGAINST] = {-0.1, 0},
+    [WF_EMPHASIS_WEAKEST] = {0, 0.25},  [WF_EMPHASIS_WEAKER] = {0, 0.5},
+    [WF_EMPHASIS_NONE] = {0, 1},        [WF_EMPHASIS_FAINT] = {0.05, 1},
+    [WF_EMPHASIS_NORMAL] = {0.1, 1},    [WF_EMPHASIS_STRONG] = {0.2, 1},
+    [WF_EMPHASIS_STRONGEST] = {0.4, 1},
+};
+
+static void clear_hit(void *data)
+{
+    WfKeywordHit *hit = data;
+    g_array_unref(hit->spans);
+    g_array_unref(hit->features);
+    g_clear_pointer(&hit->corrections, g_array_unref);
+}
+
+static WfKeywordHit *hit_at(const WfSteering *steering, guint i)
+{
+    return &g_array_index(steering->hits, WfKeywordHit, i);
+}
+
+WfSteering wf_steering_find(const WfAdvice *advice, const WfDocument *document,
+                            const GArray *features)
+{
+    WfSteering steering = {g_array_new(FALSE, FALSE, sizeof(WfKeywordHit)), WF_NO_FOLDER};
+    g_array_set_clear_func(steering.hits, clear_hit);
+    g_autoptr(GArray) spans = NULL;
+    for (guint i = 0; i < advice->keywords->len; i++) {
+        WfKeywordHit hit = {.keyword = &g_array_index(advice->keywords, WfKeyword, i)};
+        if (!spans)
+            spans = g_array_new(FALSE, FALSE, sizeof(WfSpan));
+        if (!wf_term_match(hit.keyword->term, document, spans))
+            continue;
+        hit.spans = g_steal_pointer(&spans);
+        hit.features = wf_term_cover(hit.keyword->term, hit.spans, document, features);
+        g_array_append_val(steering.hits, hit);
+    }
+    return steering;
+}
+
+void wf_steering_clear(WfSteering *steering)
+{
+    g_clear_pointer(&steering->hits, g_array_unref);
+}
+
+static gboolean habit_rests_on(WfHabitKind habit, WfFeatureKind kind)
+{
+    if (habit == WF_HABIT_SENDER_MOVED)
+        return kind == WF_FEATURE_SENDER;
+    return (habit == WF_HABIT_LIST || habit == WF_HABIT_LIST_MOVED) && kind == WF_FEATURE_LIST;
+}
+
+/* The rest of the vector is not scaled up, so every other share stays as it was. */
+static void mask_feature(WfOpinion *opinion, guint feature)
+{
+    WfVector *vector = opinion->vector;
+    if (vector->rows[feature]->examples == 0)
+        vector->unseen = fmax(0, vector->unseen - pow(vector->values[feature], 2));
+    vector->values[feature] = 0;
+    if (habit_rests_on(opinion->habit.kind, wf_feature_kind(vector->rows[feature]->key)))
+        opinion->habit = (WfHabit){WF_HABIT_NONE, WF_NO_FOLDER};
+}
+
+void wf_steering_mask(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    gboolean masked = FALSE;
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(steering, i);
+        if (hit->keyword->emphasis != WF_EMPHASIS_IGNORED)
+            continue;
+        for (guint k = 0; k < hit->features->len; k++)
+            mask_feature(opinion, g_array_index(hit->features, guint, k));
+        masked = TRUE;
+    }
+    if (masked)
+        wf_model_score(model, opinion);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return (int)*(const guint *)a - (int)*(const guint *)b;
+}
+
+/* Of the keywords that weaken a feature for a folder, the first that weakens it most; or NULL. */
+static const WfKeywordHit *weakener(const WfSteering *steering, guint feature, guint32 folder)
+{
+    const WfKeywordHit *found = NULL;
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(steering, i);
+        WfEmphasis least = found ? found->keyword->emphasis : WF_EMPHASIS_NONE;
+        if (hit->keyword->folder == folder && hit->keyword->emphasis < least &&
+            g_array_binary_search(hit->features, &feature, compare_places, NULL))
+            found = hit;
+    }
+    return found;
+}
+
+/* What already counts against the folder is left alone: less of it would raise the score. */
+double wf_steering_share(const WfSteering *steering, const WfModel *model, const WfOpinion *opinion,
+                         guint feature, guint32 folder)
+{
+    double share = wf_model_share(model, opinion, feature, folder);
+    const WfKeywordHit *hit = share > 0 ? weakener(steering, feature, folder) : NULL;
+    return hit ? share * effects[hit->keyword->emphasis].kept : share;
+}
+
+static void weaken(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(steering, i);
+        guint32 folder = hit->keyword->folder;
+        if (folder == WF_NO_FOLDER || !isfinite(opinion->scores[folder]))
+            continue;
+        for (guint k = 0; k < hit->features->len; k++) {
+            guint feature = g_array_index(hit->features, guint, k);
+            if (weakener(steering, feature, folder) == hit)
+                opinion->scores[folder] +=
+                    wf_steering_share(steering, model, opinion, feature, folder) -
+                    wf_model_share(model, opinion, feature, folder);
+        }
+    }
+}
+
+/* A folder without mail joins the race when a keyword speaks for it. */
+static void admit_folders(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+        if (!wf_keyword_is_for(keyword) || isfinite(opinion->scores[keyword->folder]))
+            continue;
+        double *score = &opinion->scores[keyword->folder];
+        *score = wf_model_base(model, opinion, keyword->folder);
+        for (guint k = 0; k < opinion->vector->features->len; k++)
+            *score += wf_model_share(model, opinion, k, keyword->folder);
+    }
+}
+
+/* Keywords for several folders may share one word, whose weight must be corrected only once: by the
+ * folder's own keyword, else by the first. */
+static const WfKeywordHit *corrector(const WfSteering *steering, guint64 key, guint32 folder)
+{
+    const WfKeywordHit *first = NULL;
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(steering, i);
+        if (!wf_keyword_is_for(hit->keyword) || wf_keyword_key(hit->keyword) != key)
+            continue;
+        if (hit->keyword->folder == folder)
+            return hit;
+        first = first ? first : hit;
+    }
+    return first;
+}
+
+static void add_corrections(WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    for (guint i = 0; i < steering->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(steering, i);
+        if (!wf_keyword_is_for(hit->keyword))
+            continue;
+        guint64 key = wf_keyword_key(hit->keyword);
+        hit->corrections = wf_bayes_corrections(model->txn, key);
+        for (guint k = hit->corrections->len; k-- > 0;) {
+            WfCorrection correction = g_array_index(hit->corrections, WfCorrection, k);
+            if (correction.folder < opinion->limit &&
+                corrector(steering, key, correction.folder) == hit)
+                opinion->scores[correction.folder] += correction.change;
+            else
+                g_array_remove_index_fast(hit->corrections, k);
+        }
+        hit->bonus = wf_keyword_hit_bonus(hit, hit->keyword->folder);
+    }
+}
+
+/* A folder's keywords tend to come together, so n of them add sqrt(n) times as much as one. It does
+ * not matter how often a sender repeats one. `sign` picks those for or those against. */
+static void add_bonuses(WfSteering *steering, const WfModel *model, WfOpinion *opinion, int sign)
+{
+    g_autofree double *squares = g_new0(double, opinion->limit);
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+        if (sign * effects[keyword->emphasis].bonus > 0)
+            squares[keyword->folder] += pow(effects[keyword->emphasis].bonus, 2);
+    }
+    for (guint i = 0; i < steering->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(steering, i);
+        double alone = effects[hit->keyword->emphasis].bonus;
+        if (sign * alone <= 0)
+            continue;
+        hit->bonus =
+            sign * model->method->unit * alone * alone / sqrt(squares[hit->keyword->folder]);
+        opinion->scores[hit->keyword->folder] += hit->bonus;
+    }
+}
+
+double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder)
+{
+    for (guint i = 0; hit->corrections && i < hit->corrections->len; i++)
+        if (g_array_index(hit->corrections, WfCorrection, i).folder == folder)
+            return g_array_index(hit->corrections, WfCorrection, i).change;
+    return hit->keyword->folder == folder ? hit->bonus : 0;
+}
+
+double wf_steering_bonus(const WfSteering *steering, guint32 folder)
+{
+    double bonus = 0;
+    for (guint i = 0; i < steering->hits->len; i++)
+        bonus += wf_keyword_hit_bonus(hit_at(steering, i), folder);
+    return bonus;
+}
+
+static guint64 record_key(const WfKeyword *keyword)
+{
+    const char *text = wf_term_text(keyword->term);
+    return wf_hash(keyword->folder, text, strlen(text));
+}
+
+static WfRecord record_of(WfTxn *txn, const WfKeyword *keyword)
+{
+    guint64 key = record_key(keyword);
+    WfRecord record = {0};
+    WfSlice value;
+    if (wf_txn_get(txn, WF_TABLE_KEYWORD_RECORDS, WF_SLICE(key), &value))
+        wf_txn_unpack(txn, value, &record, sizeof record);
+    return record;
+}
+
+void wf_keyword_grade(WfTxn *txn, const WfKeyword *keyword, guint32 folder)
+{
+    if (!wf_keyword_is_for(keyword))
+        return;
+    guint64 key = record_key(keyword);
+    WfRecord record = record_of(txn, keyword);
+    wf_record_add(&record, folder == keyword->folder, KEYWORD_MEMORY);
+    wf_txn_put(txn, WF_TABLE_KEYWORD_RECORDS, WF_SLICE(key), WF_SLICE(record));
+}
+
+void wf_steering_grade(const WfSteering *steering, WfTxn *txn, guint32 folder)
+{
+    for (guint i = 0; i < steering->hits->len; i++)
+        wf_keyword_grade(txn, hit_at(steering, i)->keyword, folder);
+}
+
+void wf_keyword_forget_record(WfTxn *txn, const WfKeyword *keyword)
+{
+    guint64 key = record_key(keyword);
+    wf_txn_delete(txn, WF_TABLE_KEYWORD_RECORDS, WF_SLICE(key));
+}
+
+/* How often the best of the folder's matching keywords has been right, by Laplace's rule; 0 if it
+ * has none. */
+static double best_record(const WfSteering *steering, WfTxn *txn, guint32 folder)
+{
+    double best = 0;
+    for (guint i = 0; i < steering->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+        if (keyword->folder != folder || !wf_keyword_is_for(keyword))
+            continue;
+        WfRecord record = record_of(txn, keyword);
+        best = fmax(best, (record.right + 1.0) / (record.tried + 2.0));
+    }
+    return best;
+}
+
+void wf_steering_apply(WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+{
+    if (steering->hits->len == 0)
+        return;
+    wf_steering_mask(steering, model, opinion);
+    guint32 learned_guess = opinion->guess;
+    double learned_confidence = opinion->confidence;
+
+    admit_folders(steering, model, opinion);
+    weaken(steering, model, opinion);
+    if (model->method == &wf_method_bayes)
+        add_corrections(steering, model, opinion);
+    else
+        add_bonuses(steering, model, opinion, 1);
+    add_bonuses(steering, model, opinion, -1);
+    wf_model_conclude(model, opinion);
+    steering->overturned = opinion->guess == learned_guess ? WF_NO_FOLDER : learned_guess;
+
+    /* Confidence is calibrated on learned margins, and one that keywords widened proves less:
+     * people are often wrong. So they may raise it only as far as they have been right in this
+     * mailbox. A guess that they put in another's place starts from what that one left over. */
+    double without =
+        opinion->guess == learned_guess ? learned_confidence : fmin(0.5, 1 - learned_confidence);
+    double earned = fmax(without, best_record(steering, model->txn, opinion->guess));
+    opinion->confidence = fmin(opinion->confidence, earned);
+}

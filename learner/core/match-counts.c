@@ -1,0 +1,160 @@
+#include "learner/core/match-counts.h"
+
+#include "learner/core/keyword-scores.h"
+
+/* So many digests are in memory at a time. */
+#define BATCH 256
+
+static gboolean is_evidence(WfSnapshot *snapshot, const WfLessonHead *head)
+{
+    if (head->basis == WF_BASIS_GUESSED || head->neglected ||
+        !wf_folders_get(snapshot->folders, head->folder))
+        return FALSE;
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &head->id);
+    return example && !example->expired;
+}
+
+GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
+{
+    GArray *sorted = g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
+    while (sorted->len < most) {
+        g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
+        if (!lesson)
+            break;
+        WfSorted message = {lesson->head.id, lesson->head.folder};
+        if (is_evidence(snapshot, &lesson->head))
+            g_array_append_val(sorted, message);
+    }
+    return sorted;
+}
+
+typedef struct {
+    WfSortedFunc visit;
+    void *data;
+    GPtrArray *languages; /* one for each worker */
+    guint first;
+    WfDigest *digests[BATCH];
+} Batch;
+
+static void visit_one(guint item, guint worker, void *data)
+{
+    Batch *batch = data;
+    g_autoptr(WfDigest) digest = batch->digests[item];
+    if (!digest)
+        return;
+    g_autoptr(WfDocument) document =
+        wf_document_new(digest, g_ptr_array_index(batch->languages, worker));
+    batch->visit(document, batch->first + item, batch->data);
+}
+
+gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFunc visit, void *data,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) languages = wf_snapshot_languages(snapshot, sorted->len, error);
+    if (!languages)
+        return FALSE;
+    Batch batch = {.visit = visit, .data = data, .languages = languages};
+    for (; batch.first < sorted->len; batch.first += BATCH) {
+        guint count = MIN(BATCH, sorted->len - batch.first);
+        for (guint i = 0; i < count; i++)
+            batch.digests[i] =
+                wf_digest_get(snapshot->txn, &g_array_index(sorted, WfSorted, batch.first + i).id);
+        wf_parallel_for(count, visit_one, &batch);
+    }
+    return wf_txn_check(snapshot->txn, error);
+}
+
+static void match_rules(const WfDocument *document, guint place, void *data)
+{
+    WfCensus *census = data;
+    for (guint i = 0; i < census->rules->len; i++)
+        census->matches[(gsize)place * census->rules->len + i] =
+            wf_rule_matches(&g_array_index(census->rules, WfRule, i), document);
+}
+
+WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error)
+{
+    g_autoptr(WfCensus) census = g_new(WfCensus, 1);
+    census->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
+    census->rules = rules;
+    census->matches = g_malloc0_n(census->sorted->len, rules->len);
+    if (!wf_sorted_visit(snapshot, census->sorted, match_rules, census, error))
+        return NULL;
+    return g_steal_pointer(&census);
+}
+
+void wf_census_free(WfCensus *census)
+{
+    if (!census)
+        return;
+    g_array_unref(census->sorted);
+    g_free(census->matches);
+    g_free(census);
+}
+
+static gboolean looks_at_pictures(const WfRule *rule)
+{
+    for (guint i = 0; i < rule->terms->len; i++)
+        if (*wf_term_concepts(g_ptr_array_index(rule->terms, i)))
+            return TRUE;
+    return FALSE;
+}
+
+WfTrackRecord wf_census_record(const WfCensus *census, guint rule, const WfFolders *folders)
+{
+    g_autofree guint *counts = g_new0(guint, wf_folders_limit(folders));
+    guint32 own = g_array_index(census->rules, WfRule, rule).folder;
+    guint32 rival = WF_NO_FOLDER;
+    WfTrackRecord record = {.unknown =
+                                looks_at_pictures(&g_array_index(census->rules, WfRule, rule))};
+    for (guint i = 0; !record.unknown && i < census->sorted->len; i++) {
+        guint32 folder = g_array_index(census->sorted, WfSorted, i).folder;
+        if (!wf_census_matches(census, i, rule))
+            continue;
+        record.matched++;
+        if (folder == own) {
+            record.there++;
+        } else if (++counts[folder] > record.in_rival) {
+            record.in_rival = counts[folder];
+            rival = folder;
+        }
+    }
+    record.rival = g_strdup(wf_folders_name(folders, rival));
+    return record;
+}
+
+static void regrade(const WfCensus *census, guint rule, const WfKeyword *keyword, WfTxn *txn)
+{
+    wf_keyword_forget_record(txn, keyword);
+    for (guint i = census->sorted->len; i-- > 0;)
+        if (wf_census_matches(census, i, rule))
+            wf_keyword_grade(txn, keyword, g_array_index(census->sorted, WfSorted, i).folder);
+}
+
+static void clear_record(void *record)
+{
+    g_free(((WfTrackRecord *)record)->rival);
+}
+
+GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error)
+{
+    g_autoptr(GArray) rules = wf_rules_new();
+    for (guint i = 0; i < keywords->len; i++) {
+        const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
+        WfRule rule = {keyword->folder, g_ptr_array_new()};
+        g_ptr_array_add(rule.terms, keyword->term);
+        g_array_append_val(rules, rule);
+    }
+    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
+    if (!census)
+        return NULL;
+    GArray *records = g_array_new(FALSE, FALSE, sizeof(WfTrackRecord));
+    g_array_set_clear_func(records, clear_record);
+    for (guint i = 0; i < keywords->len; i++) {
+        WfTrackRecord record = wf_census_record(census, i, snapshot->folders);
+        g_array_append_val(records, record);
+        regrade(census, i, &g_array_index(keywords, WfKeyword, i), snapshot->txn);
+    }
+    return records;
+}

@@ -1,0 +1,40 @@
+/* Going through the mail that the user has sorted, to see what matches where. */
+#pragma once
+
+#include "learner/core/user-rules.h"
+#include "learner/track-record.h"
+
+typedef struct {
+    WfId id;
+    guint32 folder;
+} WfSorted;
+
+/* A new array of the last `most` WfSorted, newest first. */
+GArray *wf_sorted_list(WfSnapshot *snapshot, guint most);
+
+/* Calls `visit` with each one's document and its place in `sorted`, on all cores. */
+typedef void (*WfSortedFunc)(const WfDocument *document, guint place, void *data);
+gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFunc visit, void *data,
+                         GError **error);
+
+typedef struct {
+    GArray *sorted;
+    const GArray *rules; /* WfRule; borrowed */
+    guint8 *matches;     /* for each message, for each rule */
+} WfCensus;
+
+WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error);
+void wf_census_free(WfCensus *census);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCensus, wf_census_free)
+
+static inline gboolean wf_census_matches(const WfCensus *census, guint message, guint rule)
+{
+    return census->matches[(gsize)message * census->rules->len + rule];
+}
+
+/* The caller frees its `rival`. */
+WfTrackRecord wf_census_record(const WfCensus *census, guint rule, const WfFolders *folders);
+
+/* A census in which each of these WfKeyword stands as a rule with one term. It also counts afresh
+ * the records that keywords earn their confidence by. Returns a new array of WfTrackRecord. */
+GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error);

@@ -1,0 +1,63 @@
+/* The user's keywords, rules and groups, parsed and ready to match. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+#include "learner/emphasis.h"
+#include "learner/store/user-rules.h"
+#include "learner/text/term.h"
+
+#define WF_RULE_TERMS_MAX 100
+
+typedef struct {
+    guint32 folder; /* WF_NO_FOLDER if it is ignored */
+    WfEmphasis emphasis;
+    WfTerm *term;
+} WfKeyword;
+
+typedef struct {
+    guint32 folder;
+    GPtrArray *terms; /* WfTerm */
+} WfRule;
+
+/* The lists are in the order of their records. It never changes, so threads may share it. */
+struct WfAdvice {
+    GArray *keywords; /* WfKeyword */
+    GArray *rules;    /* WfRule */
+    WfGroups *groups;
+};
+
+void wf_advice_free(WfAdvice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfAdvice, wf_advice_free)
+
+/* Parsed when first asked for. It lasts until the snapshot is reloaded or changes its language. */
+const WfAdvice *wf_snapshot_advice(WfSnapshot *snapshot);
+
+/* Parses it again, after its records were changed, and fails with the first fault in them. */
+gboolean wf_advice_reload(WfSnapshot *snapshot, GError **error);
+
+/* Hands a folder's keywords and rules to another, when the two turn out to be one. */
+void wf_advice_redirect(WfSnapshot *snapshot, guint32 from, guint32 to);
+
+/* A new array of WfTerm, which may name the mailbox's groups. Equal terms are there once. */
+GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error);
+
+/* The same for terms that the user typed to be stored: an image concept must exist, and a bare
+ * "and", "or" or "not" before another term is taken for a slip. */
+GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error);
+
+/* Lessons leave ignored terms out. So once one counts again, the examples must be replayed. */
+guint wf_keywords_count_ignored(const GArray *keywords);
+
+/* A new list of their tidy spellings. */
+GStrv wf_terms_texts(const GPtrArray *terms);
+
+gboolean wf_terms_have(const GPtrArray *terms, const WfTerm *term);
+
+/* A new, empty array of WfRule, which holds a reference to each one's terms. */
+GArray *wf_rules_new(void);
+gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document);
+
+static inline gboolean wf_keyword_is_for(const WfKeyword *keyword)
+{
+    return keyword->emphasis > WF_EMPHASIS_NONE;
+}

@@ -1,0 +1,43 @@
+/* Asking doveadm about one user's mail.
+ *
+ * doveadm needs root, which no process that opens a store or parses mail may keep. So one process
+ * stays root and serves; its child gives root up and asks. The child can have nothing run but the
+ * few queries below, and only for the one user. */
+#pragma once
+
+#include "learner/settings.h"
+#include "learner/source.h"
+
+typedef struct WfDoveadm WfDoveadm;
+
+/* Call it before fork(). Then the parent serves, and the child calls wf_doveadm_attach(). */
+WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError **error);
+void wf_doveadm_free(WfDoveadm *doveadm);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDoveadm, wf_doveadm_free)
+
+/* Returns when the child has ended. */
+void wf_doveadm_serve(WfDoveadm *doveadm);
+void wf_doveadm_attach(WfDoveadm *doveadm);
+
+typedef enum {
+    WF_QUERY_FOLDERS,       /* JSON: mailbox, guid; for each folder that the pattern matches */
+    WF_QUERY_SUBSCRIPTIONS, /* JSON: mailbox */
+    WF_QUERY_RIGHTS,        /* JSON: id, rights. WF_ERROR_USAGE without the acl plugin */
+    WF_QUERY_MESSAGES,      /* JSON: uid, guid, flags, date.received.unixtime, size.virtual */
+    WF_QUERY_TEXTS,         /* pager format: uid, size.physical, text */
+    WF_QUERIES,
+} WfQuery;
+
+#define WF_QUERY_UIDS_MOST 256
+
+/* doveadm's output. `guid` is the folder's; `uids` has commas between them. What a query has no use
+ * for is "". One thread at a time. */
+GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
+                       const char *uids, GError **error);
+
+/* Every user that Dovecot knows. It runs doveadm itself. */
+GStrv wf_doveadm_users(const WfSettings *settings, GError **error);
+
+/* A user's mail as Dovecot sees it, however it is stored: mdbox, compressed or plain. Only the
+ * user's own folders are in it. `doveadm` must outlive it. */
+WfSource *wf_dovecot_source(const WfSettings *settings, WfDoveadm *doveadm, GError **error);

@@ -1,0 +1,48 @@
+#include "learner/verdict.h"
+
+#include "learner/core/mailbox-private.h"
+#include "learner/explain/verdict-private.h"
+#include "learner/explain/reason.h"
+#include "learner/image/match.h"
+
+void wf_verdict_free(WfVerdict *verdict)
+{
+    if (!verdict)
+        return;
+    g_free(verdict->folder);
+    g_free(verdict->guess);
+    g_free(verdict->reason);
+    g_strfreev(verdict->concepts);
+    g_free(verdict);
+}
+
+WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox)
+{
+    return (WfStamp){
+        .status = verdict->status,
+        .folder = verdict->folder,
+        .reason = mailbox->settings->reason_header ? verdict->reason : NULL,
+        .mailbox = mailbox->name,
+        .confidence = verdict->confidence,
+        .concepts = verdict->concepts,
+        .separator = mailbox->settings->separator[0],
+    };
+}
+
+WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
+{
+    WfVerdict *verdict = g_new0(WfVerdict, 1);
+    verdict->status = WF_STATUS_INBOX;
+    verdict->guess = g_strdup(wf_folders_name(snapshot->folders, decision->guess));
+    verdict->confidence = decision->confidence;
+    g_autofree char *reason = wf_reason(snapshot, decision);
+    g_autofree char *seen = wf_sightings_describe(decision->sightings, decision->look_failed);
+    verdict->reason = g_strjoin(" ", reason, seen, NULL);
+    verdict->concepts = wf_sightings_concepts(decision->sightings);
+    if (wf_decision_folder(decision) != WF_INBOX_ID) {
+        verdict->status = snapshot->options.filing ? WF_STATUS_FILE : WF_STATUS_SUGGEST;
+        verdict->folder = g_strdup(verdict->guess);
+    }
+    return verdict;
+}
+

@@ -1,0 +1,15 @@
+/* Judging a message. Every program gets its verdicts here, so they all agree. */
+#pragma once
+
+#include "learner/verdict.h"
+
+/* What is worth keeping from one message to the next, such as stemmers. A judge serves any
+ * mailbox, but one thread at a time, and holds no store open between calls. */
+typedef struct WfJudge WfJudge;
+
+WfJudge *wf_judge_new(void);
+void wf_judge_free(WfJudge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfJudge, wf_judge_free)
+
+/* Judges by the store as it is now. Never writes, and never waits for a writer. */
+WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error);

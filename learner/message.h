@@ -1,0 +1,22 @@
+/* From a message's bytes to its Digest. */
+#pragma once
+
+#include "learner/digest.h"
+
+/* Bytes past this are not looked at: the message is judged on what came before. */
+#define WF_MESSAGE_MAX (64 * 1024 * 1024)
+
+typedef enum {
+    WF_READ_TEXT = 0,
+    WF_READ_PICTURES = 1 << 0, /* also decode each picture's bytes */
+} WfReadFlags;
+
+/* Starts the parsers. Call it once, before any thread reads mail. */
+void wf_mail_init(void);
+
+/* Safe in any thread. Fails, with WF_ERROR_DATA, only on bytes that are no mail message at all. */
+WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error);
+
+/* The first WF_MESSAGE_MAX bytes of a file, or of standard input when `path` is NULL. `modified`
+ * receives the file's time. Errors name the path. */
+GBytes *wf_message_load(const char *path, gint64 *modified, GError **error);

@@ -1,0 +1,126 @@
+#include "learner/ops/concepts/explain.h"
+
+#include "learner/concept/train.h"
+#include "learner/core/mailbox-private.h"
+#include "learner/error.h"
+#include "learner/ops/concepts/choose.h"
+#include "learner/ops/concepts/haul.h"
+#include "learner/ops/concepts/trained.h"
+#include "learner/image/match.h"
+
+static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
+{
+    g_autoptr(GBytes) bytes = wf_haul_load(path, error);
+    if (!bytes)
+        return FALSE;
+    g_autoptr(WfDecoder) decoder = wf_look_decoder();
+    gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    WfSeen seen;
+    if (!wf_decoder_see(decoder, bytes, deadline, &seen, NULL, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return FALSE;
+    }
+    *descriptor = seen.descriptor;
+    return TRUE;
+}
+
+static gboolean describe(WfTxn *txn, const char *name, const char *typed, WfDescriptor *descriptor,
+                         GError **error)
+{
+    if (wf_choice_is_file(typed))
+        return describe_file(typed, descriptor, error);
+    g_autoptr(GArray) ids = wf_choice_ids(txn, name, typed, error);
+    if (!ids)
+        return FALSE;
+    if (ids->len != 1)
+        return wf_fail(error, WF_ERROR_USAGE, "%s is not one picture", typed);
+    return wf_picture_descriptor(txn, &g_array_index(ids, WfId, 0), descriptor) ||
+           wf_txn_check(txn, error);
+}
+
+static int more_alike_first(const void *a, const void *b)
+{
+    return wf_order_falling(((const WfLikeness *)a)->likeness, ((const WfLikeness *)b)->likeness);
+}
+
+static void add_nearest(GArray *nearest, WfTxn *txn, const WfTrained *trained,
+                        const WfDescriptor *picture, WfSide side)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(WfLikeness));
+    for (guint i = 0; i < trained->examples->len; i++) {
+        const WfTag *tag = &g_array_index(trained->examples, WfTag, i);
+        WfLikeness like = {tag->side == side ? wf_picture_get(txn, &tag->picture) : NULL, side,
+                           wf_metric_likeness(&trained->model->metric, picture,
+                                              &trained->model->references[i].descriptor)};
+        if (like.example)
+            g_array_append_val(all, like);
+    }
+    g_array_sort(all, more_alike_first);
+    g_array_append_vals(nearest, all->data, MIN(all->len, WF_EXPLAIN_EXAMPLES));
+    for (guint i = WF_EXPLAIN_EXAMPLES; i < all->len; i++)
+        wf_pool_picture_free(g_array_index(all, WfLikeness, i).example);
+}
+
+static WfPictureReason *explain(WfTxn *txn, const WfTrained *trained, const WfDescriptor *picture)
+{
+    WfPictureReason *reason = g_new(WfPictureReason, 1);
+    reason->name = g_strdup(trained->teaching->name);
+    reason->score = wf_concept_score(trained->model, picture);
+    reason->matches = wf_teaching_matches(trained->teaching, reason->score);
+    reason->strictness = trained->teaching->strictness;
+    wf_concept_shares(trained->model, reason->rests_on);
+    reason->nearest = g_array_new(FALSE, FALSE, sizeof(WfLikeness));
+    add_nearest(reason->nearest, txn, trained, picture, WF_SIDE_YES);
+    add_nearest(reason->nearest, txn, trained, picture, WF_SIDE_NO);
+    return reason;
+}
+
+static void free_reason(void *data)
+{
+    WfPictureReason *reason = data;
+    for (guint i = 0; i < reason->nearest->len; i++)
+        wf_pool_picture_free(g_array_index(reason->nearest, WfLikeness, i).example);
+    g_array_unref(reason->nearest);
+    g_free(reason->name);
+    g_free(reason);
+}
+
+static int better_reason_first(const void *a, const void *b)
+{
+    return wf_order_falling((*(WfPictureReason *const *)a)->score,
+                            (*(WfPictureReason *const *)b)->score);
+}
+
+static GStrv names_to_explain(WfTxn *txn, const char *typed, GError **error)
+{
+    if (!typed)
+        return wf_concept_names(txn);
+    g_autoptr(WfTeaching) teaching = wf_teaching_find(txn, typed, error);
+    return teaching ? g_strdupv((char *[]){teaching->name, NULL}) : NULL;
+}
+
+GPtrArray *wf_concept_explain(WfMailbox *mailbox, const char *name, const char *picture,
+                              GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
+    g_auto(GStrv) names = txn ? names_to_explain(txn, name, error) : NULL;
+    WfDescriptor descriptor = {{0}};
+    if (!names ||
+        !describe(txn, names[0] && !names[1] ? names[0] : NULL, picture, &descriptor, error))
+        return NULL;
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(free_reason);
+    for (char **each = names; *each; each++) {
+        g_autoptr(WfTeaching) teaching = wf_teaching_find(txn, *each, error);
+        if (!teaching)
+            return NULL;
+        g_auto(WfTrained) trained = wf_trained_new(txn, teaching);
+        if (wf_tags_count(trained.examples, WF_SIDE_YES) > 0)
+            g_ptr_array_add(reasons, explain(txn, &trained, &descriptor));
+    }
+    if (reasons->len == 0) {
+        wf_fail(error, WF_ERROR_USAGE, "there is no --yes example yet to compare the picture with");
+        return NULL;
+    }
+    g_ptr_array_sort(reasons, better_reason_first);
+    return wf_txn_check(txn, error) ? g_steal_pointer(&reasons) : NULL;
+}

@@ -1,0 +1,103 @@
+#include "learner/ops/concepts/pool.h"
+
+#include "learner/core/mailbox-private.h"
+#include "learner/error.h"
+#include "learner/ops/concepts/haul.h"
+#include "learner/image/models.h"
+
+char *wf_pool_picture_origin(const WfPoolPicture *picture)
+{
+    if (!picture->from_mail)
+        return g_strdup(picture->file);
+    return g_strdup_printf("%s in %s", *picture->name ? picture->name : "a picture", picture->file);
+}
+
+void wf_pool_report_clear(WfPoolReport *report)
+{
+    g_clear_pointer(&report->skipped, g_ptr_array_unref);
+}
+
+gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
+                     WfPoolReport *report, GError **error)
+{
+    g_autoptr(WfHaul) haul = wf_haul_new(mailbox, paths, progress, report, error);
+    g_autoptr(WfTxn) txn = haul ? wf_txn_begin(mailbox->store, WF_TXN_WRITE, error) : NULL;
+    if (!txn)
+        return FALSE;
+    wf_haul_store(haul, txn);
+    return report->added == 0 || wf_models_commit(txn, error, "concept pool add: %u picture%s",
+                                                  report->added, report->added == 1 ? "" : "s");
+}
+
+static gboolean lies_under(const char *file, const char *path)
+{
+    gsize length = strlen(path);
+    return strncmp(file, path, length) == 0 &&
+           (!file[length] || file[length] == '/' || path[length - 1] == '/');
+}
+
+/* Marks in `chosen` the pictures that `which` names. */
+static gboolean choose(const GPtrArray *pictures, const char *which, gboolean *chosen,
+                       GError **error)
+{
+    WfId id;
+    gboolean is_id = wf_id_from_hex(which, &id);
+    g_autofree char *path = wf_haul_path(which);
+    gboolean any = FALSE;
+    for (guint i = 0; *which && i < pictures->len; i++) {
+        const WfPoolPicture *picture = g_ptr_array_index(pictures, i);
+        if ((is_id && wf_id_equal(&id, &picture->id)) || lies_under(picture->file, path))
+            any = chosen[i] = TRUE;
+    }
+    return any || wf_fail(error, WF_ERROR_NO_INPUT, "the pool has no picture from \"%s\"", which);
+}
+
+gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_WRITE, error);
+    if (!txn)
+        return FALSE;
+    g_autoptr(GPtrArray) pictures = wf_pictures_all(txn);
+    g_autofree gboolean *chosen = g_new0(gboolean, pictures->len + 1);
+    for (char **each = which; *each; each++)
+        if (!choose(pictures, *each, chosen, error))
+            return FALSE;
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(WfId));
+    for (guint i = 0; i < pictures->len; i++)
+        if (chosen[i])
+            g_array_append_val(ids, ((WfPoolPicture *)g_ptr_array_index(pictures, i))->id);
+    wf_pictures_delete(txn, ids);
+    *removed = ids->len;
+    return wf_models_commit(txn, error, "concept pool remove: %u picture%s", ids->len,
+                            ids->len == 1 ? "" : "s");
+}
+
+static int compare_origins(const void *left, const void *right)
+{
+    const WfPoolPicture *a = *(WfPoolPicture *const *)left;
+    const WfPoolPicture *b = *(WfPoolPicture *const *)right;
+    int order = strcmp(a->file, b->file);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+GPtrArray *wf_pool_list(WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
+    if (!txn)
+        return NULL;
+    g_autoptr(GPtrArray) pictures = wf_pictures_all(txn);
+    g_ptr_array_sort(pictures, compare_origins);
+    return wf_txn_check(txn, error) ? g_steal_pointer(&pictures) : NULL;
+}
+
+GBytes *wf_pool_thumbnail(WfMailbox *mailbox, const WfId *id, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
+    if (!txn)
+        return NULL;
+    WfSlice jpeg;
+    if (wf_txn_get(txn, WF_TABLE_THUMBNAILS, WF_SLICE(*id), &jpeg))
+        return g_bytes_new(jpeg.data, jpeg.size);
+    wf_fail(error, WF_ERROR_NO_INPUT, "the pool has no such picture");
+    return NULL;
+}

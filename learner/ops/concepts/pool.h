@@ -1,0 +1,35 @@
+/* A mailbox's pool of pictures: what its image concepts are taught from. */
+#pragma once
+
+#include "learner/mailbox.h"
+#include "learner/parallel.h"
+#include "learner/image/picture.h"
+
+/* A new line of text that tells a person where it came from. */
+char *wf_pool_picture_origin(const WfPoolPicture *picture);
+
+/* Starts as zeros. */
+typedef struct {
+    guint added;
+    guint copies;       /* byte for byte the same as another */
+    guint specks;       /* in mail, and too small to be meant for looking at: tracking pixels */
+    GPtrArray *skipped; /* a line for each file that could not be used: its name, and why */
+} WfPoolReport;
+
+void wf_pool_report_clear(WfPoolReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfPoolReport, wf_pool_report_clear)
+
+/* Each path is a picture, a message, an mbox, a Maildir or a directory of any of these. `progress`
+ * may be NULL. `undo` reverses this, and removing too. */
+gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
+                     WfPoolReport *report, GError **error);
+
+/* Each of `which` is a picture's id, or the path that pictures were added by or from under.
+ * Concepts lose the examples among them. */
+gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError **error);
+
+/* A new array of WfPoolPicture, in order of path. */
+GPtrArray *wf_pool_list(WfMailbox *mailbox, GError **error);
+
+/* A JPEG of at most WF_THUMBNAIL_SIDE pixels a side. */
+GBytes *wf_pool_thumbnail(WfMailbox *mailbox, const WfId *id, GError **error);

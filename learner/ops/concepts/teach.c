@@ -1,0 +1,159 @@
+#include "learner/ops/concepts/teach.h"
+
+#include "learner/error.h"
+#include "learner/ops/concepts/attempt.h"
+#include "learner/ops/concepts/choose.h"
+#include "learner/ops/concepts/haul.h"
+
+/* The entries of a change that are files to read, in order. */
+static GStrv paths_of(const WfConceptChange *change)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (WfSide side = WF_SIDE_YES; side <= WF_SIDE_UNKNOWN; side++)
+        for (char **entry = change->pictures[side]; entry && *entry; entry++)
+            if (wf_choice_is_file(*entry))
+                g_strv_builder_add(paths, *entry);
+    return g_strv_builder_end(paths);
+}
+
+/* A message's other pictures are seldom of the same kind: a logo, say. */
+static GArray *pictures_in(const WfHaul *haul, WfTxn *txn, guint argument, const char *path,
+                           GError **error)
+{
+    g_autoptr(GArray) ids = wf_haul_ids(haul, txn, argument);
+    if (ids->len <= 1 || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&ids);
+    wf_fail(error, WF_ERROR_USAGE,
+            "%s holds %u pictures; add it to the pool, and choose among them by number or id", path,
+            ids->len);
+    return NULL;
+}
+
+static gboolean add_tags(GArray *tags, const GArray *ids, WfSide side, const char *entry,
+                         GError **error)
+{
+    for (guint i = 0; i < ids->len; i++) {
+        WfTag tag = {g_array_index(ids, WfId, i), side, 0};
+        guint earlier = wf_tags_find(tags, &tag.picture);
+        if (earlier == tags->len)
+            g_array_append_val(tags, tag);
+        else if (g_array_index(tags, WfTag, earlier).side != side)
+            return wf_fail(error, WF_ERROR_USAGE, "the same picture is given on two sides: %s",
+                           entry);
+        if (tags->len > WF_EXAMPLES_MAX)
+            return wf_fail(error, WF_ERROR_USAGE, "a concept takes at most %d examples",
+                           WF_EXAMPLES_MAX);
+    }
+    return TRUE;
+}
+
+static GArray *find_tags(WfTxn *txn, const char *name, const WfConceptChange *change,
+                         const WfHaul *haul, char **paths, GError **error)
+{
+    g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, sizeof(WfTag));
+    guint argument = 0;
+    for (WfSide side = WF_SIDE_YES; side <= WF_SIDE_UNKNOWN; side++) {
+        for (char **entry = change->pictures[side]; entry && *entry; entry++) {
+            g_autoptr(GArray) ids = g_strcmp0(*entry, paths[argument]) == 0
+                                        ? pictures_in(haul, txn, argument++, *entry, error)
+                                        : wf_choice_ids(txn, name, *entry, error);
+            if (!ids || !add_tags(tags, ids, side, *entry, error))
+                return NULL;
+        }
+    }
+    return g_steal_pointer(&tags);
+}
+
+/* Appends, as one step, the tags that say something new. Returns how many did. */
+static guint take_step(WfTeaching *teaching, const GArray *tags)
+{
+    guint before = teaching->tags->len;
+    guint step = wf_teaching_steps(teaching) + 1;
+    g_autoptr(GArray) examples = wf_teaching_examples(teaching, G_MAXUINT);
+    for (guint i = 0; i < tags->len; i++) {
+        WfTag tag = g_array_index(tags, WfTag, i);
+        guint known = wf_tags_find(examples, &tag.picture);
+        WfSide was =
+            known < examples->len ? g_array_index(examples, WfTag, known).side : WF_SIDE_UNKNOWN;
+        tag.step = step;
+        if (tag.side != was)
+            g_array_append_val(teaching->tags, tag);
+    }
+    return teaching->tags->len - before;
+}
+
+static gboolean apply_settings(WfTeaching *teaching, const WfConceptChange *change, GError **error)
+{
+    if (change->scorer && !wf_scorer_from_name(change->scorer, &teaching->scorer, error))
+        return FALSE;
+    if (!change->strictness)
+        return TRUE;
+    gint64 strictness = 0;
+    g_ascii_string_to_signed(change->strictness, 10, 0, G_MAXINT, &strictness, NULL);
+    teaching->strictness = strictness;
+    return wf_strictness_check(strictness, error);
+}
+
+static char *describe(const WfConceptChange *change, const char *name, guint changed)
+{
+    if (changed > 0)
+        return g_strdup_printf("concept teach %s: %u picture%s", name, changed,
+                               changed == 1 ? "" : "s");
+    if (change->strictness)
+        return g_strdup_printf("concept strictness %s %s", name, change->strictness);
+    return g_strdup_printf("concept teach %s", name);
+}
+
+gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptChange *change,
+                          WfTaught *taught, WfShift *shift, GError **error)
+{
+    g_auto(GStrv) paths = paths_of(change);
+    g_autoptr(WfHaul) haul = wf_haul_new(mailbox, paths, NULL, &taught->pool, error);
+    g_autoptr(WfAttempt) attempt = haul ? wf_attempt_begin(mailbox, name, shift, error) : NULL;
+    if (!attempt)
+        return FALSE;
+    WfTxn *txn = attempt->txn;
+    wf_haul_store(haul, txn);
+    gboolean has_pictures = change->pictures[WF_SIDE_YES] || change->pictures[WF_SIDE_NO];
+    g_autoptr(WfTeaching) teaching =
+        has_pictures ? wf_teaching_ensure(txn, name, error) : wf_teaching_find(txn, name, error);
+    if (!teaching || !apply_settings(teaching, change, error))
+        return FALSE;
+    g_autoptr(GArray) tags = find_tags(txn, teaching->name, change, haul, paths, error);
+    if (!tags)
+        return FALSE;
+    if (has_pictures && tags->len == 0)
+        return wf_fail(error, WF_ERROR_DATA, "there is no picture to learn from");
+
+    taught->changed = take_step(teaching, tags);
+    g_autofree char *description = describe(change, teaching->name, taught->changed);
+    return wf_teaching_put(txn, teaching, error) && wf_attempt_finish(attempt, description, error);
+}
+
+gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, WfShift *shift,
+                            GError **error)
+{
+    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
+    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
+    if (!teaching)
+        return FALSE;
+    if (step < 1 || step > wf_teaching_steps(teaching))
+        return wf_fail(error, WF_ERROR_USAGE, "\"%s\" has no step %u", teaching->name, step);
+    while (wf_teaching_steps(teaching) > step)
+        g_array_set_size(teaching->tags, teaching->tags->len - 1);
+    g_autofree char *description = g_strdup_printf("concept back %s %u", teaching->name, step);
+    return wf_teaching_put(attempt->txn, teaching, error) &&
+           wf_attempt_finish(attempt, description, error);
+}
+
+gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfShift *shift, GError **error)
+{
+    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
+    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
+    if (!teaching)
+        return FALSE;
+    wf_txn_delete(attempt->txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name));
+    wf_txn_delete(attempt->txn, WF_TABLE_SHEETS, wf_slice_text(teaching->name));
+    g_autofree char *description = g_strconcat("concept delete ", teaching->name, NULL);
+    return wf_attempt_finish(attempt, description, error);
+}

@@ -1,0 +1,23 @@
+/* Finding the files and messages that a path stands for. */
+#pragma once
+
+#include "learner/source.h"
+
+/* A file, or one message of a mailbox. */
+typedef struct {
+    guint argument;          /* which of the paths it came from */
+    const WfSource *source;  /* NULL for a file */
+    WfSourceMessage message; /* of a file, only the path */
+} WfItem;
+
+typedef struct {
+    GArray *items; /* WfItem, in a repeatable order */
+    GPtrArray *sources, *listings;
+    GStringChunk *paths;
+} WfWalk;
+
+/* A path that does not exist is an error. What cannot be read within a directory adds a line to
+ * `skipped`. Hidden files and links to directories are passed over. */
+WfWalk *wf_walk(char **paths, GPtrArray *skipped, GError **error);
+void wf_walk_free(WfWalk *walk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfWalk, wf_walk_free)

@@ -1,0 +1,225 @@
+/* A message's line in a dump: its example, with its digest inside. */
+#include "learner/ops/dump/section.h"
+
+#include "learner/error.h"
+
+static const char *const status_names[] = {"none", "inbox", "suggest", "file"};
+
+static const struct {
+    const char *name;
+    gsize offset;
+} texts[] =
+    {
+        {"message_id", offsetof(WfDigest, message_id)},   {"from", offsetof(WfDigest, from)},
+        {"from_name", offsetof(WfDigest, from_name)},     {"list", offsetof(WfDigest, list)},
+        {"subject", offsetof(WfDigest, subject)},         {"text", offsetof(WfDigest, text)},
+        {"reason", offsetof(WfDigest, delivered_reason)},
+},
+  lists[] = {
+      {"recipients", offsetof(WfDigest, recipients)},
+      {"references", offsetof(WfDigest, references)},
+      {"link_hosts", offsetof(WfDigest, link_hosts)},
+};
+
+static json_t *dump_digest(const WfDigest *digest)
+{
+    json_t *object = json_object();
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        json_object_set_new(object, texts[i].name,
+                            json_string(G_STRUCT_MEMBER(char *, digest, texts[i].offset)));
+    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
+        json_t *array = json_array();
+        for (char **text = G_STRUCT_MEMBER(GStrv, digest, lists[i].offset); *text; text++)
+            json_array_append_new(array, json_string(*text));
+        json_object_set_new(object, lists[i].name, array);
+    }
+    json_t *attachments = json_array();
+    for (guint i = 0; i < digest->attachments->len; i++) {
+        const WfAttachment *part = &g_array_index(digest->attachments, WfAttachment, i);
+        json_array_append_new(attachments,
+                              json_pack("{ssss}", "name", part->name, "type", part->type));
+    }
+    json_t *pictures = json_array();
+    for (guint i = 0; i < digest->pictures->len; i++) {
+        const WfPicture *part = &g_array_index(digest->pictures, WfPicture, i);
+        json_array_append_new(pictures,
+                              json_pack("{sssi}", "name", part->name, "part", (int)part->part));
+    }
+    json_object_set_new(object, "attachments", attachments);
+    json_object_set_new(object, "pictures", pictures);
+    return object;
+}
+
+static json_t *dump_message(WfSnapshot *snapshot, WfSlice key, WfSlice value)
+{
+    WfId id;
+    if (!wf_txn_unpack(snapshot->txn, key, &id, sizeof id))
+        return NULL;
+    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &id);
+    if (!digest) {
+        wf_txn_damaged(snapshot->txn, "a message");
+        return NULL;
+    }
+    g_autoptr(WfExample) example = wf_example_decode(&id, value);
+    g_autofree char *hex = wf_id_to_hex(&id);
+    json_t *places = json_array();
+    for (guint i = 0; i < example->places->len; i++)
+        json_array_append_new(
+            places, wf_dump_folder(snapshot, g_array_index(example->places, WfPlace, i).folder));
+    const WfLabel *label = &example->label;
+    json_t *label_object =
+        json_pack("{so ss sI so}", "folder", wf_dump_folder(snapshot, label->folder), "basis",
+                  wf_basis_name(label->basis), "acted", (json_int_t)label->acted, "taken_from",
+                  wf_dump_folder(snapshot, label->taken_from));
+    json_t *delivered = json_pack("{ss so sf}", "status", status_names[example->delivered_status],
+                                  "folder", wf_dump_folder(snapshot, example->delivered_folder),
+                                  "confidence", example->delivered_confidence);
+    return json_pack("{ss sI so so sI sb so so}", "id", hex, "arrived",
+                     (json_int_t)example->arrived, "label", label_object, "lies_in", places, "left",
+                     (json_int_t)example->left, "expired", example->expired, "delivered", delivered,
+                     "digest", dump_digest(digest));
+}
+
+static gboolean restore_text(json_t *value, const char *name, char **text, GError **error)
+{
+    if (!json_is_string(value) || json_string_length(value) > WF_DIGEST_TEXT_MAX)
+        return wf_fail(error, WF_ERROR_DATA, "\"%s\" is missing, too long or not text", name);
+    g_free(*text);
+    *text = g_strdup(json_string_value(value));
+    return TRUE;
+}
+
+static gboolean restore_list(json_t *array, const char *name, GStrv *list, GError **error)
+{
+    if (!json_is_array(array))
+        return wf_fail(error, WF_ERROR_DATA, "\"%s\" is missing or not a list", name);
+    g_strfreev(*list);
+    *list = g_new0(char *, json_array_size(array) + 1);
+    for (gsize i = 0; i < json_array_size(array); i++)
+        if (!restore_text(json_array_get(array, i), name, *list + i, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean restore_parts(json_t *object, WfDigest *digest, GError **error)
+{
+    json_t *attachments;
+    json_t *pictures;
+    const char *name;
+    if (!wf_dump_unpack(object, error, "{soso}", "attachments", &attachments, "pictures",
+                        &pictures))
+        return FALSE;
+    for (gsize i = 0; i < json_array_size(attachments); i++) {
+        const char *type;
+        if (!wf_dump_unpack(json_array_get(attachments, i), error, "{ssss}", "name", &name, "type",
+                            &type))
+            return FALSE;
+        WfAttachment attachment = {g_strdup(name), g_strdup(type)};
+        g_array_append_val(digest->attachments, attachment);
+    }
+    for (gsize i = 0; i < json_array_size(pictures); i++) {
+        int part;
+        if (!wf_dump_unpack(json_array_get(pictures, i), error, "{sssi}", "name", &name, "part",
+                            &part))
+            return FALSE;
+        WfPicture picture = {.name = g_strdup(name), .part = (guint32)part};
+        g_array_append_val(digest->pictures, picture);
+    }
+    return TRUE;
+}
+
+static gboolean restore_digest(json_t *object, WfDigest *digest, GError **error)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (!restore_text(json_object_get(object, texts[i].name), texts[i].name,
+                          G_STRUCT_MEMBER_P(digest, texts[i].offset), error))
+            return FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (!restore_list(json_object_get(object, lists[i].name), lists[i].name,
+                          G_STRUCT_MEMBER_P(digest, lists[i].offset), error))
+            return FALSE;
+    return restore_parts(object, digest, error);
+}
+
+static gboolean restore_label(const WfSnapshot *snapshot, json_t *object, WfLabel *label,
+                              GError **error)
+{
+    json_t *folder;
+    json_t *taken_from;
+    const char *basis;
+    json_int_t acted;
+    if (!wf_dump_unpack(object, error, "{so ss sI so}", "folder", &folder, "basis", &basis, "acted",
+                        &acted, "taken_from", &taken_from) ||
+        !wf_restore_folder(snapshot, folder, &label->folder, error) ||
+        !wf_restore_folder(snapshot, taken_from, &label->taken_from, error))
+        return FALSE;
+    label->acted = acted;
+    for (label->basis = WF_BASIS_NONE; label->basis <= WF_BASIS_CORRECTED; label->basis++)
+        if (g_str_equal(basis, wf_basis_name(label->basis)))
+            return TRUE;
+    return wf_fail(error, WF_ERROR_DATA, "\"%s\" is no basis for a label", basis);
+}
+
+static gboolean restore_delivery(const WfSnapshot *snapshot, json_t *object, WfExample *example,
+                                 GError **error)
+{
+    const char *status;
+    json_t *folder;
+    if (!wf_dump_unpack(object, error, "{ss so sF}", "status", &status, "folder", &folder,
+                        "confidence", &example->delivered_confidence) ||
+        !wf_restore_folder(snapshot, folder, &example->delivered_folder, error))
+        return FALSE;
+    for (WfStatus known = 0; known < G_N_ELEMENTS(status_names); known++) {
+        example->delivered_status = known;
+        if (g_str_equal(status, status_names[known]))
+            return TRUE;
+    }
+    return wf_fail(error, WF_ERROR_DATA, "\"%s\" is no status", status);
+}
+
+static gboolean restore_places(const WfSnapshot *snapshot, json_t *array, GArray *places,
+                               GError **error)
+{
+    for (gsize i = 0; i < json_array_size(array); i++) {
+        WfPlace place = {0};
+        if (!wf_restore_folder(snapshot, json_array_get(array, i), &place.folder, error))
+            return FALSE;
+        g_array_append_val(places, place);
+    }
+    return TRUE;
+}
+
+static gboolean restore_message(WfSnapshot *snapshot, json_t *line, GError **error)
+{
+    g_autoptr(WfDigest) digest = wf_digest_new();
+    const char *hex;
+    json_int_t arrived;
+    json_int_t left;
+    int expired;
+    json_t *label;
+    json_t *places;
+    json_t *delivered;
+    json_t *digest_object;
+    if (!wf_dump_unpack(line, error, "{ss sI so so sI sb so so}", "id", &hex, "arrived", &arrived,
+                        "label", &label, "lies_in", &places, "left", &left, "expired", &expired,
+                        "delivered", &delivered, "digest", &digest_object) ||
+        !wf_restore_id(hex, &digest->id, error))
+        return FALSE;
+
+    g_autoptr(WfExample) example = wf_example_new(&digest->id);
+    example->arrived = digest->arrived = wf_time_clamp(arrived);
+    example->left = wf_time_clamp(left);
+    example->expired = expired;
+    if (!restore_digest(digest_object, digest, error) ||
+        !restore_label(snapshot, label, &example->label, error) ||
+        !restore_delivery(snapshot, delivered, example, error) ||
+        !restore_places(snapshot, places, example->places, error))
+        return FALSE;
+    if (!wf_message_is_forgotten(snapshot->txn, &digest->id)) {
+        wf_digest_put(snapshot->txn, digest);
+        wf_example_put(snapshot->txn, example);
+    }
+    return TRUE;
+}
+
+const WfSection wf_section_message = {"message", WF_TABLE_EXAMPLES, dump_message, restore_message};

@@ -1,0 +1,138 @@
+#include "learner/ops/import/scan.h"
+
+#include "learner/core/size-limit.h"
+#include "learner/core/change.h"
+#include "learner/core/mailbox-private.h"
+#include "learner/core/places-lock.h"
+#include "learner/core/targets.h"
+#include "learner/core/training.h"
+#include "learner/moves.h"
+#include "learner/ops/sort/move-log.h"
+
+#define PATHS_KEY "imported"
+
+static WfOutcome outcome_of(WfTxn *txn, const WfExample *example, guint32 folder)
+{
+    if (example->label.basis < WF_BASIS_FILED)
+        return WF_OUTCOME_UNSORTED;
+    if (example->label.folder != folder)
+        return WF_OUTCOME_ELSEWHERE;
+    if (example->label.basis == WF_BASIS_FILED)
+        return WF_OUTCOME_FILED;
+    g_autoptr(WfLesson) lesson = folder == WF_INBOX_ID ? wf_lesson_get(txn, &example->id) : NULL;
+    return lesson && lesson->head.neglected ? WF_OUTCOME_NEGLECTED : WF_OUTCOME_EXAMPLE;
+}
+
+/* Empties `copies`. */
+static void count_outcomes(WfTxn *txn, const GPtrArray *examples, GHashTable *copies)
+{
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        const GPtrArray *found = g_hash_table_lookup(copies, &example->id);
+        const WfSurveyFolder *previous = NULL;
+        for (guint k = 0; found && k < found->len; k++) {
+            const WfSurveyFolder *folder = ((WfCopy *)g_ptr_array_index(found, k))->folder;
+            folder->report->outcomes[folder == previous ? WF_OUTCOME_COPY
+                                                        : outcome_of(txn, example, folder->id)]++;
+            previous = folder;
+        }
+        g_hash_table_remove(copies, &example->id);
+    }
+
+    GHashTableIter rest;
+    void *id;
+    void *value;
+    g_hash_table_iter_init(&rest, copies);
+    while (g_hash_table_iter_next(&rest, &id, &value)) {
+        WfOutcome outcome =
+            wf_message_is_forgotten(txn, id) ? WF_OUTCOME_FORGOTTEN : WF_OUTCOME_DROPPED;
+        const GPtrArray *found = value;
+        for (guint k = 0; k < found->len; k++)
+            ((WfCopy *)g_ptr_array_index(found, k))->folder->report->outcomes[outcome]++;
+        g_hash_table_iter_remove(&rest);
+    }
+}
+
+static void note_holds(const WfSurvey *survey, const WfFolders *folders)
+{
+    for (guint i = 0; i < survey->folders->len; i++) {
+        const WfSurveyFolder *found = g_ptr_array_index(survey->folders, i);
+        const WfFolder *folder = wf_folders_get(folders, found->id);
+        WfHold hold = folder ? wf_target_hold(folders, folder) : WF_HOLD_NONE;
+        found->report->held = hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold);
+    }
+}
+
+static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, gboolean whole, GError **error)
+{
+    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    g_autoptr(GHashTable) copies = wf_survey_by_message(survey);
+    if (whole)
+        wf_survey_take_over(survey, examples, copies);
+    if (!wf_survey_match_folders(survey, snapshot, examples, copies, error))
+        return FALSE;
+    wf_survey_update_places(survey, snapshot, examples, copies);
+    wf_survey_prune_copies(survey, snapshot->txn);
+
+    wf_change_note_origin(snapshot, "import");
+    snapshot->replay = WF_REPLAY_IF_DISORDERED;
+    wf_bound_enforce(snapshot, examples);
+    if (!wf_training_catch_up(snapshot, error))
+        return FALSE;
+    count_outcomes(snapshot->txn, examples, copies);
+    note_holds(survey, snapshot->folders);
+    return TRUE;
+}
+
+static void remember_paths(WfTxn *txn, const GPtrArray *sources, gboolean whole)
+{
+    g_autofree const char **paths = g_new0(const char *, sources->len + 1);
+    for (guint i = 0; !whole && i < sources->len; i++)
+        paths[i] = wf_source_path(g_ptr_array_index(sources, i));
+    wf_txn_put_record(txn, WF_TABLE_META, wf_slice_text(PATHS_KEY),
+                      g_variant_new_bytestring_array(paths, -1));
+}
+
+GStrv wf_import_last_paths(WfMailbox *mailbox)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    g_autoptr(GVariant) paths =
+        txn ? wf_txn_get_record(txn, WF_TABLE_META, wf_slice_text(PATHS_KEY), "aay") : NULL;
+    return paths ? g_variant_dup_bytestring_array(paths, NULL) : g_new0(char *, 1);
+}
+
+static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean whole,
+                          WfProgressFunc progress, GError **error)
+{
+    /* The spool and the ledger know more about a move than can be seen afterwards. */
+    guint taught;
+    g_autoptr(WfPlacesLock) lock =
+        wf_moves_learn(mailbox, &taught, error) ? wf_places_lock(mailbox, error) : NULL;
+    if (!lock || !wf_ledger_recover(mailbox, error))
+        return NULL;
+    g_autoptr(WfSurvey) survey = wf_survey_new(mailbox->settings, sources);
+    if (!wf_survey_read(survey, mailbox, progress, error))
+        return NULL;
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return NULL;
+    snapshot->progress = progress;
+    remember_paths(snapshot->txn, sources, whole);
+    if (!reconcile(survey, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
+        return NULL;
+    return g_steal_pointer(&survey->report);
+}
+
+WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error)
+{
+    g_autoptr(GPtrArray) sources = wf_sources_open(paths, error);
+    return sources ? import(mailbox, sources, FALSE, progress, error) : NULL;
+}
+
+WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_add(sources, (void *)source);
+    return import(mailbox, sources, TRUE, progress, error);
+}

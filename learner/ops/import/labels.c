@@ -1,0 +1,146 @@
+#include "learner/ops/import/labels.h"
+
+/* Read mail that is still in the inbox after this long belongs there. */
+#define SETTLED_SECONDS ((gint64)7 * 24 * 60 * 60)
+
+gboolean wf_places_hold(const GArray *places, guint32 folder)
+{
+    for (guint i = 0; i < places->len; i++)
+        if (g_array_index(places, WfPlace, i).folder == folder)
+            return TRUE;
+    return FALSE;
+}
+
+/* Of the folders among `places` but not among `except`: `favourite`, else the first by name, and
+ * the inbox only if there is no other. */
+static guint32 pick(const GArray *places, const GArray *except, guint32 favourite,
+                    const WfFolders *folders)
+{
+    guint32 best = WF_NO_FOLDER;
+    for (guint i = 0; i < places->len; i++) {
+        guint32 folder = g_array_index(places, WfPlace, i).folder;
+        if (!wf_folders_get(folders, folder) || (except && wf_places_hold(except, folder)))
+            continue;
+        if (folder == favourite && folder != WF_INBOX_ID)
+            return folder;
+        if (best == WF_NO_FOLDER || best == WF_INBOX_ID ||
+            (folder != WF_INBOX_ID &&
+             strcmp(wf_folders_name(folders, folder), wf_folders_name(folders, best)) < 0))
+            best = folder;
+    }
+    return best;
+}
+
+static GArray *places_in(const GArray *places, guint64 source)
+{
+    GArray *some = g_array_new(FALSE, FALSE, sizeof(WfPlace));
+    for (guint i = 0; i < places->len; i++)
+        if (g_array_index(places, WfPlace, i).source == source)
+            g_array_append_val(some, g_array_index(places, WfPlace, i));
+    return some;
+}
+
+typedef struct {
+    guint32 from, to;
+} Move;
+
+static gboolean is_move(const GArray *before, const GArray *now, guint32 favourite,
+                        const WfFolders *folders, Move *move)
+{
+    *move = (Move){pick(before, now, favourite, folders), pick(now, before, favourite, folders)};
+    return move->from != WF_NO_FOLDER && move->to != WF_NO_FOLDER &&
+           (move->to != WF_INBOX_ID || pick(now, NULL, favourite, folders) == WF_INBOX_ID);
+}
+
+/* Each source is also looked at alone, or a backup that was once imported would hide every move. */
+static gboolean find_move(const WfExample *example, const GArray *before, const WfFolders *folders,
+                          Move *move)
+{
+    gboolean found = is_move(before, example->places, example->label.folder, folders, move);
+    for (guint i = 0; !found && before->len > 1 && i < before->len; i++) {
+        guint64 source = g_array_index(before, WfPlace, i).source;
+        g_autoptr(GArray) was = places_in(before, source);
+        g_autoptr(GArray) now = places_in(example->places, source);
+        found = is_move(was, now, example->label.folder, folders, move);
+    }
+    return found;
+}
+
+static WfLabel found_in(guint32 folder, WfBasis basis)
+{
+    return (WfLabel){folder, basis, 0, WF_NO_FOLDER};
+}
+
+static WfLabel moved_to(guint32 folder, guint32 from, gint64 when)
+{
+    return (WfLabel){folder, WF_BASIS_MOVED, when, folder == WF_INBOX_ID ? from : WF_NO_FOLDER};
+}
+
+/* Our own headers tell where a message started out, even if no import saw it there. */
+static WfLabel label_in_folder(const WfExample *example, guint32 folder)
+{
+    if (example->delivered_status == WF_STATUS_NONE)
+        return found_in(folder, WF_BASIS_LYING);
+    if (example->delivered_status == WF_STATUS_FILE && example->delivered_folder == folder)
+        return found_in(folder, WF_BASIS_FILED);
+    return moved_to(folder, WF_NO_FOLDER, example->arrived * G_USEC_PER_SEC);
+}
+
+/* Mail for a folder that the mailbox does not have is delivered to the inbox. */
+static gboolean was_filed(const WfExample *example, const WfWhereabouts *whereabouts,
+                          const WfFolders *folders)
+{
+    const WfFolder *folder = wf_folders_get(folders, example->delivered_folder);
+    return example->delivered_status == WF_STATUS_FILE && whereabouts->filing_works && folder &&
+           folder->source != 0 && !folder->deleted;
+}
+
+static WfLabel label_in_inbox(const WfExample *example, const WfWhereabouts *whereabouts,
+                              const WfFolders *folders)
+{
+    if (!whereabouts->seen || example->label.basis >= WF_BASIS_FILED)
+        return example->label;
+    if (was_filed(example, whereabouts, folders))
+        return moved_to(WF_INBOX_ID, example->delivered_folder, whereabouts->now);
+    if (example->arrived < whereabouts->now / G_USEC_PER_SEC - SETTLED_SECONDS)
+        return found_in(WF_INBOX_ID, WF_BASIS_LYING);
+    return example->label;
+}
+
+WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabouts,
+                         const WfFolders *folders)
+{
+    const WfLabel *label = &example->label;
+    const GArray *before = whereabouts->before;
+    Move move;
+    gboolean moved = find_move(example, before, folders, &move);
+    /* Only a move out of the very folder that the user named shows a later change of mind. */
+    gboolean taken_back = moved && move.to == WF_INBOX_ID && move.from == label->folder;
+    if (label->basis >= WF_BASIS_TAUGHT && !taken_back)
+        return *label;
+    if (moved)
+        return label->basis == WF_BASIS_MOVED && move.to == label->folder
+                   ? *label
+                   : moved_to(move.to, move.from, whereabouts->now);
+
+    guint32 lies_in = pick(example->places, NULL, label->folder, folders);
+    if (label->basis == WF_BASIS_MOVED) {
+        /* It may have gone to another folder by way of the trash or the archive. */
+        gboolean is_back = before->len == 0 && lies_in != WF_NO_FOLDER && lies_in != WF_INBOX_ID;
+        return is_back && lies_in != label->folder
+                   ? moved_to(lies_in, label->folder, whereabouts->now)
+                   : *label;
+    }
+    if (lies_in == WF_INBOX_ID)
+        return label_in_inbox(example, whereabouts, folders);
+    if (lies_in != WF_NO_FOLDER) {
+        gboolean as_filed = example->delivered_status == WF_STATUS_FILE &&
+                            label->basis < WF_BASIS_FILED &&
+                            wf_places_hold(example->places, example->delivered_folder);
+        return label_in_folder(example, as_filed ? example->delivered_folder : lies_in);
+    }
+    /* Archived or deleted from the inbox, so it needed no folder. From a folder, it keeps that. */
+    if (pick(before, NULL, label->folder, folders) == WF_INBOX_ID && label->basis < WF_BASIS_FILED)
+        return found_in(WF_INBOX_ID, WF_BASIS_LYING);
+    return *label;
+}

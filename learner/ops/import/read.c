@@ -1,0 +1,178 @@
+/* Reading the messages that an import has not met before. */
+#include "learner/ops/import/scan.h"
+
+#include "learner/core/size-limit.h"
+#include "learner/core/change.h"
+#include "learner/core/intake.h"
+#include "learner/message.h"
+
+/* So many are read, on all cores, and then stored. Other writers get their turn in between. */
+#define CHUNK 2048
+#define PROGRESS_STEP 128
+
+typedef struct {
+    guint64 source_id;
+    guint8 key[16];
+} CopyKey;
+
+static CopyKey key_of(const WfCopy *copy)
+{
+    CopyKey key = {.source_id = copy->folder->source_id};
+    memcpy(key.key, copy->message->key, sizeof key.key);
+    return key;
+}
+
+static gboolean recognise(WfTxn *txn, WfCopy *copy)
+{
+    CopyKey key = key_of(copy);
+    WfSlice value;
+    if (!wf_txn_get(txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
+        return FALSE;
+    if (wf_bound_dropped(value)) {
+        copy->folder->report->outcomes[WF_OUTCOME_DROPPED]++;
+        return TRUE;
+    }
+    copy->identified = wf_txn_unpack(txn, value, &copy->id, sizeof copy->id) &&
+                       (wf_txn_get(txn, WF_TABLE_EXAMPLES, WF_SLICE(copy->id), NULL) ||
+                        wf_message_is_forgotten(txn, &copy->id));
+    return copy->identified;
+}
+
+typedef struct {
+    WfCopy *copy;
+    WfDigest *digest;
+    GError *error;
+} Reading;
+
+static void clear_reading(Reading *reading)
+{
+    g_clear_pointer(&reading->digest, wf_digest_free);
+    g_clear_error(&reading->error);
+}
+
+static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
+{
+    Reading *reading = (Reading *)data + item;
+    const WfCopy *copy = reading->copy;
+    g_autoptr(GBytes) bytes = wf_source_read(copy->folder->source, copy->message, &reading->error);
+    if (!bytes)
+        return;
+    reading->digest = wf_digest_read(bytes, WF_READ_TEXT, &reading->error);
+    if (!reading->digest)
+        g_prefix_error(&reading->error, "%s: ", copy->message->path);
+}
+
+static void store_one(WfSurvey *survey, WfSnapshot *snapshot, const Reading *reading)
+{
+    WfCopy *copy = reading->copy;
+    WfImportedFolder *report = copy->folder->report;
+    if (!reading->digest) {
+        report->outcomes[WF_OUTCOME_UNREADABLE]++;
+        g_ptr_array_add(survey->report->problems, g_strdup(reading->error->message));
+        return;
+    }
+    report->read++;
+    copy->identified = TRUE;
+    copy->id = reading->digest->id;
+    CopyKey key = key_of(copy);
+    wf_txn_put(snapshot->txn, WF_TABLE_COPIES, WF_SLICE(key), WF_SLICE(copy->id));
+    if (wf_message_is_forgotten(snapshot->txn, &copy->id))
+        return;
+
+    g_autoptr(WfExample) example =
+        wf_intake_message(snapshot, reading->digest, copy->message->modified, report->name);
+    if (example->expired) {
+        example->expired = FALSE;
+        reading->digest->arrived = example->arrived;
+        wf_digest_put(snapshot->txn, reading->digest);
+        wf_example_put(snapshot->txn, example);
+    }
+}
+
+static gboolean store_chunk(WfSurvey *survey, WfMailbox *mailbox, const Reading *readings,
+                            guint count, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    for (guint i = 0; i < count; i++)
+        store_one(survey, snapshot, &readings[i]);
+    return wf_change_commit_unrecorded(snapshot, error);
+}
+
+static GArray *find_unread(WfSurvey *survey, WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return NULL;
+    GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    for (guint i = 0; i < survey->copies->len; i++) {
+        Reading reading = {.copy = &g_array_index(survey->copies, WfCopy, i)};
+        if (recognise(snapshot->txn, reading.copy))
+            continue;
+        wf_source_expect(reading.copy->folder->source, reading.copy->message);
+        g_array_append_val(readings, reading);
+    }
+    return readings;
+}
+
+gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc progress,
+                        GError **error)
+{
+    g_autoptr(GArray) readings = find_unread(survey, mailbox, error);
+    gboolean ok = readings != NULL;
+    for (guint start = 0; ok && start < readings->len; start += CHUNK) {
+        Reading *chunk = &g_array_index(readings, Reading, start);
+        guint count = MIN(CHUNK, readings->len - start);
+        for (guint done = 0; done < count; done += PROGRESS_STEP) {
+            guint step = MIN(PROGRESS_STEP, count - done);
+            wf_parallel_for(step, read_one, chunk + done);
+            if (progress)
+                progress("Reading", start + done + step, readings->len);
+        }
+        ok = store_chunk(survey, mailbox, chunk, count, error);
+        for (guint i = 0; i < count; i++)
+            clear_reading(&chunk[i]);
+    }
+    return ok;
+}
+
+void wf_survey_read_all(WfSurvey *survey, WfSnapshot *snapshot)
+{
+    Reading readings[PROGRESS_STEP];
+    for (guint done = 0; done < survey->copies->len; done += PROGRESS_STEP) {
+        guint count = MIN(PROGRESS_STEP, survey->copies->len - done);
+        for (guint i = 0; i < count; i++)
+            readings[i] = (Reading){.copy = &g_array_index(survey->copies, WfCopy, done + i)};
+        wf_parallel_for(count, read_one, readings);
+        for (guint i = 0; i < count; i++) {
+            store_one(survey, snapshot, &readings[i]);
+            clear_reading(&readings[i]);
+        }
+        if (snapshot->progress)
+            snapshot->progress("Reading", done + count, survey->copies->len);
+    }
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(CopyKey));
+}
+
+void wf_survey_prune_copies(const WfSurvey *survey, WfTxn *txn)
+{
+    g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(CopyKey));
+    for (guint i = 0; i < survey->copies->len; i++) {
+        CopyKey key = key_of(&g_array_index(survey->copies, WfCopy, i));
+        g_array_append_val(present, key);
+    }
+    g_array_sort(present, compare_keys);
+
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_COPIES);
+    WfSlice stored;
+    CopyKey key;
+    while (wf_cursor_next(cursor, &stored, NULL) && wf_txn_unpack(txn, stored, &key, sizeof key))
+        if (wf_survey_covers(survey, key.source_id) &&
+            !g_array_binary_search(present, &key, compare_keys, NULL))
+            wf_txn_delete(txn, WF_TABLE_COPIES, stored);
+}

@@ -1,0 +1,163 @@
+#include "learner/ops/import/scan.h"
+
+#include "learner/folder-name.h"
+
+static void free_report(void *data)
+{
+    WfImportedFolder *report = data;
+    g_free(report->name);
+    g_free(report->was);
+    g_free(report->skipped);
+    g_free(report);
+}
+
+static WfImported *imported_new(void)
+{
+    WfImported *imported = g_new0(WfImported, 1);
+    imported->folders = g_ptr_array_new_with_free_func(free_report);
+    imported->deleted = g_ptr_array_new_with_free_func(g_free);
+    imported->problems = g_ptr_array_new_with_free_func(g_free);
+    return imported;
+}
+
+void wf_imported_free(WfImported *imported)
+{
+    if (!imported)
+        return;
+    g_ptr_array_unref(imported->folders);
+    g_ptr_array_unref(imported->deleted);
+    g_ptr_array_unref(imported->problems);
+    g_free(imported);
+}
+
+static void free_folder(void *data)
+{
+    WfSurveyFolder *folder = data;
+    g_clear_pointer(&folder->messages, g_array_unref);
+    g_free(folder);
+}
+
+/* Gives the folder its clean name, and says why it is not learned, if it is not. */
+static char *check_folder(const WfSettings *settings, WfSurveyFolder *folder)
+{
+    g_autoptr(GError) error = NULL;
+    char *name = wf_folder_name_clean(folder->found->name, &error);
+    folder->report->name = name ? name : g_strdup(folder->found->name);
+    if (!name)
+        return g_strdup(error->message);
+    if (folder->found->foreign)
+        return g_strdup("it is not one of your own folders");
+    if (wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED)
+        return g_strdup("such folders are never learned");
+    folder->messages = wf_source_list(folder->source, folder->found, &error);
+    folder->report->unreadable = !folder->messages;
+    return folder->messages ? NULL : g_strdup(error->message);
+}
+
+static void add_copies(WfSurvey *survey, WfSurveyFolder *folder)
+{
+    folder->report->messages = folder->messages->len;
+    for (guint i = 0; i < folder->messages->len; i++) {
+        WfCopy copy = {.folder = folder,
+                       .message = &g_array_index(folder->messages, WfSourceMessage, i)};
+        if (copy.message->deleted)
+            folder->report->outcomes[WF_OUTCOME_DELETED]++;
+        else
+            g_array_append_val(survey->copies, copy);
+    }
+}
+
+static void add_source(WfSurvey *survey, const WfSettings *settings, const WfSource *source)
+{
+    const char *path = wf_source_path(source);
+    guint64 source_id = wf_hash(0, path, strlen(path)) | 1;
+    if (wf_survey_covers(survey, source_id))
+        return;
+    g_array_append_val(survey->source_ids, source_id);
+
+    const GPtrArray *found = wf_source_folders(source);
+    for (guint i = 0; i < found->len; i++) {
+        WfSurveyFolder *folder = g_new(WfSurveyFolder, 1);
+        *folder = (WfSurveyFolder){.source = source,
+                                   .source_id = source_id,
+                                   .found = g_ptr_array_index(found, i),
+                                   .id = WF_NO_FOLDER,
+                                   .report = g_new0(WfImportedFolder, 1)};
+        g_ptr_array_add(survey->folders, folder);
+        g_ptr_array_add(survey->report->folders, folder->report);
+        folder->report->skipped = check_folder(settings, folder);
+        if (folder->messages)
+            add_copies(survey, folder);
+    }
+}
+
+WfSurvey *wf_survey_new(const WfSettings *settings, const GPtrArray *sources)
+{
+    WfSurvey *survey = g_new(WfSurvey, 1);
+    survey->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    survey->folders = g_ptr_array_new_with_free_func(free_folder);
+    survey->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
+    survey->report = imported_new();
+    for (guint i = 0; i < sources->len; i++)
+        add_source(survey, settings, g_ptr_array_index(sources, i));
+    return survey;
+}
+
+void wf_survey_free(WfSurvey *survey)
+{
+    if (!survey)
+        return;
+    wf_imported_free(survey->report);
+    g_array_unref(survey->copies);
+    g_ptr_array_unref(survey->folders);
+    g_array_unref(survey->source_ids);
+    g_free(survey);
+}
+
+gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id)
+{
+    for (guint i = 0; i < survey->source_ids->len; i++)
+        if (g_array_index(survey->source_ids, guint64, i) == source_id)
+            return TRUE;
+    return source_id == 0 || source_id == WF_SOURCE_UNSEEN;
+}
+
+void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable *copies)
+{
+    /* For each source, how many more of its messages are here than are not. */
+    g_autoptr(GHashTable) leads = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        int step = g_hash_table_contains(copies, &example->id) ? 1 : -1;
+        for (guint k = 0; k < example->places->len; k++) {
+            guint64 *source = &g_array_index(example->places, WfPlace, k).source;
+            int lead = GPOINTER_TO_INT(g_hash_table_lookup(leads, source)) + step;
+            g_hash_table_insert(leads, source, GINT_TO_POINTER(lead));
+        }
+    }
+    GHashTableIter iter;
+    void *source;
+    void *lead;
+    g_hash_table_iter_init(&iter, leads);
+    while (g_hash_table_iter_next(&iter, &source, &lead))
+        if (GPOINTER_TO_INT(lead) > 0)
+            g_array_append_vals(survey->source_ids, source, 1);
+}
+
+GHashTable *wf_survey_by_message(const WfSurvey *survey)
+{
+    GHashTable *table =
+        g_hash_table_new_full(wf_id_hash, wf_id_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < survey->copies->len; i++) {
+        WfCopy *copy = &g_array_index(survey->copies, WfCopy, i);
+        if (!copy->identified)
+            continue;
+        GPtrArray *copies = g_hash_table_lookup(table, &copy->id);
+        if (!copies) {
+            copies = g_ptr_array_sized_new(1);
+            g_hash_table_insert(table, &copy->id, copies);
+        }
+        g_ptr_array_add(copies, copy);
+    }
+    return table;
+}

@@ -1,0 +1,201 @@
+#include "learner/moves.h"
+
+#include "learner/core/size-limit.h"
+#include "learner/core/change.h"
+#include "learner/core/intake.h"
+#include "learner/core/mailbox-private.h"
+#include "learner/core/places-lock.h"
+#include "learner/core/targets.h"
+#include "learner/namespaces.h"
+#include "learner/folder-name.h"
+#include "learner/message.h"
+#include "learner/spool.h"
+
+/* Moves are in a row if they are this close. Uploads have the network between them. */
+#define COPY_GAP (G_TIME_SPAN_SECOND / 2)
+#define APPEND_GAP (5 * G_TIME_SPAN_SECOND)
+
+/* So many messages are parsed at a time, on all cores. */
+#define CHUNK 256
+
+#define ROW_KEY "row of moves"
+
+typedef struct {
+    const WfMove *move;
+    const char *from, *to; /* our names; NULL for a folder that is never learned */
+    gboolean in_bulk;
+    WfDigest *digest;
+} Step;
+
+/* The latest row of moves. It is stored, since the next batch may go on with it. */
+typedef struct {
+    gint64 last;
+    guint64 length;
+} Row;
+
+static gboolean continues(const Row *row, const WfMove *move)
+{
+    return ABS(move->time - row->last) < (move->appended ? APPEND_GAP : COPY_GAP);
+}
+
+static void find_bulk(WfTxn *txn, Step *steps, guint count)
+{
+    Row row = {0};
+    WfSlice stored;
+    if (wf_txn_get(txn, WF_TABLE_META, wf_slice_text(ROW_KEY), &stored))
+        wf_txn_unpack(txn, stored, &row, sizeof row);
+    for (guint i = 0, unmarked = 0; i < count; i++) {
+        if (!continues(&row, steps[i].move)) {
+            row.length = 0;
+            unmarked = i;
+        }
+        row = (Row){steps[i].move->time, row.length + 1};
+        while (row.length > WF_MOVES_BY_HAND_MOST && unmarked <= i)
+            steps[unmarked++].in_bulk = TRUE;
+    }
+    wf_txn_put(txn, WF_TABLE_META, wf_slice_text(ROW_KEY), WF_SLICE(row));
+}
+
+/* `names` keeps each answer, since telling a folder's kind is slow. */
+static const char *learned_name(GHashTable *names, const WfSettings *settings,
+                                const WfNamespaces *namespaces, const char *imap_name)
+{
+    void *name;
+    if (g_hash_table_lookup_extended(names, imap_name, NULL, &name))
+        return name;
+    name = wf_namespaces_folder(namespaces, imap_name);
+    if (name && wf_folder_is_unlearned(settings, name))
+        g_clear_pointer(&name, g_free);
+    g_hash_table_insert(names, (void *)imap_name, name);
+    return name;
+}
+
+static void parse_one(guint item, G_GNUC_UNUSED guint worker, void *data)
+{
+    Step *step = (Step *)data + item;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(step->move->message, step->move->size);
+    step->digest = step->to ? wf_digest_read(bytes, WF_READ_TEXT, NULL) : NULL;
+}
+
+/* Where we take the message to have been before this move. */
+static guint32 former_folder(const WfExample *example)
+{
+    if (example->label.basis >= WF_BASIS_FILED)
+        return example->label.folder;
+    return example->delivered_status == WF_STATUS_FILE ? example->delivered_folder : WF_NO_FOLDER;
+}
+
+static void take_into_inbox(WfSnapshot *snapshot, WfExample *example, const Step *step,
+                            const WfFolder *from)
+{
+    guint32 former = former_folder(example);
+    /* A client that syncs moves a message by uploading it again. */
+    gboolean rejects = step->move->appended
+                           ? !step->in_bulk && former != WF_NO_FOLDER && former != WF_INBOX_ID
+                           : step->from && !g_str_equal(step->from, WF_INBOX);
+    WfFolder *inbox = wf_folders_get(snapshot->folders, WF_INBOX_ID);
+    if (rejects) {
+        if (wf_intake_label(snapshot, example, inbox, WF_BASIS_MOVED) && from)
+            example->label.taken_from = from->id;
+    } else if (example->label.basis < WF_BASIS_FILED && former != WF_NO_FOLDER) {
+        /* Or an import would take its lying in the inbox for a rejection after all. */
+        wf_snapshot_relabel(snapshot, example, (WfLabel){former, WF_BASIS_FILED, 0, WF_NO_FOLDER});
+    }
+}
+
+static void take_into_folder(WfSnapshot *snapshot, WfExample *example, const Step *step,
+                             WfFolder *folder)
+{
+    WfLabel label = {folder->id, WF_BASIS_MOVED, 0, WF_NO_FOLDER};
+    WfBasis old = example->label.basis;
+    guint32 former = former_folder(example);
+    gboolean chosen = !step->move->appended && step->from;
+    if (!chosen && former == folder->id) {
+        /* Uploading it to where it was, or fetching it back from the trash, confirms nothing. */
+        if (old >= WF_BASIS_FILED)
+            return;
+        label.basis = WF_BASIS_FILED;
+    } else if (!step->in_bulk) {
+        wf_intake_label(snapshot, example, folder, WF_BASIS_MOVED);
+        return;
+    } else if (old > WF_BASIS_MOVED || (old == WF_BASIS_MOVED && former == folder->id)) {
+        return;
+    } else if (!chosen && old < WF_BASIS_MOVED && example->delivered_status == WF_STATUS_NONE) {
+        label.basis = WF_BASIS_LYING;
+    }
+    folder->newest = MAX(folder->newest, example->arrived);
+    wf_snapshot_relabel(snapshot, example, label);
+}
+
+static void take_step(WfSnapshot *snapshot, const Step *step)
+{
+    if (!step->digest || wf_message_is_forgotten(snapshot->txn, &step->digest->id))
+        return;
+    WfFolder *to = wf_folders_find(snapshot->folders, step->to);
+    if (!to || to->deleted)
+        to = wf_target_ensure(snapshot, step->to, NULL);
+    if (!to)
+        return;
+    const WfFolder *from = step->from ? wf_folders_find(snapshot->folders, step->from) : NULL;
+    g_autoptr(WfExample) example =
+        wf_intake_message(snapshot, step->digest, step->move->time / G_USEC_PER_SEC, step->to);
+    if (to->id == WF_INBOX_ID)
+        take_into_inbox(snapshot, example, step, from);
+    else
+        take_into_folder(snapshot, example, step, to);
+    wf_example_place(example, to);
+    wf_example_put(snapshot->txn, example);
+}
+
+static void take_steps(WfSnapshot *snapshot, Step *steps, guint count)
+{
+    find_bulk(snapshot->txn, steps, count);
+    for (guint i = 0; i < count; i++) {
+        if (i % CHUNK == 0)
+            wf_parallel_for(MIN(CHUNK, count - i), parse_one, steps + i);
+        take_step(snapshot, &steps[i]);
+        g_clear_pointer(&steps[i].digest, wf_digest_free);
+        if (steps[i].in_bulk)
+            snapshot->replay = WF_REPLAY_IF_DISORDERED;
+    }
+}
+
+static gboolean learn_batch(WfMailbox *mailbox, const WfNamespaces *namespaces, guint *waiting,
+                            guint *taught, GError **error)
+{
+    const char *directory = wf_store_directory(mailbox->store);
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    g_autoptr(WfSpooled) spooled = snapshot ? wf_spool_take(directory, error) : NULL;
+    if (!spooled)
+        return FALSE;
+
+    guint count = spooled->moves->len;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autofree Step *steps = g_new0(Step, count);
+    for (guint i = 0; i < count; i++) {
+        const WfMove *move = &g_array_index(spooled->moves, WfMove, i);
+        steps[i].move = move;
+        steps[i].to = learned_name(names, mailbox->settings, namespaces, move->to);
+        if (!move->appended)
+            steps[i].from = learned_name(names, mailbox->settings, namespaces, move->from);
+    }
+    take_steps(snapshot, steps, count);
+    *waiting -= MIN(*waiting, count);
+    *taught += snapshot->relabelled->len;
+    wf_change_note_origin(snapshot, "moves in your mail program");
+    wf_bound_enforce(snapshot, NULL);
+    return wf_change_commit_unrecorded(snapshot, error) && wf_spool_done(directory, error);
+}
+
+gboolean wf_moves_learn(WfMailbox *mailbox, guint *taught, GError **error)
+{
+    *taught = 0;
+    guint waiting = wf_spool_backlog(wf_store_directory(mailbox->store)).moves;
+    if (waiting == 0)
+        return TRUE;
+    g_autoptr(WfNamespaces) namespaces = wf_namespaces_load(mailbox->settings, error);
+    g_autoptr(WfPlacesLock) lock = namespaces ? wf_places_lock(mailbox, error) : NULL;
+    /* The first batch may be one that a learner before us did not finish. */
+    return lock && learn_batch(mailbox, namespaces, &waiting, taught, error) &&
+           (waiting == 0 || learn_batch(mailbox, namespaces, &waiting, taught, error));
+}

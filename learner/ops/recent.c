@@ -1,0 +1,199 @@
+#include "learner/recent.h"
+
+#include "learner/explain/reason.h"
+#include "learner/ops/search.h"
+#include "learner/store/names.h"
+
+typedef struct {
+    WfSnapshot *snapshot;
+    const WfRecentQuery *query;
+    WfSearch *search;
+    WfRecent *recent;
+} Listing;
+
+static void free_message(WfRecentMessage *message)
+{
+    g_free(message->id);
+    g_free(message->from);
+    g_free(message->from_name);
+    g_free(message->subject);
+    g_free(message->folder);
+    g_free(message->reason);
+    g_free(message->belongs);
+    g_free(message);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRecentMessage, free_message)
+
+void wf_recent_free(WfRecent *recent)
+{
+    if (recent)
+        g_ptr_array_unref(recent->messages);
+    g_free(recent);
+}
+
+static WfAct act_of(const WfExample *example)
+{
+    if (!wf_example_has_verdict(example))
+        return example->label.basis > WF_BASIS_FILED ? WF_ACT_WOULD_HAVE : WF_ACT_WOULD;
+    if (example->delivered_status == WF_STATUS_INBOX)
+        return WF_ACT_LEFT;
+    return example->delivered_status == WF_STATUS_FILE ? WF_ACT_FILED : WF_ACT_SUGGESTED;
+}
+
+/* Each of these two gives the folder of the verdict. */
+static guint32 recall(WfRecentMessage *message, const WfExample *example, const WfDigest *digest)
+{
+    message->confidence = example->delivered_confidence;
+    message->reason = *digest->delivered_reason ? g_strdup(digest->delivered_reason) : NULL;
+    return message->act == WF_ACT_LEFT ? WF_INBOX_ID : example->delivered_folder;
+}
+
+static guint32 judge(WfRecentMessage *message, WfSnapshot *snapshot, const WfDigest *digest)
+{
+    g_autoptr(WfLesson) lesson =
+        message->act == WF_ACT_WOULD_HAVE ? wf_lesson_get(snapshot->txn, &digest->id) : NULL;
+    if (lesson)
+        wf_model_unlearn(snapshot->model, lesson);
+    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
+    message->confidence = decision->confidence;
+    message->reason = wf_reason(snapshot, decision);
+    return wf_decision_folder(decision);
+}
+
+static WfStanding standing_of(const WfLabel *label, guint32 folder)
+{
+    if (label->basis < WF_BASIS_FILED)
+        return WF_STANDING_UNSORTED;
+    if (label->basis == WF_BASIS_FILED)
+        return WF_STANDING_UNTOUCHED;
+    return label->folder == folder ? WF_STANDING_AGREED : WF_STANDING_DIFFERED;
+}
+
+static WfRecentMessage *describe(WfSnapshot *snapshot, const WfExample *example,
+                                 const WfDigest *digest)
+{
+    WfRecentMessage *message = g_new(WfRecentMessage, 1);
+    *message = (WfRecentMessage){
+        .id = wf_names_short_id(snapshot->txn, &example->id),
+        .arrived = example->arrived,
+        .from = g_strdup(digest->from),
+        .from_name = g_strdup(digest->from_name),
+        .subject = g_strdup(digest->subject),
+        .act = act_of(example),
+        .by_hand = example->label.basis >= WF_BASIS_MOVED,
+    };
+    guint32 folder = wf_example_has_verdict(example) ? recall(message, example, digest)
+                                                     : judge(message, snapshot, digest);
+    if (folder != WF_INBOX_ID)
+        message->folder = g_strdup(wf_folders_name(snapshot->folders, folder));
+    message->standing = standing_of(&example->label, folder);
+    if (message->standing >= WF_STANDING_AGREED)
+        message->belongs = g_strdup(wf_folders_name(snapshot->folders, example->label.folder));
+    return message;
+}
+
+static gboolean is_wanted(const Listing *listing, const WfRecentMessage *message)
+{
+    switch (listing->query->filter) {
+    case WF_RECENT_FILED:
+        return message->folder != NULL;
+    case WF_RECENT_UNSURE:
+        return !message->folder && message->confidence < listing->snapshot->options.threshold;
+    case WF_RECENT_MISFILED:
+        return message->folder && message->standing == WF_STANDING_DIFFERED;
+    default:
+        return TRUE;
+    }
+}
+
+/* Adds the newest that are wanted, either of those that must be unlearned or of the others. */
+static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearning)
+{
+    WfSnapshot *snapshot = listing->snapshot;
+    guint found = 0;
+    guint judged = 0;
+    for (guint i = examples->len; i-- > 0 && found < listing->query->count;) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        if (example->expired || (act_of(example) == WF_ACT_WOULD_HAVE) != unlearning)
+            continue;
+        g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
+        if (!digest || !wf_search_finds(listing->search, digest))
+            continue;
+        if (!wf_example_has_verdict(example) && judged++ >= WF_RECENT_JUDGED_MOST) {
+            listing->recent->cut_short = TRUE;
+            return;
+        }
+        g_autoptr(WfRecentMessage) message = describe(snapshot, example, digest);
+        if (is_wanted(listing, message)) {
+            g_ptr_array_add(listing->recent->messages, g_steal_pointer(&message));
+            found++;
+        }
+    }
+}
+
+static int compare_newest_first(const void *a, const void *b)
+{
+    gint64 first = (*(WfRecentMessage *const *)a)->arrived;
+    gint64 second = (*(WfRecentMessage *const *)b)->arrived;
+    return (first < second) - (first > second);
+}
+
+WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **error)
+{
+    g_autoptr(WfSearch) search = wf_search_new(query->search ? query->search : "", error);
+    g_autoptr(WfSnapshot) snapshot = search ? wf_snapshot_take(mailbox, WF_TXN_READ, error) : NULL;
+    if (!snapshot)
+        return NULL;
+    g_autoptr(WfRecent) recent = g_new0(WfRecent, 1);
+    recent->messages = g_ptr_array_new_with_free_func((GDestroyNotify)free_message);
+    Listing listing = {snapshot, query, search, recent};
+
+    /* Unsorted mail comes first, while the model is whole. Then it is wound back, message by
+     * message, since it would be no feat to place one that it has been shown. */
+    g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    gather(&listing, examples, FALSE);
+    gather(&listing, examples, TRUE);
+    g_ptr_array_sort(recent->messages, compare_newest_first);
+    g_ptr_array_set_size(recent->messages, (int)MIN(recent->messages->len, query->count));
+    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&recent) : NULL;
+}
+
+const char *wf_act_name(WfAct act)
+{
+    static const char *const names[] = {"filed", "suggested", "left", "would", "would_have"};
+    return names[act];
+}
+
+const char *wf_standing_name(WfStanding standing)
+{
+    static const char *const names[] = {"unsorted", "untouched", "agreed", "differed"};
+    return names[standing];
+}
+
+char *wf_recent_describe_act(const WfRecentMessage *message)
+{
+    static const char *const to_folder[] = {
+        [WF_ACT_FILED] = "Filed in ",
+        [WF_ACT_SUGGESTED] = "Suggested for ",
+        [WF_ACT_WOULD] = "Would go to ",
+        [WF_ACT_WOULD_HAVE] = "Would have gone to ",
+    };
+    if (message->folder)
+        return g_strconcat(to_folder[message->act], message->folder, NULL);
+    if (message->act == WF_ACT_WOULD_HAVE)
+        return g_strdup("Would have stayed in the inbox");
+    return g_strdup(message->act == WF_ACT_WOULD ? "Would stay in the inbox" : "Left in the inbox");
+}
+
+char *wf_recent_describe_standing(const WfRecentMessage *message)
+{
+    const char *verb = message->by_hand ? "put" : "keep";
+    if (message->standing == WF_STANDING_UNTOUCHED)
+        return g_strdup("you have not confirmed that");
+    if (!message->belongs)
+        return NULL;
+    if (message->standing == WF_STANDING_AGREED)
+        return g_strdup_printf("you %s it there%s", verb, message->by_hand ? " yourself" : "");
+    return g_strdup_printf("%syou %s it in %s", message->folder ? "but " : "", verb,
+                           g_str_equal(message->belongs, "INBOX") ? "the inbox" : message->belongs);
+}

@@ -1,0 +1,60 @@
+#include "learner/ops/rule-info.h"
+
+#include "learner/core/targets.h"
+
+static void clear_info(void *data)
+{
+    WfRuleInfo *info = data;
+    g_free(info->folder);
+    g_strfreev(info->terms);
+    g_free(info->condition);
+    g_free(info->record.rival);
+}
+
+GArray *wf_rule_infos_new(void)
+{
+    GArray *infos = g_array_new(FALSE, FALSE, sizeof(WfRuleInfo));
+    g_array_set_clear_func(infos, clear_info);
+    return infos;
+}
+
+static char *describe_condition(const WfRule *rule)
+{
+    g_auto(GStrv) clauses = g_new0(char *, rule->terms->len + 1);
+    for (guint i = 0; i < rule->terms->len; i++)
+        clauses[i] = wf_term_describe(g_ptr_array_index(rule->terms, i));
+    return g_strjoinv(" and ", clauses);
+}
+
+static guint count_overruled(const WfCensus *census, guint rule)
+{
+    const WfRule *rules = (const WfRule *)census->rules->data;
+    guint count = 0;
+    for (guint message = 0; message < census->sorted->len; message++) {
+        if (!wf_census_matches(census, message, rule))
+            continue;
+        guint first = 0;
+        while (!wf_census_matches(census, message, first))
+            first++;
+        count += rules[first].folder != rules[rule].folder;
+    }
+    return count;
+}
+
+void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfCensus *census,
+                       guint rule, guint number)
+{
+    const WfRule *own = &g_array_index(census->rules, WfRule, rule);
+    const WfFolder *folder = wf_folders_get(snapshot->folders, own->folder);
+    WfHold hold = wf_target_hold(snapshot->folders, folder);
+    WfRuleInfo info = {
+        .number = number,
+        .folder = g_strdup(folder->name),
+        .terms = wf_terms_texts(own->terms),
+        .condition = describe_condition(own),
+        .record = wf_census_record(census, rule, snapshot->folders),
+        .overruled = number ? count_overruled(census, rule) : 0,
+        .held = wf_hold_is_firm(hold) ? wf_hold_describe(hold) : NULL,
+    };
+    g_array_append_val(infos, info);
+}

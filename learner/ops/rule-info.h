@@ -1,0 +1,12 @@
+/* Rules as rules.h shows them. */
+#pragma once
+
+#include "learner/core/match-counts.h"
+#include "learner/rules.h"
+
+/* A new, empty array of WfRuleInfo. */
+GArray *wf_rule_infos_new(void);
+
+/* Appends one of the census's rules, under this number. Those before it may overrule it. */
+void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfCensus *census,
+                       guint rule, guint number);

@@ -1,0 +1,16 @@
+/* Fetching messages through doveadm, many at a time, since each run of it costs as much as a
+ * hundred messages. */
+#pragma once
+
+#include "learner/doveadm.h"
+#include "learner/source.h"
+
+typedef struct WfTexts WfTexts;
+
+/* For one folder. It borrows its arguments. */
+WfTexts *wf_texts_new(WfDoveadm *doveadm, const char *folder, const char *guid);
+void wf_texts_free(WfTexts *texts);
+
+/* A message's `offset` is its UID. Those that are expected are fetched together, in that order. */
+void wf_texts_expect(WfTexts *texts, const WfSourceMessage *message);
+GBytes *wf_texts_read(WfTexts *texts, const WfSourceMessage *message, GError **error);

@@ -1,0 +1,222 @@
+#include "learner/doveadm.h"
+
+#include "learner/error.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <sysexits.h>
+#include <unistd.h>
+
+/* Dovecot may have to index a large folder first. */
+#define QUERY_SECONDS 900
+
+#define PIECE_SIZE 65536
+
+enum {
+    FOLDER_SIZE = 4096,
+    GUID_SIZE = 64,
+    UIDS_SIZE = WF_QUERY_UIDS_MOST * sizeof "4294967295",
+};
+
+typedef struct {
+    guint32 query;
+    char folder[FOLDER_SIZE], guid[GUID_SIZE], uids[UIDS_SIZE];
+} Request;
+
+struct WfDoveadm {
+    const WfSettings *settings;
+    char *user;
+    int server, client;     /* a request goes one way, and doveadm's wait status the other */
+    int output, complaints; /* files in memory, which the two processes share */
+};
+
+/* Words in capitals are filled in. */
+static const char *const queries[WF_QUERIES] = {
+    [WF_QUERY_FOLDERS] = "-f json mailbox status -u USER -- guid FOLDER",
+    [WF_QUERY_SUBSCRIPTIONS] = "-f json mailbox list -u USER -s",
+    [WF_QUERY_RIGHTS] = "-f json acl get -u USER -- FOLDER",
+    [WF_QUERY_MESSAGES] =
+        "-f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
+        "mailbox FOLDER mailbox-guid GUID",
+    [WF_QUERY_TEXTS] = "-f pager fetch -u USER -- 'uid size.physical text' "
+                       "mailbox FOLDER mailbox-guid GUID uid UIDS",
+};
+
+static void close_fd(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+void wf_doveadm_free(WfDoveadm *doveadm)
+{
+    if (!doveadm)
+        return;
+    close_fd(&doveadm->server);
+    close_fd(&doveadm->client);
+    close_fd(&doveadm->output);
+    close_fd(&doveadm->complaints);
+    g_free(doveadm->user);
+    g_free(doveadm);
+}
+
+WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError **error)
+{
+    if (strpbrk(user, "*?")) {
+        wf_fail(error, WF_ERROR_USAGE, "doveadm would take %s for a pattern of users", user);
+        return NULL;
+    }
+    int ends[] = {-1, -1};
+    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends);
+    g_autoptr(WfDoveadm) doveadm = g_new(WfDoveadm, 1);
+    *doveadm = (WfDoveadm){.settings = settings,
+                           .user = g_strdup(user),
+                           .server = ends[0],
+                           .client = ends[1],
+                           .output = memfd_create("output", MFD_CLOEXEC),
+                           .complaints = memfd_create("complaints", MFD_CLOEXEC)};
+    if (ends[0] >= 0 && doveadm->output >= 0 && doveadm->complaints >= 0)
+        return g_steal_pointer(&doveadm);
+    wf_fail_errno(error, errno, "cannot prepare to run doveadm");
+    return NULL;
+}
+
+static GStrv command_line(const WfDoveadm *doveadm, const char *words, const Request *request)
+{
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_strv_builder_add(argv, "doveadm");
+    if (doveadm->settings->dovecot_config)
+        g_strv_builder_add_many(argv, "-c", doveadm->settings->dovecot_config, NULL);
+    const char *const blanks[][2] = {{"USER", doveadm->user},
+                                     {"FOLDER", request->folder},
+                                     {"GUID", request->guid},
+                                     {"UIDS", request->uids}};
+    g_auto(GStrv) split = NULL;
+    g_shell_parse_argv(words, NULL, &split, NULL);
+    for (GStrv word = split; *word; word++) {
+        const char *value = *word;
+        for (guint i = 0; i < G_N_ELEMENTS(blanks); i++)
+            if (g_str_equal(*word, blanks[i][0]))
+                value = blanks[i][1];
+        g_strv_builder_add(argv, value);
+    }
+    return g_strv_builder_end(argv);
+}
+
+static void set_deadline(G_GNUC_UNUSED void *data)
+{
+    alarm(QUERY_SECONDS);
+}
+
+static gboolean empty(int fd)
+{
+    return ftruncate(fd, 0) == 0 && lseek(fd, 0, SEEK_SET) == 0;
+}
+
+static gboolean copy(int from, int to)
+{
+    char piece[PIECE_SIZE];
+    ssize_t count;
+    while ((count = read(from, piece, sizeof piece)) > 0)
+        if (write(to, piece, count) != count)
+            return FALSE;
+    return count == 0;
+}
+
+/* Returns the wait status, or -1 if it could not be run. The output comes by a pipe: when
+ * doveadm writes straight to the file in memory, messages from an mbox lose their headers. */
+static int run(const WfDoveadm *doveadm, const char *words, const Request *request)
+{
+    g_auto(GStrv) argv = command_line(doveadm, words, request);
+    GPid child;
+    int output;
+    if (!empty(doveadm->output) || !empty(doveadm->complaints) ||
+        !g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv, NULL,
+                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                          set_deadline, NULL, -1, -1, doveadm->complaints, NULL,
+                                          NULL, 0, &child, NULL, &output, NULL, NULL))
+        return -1;
+    gboolean whole = copy(output, doveadm->output);
+    close(output);
+    int status = -1;
+    waitpid(child, &status, 0);
+    return whole ? status : -1;
+}
+
+void wf_doveadm_serve(WfDoveadm *doveadm)
+{
+    close_fd(&doveadm->client);
+    Request request;
+    while (recv(doveadm->server, &request, sizeof request, 0) == sizeof request &&
+           request.query < WF_QUERIES) {
+        request.folder[FOLDER_SIZE - 1] = request.guid[GUID_SIZE - 1] = '\0';
+        request.uids[UIDS_SIZE - 1] = '\0';
+        int status = run(doveadm, queries[request.query], &request);
+        send(doveadm->server, &status, sizeof status, MSG_NOSIGNAL);
+    }
+    close_fd(&doveadm->server);
+}
+
+void wf_doveadm_attach(WfDoveadm *doveadm)
+{
+    close_fd(&doveadm->server);
+}
+
+/* A copy, since the next query empties the file. It ends in a NUL that its size leaves out. */
+static GBytes *contents_of(int fd)
+{
+    gsize size = MAX(lseek(fd, 0, SEEK_END), 0);
+    char *bytes = g_malloc(size + 1);
+    size = MAX(pread(fd, bytes, size, 0), 0);
+    bytes[size] = '\0';
+    return g_bytes_new_take(bytes, size);
+}
+
+static GBytes *answer(const WfDoveadm *doveadm, int status, GError **error)
+{
+    if (status == 0)
+        return contents_of(doveadm->output);
+    if (status == -1) {
+        wf_fail(error, WF_ERROR_CONFIG, "cannot run doveadm; without Dovecot, set mail_path");
+        return NULL;
+    }
+    g_autoptr(GBytes) complaints = contents_of(doveadm->complaints);
+    g_autofree char *text = g_strconcat("", g_bytes_get_data(complaints, NULL), NULL);
+    const char *last_line = strrchr(g_strstrip(text), '\n');
+    last_line = last_line ? last_line + 1 : text;
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : EX_TEMPFAIL;
+    WfError kind = code == EX_NOUSER ? WF_ERROR_NO_USER : WF_ERROR_IO;
+    if (code == EX_USAGE || strstr(last_line, "Fatal: Unknown command"))
+        kind = WF_ERROR_USAGE;
+    wf_fail(error, kind, "%s", *last_line ? last_line : "doveadm failed, or took too long");
+    return NULL;
+}
+
+GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
+                       const char *uids, GError **error)
+{
+    Request request = {.query = query};
+    g_strlcpy(request.folder, folder, sizeof request.folder);
+    g_strlcpy(request.guid, guid, sizeof request.guid);
+    g_strlcpy(request.uids, uids, sizeof request.uids);
+    int status;
+    if (send(doveadm->client, &request, sizeof request, MSG_NOSIGNAL) != sizeof request ||
+        recv(doveadm->client, &status, sizeof status, 0) != sizeof status)
+        status = -1;
+    return answer(doveadm, status, error);
+}
+
+GStrv wf_doveadm_users(const WfSettings *settings, GError **error)
+{
+    g_autoptr(WfDoveadm) doveadm = wf_doveadm_new(settings, "", error);
+    g_autoptr(GBytes) output =
+        doveadm ? answer(doveadm, run(doveadm, "user *", &(Request){0}), error) : NULL;
+    if (!output)
+        return NULL;
+    g_autofree char *text = g_strconcat("", g_bytes_get_data(output, NULL), NULL);
+    return g_strsplit(g_strstrip(text), "\n", -1);
+}

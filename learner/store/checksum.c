@@ -1,0 +1,178 @@
+#include "learner/store/checksum.h"
+
+#include "learner/store/guard.h"
+#include "learner/store/private.h"
+#include "learner/base/hash.h"
+
+/* The key has a sum of its own, so that a large record can be passed without being read. */
+typedef struct {
+    guint16 key;
+    guint16 value[2];
+} Seal;
+
+/* Where LMDB's own mdb_stat(1) finds the free pages, which come after two of headers. */
+#define FREE_DBI 0
+#define FIRST_PAGE 2
+
+static Seal seal_of(WfSlice key, WfSlice value)
+{
+    guint64 of_key = wf_hash(0, key.data, key.size);
+    guint64 of_value = wf_hash(of_key, value.data, value.size);
+    return (Seal){(guint16)of_key, {(guint16)of_value, (guint16)(of_value >> 16)}};
+}
+
+static WfSlice without_seal(MDB_val value)
+{
+    return (WfSlice){value.mv_data, value.mv_size - sizeof(Seal)};
+}
+
+static const void *seal_in(MDB_val value)
+{
+    return (const char *)value.mv_data + value.mv_size - sizeof(Seal);
+}
+
+static gboolean is_key_sound(MDB_val key, MDB_val value)
+{
+    if (key.mv_size == 0 || key.mv_size > 1 + WF_KEY_MAX || value.mv_size < sizeof(Seal))
+        return FALSE;
+    guint16 sum = 0;
+    memcpy(&sum, seal_in(value), sizeof sum);
+    return sum == (guint16)wf_hash(0, key.mv_data, key.mv_size);
+}
+
+static gboolean is_value_sound(MDB_val key, MDB_val value)
+{
+    Seal seal = seal_of(wf_val_slice(key), without_seal(value));
+    return memcmp(&seal, seal_in(value), sizeof seal) == 0;
+}
+
+int wf_sealed_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags)
+{
+    Seal seal = seal_of(key, value);
+    MDB_val key_val = wf_slice_val(key);
+    MDB_val stored = {0};
+    if (mdb_cursor_get(cursor, &key_val, &stored, MDB_SET) == MDB_SUCCESS &&
+        stored.mv_size == value.size + sizeof seal &&
+        wf_slice_compare(without_seal(stored), value) == 0)
+        return MDB_SUCCESS;
+
+    stored.mv_size = value.size + sizeof seal;
+    int status = mdb_cursor_put(cursor, &key_val, &stored, flags | MDB_RESERVE);
+    if (!status)
+        memcpy(mempcpy(stored.mv_data, value.data, value.size), &seal, sizeof seal);
+    return status;
+}
+
+typedef struct {
+    MDB_cursor *cursor;
+    MDB_cursor_op step;
+    gsize fixed;
+    WfSlice from;
+    MDB_val key, value;
+} Move;
+
+/* A damaged key would lead the search astray, and so hide a record. Leaves the cursor where it
+ * was, if it was on a record. */
+static int check_before(Move *move, gboolean at_end)
+{
+    MDB_val key = {0};
+    MDB_val value = {0};
+    int status = mdb_cursor_get(move->cursor, &key, &value, at_end ? MDB_LAST : MDB_PREV);
+    if (status == MDB_NOTFOUND && !at_end)
+        return mdb_cursor_get(move->cursor, &key, &value, MDB_FIRST);
+    if (status)
+        return MDB_CORRUPTED;
+    if (!is_key_sound(key, value) || wf_slice_compare(wf_val_slice(key), move->from) >= 0)
+        return MDB_CORRUPTED;
+    return at_end ? MDB_NOTFOUND : mdb_cursor_get(move->cursor, &key, &value, MDB_NEXT);
+}
+
+static int make_move(void *data)
+{
+    Move *move = data;
+    gboolean is_search = move->step == MDB_SET_RANGE;
+    move->key = wf_slice_val(move->from);
+    int status = mdb_cursor_get(move->cursor, &move->key, &move->value, move->step);
+    if (status)
+        return status == MDB_NOTFOUND && is_search ? check_before(move, TRUE) : status;
+    if (!is_key_sound(move->key, move->value))
+        return MDB_CORRUPTED;
+
+    int order = wf_slice_compare(wf_val_slice(move->key), move->from);
+    if (order < 0 || (order == 0 && !is_search))
+        return MDB_CORRUPTED;
+    if (order > 0 && is_search && (status = check_before(move, FALSE)))
+        return status;
+    if (move->key.mv_size < move->fixed ||
+        memcmp(move->key.mv_data, move->from.data, move->fixed) != 0)
+        return MDB_NOTFOUND;
+    return is_value_sound(move->key, move->value) ? MDB_SUCCESS : MDB_CORRUPTED;
+}
+
+int wf_sealed_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
+                   WfSlice *value)
+{
+    Move move = {.cursor = cursor, .step = step, .fixed = fixed, .from = *key};
+    int status = wf_guard(make_move, &move);
+    if (!status) {
+        *key = wf_val_slice(move.key);
+        *value = without_seal(move.value);
+    }
+    return status;
+}
+
+int wf_sealed_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value)
+{
+    MDB_cursor *cursor = NULL;
+    WfSlice found = key;
+    int status = mdb_cursor_open(txn, dbi, &cursor);
+    if (!status)
+        status = wf_sealed_step(cursor, MDB_SET_RANGE, key.size, &found, value);
+    mdb_cursor_close(cursor);
+    return !status && found.size != key.size ? MDB_NOTFOUND : status;
+}
+
+/* A list is its length and then the numbers of its pages, falling. */
+static gboolean is_list_of_pages(MDB_val list, size_t last_page)
+{
+    const char *at = list.mv_data;
+    size_t count = 0;
+    if (list.mv_size < sizeof count)
+        return FALSE;
+    memcpy(&count, at, sizeof count);
+    if (count >= list.mv_size / sizeof count)
+        return FALSE;
+    for (size_t above = last_page + 1, page = 0; count > 0; count--, above = page) {
+        at += sizeof page;
+        memcpy(&page, at, sizeof page);
+        if (page >= above || page < FIRST_PAGE)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static int walk_free_pages(void *cursor)
+{
+    MDB_txn *txn = mdb_cursor_txn(cursor);
+    MDB_envinfo info;
+    MDB_stat stat;
+    MDB_val key = {0};
+    MDB_val list = {0};
+    mdb_env_info(mdb_txn_env(txn), &info);
+    int status = mdb_stat(txn, FREE_DBI, &stat);
+    for (size_t left = stat.ms_entries; !status && left > 0; left--)
+        if (mdb_cursor_get(cursor, &key, &list, MDB_NEXT) != MDB_SUCCESS ||
+            key.mv_size != sizeof(size_t) || !is_list_of_pages(list, info.me_last_pgno))
+            status = MDB_CORRUPTED;
+    return status;
+}
+
+int wf_free_pages_check(MDB_txn *txn)
+{
+    MDB_cursor *cursor = NULL;
+    int status = mdb_cursor_open(txn, FREE_DBI, &cursor);
+    if (!status)
+        status = wf_guard(walk_free_pages, cursor);
+    mdb_cursor_close(cursor);
+    return status;
+}

@@ -1,0 +1,10 @@
+#include "learner/draft.h"
+
+#include "learner/quote.h"
+
+char *wf_rule_draft(const WfDigest *digest)
+{
+    const char *source = *digest->list ? digest->list : digest->from;
+    g_autofree char *quoted = wf_term_quote(source);
+    return *source ? g_strconcat(*digest->list ? "list:" : "from:", quoted, NULL) : NULL;
+}

@@ -1,0 +1,153 @@
+#include "tools/web/jobs.h"
+
+#include "learner/helper.h"
+#include "tools/output.h"
+
+#include <gio/gio.h>
+#include <signal.h>
+
+#define AT_ONCE 2
+
+/* Catching up takes at most a fifth of the time, however often a page is opened. */
+#define REST_PER_WORK 4
+#define REST_LEAST G_TIME_SPAN_SECOND
+
+typedef struct {
+    char *mailbox;
+    GStrv running, next; /* command lines */
+    gint64 rested;
+    char *problem;
+} Runner;
+
+struct WfErrands {
+    const WfSettings *settings;
+    GThreadPool *pool;
+    GCancellable *ending;
+    GMutex lock;
+    GHashTable *runners; /* by mailbox */
+};
+
+static void free_runner(void *data)
+{
+    Runner *runner = data;
+    g_free(runner->mailbox);
+    g_strfreev(runner->running);
+    g_strfreev(runner->next);
+    g_free(runner->problem);
+    g_free(runner);
+}
+
+/* Returns what went wrong, or NULL. */
+static char *run(GStrv command, GCancellable *ending)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *said = NULL;
+    g_autoptr(GSubprocess) process = g_subprocess_newv(
+        (const char *const *)command,
+        G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error);
+    if (!process)
+        return g_strdup(error->message);
+    if (!g_subprocess_communicate_utf8(process, NULL, ending, NULL, &said, &error)) {
+        g_subprocess_send_signal(process, SIGTERM);
+        g_subprocess_wait(process, NULL, NULL);
+        return g_cancellable_is_cancelled(ending) ? NULL : g_strdup(error->message);
+    }
+    if (g_subprocess_wait_check(process, NULL, &error))
+        return NULL;
+    const char *last = g_strrstr(g_strchomp(said), "whyfolder: ");
+    return g_strdup(last ? last + strlen("whyfolder: ") : error->message);
+}
+
+static void work(void *data, void *owner)
+{
+    Runner *runner = data;
+    WfErrands *errands = owner;
+    for (gboolean more = TRUE; more;) {
+        gint64 start = g_get_monotonic_time();
+        char *problem = run(runner->running, errands->ending);
+        gint64 end = g_get_monotonic_time();
+        if (problem)
+            wf_warn("cannot read the mail of %s: %s", runner->mailbox, problem);
+
+        g_mutex_lock(&errands->lock);
+        g_free(runner->problem);
+        runner->problem = problem;
+        runner->rested = end + CLAMP(REST_PER_WORK * (end - start), REST_LEAST, G_TIME_SPAN_MINUTE);
+        g_strfreev(runner->running);
+        runner->running = g_steal_pointer(&runner->next);
+        more = runner->running != NULL;
+        g_mutex_unlock(&errands->lock);
+    }
+}
+
+WfErrands *wf_errands_new(const WfSettings *settings)
+{
+    WfErrands *errands = g_new0(WfErrands, 1);
+    errands->settings = settings;
+    errands->pool = g_thread_pool_new(work, errands, AT_ONCE, TRUE, NULL);
+    errands->ending = g_cancellable_new();
+    g_mutex_init(&errands->lock);
+    errands->runners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_runner);
+    return errands;
+}
+
+void wf_errands_free(WfErrands *errands)
+{
+    g_cancellable_cancel(errands->ending);
+    g_thread_pool_free(errands->pool, TRUE, TRUE);
+    g_object_unref(errands->ending);
+    g_hash_table_unref(errands->runners);
+    g_mutex_clear(&errands->lock);
+    g_free(errands);
+}
+
+static GStrv command_for(const WfSettings *settings, const char *mailbox, WfErrand errand,
+                         char **paths)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *program = wf_helper_main_path();
+    g_autofree char *user = g_strconcat("--user=", mailbox, NULL);
+    g_strv_builder_add_many(words, program, "--store", settings->store, NULL);
+    if (settings->path)
+        g_strv_builder_add_many(words, "--config", settings->path, NULL);
+    if (errand == WF_ERRAND_PICTURES)
+        g_strv_builder_add_many(words, user, "concept", "pool", "add", NULL);
+    else if (*paths)
+        g_strv_builder_add_many(words, user, "import", NULL);
+    else
+        g_strv_builder_add_many(words, "users", errand == WF_ERRAND_ENROL ? "add" : "import", "--",
+                                mailbox, NULL);
+    g_strv_builder_addv(words, (const char **)paths);
+    return g_strv_builder_end(words);
+}
+
+void wf_errands_start(WfErrands *errands, const char *mailbox, WfErrand errand, char **paths)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&errands->lock);
+    Runner *runner = g_hash_table_lookup(errands->runners, mailbox);
+    if (!runner) {
+        runner = g_new0(Runner, 1);
+        runner->mailbox = g_strdup(mailbox);
+        g_hash_table_insert(errands->runners, runner->mailbox, runner);
+    }
+    if (errand == WF_ERRAND_CATCH_UP &&
+        (runner->running || g_get_monotonic_time() < runner->rested))
+        return;
+    GStrv command = command_for(errands->settings, mailbox, errand, paths);
+    if (runner->running) {
+        g_strfreev(runner->next);
+        runner->next = command;
+    } else {
+        runner->running = command;
+        g_thread_pool_push(errands->pool, runner, NULL);
+    }
+}
+
+gboolean wf_errands_are_running(WfErrands *errands, const char *mailbox, char **problem)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&errands->lock);
+    const Runner *runner = g_hash_table_lookup(errands->runners, mailbox);
+    if (runner && problem)
+        *problem = g_strdup(runner->problem);
+    return runner && runner->running;
+}
