@@ -81,7 +81,7 @@ typedef struct {
     guint rules_omitted;
 
     WfSimilar *similar; /* may be NULL */
-} WfSide;
+} WfFolderExplanation;
 
 /* A command that would correct the verdict. */
 typedef struct {
@@ -99,9 +99,10 @@ typedef struct {
     char *summary; /* one sentence on where it goes */
     GStrv notes;   /* sentences without which the rest would mislead */
     WfMarked *message;
-    WfSide *chosen; /* the guess; NULL if there is none */
-    WfSide *other;  /* the folder asked about, or the runner-up if that is the guess; may be NULL */
-    GArray *fixes;  /* WfFix */
+    WfFolderExplanation *chosen; /* the guess; NULL if there is none */
+    WfFolderExplanation
+        *other;    /* the folder asked about, or the runner-up if that is the guess; may be NULL */
+    GArray *fixes; /* WfFix */
 } WfExplanation;
 
 typedef struct {

@@ -13,4 +13,4 @@ char *wf_helper_main_path(void);
 
 /* A new copy of our environment, for a program that links LAPACKE. Left alone, OpenBLAS starts a
  * spinning thread a core as it loads, and matrices as small as ours only lose by that. */
-GStrv wf_process_environment(void);
+GStrv wf_helper_environment(void);

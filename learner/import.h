@@ -1,9 +1,9 @@
 /* Learning a mailbox from where its mail lies, and catching up with it later. */
 #pragma once
 
-#include "learner/source.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
+#include "learner/source.h"
 
 /* What became of a message that was found in a folder. */
 typedef enum {

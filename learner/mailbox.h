@@ -26,4 +26,4 @@ gboolean wf_mailbox_is_enrolled(const WfMailbox *mailbox);
 gboolean wf_mailbox_is_current(const WfMailbox *mailbox);
 
 /* A change then waits only so long for other writers, and not minutes, before WF_ERROR_BUSY. */
-void wf_mailbox_set_patience(WfMailbox *mailbox, guint seconds);
+void wf_mailbox_set_lock_timeout(WfMailbox *mailbox, guint seconds);

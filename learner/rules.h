@@ -47,4 +47,3 @@ GArray *wf_rules_suggest(WfMailbox *mailbox, const char *folder, guint most, GEr
 
 /* The same as wf_rules_list(), for just the rules that ask for an image concept. */
 GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError **error);
-

@@ -19,13 +19,13 @@ typedef struct {
     guint failed;        /* of those that stay, how many the system would not let us move */
     GPtrArray *messages; /* WfSortedMessage */
     GPtrArray *problems; /* a line of text for each message that could not be read */
-} WfSorted;
+} WfSortReport;
 
 /* Without `move`, it changes nothing. Whether filing is on does not matter. However it is
  * interrupted, each message is in one place or the other, and the next sort, import or undo takes
  * note of those that moved. `progress` may be NULL. */
-WfSorted *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move, WfProgressFunc progress,
-                  GError **error);
+WfSortReport *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move,
+                      WfProgressFunc progress, GError **error);
 
-void wf_sorted_free(WfSorted *sorted);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSorted, wf_sorted_free)
+void wf_sort_report_free(WfSortReport *sorted);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSortReport, wf_sort_report_free)

@@ -1,8 +1,8 @@
 /* Where a message belongs, and why. */
 #pragma once
 
-#include "learner/stamp.h"
 #include "learner/mailbox.h"
+#include "learner/stamp.h"
 
 typedef struct {
     WfStatus status;   /* FILE or SUGGEST with a folder, INBOX without */
@@ -18,4 +18,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVerdict, wf_verdict_free)
 
 /* The verdict as headers. It borrows from both. */
 WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox);
-

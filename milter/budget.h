@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     WfBudget *budget;
     gsize taken;
-} WfShare;
+} WfReservation;
 
 /* FALSE, with nothing taken, if the budget cannot spare that many more bytes. */
-gboolean wf_share_take(WfShare *share, gsize bytes);
+gboolean wf_reservation_take(WfReservation *reservation, gsize bytes);
 
 /* Gives back all that was taken. */
-void wf_share_release(WfShare *share);
+void wf_reservation_release(WfReservation *reservation);

@@ -27,7 +27,7 @@ static struct {
 
 /* What the log says of a message. */
 typedef struct {
-    WfFate fate;
+    WfMilterOutcome outcome;
     guint removed;
     double confidence;
     GError *error;
@@ -114,35 +114,35 @@ static guint remove_forged(SMFICTX *context, GTree *forged)
 }
 
 /* Status comes last, so a conversation that is cut short files nothing. */
-static WfFate add_headers(SMFICTX *context, const GArray *headers, double *confidence)
+static WfMilterOutcome add_headers(SMFICTX *context, const GArray *headers, double *confidence)
 {
     for (guint i = 0; i < headers->len; i++) {
         const WfHeader *header = &g_array_index(headers, WfHeader, i);
         if (smfi_addheader(context, (char *)header->name, header->value) != MI_SUCCESS)
-            return WF_FATE_ERROR;
+            return WF_MILTER_ERROR;
     }
     const WfHeader *last = &g_array_index(headers, WfHeader, headers->len - 1);
     WfStatus status = wf_stamp_parse_status(last->value, confidence);
     if (status == WF_STATUS_FILE)
-        return WF_FATE_FILE;
-    return status == WF_STATUS_SUGGEST ? WF_FATE_SUGGEST : WF_FATE_INBOX;
+        return WF_MILTER_FILE;
+    return status == WF_STATUS_SUGGEST ? WF_MILTER_SUGGEST : WF_MILTER_INBOX;
 }
 
 static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
 {
-    g_autoptr(GBytes) message = wf_incoming_take_message(incoming, &report->fate);
+    g_autoptr(GBytes) message = wf_incoming_take_message(incoming, &report->outcome);
     if (!message)
         return;
     const char *mailbox = wf_incoming_mailbox(incoming);
     g_autoptr(GArray) headers = wf_sorter_judge(filter.sorter, mailbox, message, &report->error);
     if (headers)
-        report->fate = add_headers(context, headers, &report->confidence);
+        report->outcome = add_headers(context, headers, &report->confidence);
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_NO_USER))
-        report->fate = WF_FATE_NOT_ENROLLED;
+        report->outcome = WF_MILTER_NOT_ENROLLED;
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_BUSY))
-        report->fate = WF_FATE_BUSY;
+        report->outcome = WF_MILTER_BUSY;
     else
-        report->fate = WF_FATE_ERROR;
+        report->outcome = WF_MILTER_ERROR;
 }
 
 /* Neither the reason nor the folder is logged: they are the user's own business. */
@@ -152,7 +152,7 @@ static void log_report(SMFICTX *context, const char *mailbox, const Report *repo
     g_autoptr(GString) details = g_string_new(NULL);
     if (mailbox)
         g_string_append_printf(details, ", mailbox=<%s>", mailbox);
-    if (report->fate <= WF_FATE_INBOX)
+    if (report->outcome <= WF_MILTER_INBOX)
         g_string_append_printf(details, ", confidence=%.2f", report->confidence);
     if (report->removed)
         g_string_append_printf(details, ", forged=%u", report->removed);
@@ -160,7 +160,7 @@ static void log_report(SMFICTX *context, const char *mailbox, const Report *repo
     if (report->error)
         g_string_append_printf(details, " (%s)", report->error->message);
     wf_log("%s: outcome=%s%s", queue_id && *queue_id ? queue_id : "NOQUEUE",
-           wf_fate_name(report->fate), details->str);
+           wf_milter_outcome_name(report->outcome), details->str);
 }
 
 static sfsistat on_end(SMFICTX *context)
@@ -171,7 +171,7 @@ static sfsistat on_end(SMFICTX *context)
     judge(context, incoming, &report);
 
     double seconds = g_timer_elapsed(timer, NULL);
-    wf_metrics_count(filter.metrics, report.fate, report.removed, seconds);
+    wf_metrics_count(filter.metrics, report.outcome, report.removed, seconds);
     log_report(context, wf_incoming_mailbox(incoming), &report, seconds);
     g_clear_error(&report.error);
     return forget_message(context);

@@ -15,14 +15,14 @@ struct WfIncoming {
     const WfSettings *settings;
     char *mailbox;
 
-    GString *message; /* NULL once it is known that the message will not be judged, */
-    WfFate why_not;   /* and why */
+    GString *message;        /* NULL once it is known that the message will not be judged, */
+    WfMilterOutcome why_not; /* and why */
     gboolean has_recipient;
     gboolean in_body;
-    WfShare message_share;
+    WfReservation message_share;
 
     GTree *forged; /* keys in lower case; a sender could pick names that collide in a hash table */
-    WfShare forged_share;
+    WfReservation forged_share;
 };
 
 static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
@@ -35,7 +35,7 @@ WfIncoming *wf_incoming_new(const WfSettings *settings, WfBudget *budget)
     WfIncoming *incoming = g_new(WfIncoming, 1);
     *incoming = (WfIncoming){
         .settings = settings,
-        .why_not = WF_FATE_NOT_ENROLLED,
+        .why_not = WF_MILTER_NOT_ENROLLED,
         .message_share = {.budget = budget},
         .forged = g_tree_new_full(compare_names, NULL, g_free, NULL),
         .forged_share = {.budget = budget},
@@ -47,19 +47,19 @@ static void drop_message(WfIncoming *incoming)
 {
     if (incoming->message)
         g_string_free(g_steal_pointer(&incoming->message), TRUE);
-    wf_share_release(&incoming->message_share);
+    wf_reservation_release(&incoming->message_share);
 }
 
 void wf_incoming_free(WfIncoming *incoming)
 {
     drop_message(incoming);
     g_tree_unref(incoming->forged);
-    wf_share_release(&incoming->forged_share);
+    wf_reservation_release(&incoming->forged_share);
     g_free(incoming->mailbox);
     g_free(incoming);
 }
 
-static void give_up(WfIncoming *incoming, WfFate why)
+static void give_up(WfIncoming *incoming, WfMilterOutcome why)
 {
     drop_message(incoming);
     incoming->why_not = why;
@@ -74,7 +74,7 @@ static gboolean may_be_enrolled(const WfSettings *settings, const char *mailbox)
 
 void wf_incoming_add_recipient(WfIncoming *incoming, const char *address)
 {
-    if (incoming->why_not == WF_FATE_SEVERAL_MAILBOXES)
+    if (incoming->why_not == WF_MILTER_SEVERAL_MAILBOXES)
         return;
     g_autofree char *mailbox = wf_address_mailbox(incoming->settings, address, NULL);
     if (!incoming->has_recipient) {
@@ -84,7 +84,7 @@ void wf_incoming_add_recipient(WfIncoming *incoming, const char *address)
         incoming->mailbox = g_steal_pointer(&mailbox);
     } else if (g_strcmp0(mailbox, incoming->mailbox) != 0) {
         g_clear_pointer(&incoming->mailbox, g_free);
-        give_up(incoming, WF_FATE_SEVERAL_MAILBOXES);
+        give_up(incoming, WF_MILTER_SEVERAL_MAILBOXES);
     }
 }
 
@@ -94,10 +94,10 @@ static void keep(WfIncoming *incoming, const char *bytes, gsize length)
     if (!incoming->message)
         return;
     length = MIN(length, WF_MESSAGE_MAX - incoming->message->len);
-    if (wf_share_take(&incoming->message_share, length))
+    if (wf_reservation_take(&incoming->message_share, length))
         g_string_append_len(incoming->message, bytes, (gssize)length);
     else
-        give_up(incoming, WF_FATE_BUSY);
+        give_up(incoming, WF_MILTER_BUSY);
 }
 
 /* The names that mean something are noted whatever else a sender has filled the memory with. */
@@ -112,7 +112,7 @@ static void note_forged(WfIncoming *incoming, const char *name)
     g_autofree char *key = g_strchomp(g_ascii_strdown(name, -1));
     guint count = GPOINTER_TO_UINT(g_tree_lookup(incoming->forged, key));
     if (count > 0 || is_in_use(key) ||
-        wf_share_take(&incoming->forged_share, strlen(key) + NAME_OVERHEAD))
+        wf_reservation_take(&incoming->forged_share, strlen(key) + NAME_OVERHEAD))
         g_tree_insert(incoming->forged, g_steal_pointer(&key), GUINT_TO_POINTER(count + 1));
 }
 
@@ -140,7 +140,7 @@ const char *wf_incoming_mailbox(const WfIncoming *incoming)
     return incoming->mailbox;
 }
 
-GBytes *wf_incoming_take_message(WfIncoming *incoming, WfFate *why_not)
+GBytes *wf_incoming_take_message(WfIncoming *incoming, WfMilterOutcome *why_not)
 {
     wf_incoming_add_body(incoming, "", 0);
     *why_not = incoming->why_not;

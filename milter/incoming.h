@@ -20,7 +20,7 @@ const char *wf_incoming_mailbox(const WfIncoming *incoming);
 
 /* The first WF_MESSAGE_MAX bytes, without the forged headers. If the message is not to be judged,
  * returns NULL and sets `why_not`. Call it once, at the end. */
-GBytes *wf_incoming_take_message(WfIncoming *incoming, WfFate *why_not);
+GBytes *wf_incoming_take_message(WfIncoming *incoming, WfMilterOutcome *why_not);
 
 /* From the name of each forged header to how often it came, as GUINT_TO_POINTER. */
 GTree *wf_incoming_forged(const WfIncoming *incoming);

@@ -1,8 +1,8 @@
 #include "milter/listener.h"
 
 #include "learner/account.h"
-#include "learner/error.h"
 #include "learner/base/settings-defaults.h"
+#include "learner/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,10 +7,11 @@
 static const double bounds[WF_METRICS_BUCKETS] = {0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01,
                                                   0.025,   0.05,   0.1,   0.25,   1,     5};
 
-void wf_metrics_count(WfMetrics *metrics, WfFate fate, guint forged_headers, double seconds)
+void wf_metrics_count(WfMetrics *metrics, WfMilterOutcome outcome, guint forged_headers,
+                      double seconds)
 {
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&metrics->lock);
-    metrics->messages[fate]++;
+    metrics->messages[outcome]++;
     metrics->forged_headers += forged_headers;
     metrics->seconds += seconds;
     for (size_t i = 0; i < WF_METRICS_BUCKETS; i++)
@@ -30,10 +31,10 @@ static char *format(WfMetrics *metrics)
 
     const char *name = "whyfolder_messages_total";
     describe(text, name, "counter", "Messages seen, by what became of them.");
-    for (WfFate fate = 0; fate < WF_FATE_COUNT; fate++) {
-        g_string_append_printf(text, "%s{outcome=\"%s\"} %" PRIu64 "\n", name, wf_fate_name(fate),
-                               metrics->messages[fate]);
-        total += metrics->messages[fate];
+    for (WfMilterOutcome outcome = 0; outcome < WF_MILTER_COUNT; outcome++) {
+        g_string_append_printf(text, "%s{outcome=\"%s\"} %" PRIu64 "\n", name,
+                               wf_milter_outcome_name(outcome), metrics->messages[outcome]);
+        total += metrics->messages[outcome];
     }
 
     name = "whyfolder_forged_headers_total";

@@ -10,13 +10,14 @@
 /* Starts as zeros, in static storage. Safe in any thread. */
 typedef struct {
     GMutex lock;
-    guint64 messages[WF_FATE_COUNT];
+    guint64 messages[WF_MILTER_COUNT];
     guint64 forged_headers;
     guint64 buckets[WF_METRICS_BUCKETS]; /* messages done within each bound */
     double seconds;
 } WfMetrics;
 
-void wf_metrics_count(WfMetrics *metrics, WfFate fate, guint forged_headers, double seconds);
+void wf_metrics_count(WfMetrics *metrics, WfMilterOutcome outcome, guint forged_headers,
+                      double seconds);
 
 /* Replaces the file in one step, as node_exporter's textfile collector asks. */
 gboolean wf_metrics_write(WfMetrics *metrics, const char *path, GError **error);

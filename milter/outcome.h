@@ -2,21 +2,21 @@
 #pragma once
 
 typedef enum {
-    WF_FATE_FILE,
-    WF_FATE_SUGGEST,
-    WF_FATE_INBOX,
+    WF_MILTER_FILE,
+    WF_MILTER_SUGGEST,
+    WF_MILTER_INBOX,
     /* These leave the message without our headers. */
-    WF_FATE_NOT_ENROLLED,
-    WF_FATE_SEVERAL_MAILBOXES,
-    WF_FATE_BUSY,
-    WF_FATE_ERROR,
-    WF_FATE_COUNT
-} WfFate;
+    WF_MILTER_NOT_ENROLLED,
+    WF_MILTER_SEVERAL_MAILBOXES,
+    WF_MILTER_BUSY,
+    WF_MILTER_ERROR,
+    WF_MILTER_COUNT
+} WfMilterOutcome;
 
-static inline const char *wf_fate_name(WfFate fate)
+static inline const char *wf_milter_outcome_name(WfMilterOutcome outcome)
 {
-    static const char *const names[WF_FATE_COUNT] = {
+    static const char *const names[WF_MILTER_COUNT] = {
         "file", "suggest", "inbox", "not-enrolled", "several-mailboxes", "busy", "error",
     };
-    return names[fate];
+    return names[outcome];
 }

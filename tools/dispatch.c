@@ -118,7 +118,7 @@ static gboolean list_family(const WfCommand *const *commands, char **words, guin
 static gboolean run_helper(const char *name, char **argv, GError **error)
 {
     g_autofree char *path = wf_helper_path(name);
-    g_auto(GStrv) environment = wf_process_environment();
+    g_auto(GStrv) environment = wf_helper_environment();
     execve(path, argv, environment);
     if (errno == ENOENT)
         return wf_fail(error, WF_ERROR_CONFIG, "this part of whyfolder is not installed (%s)",

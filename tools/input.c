@@ -1,9 +1,9 @@
 #include "tools/input.h"
 
 #include "learner/lookup.h"
-#include "learner/source.h"
 #include "learner/message.h"
 #include "learner/parallel.h"
+#include "learner/source.h"
 #include "tools/output.h"
 
 #include <errno.h>

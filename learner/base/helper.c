@@ -33,7 +33,7 @@ char *wf_helper_path(const char *name)
     return built ? built : g_build_filename(WF_LIBEXECDIR, name, NULL);
 }
 
-GStrv wf_process_environment(void)
+GStrv wf_helper_environment(void)
 {
     return g_environ_setenv(g_get_environ(), "OPENBLAS_NUM_THREADS", "1", TRUE);
 }

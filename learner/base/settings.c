@@ -1,11 +1,11 @@
 #include "learner/settings.h"
 
 #include "learner/address.h"
-#include "learner/error.h"
 #include "learner/base/settings-defaults.h"
 #include "learner/base/settings-file.h"
-#include "learner/similar.h"
 #include "learner/base/vocabulary.h"
+#include "learner/error.h"
+#include "learner/similar.h"
 
 #include <errno.h>
 #include <string.h>

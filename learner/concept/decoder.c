@@ -48,7 +48,7 @@ gboolean wf_decoder_see(WfDecoder *decoder, GBytes *picture, gint64 deadline, Wf
     if (g_bytes_get_size(picture) > WF_PICTURE_BYTES_MAX)
         return wf_fail(error, WF_ERROR_DATA, "the picture is larger than %d MiB",
                        WF_PICTURE_BYTES_MAX >> 20);
-    WfRequest request = thumbnail ? WF_REQUEST_THUMBNAIL : WF_REQUEST_DESCRIPTOR;
+    WfHelperRequest request = thumbnail ? WF_REQUEST_THUMBNAIL : WF_REQUEST_DESCRIPTOR;
     g_autoptr(GError) failure = NULL;
     if (wf_process_start(&decoder->process, decoder->program, &failure) &&
         wf_frame_send(decoder->process.socket, request, picture, deadline, &failure) &&

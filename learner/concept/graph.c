@@ -120,20 +120,20 @@ typedef struct {
     const WfGraph *graph;
     const guint *members;
     WfMatrix *geodesics;
-} Survey;
+} Scan;
 
-static void survey_row(guint row, G_GNUC_UNUSED guint worker, void *data)
+static void scan_row(guint row, G_GNUC_UNUSED guint worker, void *data)
 {
-    const Survey *survey = data;
-    g_autofree double *distances = wf_graph_distances(survey->graph, &survey->members[row], 1);
+    const Scan *scan = data;
+    g_autofree double *distances = wf_graph_distances(scan->graph, &scan->members[row], 1);
     for (guint column = 0; column < row; column++)
-        WF_CELL(survey->geodesics, row, column) = distances[survey->members[column]];
+        WF_CELL(scan->geodesics, row, column) = distances[scan->members[column]];
 }
 
 WfMatrix *wf_graph_geodesics(const WfGraph *graph, const guint *members, guint count)
 {
     WfMatrix *geodesics = wf_matrix_new(count);
-    wf_parallel_for(count, survey_row, &(Survey){graph, members, geodesics});
+    wf_parallel_for(count, scan_row, &(Scan){graph, members, geodesics});
     double longest = 0;
     for (gsize i = 0; i < (gsize)count * count; i++)
         if (isfinite(geodesics->cells[i]))

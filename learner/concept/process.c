@@ -38,7 +38,7 @@ gboolean wf_process_start(WfProcess *process, const char *program, GError **erro
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return wf_fail_errno(error, errno, "cannot make a socket for %s", program);
     char *arguments[] = {(char *)program, NULL};
-    g_auto(GStrv) environment = wf_process_environment();
+    g_auto(GStrv) environment = wf_helper_environment();
     GSpawnFlags flags =
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
     g_autoptr(GError) failure = NULL;
@@ -54,9 +54,8 @@ gboolean wf_process_start(WfProcess *process, const char *program, GError **erro
     return TRUE;
 }
 
-
-GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
-                       GError **error)
+GBytes *wf_process_ask(WfProcess *process, const char *program, WfHelperRequest request,
+                       GBytes *content, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + WF_PROCESS_SECONDS_MAX * G_TIME_SPAN_SECOND;
     GBytes *reply = NULL;

@@ -19,5 +19,5 @@ void wf_process_stop(WfProcess *process);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfProcess, wf_process_stop)
 
 /* Starts the program if need be, makes one request, and ends the process. Returns the reply. */
-GBytes *wf_process_ask(WfProcess *process, const char *program, WfRequest request, GBytes *content,
-                       GError **error);
+GBytes *wf_process_ask(WfProcess *process, const char *program, WfHelperRequest request,
+                       GBytes *content, GError **error);

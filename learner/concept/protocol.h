@@ -20,7 +20,7 @@ typedef enum {
     WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfSeen */
     WF_REQUEST_SHEET,      /* a WF_SHEET_TYPE, only as the first request; the reply is a PNG */
     WF_REQUEST_TRAINING,   /* for the trainer: a WfConcept with its scorer and references */
-} WfRequest;
+} WfHelperRequest;
 
 /* A refusal is a number and no words, so a decoder that was taken over has no say in any log. */
 typedef enum {
@@ -33,7 +33,7 @@ typedef enum {
 } WfReply;
 
 typedef struct {
-    guint32 kind; /* WfRequest or WfReply */
+    guint32 kind; /* WfHelperRequest or WfReply */
     guint32 length;
 } WfFrame;
 

@@ -32,7 +32,7 @@ void wf_constraints_solve(WfSnapshot *snapshot)
 {
     if (snapshot->model->method != &wf_method_bayes)
         return;
-    const GArray *keywords = wf_snapshot_advice(snapshot)->keywords;
+    const GArray *keywords = wf_snapshot_user_rules(snapshot)->keywords;
     g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(WfWish));
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);

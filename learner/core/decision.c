@@ -1,10 +1,10 @@
 #include "learner/core/decision.h"
 
 #include "learner/core/targets.h"
-#include "learner/mail/dmarc.h"
 #include "learner/error.h"
-#include "learner/message.h"
 #include "learner/image/match.h"
+#include "learner/mail/dmarc.h"
+#include "learner/message.h"
 
 static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
 {
@@ -24,7 +24,7 @@ static gboolean decide_by_user(WfSnapshot *snapshot, WfDecision *decision)
 
 static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
 {
-    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
+    const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
     for (guint i = 0; i < rules->len; i++) {
         const WfRule *rule = &g_array_index(rules, WfRule, i);
         if (wf_rule_matches(rule, decision->document)) {
@@ -38,7 +38,7 @@ static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
 
 static gboolean decide_by_habit(WfSnapshot *snapshot, WfDecision *decision)
 {
-    WfHabit habit = decision->opinion->habit;
+    WfHabit habit = decision->prediction->habit;
     if (habit.kind == WF_HABIT_NONE || !wf_folders_get(snapshot->folders, habit.folder))
         return FALSE;
     double confidence = wf_model_habit_confidence(snapshot->model, habit.kind);
@@ -51,9 +51,9 @@ static gboolean decide_by_habit(WfSnapshot *snapshot, WfDecision *decision)
 
 static gboolean decide_by_method(WfSnapshot *snapshot, WfDecision *decision)
 {
-    const WfOpinion *opinion = decision->opinion;
-    return wf_folders_get(snapshot->folders, opinion->guess) &&
-           choose(decision, WF_CAUSE_METHOD, opinion->guess, opinion->confidence);
+    const WfPrediction *prediction = decision->prediction;
+    return wf_folders_get(snapshot->folders, prediction->guess) &&
+           choose(decision, WF_CAUSE_METHOD, prediction->guess, prediction->confidence);
 }
 
 static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
@@ -63,8 +63,8 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
         return WF_DOUBT_TOO_LITTLE_MAIL;
 
     gboolean users_word = decision->cause == WF_CAUSE_USER || decision->cause == WF_CAUSE_RULE;
-    if (!users_word &&
-        wf_habit_is_suspended(&decision->opinion->trails, decision->guess, &decision->such_mail))
+    if (!users_word && wf_habit_is_suspended(&decision->prediction->histories, decision->guess,
+                                             &decision->such_mail))
         return WF_DOUBT_TAKEN_BACK;
     if (decision->cause == WF_CAUSE_METHOD && decision->confidence < snapshot->options.threshold)
         return WF_DOUBT_UNSURE;
@@ -105,13 +105,13 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
     decision->document->pictures_unseen =
         decision->look_failed && (!decision->sightings || decision->sightings->len == 0);
     decision->features = wf_features_extract(decision->document);
-    WfTies ties = wf_ties_of(decision->document);
-    decision->opinion =
-        wf_model_consider(snapshot->model, decision->features, &ties, digest->references[0] != NULL,
-                          wf_folders_limit(snapshot->folders));
-    decision->steering =
-        wf_steering_find(wf_snapshot_advice(snapshot), decision->document, decision->features);
-    wf_steering_apply(&decision->steering, snapshot->model, decision->opinion);
+    WfFilingKeys filing_keys = wf_filing_keys_of(decision->document);
+    decision->prediction =
+        wf_model_consider(snapshot->model, decision->features, &filing_keys,
+                          digest->references[0] != NULL, wf_folders_limit(snapshot->folders));
+    decision->keyword_scores = wf_keyword_scores_find(wf_snapshot_user_rules(snapshot),
+                                                      decision->document, decision->features);
+    wf_keyword_scores_apply(&decision->keyword_scores, snapshot->model, decision->prediction);
 
     gboolean decided = (mode == WF_DECIDE_AS_KNOWN && decide_by_user(snapshot, decision)) ||
                        decide_by_rule(snapshot, decision) || decide_by_habit(snapshot, decision) ||
@@ -130,8 +130,8 @@ void wf_decision_free(WfDecision *decision)
 {
     if (!decision)
         return;
-    wf_steering_clear(&decision->steering);
-    wf_opinion_free(decision->opinion);
+    wf_keyword_scores_clear(&decision->keyword_scores);
+    wf_prediction_free(decision->prediction);
     g_array_unref(decision->features);
     wf_document_free(decision->document);
     g_clear_pointer(&decision->sightings, g_array_unref);

@@ -26,9 +26,9 @@ typedef struct {
     WfDocument *document;
     GArray *sightings; /* WfSighting; NULL when no picture was looked at */
     gboolean look_failed;
-    GArray *features;   /* WfFeature */
-    WfOpinion *opinion; /* with the keywords applied */
-    WfSteering steering;
+    GArray *features;         /* WfFeature */
+    WfPrediction *prediction; /* with the keywords applied */
+    WfKeywordScores keyword_scores;
 
     WfCause cause;
     guint32 guess; /* WF_NO_FOLDER with no cause */
@@ -36,8 +36,8 @@ typedef struct {
     const WfRule *rule; /* with WF_CAUSE_RULE */
     guint rule_number;  /* likewise; from 1 */
     WfDoubt doubt;
-    WfHold hold;     /* with WF_DOUBT_HELD */
-    WfTie such_mail; /* with WF_DOUBT_TAKEN_BACK */
+    WfHold hold;               /* with WF_DOUBT_HELD */
+    WfFilingKeyKind such_mail; /* with WF_DOUBT_TAKEN_BACK */
 } WfDecision;
 
 typedef enum {
@@ -54,11 +54,12 @@ void wf_decision_free(WfDecision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecision, wf_decision_free)
 
 /* What a feature adds to a folder's score, after the user's keywords. The score is exactly
- * wf_model_base(), these shares and wf_steering_bonus() together. */
+ * wf_model_base(), these shares and wf_keyword_scores_bonus() together. */
 static inline double wf_decision_share(const WfModel *model, const WfDecision *decision,
                                        guint feature, guint32 folder)
 {
-    return wf_steering_share(&decision->steering, model, decision->opinion, feature, folder);
+    return wf_keyword_scores_share(&decision->keyword_scores, model, decision->prediction, feature,
+                                   folder);
 }
 
 /* Where the message goes: WF_INBOX_ID unless the guess is beyond doubt. */

@@ -28,33 +28,34 @@ static void clear_hit(void *data)
     g_clear_pointer(&hit->corrections, g_array_unref);
 }
 
-static WfKeywordHit *hit_at(const WfSteering *steering, guint i)
+static WfKeywordHit *hit_at(const WfKeywordScores *keyword_scores, guint i)
 {
-    return &g_array_index(steering->hits, WfKeywordHit, i);
+    return &g_array_index(keyword_scores->hits, WfKeywordHit, i);
 }
 
-WfSteering wf_steering_find(const WfAdvice *advice, const WfDocument *document,
-                            const GArray *features)
+WfKeywordScores wf_keyword_scores_find(const WfUserRules *user_rules, const WfDocument *document,
+                                       const GArray *features)
 {
-    WfSteering steering = {g_array_new(FALSE, FALSE, sizeof(WfKeywordHit)), WF_NO_FOLDER};
-    g_array_set_clear_func(steering.hits, clear_hit);
+    WfKeywordScores keyword_scores = {g_array_new(FALSE, FALSE, sizeof(WfKeywordHit)),
+                                      WF_NO_FOLDER};
+    g_array_set_clear_func(keyword_scores.hits, clear_hit);
     g_autoptr(GArray) spans = NULL;
-    for (guint i = 0; i < advice->keywords->len; i++) {
-        WfKeywordHit hit = {.keyword = &g_array_index(advice->keywords, WfKeyword, i)};
+    for (guint i = 0; i < user_rules->keywords->len; i++) {
+        WfKeywordHit hit = {.keyword = &g_array_index(user_rules->keywords, WfKeyword, i)};
         if (!spans)
             spans = g_array_new(FALSE, FALSE, sizeof(WfSpan));
         if (!wf_term_match(hit.keyword->term, document, spans))
             continue;
         hit.spans = g_steal_pointer(&spans);
         hit.features = wf_term_cover(hit.keyword->term, hit.spans, document, features);
-        g_array_append_val(steering.hits, hit);
+        g_array_append_val(keyword_scores.hits, hit);
     }
-    return steering;
+    return keyword_scores;
 }
 
-void wf_steering_clear(WfSteering *steering)
+void wf_keyword_scores_clear(WfKeywordScores *keyword_scores)
 {
-    g_clear_pointer(&steering->hits, g_array_unref);
+    g_clear_pointer(&keyword_scores->hits, g_array_unref);
 }
 
 static gboolean habit_rests_on(WfHabitKind habit, WfFeatureKind kind)
@@ -65,29 +66,30 @@ static gboolean habit_rests_on(WfHabitKind habit, WfFeatureKind kind)
 }
 
 /* The rest of the vector is not scaled up, so every other share stays as it was. */
-static void mask_feature(WfOpinion *opinion, guint feature)
+static void mask_feature(WfPrediction *prediction, guint feature)
 {
-    WfVector *vector = opinion->vector;
+    WfVector *vector = prediction->vector;
     if (vector->rows[feature]->examples == 0)
         vector->unseen = fmax(0, vector->unseen - pow(vector->values[feature], 2));
     vector->values[feature] = 0;
-    if (habit_rests_on(opinion->habit.kind, wf_feature_kind(vector->rows[feature]->key)))
-        opinion->habit = (WfHabit){WF_HABIT_NONE, WF_NO_FOLDER};
+    if (habit_rests_on(prediction->habit.kind, wf_feature_kind(vector->rows[feature]->key)))
+        prediction->habit = (WfHabit){WF_HABIT_NONE, WF_NO_FOLDER};
 }
 
-void wf_steering_mask(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+void wf_keyword_scores_mask(const WfKeywordScores *keyword_scores, const WfModel *model,
+                            WfPrediction *prediction)
 {
     gboolean masked = FALSE;
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(keyword_scores, i);
         if (hit->keyword->emphasis != WF_EMPHASIS_IGNORED)
             continue;
         for (guint k = 0; k < hit->features->len; k++)
-            mask_feature(opinion, g_array_index(hit->features, guint, k));
+            mask_feature(prediction, g_array_index(hit->features, guint, k));
         masked = TRUE;
     }
     if (masked)
-        wf_model_score(model, opinion);
+        wf_model_score(model, prediction);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -96,11 +98,12 @@ static int compare_places(const void *a, const void *b)
 }
 
 /* Of the keywords that weaken a feature for a folder, the first that weakens it most; or NULL. */
-static const WfKeywordHit *weakener(const WfSteering *steering, guint feature, guint32 folder)
+static const WfKeywordHit *weakener(const WfKeywordScores *keyword_scores, guint feature,
+                                    guint32 folder)
 {
     const WfKeywordHit *found = NULL;
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(keyword_scores, i);
         WfEmphasis least = found ? found->keyword->emphasis : WF_EMPHASIS_NONE;
         if (hit->keyword->folder == folder && hit->keyword->emphasis < least &&
             g_array_binary_search(hit->features, &feature, compare_places, NULL))
@@ -110,52 +113,55 @@ static const WfKeywordHit *weakener(const WfSteering *steering, guint feature, g
 }
 
 /* What already counts against the folder is left alone: less of it would raise the score. */
-double wf_steering_share(const WfSteering *steering, const WfModel *model, const WfOpinion *opinion,
-                         guint feature, guint32 folder)
+double wf_keyword_scores_share(const WfKeywordScores *keyword_scores, const WfModel *model,
+                               const WfPrediction *prediction, guint feature, guint32 folder)
 {
-    double share = wf_model_share(model, opinion, feature, folder);
-    const WfKeywordHit *hit = share > 0 ? weakener(steering, feature, folder) : NULL;
+    double share = wf_model_share(model, prediction, feature, folder);
+    const WfKeywordHit *hit = share > 0 ? weakener(keyword_scores, feature, folder) : NULL;
     return hit ? share * effects[hit->keyword->emphasis].kept : share;
 }
 
-static void weaken(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+static void weaken(const WfKeywordScores *keyword_scores, const WfModel *model,
+                   WfPrediction *prediction)
 {
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(keyword_scores, i);
         guint32 folder = hit->keyword->folder;
-        if (folder == WF_NO_FOLDER || !isfinite(opinion->scores[folder]))
+        if (folder == WF_NO_FOLDER || !isfinite(prediction->scores[folder]))
             continue;
         for (guint k = 0; k < hit->features->len; k++) {
             guint feature = g_array_index(hit->features, guint, k);
-            if (weakener(steering, feature, folder) == hit)
-                opinion->scores[folder] +=
-                    wf_steering_share(steering, model, opinion, feature, folder) -
-                    wf_model_share(model, opinion, feature, folder);
+            if (weakener(keyword_scores, feature, folder) == hit)
+                prediction->scores[folder] +=
+                    wf_keyword_scores_share(keyword_scores, model, prediction, feature, folder) -
+                    wf_model_share(model, prediction, feature, folder);
         }
     }
 }
 
 /* A folder without mail joins the race when a keyword speaks for it. */
-static void admit_folders(const WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+static void admit_folders(const WfKeywordScores *keyword_scores, const WfModel *model,
+                          WfPrediction *prediction)
 {
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeyword *keyword = hit_at(steering, i)->keyword;
-        if (!wf_keyword_is_for(keyword) || isfinite(opinion->scores[keyword->folder]))
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(keyword_scores, i)->keyword;
+        if (!wf_keyword_is_for(keyword) || isfinite(prediction->scores[keyword->folder]))
             continue;
-        double *score = &opinion->scores[keyword->folder];
-        *score = wf_model_base(model, opinion, keyword->folder);
-        for (guint k = 0; k < opinion->vector->features->len; k++)
-            *score += wf_model_share(model, opinion, k, keyword->folder);
+        double *score = &prediction->scores[keyword->folder];
+        *score = wf_model_base(model, prediction, keyword->folder);
+        for (guint k = 0; k < prediction->vector->features->len; k++)
+            *score += wf_model_share(model, prediction, k, keyword->folder);
     }
 }
 
 /* Keywords for several folders may share one word, whose weight must be corrected only once: by the
  * folder's own keyword, else by the first. */
-static const WfKeywordHit *corrector(const WfSteering *steering, guint64 key, guint32 folder)
+static const WfKeywordHit *corrector(const WfKeywordScores *keyword_scores, guint64 key,
+                                     guint32 folder)
 {
     const WfKeywordHit *first = NULL;
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeywordHit *hit = hit_at(keyword_scores, i);
         if (!wf_keyword_is_for(hit->keyword) || wf_keyword_key(hit->keyword) != key)
             continue;
         if (hit->keyword->folder == folder)
@@ -165,19 +171,20 @@ static const WfKeywordHit *corrector(const WfSteering *steering, guint64 key, gu
     return first;
 }
 
-static void add_corrections(WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+static void add_corrections(WfKeywordScores *keyword_scores, const WfModel *model,
+                            WfPrediction *prediction)
 {
-    for (guint i = 0; i < steering->hits->len; i++) {
-        WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(keyword_scores, i);
         if (!wf_keyword_is_for(hit->keyword))
             continue;
         guint64 key = wf_keyword_key(hit->keyword);
         hit->corrections = wf_bayes_corrections(model->txn, key);
         for (guint k = hit->corrections->len; k-- > 0;) {
             WfCorrection correction = g_array_index(hit->corrections, WfCorrection, k);
-            if (correction.folder < opinion->limit &&
-                corrector(steering, key, correction.folder) == hit)
-                opinion->scores[correction.folder] += correction.change;
+            if (correction.folder < prediction->limit &&
+                corrector(keyword_scores, key, correction.folder) == hit)
+                prediction->scores[correction.folder] += correction.change;
             else
                 g_array_remove_index_fast(hit->corrections, k);
         }
@@ -187,22 +194,23 @@ static void add_corrections(WfSteering *steering, const WfModel *model, WfOpinio
 
 /* A folder's keywords tend to come together, so n of them add sqrt(n) times as much as one. It does
  * not matter how often a sender repeats one. `sign` picks those for or those against. */
-static void add_bonuses(WfSteering *steering, const WfModel *model, WfOpinion *opinion, int sign)
+static void add_bonuses(WfKeywordScores *keyword_scores, const WfModel *model,
+                        WfPrediction *prediction, int sign)
 {
-    g_autofree double *squares = g_new0(double, opinion->limit);
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+    g_autofree double *squares = g_new0(double, prediction->limit);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(keyword_scores, i)->keyword;
         if (sign * effects[keyword->emphasis].bonus > 0)
             squares[keyword->folder] += pow(effects[keyword->emphasis].bonus, 2);
     }
-    for (guint i = 0; i < steering->hits->len; i++) {
-        WfKeywordHit *hit = hit_at(steering, i);
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(keyword_scores, i);
         double alone = effects[hit->keyword->emphasis].bonus;
         if (sign * alone <= 0)
             continue;
         hit->bonus =
             sign * model->method->unit * alone * alone / sqrt(squares[hit->keyword->folder]);
-        opinion->scores[hit->keyword->folder] += hit->bonus;
+        prediction->scores[hit->keyword->folder] += hit->bonus;
     }
 }
 
@@ -214,18 +222,18 @@ double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder)
     return hit->keyword->folder == folder ? hit->bonus : 0;
 }
 
-double wf_steering_bonus(const WfSteering *steering, guint32 folder)
+double wf_keyword_scores_bonus(const WfKeywordScores *keyword_scores, guint32 folder)
 {
     double bonus = 0;
-    for (guint i = 0; i < steering->hits->len; i++)
-        bonus += wf_keyword_hit_bonus(hit_at(steering, i), folder);
+    for (guint i = 0; i < keyword_scores->hits->len; i++)
+        bonus += wf_keyword_hit_bonus(hit_at(keyword_scores, i), folder);
     return bonus;
 }
 
 static guint64 record_key(const WfKeyword *keyword)
 {
     const char *text = wf_term_text(keyword->term);
-    return wf_hash(keyword->folder, text, strlen(text));
+    return wf_hash_text(keyword->folder, text);
 }
 
 static WfRecord record_of(WfTxn *txn, const WfKeyword *keyword)
@@ -248,10 +256,10 @@ void wf_keyword_grade(WfTxn *txn, const WfKeyword *keyword, guint32 folder)
     wf_txn_put(txn, WF_TABLE_KEYWORD_RECORDS, WF_SLICE(key), WF_SLICE(record));
 }
 
-void wf_steering_grade(const WfSteering *steering, WfTxn *txn, guint32 folder)
+void wf_keyword_scores_grade(const WfKeywordScores *keyword_scores, WfTxn *txn, guint32 folder)
 {
-    for (guint i = 0; i < steering->hits->len; i++)
-        wf_keyword_grade(txn, hit_at(steering, i)->keyword, folder);
+    for (guint i = 0; i < keyword_scores->hits->len; i++)
+        wf_keyword_grade(txn, hit_at(keyword_scores, i)->keyword, folder);
 }
 
 void wf_keyword_forget_record(WfTxn *txn, const WfKeyword *keyword)
@@ -262,11 +270,11 @@ void wf_keyword_forget_record(WfTxn *txn, const WfKeyword *keyword)
 
 /* How often the best of the folder's matching keywords has been right, by Laplace's rule; 0 if it
  * has none. */
-static double best_record(const WfSteering *steering, WfTxn *txn, guint32 folder)
+static double best_record(const WfKeywordScores *keyword_scores, WfTxn *txn, guint32 folder)
 {
     double best = 0;
-    for (guint i = 0; i < steering->hits->len; i++) {
-        const WfKeyword *keyword = hit_at(steering, i)->keyword;
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        const WfKeyword *keyword = hit_at(keyword_scores, i)->keyword;
         if (keyword->folder != folder || !wf_keyword_is_for(keyword))
             continue;
         WfRecord record = record_of(txn, keyword);
@@ -275,29 +283,30 @@ static double best_record(const WfSteering *steering, WfTxn *txn, guint32 folder
     return best;
 }
 
-void wf_steering_apply(WfSteering *steering, const WfModel *model, WfOpinion *opinion)
+void wf_keyword_scores_apply(WfKeywordScores *keyword_scores, const WfModel *model,
+                             WfPrediction *prediction)
 {
-    if (steering->hits->len == 0)
+    if (keyword_scores->hits->len == 0)
         return;
-    wf_steering_mask(steering, model, opinion);
-    guint32 learned_guess = opinion->guess;
-    double learned_confidence = opinion->confidence;
+    wf_keyword_scores_mask(keyword_scores, model, prediction);
+    guint32 learned_guess = prediction->guess;
+    double learned_confidence = prediction->confidence;
 
-    admit_folders(steering, model, opinion);
-    weaken(steering, model, opinion);
+    admit_folders(keyword_scores, model, prediction);
+    weaken(keyword_scores, model, prediction);
     if (model->method == &wf_method_bayes)
-        add_corrections(steering, model, opinion);
+        add_corrections(keyword_scores, model, prediction);
     else
-        add_bonuses(steering, model, opinion, 1);
-    add_bonuses(steering, model, opinion, -1);
-    wf_model_conclude(model, opinion);
-    steering->overturned = opinion->guess == learned_guess ? WF_NO_FOLDER : learned_guess;
+        add_bonuses(keyword_scores, model, prediction, 1);
+    add_bonuses(keyword_scores, model, prediction, -1);
+    wf_model_conclude(model, prediction);
+    keyword_scores->overturned = prediction->guess == learned_guess ? WF_NO_FOLDER : learned_guess;
 
     /* Confidence is calibrated on learned margins, and one that keywords widened proves less:
      * people are often wrong. So they may raise it only as far as they have been right in this
      * mailbox. A guess that they put in another's place starts from what that one left over. */
     double without =
-        opinion->guess == learned_guess ? learned_confidence : fmin(0.5, 1 - learned_confidence);
-    double earned = fmax(without, best_record(steering, model->txn, opinion->guess));
-    opinion->confidence = fmin(opinion->confidence, earned);
+        prediction->guess == learned_guess ? learned_confidence : fmin(0.5, 1 - learned_confidence);
+    double earned = fmax(without, best_record(keyword_scores, model->txn, prediction->guess));
+    prediction->confidence = fmin(prediction->confidence, earned);
 }

@@ -45,7 +45,7 @@ gboolean wf_mailbox_is_current(const WfMailbox *mailbox)
     return wf_store_is_current(mailbox->store);
 }
 
-void wf_mailbox_set_patience(WfMailbox *mailbox, guint seconds)
+void wf_mailbox_set_lock_timeout(WfMailbox *mailbox, guint seconds)
 {
-    wf_store_set_patience(mailbox->store, seconds);
+    wf_store_set_lock_timeout(mailbox->store, seconds);
 }

@@ -67,30 +67,31 @@ gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFun
 
 static void match_rules(const WfDocument *document, guint place, void *data)
 {
-    WfCensus *census = data;
-    for (guint i = 0; i < census->rules->len; i++)
-        census->matches[(gsize)place * census->rules->len + i] =
-            wf_rule_matches(&g_array_index(census->rules, WfRule, i), document);
+    WfMatchCounts *matches = data;
+    for (guint i = 0; i < matches->rules->len; i++)
+        matches->matches[(gsize)place * matches->rules->len + i] =
+            wf_rule_matches(&g_array_index(matches->rules, WfRule, i), document);
 }
 
-WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error)
+WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, guint most,
+                                   GError **error)
 {
-    g_autoptr(WfCensus) census = g_new(WfCensus, 1);
-    census->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
-    census->rules = rules;
-    census->matches = g_malloc0_n(census->sorted->len, rules->len);
-    if (!wf_sorted_visit(snapshot, census->sorted, match_rules, census, error))
+    g_autoptr(WfMatchCounts) matches = g_new(WfMatchCounts, 1);
+    matches->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
+    matches->rules = rules;
+    matches->matches = g_malloc0_n(matches->sorted->len, rules->len);
+    if (!wf_sorted_visit(snapshot, matches->sorted, match_rules, matches, error))
         return NULL;
-    return g_steal_pointer(&census);
+    return g_steal_pointer(&matches);
 }
 
-void wf_census_free(WfCensus *census)
+void wf_match_counts_free(WfMatchCounts *matches)
 {
-    if (!census)
+    if (!matches)
         return;
-    g_array_unref(census->sorted);
-    g_free(census->matches);
-    g_free(census);
+    g_array_unref(matches->sorted);
+    g_free(matches->matches);
+    g_free(matches);
 }
 
 static gboolean looks_at_pictures(const WfRule *rule)
@@ -101,16 +102,17 @@ static gboolean looks_at_pictures(const WfRule *rule)
     return FALSE;
 }
 
-WfTrackRecord wf_census_record(const WfCensus *census, guint rule, const WfFolders *folders)
+WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
+                                     const WfFolders *folders)
 {
     g_autofree guint *counts = g_new0(guint, wf_folders_limit(folders));
-    guint32 own = g_array_index(census->rules, WfRule, rule).folder;
+    guint32 own = g_array_index(matches->rules, WfRule, rule).folder;
     guint32 rival = WF_NO_FOLDER;
     WfTrackRecord record = {.unknown =
-                                looks_at_pictures(&g_array_index(census->rules, WfRule, rule))};
-    for (guint i = 0; !record.unknown && i < census->sorted->len; i++) {
-        guint32 folder = g_array_index(census->sorted, WfSorted, i).folder;
-        if (!wf_census_matches(census, i, rule))
+                                looks_at_pictures(&g_array_index(matches->rules, WfRule, rule))};
+    for (guint i = 0; !record.unknown && i < matches->sorted->len; i++) {
+        guint32 folder = g_array_index(matches->sorted, WfSorted, i).folder;
+        if (!wf_match_counts_has(matches, i, rule))
             continue;
         record.matched++;
         if (folder == own) {
@@ -124,12 +126,12 @@ WfTrackRecord wf_census_record(const WfCensus *census, guint rule, const WfFolde
     return record;
 }
 
-static void regrade(const WfCensus *census, guint rule, const WfKeyword *keyword, WfTxn *txn)
+static void regrade(const WfMatchCounts *matches, guint rule, const WfKeyword *keyword, WfTxn *txn)
 {
     wf_keyword_forget_record(txn, keyword);
-    for (guint i = census->sorted->len; i-- > 0;)
-        if (wf_census_matches(census, i, rule))
-            wf_keyword_grade(txn, keyword, g_array_index(census->sorted, WfSorted, i).folder);
+    for (guint i = matches->sorted->len; i-- > 0;)
+        if (wf_match_counts_has(matches, i, rule))
+            wf_keyword_grade(txn, keyword, g_array_index(matches->sorted, WfSorted, i).folder);
 }
 
 static void clear_record(void *record)
@@ -137,7 +139,7 @@ static void clear_record(void *record)
     g_free(((WfTrackRecord *)record)->rival);
 }
 
-GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error)
+GArray *wf_match_counts_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error)
 {
     g_autoptr(GArray) rules = wf_rules_new();
     for (guint i = 0; i < keywords->len; i++) {
@@ -146,15 +148,16 @@ GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GErr
         g_ptr_array_add(rule.terms, keyword->term);
         g_array_append_val(rules, rule);
     }
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
-    if (!census)
+    g_autoptr(WfMatchCounts) matches =
+        wf_match_counts_new(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
+    if (!matches)
         return NULL;
     GArray *records = g_array_new(FALSE, FALSE, sizeof(WfTrackRecord));
     g_array_set_clear_func(records, clear_record);
     for (guint i = 0; i < keywords->len; i++) {
-        WfTrackRecord record = wf_census_record(census, i, snapshot->folders);
+        WfTrackRecord record = wf_match_counts_record(matches, i, snapshot->folders);
         g_array_append_val(records, record);
-        regrade(census, i, &g_array_index(keywords, WfKeyword, i), snapshot->txn);
+        regrade(matches, i, &g_array_index(keywords, WfKeyword, i), snapshot->txn);
     }
     return records;
 }

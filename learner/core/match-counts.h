@@ -21,20 +21,23 @@ typedef struct {
     GArray *sorted;
     const GArray *rules; /* WfRule; borrowed */
     guint8 *matches;     /* for each message, for each rule */
-} WfCensus;
+} WfMatchCounts;
 
-WfCensus *wf_census_take(WfSnapshot *snapshot, const GArray *rules, guint most, GError **error);
-void wf_census_free(WfCensus *census);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCensus, wf_census_free)
+WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, guint most,
+                                   GError **error);
+void wf_match_counts_free(WfMatchCounts *matches);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfMatchCounts, wf_match_counts_free)
 
-static inline gboolean wf_census_matches(const WfCensus *census, guint message, guint rule)
+static inline gboolean wf_match_counts_has(const WfMatchCounts *matches, guint message, guint rule)
 {
-    return census->matches[(gsize)message * census->rules->len + rule];
+    return matches->matches[(gsize)message * matches->rules->len + rule];
 }
 
 /* The caller frees its `rival`. */
-WfTrackRecord wf_census_record(const WfCensus *census, guint rule, const WfFolders *folders);
+WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
+                                     const WfFolders *folders);
 
-/* A census in which each of these WfKeyword stands as a rule with one term. It also counts afresh
- * the records that keywords earn their confidence by. Returns a new array of WfTrackRecord. */
-GArray *wf_census_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error);
+/* A count of matches in which each of these WfKeyword stands as a rule with one term. It also
+ * counts afresh the records that keywords earn their confidence by. Returns a new array of
+ * WfTrackRecord. */
+GArray *wf_match_counts_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error);

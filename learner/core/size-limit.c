@@ -49,12 +49,12 @@ static void mark_copies(WfTxn *txn, GHashTable *dropped)
     WfSlice value;
     WfId id;
     while (wf_cursor_next(cursor, &key, &value))
-        if (!wf_bound_dropped(value) && wf_txn_unpack(txn, value, &id, sizeof id) &&
+        if (!wf_size_limit_dropped(value) && wf_txn_unpack(txn, value, &id, sizeof id) &&
             g_hash_table_contains(dropped, &id))
             wf_txn_put(txn, WF_TABLE_COPIES, key, wf_slice_text(""));
 }
 
-void wf_bound_enforce(WfSnapshot *snapshot, GPtrArray *examples)
+void wf_size_limit_enforce(WfSnapshot *snapshot, GPtrArray *examples)
 {
     guint most = snapshot->settings->max_messages;
     if ((examples ? examples->len : wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES)) <= most)

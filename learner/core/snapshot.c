@@ -1,7 +1,7 @@
 #include "learner/core/snapshot.h"
 
-#include "learner/core/user-rules.h"
 #include "learner/core/mailbox-private.h"
+#include "learner/core/user-rules.h"
 
 /* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */
 #define ROWS_KEPT 50000
@@ -9,7 +9,7 @@
 static void unload(WfSnapshot *snapshot)
 {
     wf_options_clear(&snapshot->options);
-    g_clear_pointer(&snapshot->advice, wf_advice_free);
+    g_clear_pointer(&snapshot->user_rules, wf_user_rules_free);
     g_clear_pointer(&snapshot->folders, wf_folders_free);
     g_clear_pointer(&snapshot->model, wf_model_free);
 }
@@ -23,7 +23,7 @@ gboolean wf_snapshot_use_language(WfSnapshot *snapshot, const char *name, GError
 {
     if (snapshot->language && g_str_equal(wf_language_name(snapshot->language), name))
         return TRUE;
-    g_clear_pointer(&snapshot->advice, wf_advice_free);
+    g_clear_pointer(&snapshot->user_rules, wf_user_rules_free);
     wf_language_free(snapshot->language);
     snapshot->language = wf_language_new(name, error);
     return snapshot->language != NULL;

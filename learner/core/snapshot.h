@@ -10,12 +10,12 @@
 
 /* When the model is made again from all the examples, and not just added to. */
 typedef enum {
-    WF_REPLAY_NEVER, /* unless its recipe has changed */
+    WF_REPLAY_NEVER, /* unless its settings hash has changed */
     WF_REPLAY_IF_DISORDERED,
     WF_REPLAY_ALWAYS,
 } WfReplay;
 
-typedef struct WfAdvice WfAdvice;
+typedef struct WfUserRules WfUserRules;
 
 typedef struct {
     const WfSettings *settings;
@@ -24,9 +24,9 @@ typedef struct {
     WfOptions options;
     WfFolders *folders;
     WfModel *model;
-    WfLanguage *language; /* the model's */
-    WfAdvice *advice;     /* see advice.h */
-    WfDecoder *decoder;   /* NULL until a picture is looked at */
+    WfLanguage *language;    /* the model's */
+    WfUserRules *user_rules; /* see keywords and rules.h */
+    WfDecoder *decoder;      /* NULL until a picture is looked at */
 
     /* What the model has yet to catch up with (training.h). */
     GArray *relabelled; /* WfId */

@@ -11,13 +11,13 @@
 typedef struct {
     WfDigest *digest;
     GArray *features;
-    WfTies ties;
-    WfSteering steering;
+    WfFilingKeys filing_keys;
+    WfKeywordScores keyword_scores;
 } Prepared;
 
 typedef struct {
     GPtrArray *languages; /* one for each worker */
-    const WfAdvice *advice;
+    const WfUserRules *user_rules;
     Prepared items[BATCH];
 } Batch;
 
@@ -30,27 +30,28 @@ static void prepare(guint item, guint worker, void *data)
     g_autoptr(WfDocument) document =
         wf_document_new(prepared->digest, g_ptr_array_index(batch->languages, worker));
     prepared->features = wf_features_extract(document);
-    prepared->ties = wf_ties_of(document);
-    prepared->steering = wf_steering_find(batch->advice, document, prepared->features);
+    prepared->filing_keys = wf_filing_keys_of(document);
+    prepared->keyword_scores =
+        wf_keyword_scores_find(batch->user_rules, document, prepared->features);
 }
 
 static void learn(WfSnapshot *snapshot, const WfExample *example, const WfDigest *digest,
                   const Prepared *prepared)
 {
-    g_autoptr(WfOpinion) opinion =
-        wf_model_consider(snapshot->model, prepared->features, &prepared->ties,
+    g_autoptr(WfPrediction) prediction =
+        wf_model_consider(snapshot->model, prepared->features, &prepared->filing_keys,
                           digest->references[0] != NULL, wf_folders_limit(snapshot->folders));
-    wf_steering_mask(&prepared->steering, snapshot->model, opinion);
-    if (wf_model_learn(snapshot->model, example, opinion) &&
+    wf_keyword_scores_mask(&prepared->keyword_scores, snapshot->model, prediction);
+    if (wf_model_learn(snapshot->model, example, prediction) &&
         example->label.basis != WF_BASIS_GUESSED)
-        wf_steering_grade(&prepared->steering, snapshot->txn, example->label.folder);
+        wf_keyword_scores_grade(&prepared->keyword_scores, snapshot->txn, example->label.folder);
 }
 
 void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
                                const WfDecision *decision)
 {
-    Prepared prepared = {NULL, decision->features, decision->opinion->trails.ties,
-                         decision->steering};
+    Prepared prepared = {NULL, decision->features, decision->prediction->histories.filing_keys,
+                         decision->keyword_scores};
     learn(snapshot, example, decision->document->digest, &prepared);
 }
 
@@ -61,7 +62,7 @@ static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepa
         return;
     }
     learn(snapshot, example, prepared->digest, prepared);
-    wf_steering_clear(&prepared->steering);
+    wf_keyword_scores_clear(&prepared->keyword_scores);
     g_array_unref(prepared->features);
     wf_digest_free(prepared->digest);
 }
@@ -72,7 +73,7 @@ gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GErr
     if (!languages)
         return FALSE;
 
-    Batch batch = {.languages = languages, .advice = wf_snapshot_advice(snapshot)};
+    Batch batch = {.languages = languages, .user_rules = wf_snapshot_user_rules(snapshot)};
     for (guint done = 0; done < examples->len; done += BATCH) {
         WfExample **first = (WfExample **)examples->pdata + done;
         guint count = MIN(BATCH, examples->len - done);
@@ -112,26 +113,22 @@ static gboolean learn_in_order(WfSnapshot *snapshot, const GPtrArray *examples, 
     return wf_training_learn(snapshot, learnable, error);
 }
 
-static guint64 hash_text(guint64 seed, const char *text)
+static guint64 settings_hash_of(WfSnapshot *snapshot)
 {
-    return wf_hash(seed, text, strlen(text));
-}
-
-static guint64 recipe_of(WfSnapshot *snapshot)
-{
-    guint64 recipe = hash_text(WF_FEATURES_VERSION, wf_snapshot_chosen_language(snapshot));
-    recipe = hash_text(recipe, snapshot->options.method->name);
+    guint64 settings_hash =
+        wf_hash_text(WF_FEATURES_VERSION, wf_snapshot_chosen_language(snapshot));
+    settings_hash = wf_hash_text(settings_hash, snapshot->options.method->name);
     if (snapshot->options.method != &wf_method_ripper)
-        return recipe;
+        return settings_hash;
 
     /* A rule that rested on a word which is now ignored has to be replaced, not just weakened. */
-    const GArray *keywords = wf_snapshot_advice(snapshot)->keywords;
+    const GArray *keywords = wf_snapshot_user_rules(snapshot)->keywords;
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
         if (keyword->emphasis == WF_EMPHASIS_IGNORED)
-            recipe = hash_text(recipe, wf_term_text(keyword->term));
+            settings_hash = wf_hash_text(settings_hash, wf_term_text(keyword->term));
     }
-    return recipe;
+    return settings_hash;
 }
 
 void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when)
@@ -144,8 +141,8 @@ static gboolean replay(WfSnapshot *snapshot, GError **error)
 {
     if (!wf_snapshot_use_language(snapshot, wf_snapshot_chosen_language(snapshot), error))
         return FALSE;
-    wf_model_reset(snapshot->model, recipe_of(snapshot), wf_language_name(snapshot->language),
-                   snapshot->options.method);
+    wf_model_reset(snapshot->model, settings_hash_of(snapshot),
+                   wf_language_name(snapshot->language), snapshot->options.method);
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     if (!learn_in_order(snapshot, examples, error))
         return FALSE;
@@ -184,7 +181,8 @@ gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error)
     WfReplay when = snapshot->replay;
     snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
     snapshot->replay = WF_REPLAY_NEVER;
-    if (when == WF_REPLAY_ALWAYS || snapshot->model->state.recipe != recipe_of(snapshot))
+    if (when == WF_REPLAY_ALWAYS ||
+        snapshot->model->state.settings_hash != settings_hash_of(snapshot))
         return replay(snapshot, error);
 
     g_autoptr(GPtrArray) examples = load_examples(snapshot->txn, ids);

@@ -20,23 +20,23 @@ GArray *wf_rules_new(void)
     return rules;
 }
 
-static WfAdvice *advice_new(void)
+static WfUserRules *user_rules_new(void)
 {
-    WfAdvice *advice = g_new(WfAdvice, 1);
-    *advice =
-        (WfAdvice){g_array_new(FALSE, FALSE, sizeof(WfKeyword)), wf_rules_new(), wf_groups_new()};
-    g_array_set_clear_func(advice->keywords, clear_keyword);
-    return advice;
+    WfUserRules *user_rules = g_new(WfUserRules, 1);
+    *user_rules = (WfUserRules){g_array_new(FALSE, FALSE, sizeof(WfKeyword)), wf_rules_new(),
+                                wf_groups_new()};
+    g_array_set_clear_func(user_rules->keywords, clear_keyword);
+    return user_rules;
 }
 
-void wf_advice_free(WfAdvice *advice)
+void wf_user_rules_free(WfUserRules *user_rules)
 {
-    if (!advice)
+    if (!user_rules)
         return;
-    g_array_unref(advice->keywords);
-    g_array_unref(advice->rules);
-    wf_groups_free(advice->groups);
-    g_free(advice);
+    g_array_unref(user_rules->keywords);
+    g_array_unref(user_rules->rules);
+    wf_groups_free(user_rules->groups);
+    g_free(user_rules);
 }
 
 gboolean wf_terms_have(const GPtrArray *terms, const WfTerm *term)
@@ -69,21 +69,21 @@ static GPtrArray *parse_terms(char **texts, WfLanguage *language, const WfGroups
     return g_steal_pointer(&terms);
 }
 
-GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error)
+GPtrArray *wf_user_rules_parse(WfSnapshot *snapshot, char **texts, GError **error)
 {
     guint count = g_strv_length(texts);
     if (count == 0 || count > WF_TERM_PARTS_MAX) {
         wf_fail(error, WF_ERROR_USAGE, "give from 1 to %d terms", WF_TERM_PARTS_MAX);
         return NULL;
     }
-    return parse_terms(texts, snapshot->language, wf_snapshot_advice(snapshot)->groups, error);
+    return parse_terms(texts, snapshot->language, wf_snapshot_user_rules(snapshot)->groups, error);
 }
 
 /* Unquoted, `invoice not paid` would ask for all three words: the opposite of what was meant. */
 static gboolean check_for_operators(char **texts, GError **error)
 {
     static const struct {
-        const char *word, *advice;
+        const char *word, *user_rules;
     } operators[] = {
         {"and", "to ask for both, write 'this + that'"},
         {"not", "to rule a word out, write not:word"},
@@ -94,15 +94,15 @@ static gboolean check_for_operators(char **texts, GError **error)
             if (g_ascii_strcasecmp(*text, operators[i].word) == 0)
                 return wf_fail(error, WF_ERROR_USAGE,
                                "%s does not join terms; %s (the word itself is '\"%s\"')", *text,
-                               operators[i].advice, *text);
+                               operators[i].user_rules, *text);
     return TRUE;
 }
 
-GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error)
+GPtrArray *wf_user_rules_parse_new(WfSnapshot *snapshot, char **texts, GError **error)
 {
     if (!check_for_operators(texts, error))
         return NULL;
-    g_autoptr(GPtrArray) terms = wf_advice_parse(snapshot, texts, error);
+    g_autoptr(GPtrArray) terms = wf_user_rules_parse(snapshot, texts, error);
     for (guint i = 0; terms && i < terms->len; i++) {
         for (const char *const *name = wf_term_concepts(terms->pdata[i]); *name; name++) {
             g_autoptr(WfTeaching) teaching = wf_teaching_find(snapshot->txn, *name, error);
@@ -121,15 +121,15 @@ guint wf_keywords_count_ignored(const GArray *keywords)
     return count;
 }
 
-static gboolean add_group(G_GNUC_UNUSED WfSnapshot *snapshot, WfAdvice *advice,
-                          const WfAdviceRecord *record, G_GNUC_UNUSED GError **error)
+static gboolean add_group(G_GNUC_UNUSED WfSnapshot *snapshot, WfUserRules *user_rules,
+                          const WfUserRuleRecord *record, G_GNUC_UNUSED GError **error)
 {
-    wf_groups_set(advice->groups, record->name, (const char *const *)record->terms);
+    wf_groups_set(user_rules->groups, record->name, (const char *const *)record->terms);
     return TRUE;
 }
 
-static gboolean add_keyword(WfSnapshot *snapshot, WfAdvice *advice, const WfAdviceRecord *record,
-                            GError **error)
+static gboolean add_keyword(WfSnapshot *snapshot, WfUserRules *user_rules,
+                            const WfUserRuleRecord *record, GError **error)
 {
     gboolean placed = record->emphasis == WF_EMPHASIS_IGNORED
                           ? record->folder == WF_NO_FOLDER
@@ -138,14 +138,14 @@ static gboolean add_keyword(WfSnapshot *snapshot, WfAdvice *advice, const WfAdvi
         return wf_fail(error, WF_ERROR_DATA, "a keyword needs a folder, unless it is ignored");
     WfKeyword keyword = {
         record->folder, record->emphasis,
-        wf_term_parse(record->terms[0], snapshot->language, advice->groups, error)};
+        wf_term_parse(record->terms[0], snapshot->language, user_rules->groups, error)};
     if (keyword.term)
-        g_array_append_val(advice->keywords, keyword);
+        g_array_append_val(user_rules->keywords, keyword);
     return keyword.term != NULL;
 }
 
-static gboolean add_rule(WfSnapshot *snapshot, WfAdvice *advice, const WfAdviceRecord *record,
-                         GError **error)
+static gboolean add_rule(WfSnapshot *snapshot, WfUserRules *user_rules,
+                         const WfUserRuleRecord *record, GError **error)
 {
     guint count = g_strv_length(record->terms);
     if (!wf_folders_get(snapshot->folders, record->folder) || count == 0 ||
@@ -153,69 +153,70 @@ static gboolean add_rule(WfSnapshot *snapshot, WfAdvice *advice, const WfAdviceR
         return wf_fail(error, WF_ERROR_USAGE, "a rule takes a folder and from 1 to %d terms",
                        WF_RULE_TERMS_MAX);
     WfRule rule = {record->folder,
-                   parse_terms(record->terms, snapshot->language, advice->groups, error)};
+                   parse_terms(record->terms, snapshot->language, user_rules->groups, error)};
     if (rule.terms)
-        g_array_append_val(advice->rules, rule);
+        g_array_append_val(user_rules->rules, rule);
     return rule.terms != NULL;
 }
 
-static WfAdvice *load(WfSnapshot *snapshot, GError **error)
+static WfUserRules *load(WfSnapshot *snapshot, GError **error)
 {
     static const struct {
         WfTable table;
-        gboolean (*add)(WfSnapshot *, WfAdvice *, const WfAdviceRecord *, GError **);
+        gboolean (*add)(WfSnapshot *, WfUserRules *, const WfUserRuleRecord *, GError **);
     } kinds[] = {
         {WF_TABLE_GROUPS, add_group},
         {WF_TABLE_KEYWORDS, add_keyword},
         {WF_TABLE_RULES, add_rule},
     };
-    g_autoptr(WfAdvice) advice = advice_new();
+    g_autoptr(WfUserRules) user_rules = user_rules_new();
     for (guint k = 0; k < G_N_ELEMENTS(kinds); k++) {
-        g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, kinds[k].table);
+        g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, kinds[k].table);
         for (guint i = 0; i < records->len; i++)
-            if (!kinds[k].add(snapshot, advice, &g_array_index(records, WfAdviceRecord, i), error))
+            if (!kinds[k].add(snapshot, user_rules, &g_array_index(records, WfUserRuleRecord, i),
+                              error))
                 return NULL;
     }
-    return g_steal_pointer(&advice);
+    return g_steal_pointer(&user_rules);
 }
 
-const WfAdvice *wf_snapshot_advice(WfSnapshot *snapshot)
+const WfUserRules *wf_snapshot_user_rules(WfSnapshot *snapshot)
 {
-    if (!snapshot->advice)
-        snapshot->advice = load(snapshot, NULL);
-    if (!snapshot->advice) {
+    if (!snapshot->user_rules)
+        snapshot->user_rules = load(snapshot, NULL);
+    if (!snapshot->user_rules) {
         wf_txn_damaged(snapshot->txn, "a keyword or rule");
-        snapshot->advice = advice_new();
+        snapshot->user_rules = user_rules_new();
     }
-    return snapshot->advice;
+    return snapshot->user_rules;
 }
 
 /* Loading parses only the groups that are in use. */
 static gboolean check_groups(WfSnapshot *snapshot, GError **error)
 {
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_GROUPS);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_GROUPS);
     for (guint i = 0; i < records->len; i++) {
-        g_autofree char *name = wf_term_quote(g_array_index(records, WfAdviceRecord, i).name);
+        g_autofree char *name = wf_term_quote(g_array_index(records, WfUserRuleRecord, i).name);
         g_autofree char *text = g_strconcat("group:", name, NULL);
         g_autoptr(WfTerm) term =
-            wf_term_parse(text, snapshot->language, snapshot->advice->groups, error);
+            wf_term_parse(text, snapshot->language, snapshot->user_rules->groups, error);
         if (!term)
             return FALSE;
     }
     return TRUE;
 }
 
-gboolean wf_advice_reload(WfSnapshot *snapshot, GError **error)
+gboolean wf_user_rules_reload(WfSnapshot *snapshot, GError **error)
 {
-    wf_advice_free(snapshot->advice);
-    snapshot->advice = load(snapshot, error);
-    return snapshot->advice && check_groups(snapshot, error);
+    wf_user_rules_free(snapshot->user_rules);
+    snapshot->user_rules = load(snapshot, error);
+    return snapshot->user_rules && check_groups(snapshot, error);
 }
 
-void wf_advice_redirect(WfSnapshot *snapshot, guint32 from, guint32 to)
+void wf_user_rules_redirect(WfSnapshot *snapshot, guint32 from, guint32 to)
 {
-    wf_advice_records_redirect(snapshot->txn, from, to);
-    g_clear_pointer(&snapshot->advice, wf_advice_free);
+    wf_user_rule_records_redirect(snapshot->txn, from, to);
+    g_clear_pointer(&snapshot->user_rules, wf_user_rules_free);
 }
 
 gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document)

@@ -20,30 +20,30 @@ typedef struct {
 } WfRule;
 
 /* The lists are in the order of their records. It never changes, so threads may share it. */
-struct WfAdvice {
+struct WfUserRules {
     GArray *keywords; /* WfKeyword */
     GArray *rules;    /* WfRule */
     WfGroups *groups;
 };
 
-void wf_advice_free(WfAdvice *advice);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfAdvice, wf_advice_free)
+void wf_user_rules_free(WfUserRules *user_rules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfUserRules, wf_user_rules_free)
 
 /* Parsed when first asked for. It lasts until the snapshot is reloaded or changes its language. */
-const WfAdvice *wf_snapshot_advice(WfSnapshot *snapshot);
+const WfUserRules *wf_snapshot_user_rules(WfSnapshot *snapshot);
 
 /* Parses it again, after its records were changed, and fails with the first fault in them. */
-gboolean wf_advice_reload(WfSnapshot *snapshot, GError **error);
+gboolean wf_user_rules_reload(WfSnapshot *snapshot, GError **error);
 
 /* Hands a folder's keywords and rules to another, when the two turn out to be one. */
-void wf_advice_redirect(WfSnapshot *snapshot, guint32 from, guint32 to);
+void wf_user_rules_redirect(WfSnapshot *snapshot, guint32 from, guint32 to);
 
 /* A new array of WfTerm, which may name the mailbox's groups. Equal terms are there once. */
-GPtrArray *wf_advice_parse(WfSnapshot *snapshot, char **texts, GError **error);
+GPtrArray *wf_user_rules_parse(WfSnapshot *snapshot, char **texts, GError **error);
 
 /* The same for terms that the user typed to be stored: an image concept must exist, and a bare
  * "and", "or" or "not" before another term is taken for a slip. */
-GPtrArray *wf_advice_parse_new(WfSnapshot *snapshot, char **texts, GError **error);
+GPtrArray *wf_user_rules_parse_new(WfSnapshot *snapshot, char **texts, GError **error);
 
 /* Lessons leave ignored terms out. So once one counts again, the examples must be replayed. */
 guint wf_keywords_count_ignored(const GArray *keywords);

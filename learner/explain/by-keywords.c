@@ -61,13 +61,14 @@ static void clear_clue(void *data)
     g_free(clue->keyword);
 }
 
-static void find_clues(const WfInquiry *inquiry, guint32 folder, guint32 against, WfSide *side)
+static void find_clues(const WfInquiry *inquiry, guint32 folder, guint32 against,
+                       WfFolderExplanation *side)
 {
     WfModel *model = inquiry->snapshot->model;
     const WfDecision *decision = inquiry->decision;
-    side->base = wf_model_base(model, decision->opinion, folder);
+    side->base = wf_model_base(model, decision->prediction, folder);
     if (against != WF_NO_FOLDER)
-        side->base -= wf_model_base(model, decision->opinion, against);
+        side->base -= wf_model_base(model, decision->prediction, against);
 
     g_autoptr(GArray) shares = wf_shares_of(model, decision, folder, against);
     double all_for = 0;
@@ -107,11 +108,11 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, guint32 against, 
     return g_strdup_printf("What counted most for %s:", place);
 }
 
-void wf_explain_by_keywords(const WfInquiry *inquiry, guint32 folder, WfSide *side)
+void wf_explain_by_keywords(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side)
 {
     guint32 guess = inquiry->decision->guess;
     guint32 against = folder == guess ? inquiry->other : guess;
-    if (against != WF_NO_FOLDER && !isfinite(inquiry->decision->opinion->scores[against]))
+    if (against != WF_NO_FOLDER && !isfinite(inquiry->decision->prediction->scores[against]))
         against = WF_NO_FOLDER;
     g_array_set_clear_func(side->clues, clear_clue);
     if (side->scored)

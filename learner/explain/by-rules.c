@@ -36,7 +36,7 @@ static WfRuleShown describe(const WfInquiry *inquiry, const GPtrArray *terms)
 static gboolean add_own(const WfInquiry *inquiry, guint32 folder, GArray *shown, GError **error)
 {
     WfSnapshot *snapshot = inquiry->snapshot;
-    const GArray *all = wf_snapshot_advice(snapshot)->rules;
+    const GArray *all = wf_snapshot_user_rules(snapshot)->rules;
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(WfRule));
     for (guint i = 0; i < all->len; i++) {
         const WfRule *own = &g_array_index(all, WfRule, i);
@@ -49,28 +49,28 @@ static gboolean add_own(const WfInquiry *inquiry, guint32 folder, GArray *shown,
         g_array_append_val(rules, *own);
     }
 
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, RECORD_MESSAGES, error);
-    for (guint i = 0; census && i < rules->len; i++) {
-        WfTrackRecord record = wf_census_record(census, i, snapshot->folders);
+    g_autoptr(WfMatchCounts) matches = wf_match_counts_new(snapshot, rules, RECORD_MESSAGES, error);
+    for (guint i = 0; matches && i < rules->len; i++) {
+        WfTrackRecord record = wf_match_counts_record(matches, i, snapshot->folders);
         g_array_index(shown, WfRuleShown, i).matched = record.matched;
         g_array_index(shown, WfRuleShown, i).right = record.there;
         g_free(record.rival);
     }
-    return census != NULL;
+    return matches != NULL;
 }
 
 static void add_learned(const WfInquiry *inquiry, guint32 folder, GArray *shown)
 {
     WfSnapshot *snapshot = inquiry->snapshot;
-    const WfOpinion *opinion = inquiry->decision->opinion;
-    gboolean first_fired = wf_inquiry_method_guessed(inquiry) && opinion->rule &&
-                           opinion->rule->folder == folder && folder == inquiry->decision->guess;
+    const WfPrediction *prediction = inquiry->decision->prediction;
+    gboolean first_fired = wf_inquiry_method_guessed(inquiry) && prediction->rule &&
+                           prediction->rule->folder == folder && folder == inquiry->decision->guess;
     g_autoptr(GPtrArray) rules =
-        wf_learned_rules(snapshot->model, snapshot->language, folder, opinion);
+        wf_learned_rules(snapshot->model, snapshot->language, folder, prediction);
     for (guint i = 0; i < rules->len; i++) {
         const WfLearnedRule *learned = g_ptr_array_index(rules, i);
         /* A malformed address can be a feature and yet no term. */
-        g_autoptr(GPtrArray) terms = wf_advice_parse(snapshot, learned->terms, NULL);
+        g_autoptr(GPtrArray) terms = wf_user_rules_parse(snapshot, learned->terms, NULL);
         if (!terms)
             continue;
         WfRuleShown rule = describe(inquiry, terms);
@@ -100,7 +100,7 @@ static int compare_rules(const void *a, const void *b)
 
 static void mark(const WfInquiry *inquiry, const WfRuleShown *rule, WfTone tone)
 {
-    g_autoptr(GPtrArray) terms = wf_advice_parse(inquiry->snapshot, rule->terms, NULL);
+    g_autoptr(GPtrArray) terms = wf_user_rules_parse(inquiry->snapshot, rule->terms, NULL);
     g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(WfSpan));
     for (guint i = 0; terms && i < terms->len; i++)
         wf_term_match(g_ptr_array_index(terms, i), inquiry->decision->document, spans);
@@ -126,7 +126,8 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, const WfRuleShown
                            place);
 }
 
-gboolean wf_explain_by_rules(const WfInquiry *inquiry, guint32 folder, WfSide *side, GError **error)
+gboolean wf_explain_by_rules(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side,
+                             GError **error)
 {
     GArray *rules = side->rules;
     g_array_set_clear_func(rules, clear_rule);

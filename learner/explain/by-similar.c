@@ -81,7 +81,7 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, const WfLesson *l
     return g_strdup_printf("It is like this message %s, which counted more than any other:", where);
 }
 
-void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfSide *side)
+void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side)
 {
     WfSnapshot *snapshot = inquiry->snapshot;
     /* A message is not like itself. This hides its lesson, and leaves what that taught. */
@@ -89,9 +89,9 @@ void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfSide *sid
         wf_lesson_delete(snapshot->txn, inquiry->lesson);
     double fall = 0;
     g_autoptr(WfLesson) lesson =
-        side->scored
-            ? wf_model_most_influential(snapshot->model, inquiry->decision->opinion, folder, &fall)
-            : NULL;
+        side->scored ? wf_model_most_influential(snapshot->model, inquiry->decision->prediction,
+                                                 folder, &fall)
+                     : NULL;
     if (inquiry->lesson)
         wf_lesson_put(snapshot->txn, inquiry->lesson);
     side->similar = lesson ? similar_of(inquiry, lesson, fall) : NULL;

@@ -56,7 +56,7 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
 
 GPtrArray *wf_clues_of_rule(const WfDecision *decision)
 {
-    const GArray *conditions = decision->opinion->rule->conditions;
+    const GArray *conditions = decision->prediction->rule->conditions;
     GPtrArray *clues = g_ptr_array_new();
     for (guint c = 0; c < conditions->len; c++) {
         for (guint i = 0; i < decision->features->len; i++) {

@@ -1,9 +1,9 @@
 #include "learner/explanation.h"
 
 #include "learner/core/targets.h"
-#include "learner/explain/verdict-private.h"
 #include "learner/error.h"
 #include "learner/explain/inquiry.h"
+#include "learner/explain/verdict-private.h"
 
 #include <math.h>
 
@@ -58,7 +58,7 @@ static const char *doubt_name(WfDoubt doubt)
     return "none";
 }
 
-static void free_side(WfSide *side)
+static void free_side(WfFolderExplanation *side)
 {
     if (!side)
         return;
@@ -84,12 +84,13 @@ void wf_explanation_free(WfExplanation *explanation)
     g_free(explanation);
 }
 
-static gboolean make_side(const WfInquiry *inquiry, guint32 folder, WfSide **made, GError **error)
+static gboolean make_side(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation **made,
+                          GError **error)
 {
     if (folder == WF_NO_FOLDER)
         return TRUE;
-    double score = inquiry->decision->opinion->scores[folder];
-    WfSide *side = *made = g_new0(WfSide, 1);
+    double score = inquiry->decision->prediction->scores[folder];
+    WfFolderExplanation *side = *made = g_new0(WfFolderExplanation, 1);
     side->folder = g_strdup(wf_folders_name(inquiry->snapshot->folders, folder));
     side->scored = isfinite(score);
     side->score = side->scored ? score : 0;
@@ -110,7 +111,7 @@ static guint32 other_folder(const WfInquiry *inquiry)
     const WfDecision *decision = inquiry->decision;
     if (inquiry->instead != decision->guess)
         return inquiry->instead;
-    guint32 rival = decision->opinion->rival;
+    guint32 rival = decision->prediction->rival;
     gboolean known = wf_folders_get(inquiry->snapshot->folders, rival) != NULL;
     return known && wf_inquiry_method_guessed(inquiry) ? rival : WF_NO_FOLDER;
 }

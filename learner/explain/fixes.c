@@ -1,8 +1,8 @@
 /* The commands that would correct a verdict. Each is aimed at what really decided. */
 #include "learner/explain/inquiry.h"
 
-#include "learner/core/user-rules.h"
 #include "learner/core/targets.h"
+#include "learner/core/user-rules.h"
 #include "learner/draft.h"
 
 typedef struct {
@@ -73,7 +73,7 @@ static void offer_rule(const Fixing *fixing, guint32 folder)
 }
 
 /* The strongest that makes a term short enough to read, which a set of people is not. */
-static const WfClue *best_clue(const Fixing *fixing, const WfSide *side)
+static const WfClue *best_clue(const Fixing *fixing, const WfFolderExplanation *side)
 {
     for (guint i = 0; side && i < side->clues->len; i++) {
         const WfClue *clue = &g_array_index(side->clues, WfClue, i);
@@ -92,7 +92,7 @@ static const char *subject_of(const WfClue *clue)
 
 static void offer_less(const Fixing *fixing)
 {
-    const WfSide *chosen = fixing->explanation->chosen;
+    const WfFolderExplanation *chosen = fixing->explanation->chosen;
     const WfClue *clue = best_clue(fixing, chosen);
     if (!clue)
         return;
@@ -107,7 +107,7 @@ static void offer_less(const Fixing *fixing)
     offer(fixing, "keyword ignore", ARGUMENTS(clue->term), "If it should not count for any folder");
 }
 
-static void offer_more(const Fixing *fixing, const WfSide *side)
+static void offer_more(const Fixing *fixing, const WfFolderExplanation *side)
 {
     const WfClue *clue = best_clue(fixing, side);
     if (clue && !clue->keyword)
@@ -116,7 +116,7 @@ static void offer_more(const Fixing *fixing, const WfSide *side)
               wf_inquiry_place(fixing->inquiry, fixing->inquiry->instead));
 }
 
-static void offer_pattern(const Fixing *fixing, const WfSide *side)
+static void offer_pattern(const Fixing *fixing, const WfFolderExplanation *side)
 {
     const WfRuleShown *rule = side->rules->len ? &g_array_index(side->rules, WfRuleShown, 0) : NULL;
     if (!rule || rule->lacks || !rule->adoptable)
@@ -138,7 +138,7 @@ static void offer_to_undo_cause(const Fixing *fixing, guint32 better)
         g_autofree char *number = g_strdup_printf("%u", decision->rule_number);
         offer(fixing, "rule remove", ARGUMENTS(number), "If the rule is wrong");
     } else if (decision->cause == WF_CAUSE_HABIT &&
-               decision->opinion->habit.kind == WF_HABIT_THREAD) {
+               decision->prediction->habit.kind == WF_HABIT_THREAD) {
         offer(fixing, "set", ARGUMENTS("threads", "off"),
               "If replies should not follow their conversation");
     } else if (decision->cause == WF_CAUSE_METHOD) {
@@ -156,7 +156,7 @@ static guint32 next_best(const Fixing *fixing)
     const WfDecision *decision = fixing->inquiry->decision;
     const WfExample *example = fixing->inquiry->example;
     guint32 candidates[] = {example ? example->label.folder : WF_NO_FOLDER,
-                            decision->opinion->guess, decision->opinion->rival};
+                            decision->prediction->guess, decision->prediction->rival};
     for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
         const WfFolder *folder = wf_folders_get(fixing->inquiry->snapshot->folders, candidates[i]);
         if (folder && !folder->deleted && folder->id != decision->guess)

@@ -17,10 +17,10 @@ typedef struct {
 } WfInquiry;
 
 /* Each fills in its style's part of the side for `folder`, with the heading, and adds marks. */
-void wf_explain_by_keywords(const WfInquiry *inquiry, guint32 folder, WfSide *side);
-gboolean wf_explain_by_rules(const WfInquiry *inquiry, guint32 folder, WfSide *side,
+void wf_explain_by_keywords(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side);
+gboolean wf_explain_by_rules(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side,
                              GError **error);
-void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfSide *side);
+void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side);
 void wf_similar_free(WfSimilar *similar);
 
 char *wf_explain_summary(const WfInquiry *inquiry);

@@ -42,7 +42,7 @@ static void note_cause(const WfInquiry *inquiry, GPtrArray *notes)
         [WF_CAUSE_HABIT] = "Such a habit of yours comes before what the message says.",
     };
     const WfDecision *decision = inquiry->decision;
-    guint32 by_words = decision->opinion->guess;
+    guint32 by_words = decision->prediction->guess;
     if (decision->cause != WF_CAUSE_NONE && decision->doubt != WF_DOUBT_NONE &&
         decision->doubt != WF_DOUBT_UNSURE)
         add(notes, "That is what keeps it in the inbox; what follows is only about the guess, %s.",
@@ -54,9 +54,9 @@ static void note_cause(const WfInquiry *inquiry, GPtrArray *notes)
         if (by_words != decision->guess && wf_inquiry_place(inquiry, by_words))
             add(notes, "By its words and addresses alone, the best guess would be %s.",
                 wf_inquiry_place(inquiry, by_words));
-    } else if (wf_inquiry_place(inquiry, decision->steering.overturned)) {
+    } else if (wf_inquiry_place(inquiry, decision->keyword_scores.overturned)) {
         add(notes, "Without your keywords, the best guess would be %s.",
-            wf_inquiry_place(inquiry, decision->steering.overturned));
+            wf_inquiry_place(inquiry, decision->keyword_scores.overturned));
     }
 }
 

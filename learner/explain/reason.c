@@ -1,22 +1,26 @@
 #include "learner/explain/reason.h"
 
 #include "learner/core/targets.h"
-#include "learner/explain/user-matches.h"
 #include "learner/explain/clues.h"
+#include "learner/explain/user-matches.h"
 
 /* "Usually" takes this many messages, and twice as many as went elsewhere. */
 #define USUALLY_LEAST 3
 
-static const char *such_mail(const WfDigest *digest, WfTie tie, const char **name)
+static const char *such_mail(const WfDigest *digest, WfFilingKeyKind key_kind, const char **name)
 {
-    *name = tie == WF_TIE_LIST ? digest->list : tie == WF_TIE_SENDER ? digest->from : "";
-    return tie == WF_TIE_LIST ? "the list " : tie == WF_TIE_SENDER ? "" : "this conversation";
+    *name = key_kind == WF_FILING_KEY_LIST     ? digest->list
+            : key_kind == WF_FILING_KEY_SENDER ? digest->from
+                                               : "";
+    return key_kind == WF_FILING_KEY_LIST     ? "the list "
+           : key_kind == WF_FILING_KEY_SENDER ? ""
+                                              : "this conversation";
 }
 
 static char *habit_reason(const WfDecision *decision, const char *folder)
 {
     const WfDigest *digest = decision->document->digest;
-    switch (decision->opinion->habit.kind) {
+    switch (decision->prediction->habit.kind) {
     case WF_HABIT_LIST_MOVED:
         return g_strdup_printf("You keep moving mail from the list %s to %s.", digest->list,
                                folder);
@@ -31,14 +35,15 @@ static char *habit_reason(const WfDecision *decision, const char *folder)
 
 static gboolean sender_usually_goes_there(const WfDecision *decision)
 {
-    WfSplit tally = wf_trail_tally(decision->opinion->trails.marks[WF_TIE_SENDER], decision->guess);
+    WfSplit tally = wf_filing_history_tally(
+        decision->prediction->histories.entries[WF_FILING_KEY_SENDER], decision->guess);
     return tally.here >= USUALLY_LEAST && tally.here >= 2 * tally.elsewhere;
 }
 
 /* What a rule rules out is a word of other messages, so it goes unnamed. */
 static char *learned_rule_reason(const WfDecision *decision, const char *folder)
 {
-    const WfRipperRule *rule = decision->opinion->rule;
+    const WfRipperRule *rule = decision->prediction->rule;
     const char *place = decision->guess == WF_INBOX_ID ? "the inbox" : folder;
     if (!rule)
         return g_strdup_printf(
@@ -59,7 +64,7 @@ static const char *place_of(const WfSnapshot *snapshot, guint32 folder)
 
 static char *rule_reason(const WfDecision *decision, const char *folder)
 {
-    g_autofree char *what = wf_advised_rule(decision);
+    g_autofree char *what = wf_describe_matched_rule(decision);
     if (decision->guess == WF_INBOX_ID)
         return g_strdup_printf("Your rule %u keeps it in the inbox: %s.", decision->rule_number,
                                what);
@@ -83,12 +88,12 @@ static const char *keyword_opening(const WfDecision *decision)
 static char *keyword_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     guint count;
-    g_autofree char *against = wf_advised_keywords(decision, -1, &count);
-    g_autofree char *keywords = wf_advised_keywords(decision, 1, &count);
+    g_autofree char *against = wf_describe_matched_keywords(decision, -1, &count);
+    g_autofree char *keywords = wf_describe_matched_keywords(decision, 1, &count);
     if (!keywords && !against)
         return NULL;
     g_autoptr(GPtrArray) clues = wf_clues_find(snapshot->model, decision);
-    wf_advised_drop_clues(decision, clues);
+    wf_drop_matched_clues(decision, clues);
     g_autofree char *learned = wf_clues_describe(clues);
 
     GString *text = g_string_new(keyword_opening(decision));
@@ -100,7 +105,7 @@ static char *keyword_reason(const WfSnapshot *snapshot, const WfDecision *decisi
         g_string_append_printf(text, keywords ? " and also %s" : ", because it %s", learned);
     if (against)
         g_string_append_printf(text, "; it %s, which you said should not lead to %s", against,
-                               place_of(snapshot, decision->steering.overturned));
+                               place_of(snapshot, decision->keyword_scores.overturned));
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 

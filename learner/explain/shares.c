@@ -36,7 +36,7 @@ static void add_features(GArray *shares, const WfModel *model, const WfDecision 
             share_of(model, decision, i, folder) - share_of(model, decision, i, against);
         if (!share->feature || key == feature->key) {
             share->feature = feature;
-            share->rarity = decision->opinion->vector->values[i];
+            share->rarity = decision->prediction->vector->values[i];
         }
     }
     wf_key_index_clear(&index);
@@ -56,7 +56,7 @@ GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 f
 {
     GArray *shares = g_array_new(FALSE, TRUE, sizeof(WfShare));
     add_features(shares, model, decision, folder, against);
-    const GArray *hits = decision->steering.hits;
+    const GArray *hits = decision->keyword_scores.hits;
     for (guint i = 0; i < hits->len; i++) {
         const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
         WfShare share = {.hit = hit, .share = wf_keyword_hit_bonus(hit, folder)};

@@ -1,7 +1,7 @@
 #include "learner/explain/user-matches.h"
 
-#include "learner/explain/clues.h"
 #include "learner/base/fold.h"
+#include "learner/explain/clues.h"
 
 /* A sender controls what an expression matches, and a reason is one sentence. */
 #define FINDINGS_MOST 5
@@ -78,7 +78,7 @@ static guint each_of(guint count)
     return MAX(1, FINDINGS_MOST / count - 1);
 }
 
-char *wf_advised_rule(const WfDecision *decision)
+char *wf_describe_matched_rule(const WfDecision *decision)
 {
     const GPtrArray *terms = decision->rule->terms;
     g_auto(Findings) findings;
@@ -109,13 +109,13 @@ static gboolean speaks(const WfDecision *decision, const WfKeywordHit *hit, int 
 {
     if (sign > 0)
         return hit->keyword->folder == decision->guess && wf_keyword_is_for(hit->keyword);
-    return hit->keyword->folder == decision->steering.overturned &&
+    return hit->keyword->folder == decision->keyword_scores.overturned &&
            hit->keyword->folder != WF_NO_FOLDER && !wf_keyword_is_for(hit->keyword);
 }
 
-char *wf_advised_keywords(const WfDecision *decision, int sign, guint *count)
+char *wf_describe_matched_keywords(const WfDecision *decision, int sign, guint *count)
 {
-    const GArray *hits = decision->steering.hits;
+    const GArray *hits = decision->keyword_scores.hits;
     g_autoptr(GPtrArray) speaking = g_ptr_array_new();
     for (guint i = 0; i < hits->len && speaking->len < FINDINGS_MOST; i++)
         if (speaks(decision, &g_array_index(hits, WfKeywordHit, i), sign))
@@ -146,9 +146,9 @@ static gboolean has_said(const WfDecision *decision, const WfKeywordHit *hit, co
     return FALSE;
 }
 
-void wf_advised_drop_clues(const WfDecision *decision, GPtrArray *clues)
+void wf_drop_matched_clues(const WfDecision *decision, GPtrArray *clues)
 {
-    const GArray *hits = decision->steering.hits;
+    const GArray *hits = decision->keyword_scores.hits;
     for (guint i = 0; i < hits->len; i++) {
         const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
         for (guint k = clues->len; speaks(decision, hit, 1) && k-- > 0;)

@@ -1,8 +1,8 @@
 #include "learner/verdict.h"
 
 #include "learner/core/mailbox-private.h"
-#include "learner/explain/verdict-private.h"
 #include "learner/explain/reason.h"
+#include "learner/explain/verdict-private.h"
 #include "learner/image/match.h"
 
 void wf_verdict_free(WfVerdict *verdict)
@@ -45,4 +45,3 @@ WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
     }
     return verdict;
 }
-

@@ -1,7 +1,7 @@
 #include "learner/image/records.h"
 
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/error.h"
 #include "learner/similar.h"
 
 /* A picture's record is its descriptor and then: file, name, message, width and height. */

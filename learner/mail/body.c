@@ -23,7 +23,7 @@ typedef struct {
 
 /* Where in the message the walk is. */
 typedef struct {
-    WfSpan entity; /* what the tree of parts was parsed from */
+    WfByteRange entity; /* what the tree of parts was parsed from */
     guint depth;
     WfVisible *visible;
 } Place;
@@ -44,8 +44,8 @@ static gboolean is_body_type(GMimeContentType *type)
 }
 
 /* `type` is NULL for text that declares nothing. */
-static void read_text(Walk *walk, WfVisible *visible, WfSpan content, GMimeContentEncoding encoding,
-                      GMimeContentType *type)
+static void read_text(Walk *walk, WfVisible *visible, WfByteRange content,
+                      GMimeContentEncoding encoding, GMimeContentType *type)
 {
     gboolean is_html = type && g_mime_content_type_is_type(type, "text", "html");
     gsize limit = MIN(is_html ? WF_HTML_MAX : WF_PLAIN_MAX, WF_DECODED_MAX - walk->decoded_bytes);
@@ -58,9 +58,9 @@ static void read_text(Walk *walk, WfVisible *visible, WfSpan content, GMimeConte
 
     wf_visible_start_paragraph(visible);
     if (is_html)
-        wf_html_read(wf_span_of_bytes(utf8), visible, walk->hosts);
+        wf_html_read(wf_range_of_bytes(utf8), visible, walk->hosts);
     else
-        wf_visible_add_plain(visible, wf_span_of_bytes(utf8),
+        wf_visible_add_plain(visible, wf_range_of_bytes(utf8),
                              has_parameter(type, "format", "flowed"),
                              has_parameter(type, "delsp", "yes"));
 }
@@ -71,11 +71,11 @@ static void read_attached_message(Walk *walk, Place place, GMimePart *part)
                                                  g_mime_part_get_content_encoding(part),
                                                  WF_ATTACHED_MESSAGES_MAX - walk->attached_bytes);
     walk->attached_bytes += g_bytes_get_size(bytes);
-    g_auto(WfFields) fields = wf_fields_find(wf_span_of_bytes(bytes));
+    g_auto(WfFields) fields = wf_fields_find(wf_range_of_bytes(bytes));
     if (!wf_visible_is_full(place.visible)) {
-        g_autofree char *subject = wf_fields_text(&fields, WF_FIELD_SUBJECT);
+        g_autofree char *subject = wf_fields_text(&fields, WF_HEADER_SUBJECT);
         wf_visible_start_paragraph(place.visible);
-        wf_visible_add(place.visible, wf_span_of_string(subject));
+        wf_visible_add(place.visible, wf_range_of_string(subject));
     }
     read_message(walk, place, &fields);
 }
@@ -100,13 +100,13 @@ static void add_picture(Walk *walk, Place place, GMimePart *part)
     WfPicture picture = {.name = wf_visible_line(g_mime_part_get_filename(part), WF_NAME_MAX),
                          .part = walk->leaves};
     if (walk->flags & WF_READ_PICTURES) {
-        WfSpan content = wf_parse_content(place.entity, part);
+        WfByteRange content = wf_parse_content(place.entity, part);
         picture.data =
             wf_decode_transfer(content, g_mime_part_get_content_encoding(part), WF_MESSAGE_MAX);
         /* The digest outlives the message. */
         if (g_bytes_get_data(picture.data, NULL) == content.start) {
             g_bytes_unref(picture.data);
-            picture.data = g_bytes_new(content.start, wf_span_length(content));
+            picture.data = g_bytes_new(content.start, wf_range_length(content));
         }
     }
     g_array_append_val(walk->digest->pictures, picture);
@@ -132,7 +132,7 @@ static const char *file_name(GMimePart *part)
         GMimeHeader *header = g_mime_header_list_get_header(headers, names[i]);
         const char *raw = header ? g_mime_header_get_raw_value(header) : NULL;
         if (raw && strstr(raw, "=?=")) {
-            g_autofree char *mended = wf_value_unfold(wf_span_of_string(raw));
+            g_autofree char *mended = wf_value_unfold(wf_range_of_string(raw));
             g_mime_header_set_raw_value(header, mended);
         }
     }
@@ -177,7 +177,7 @@ static void read_alternatives(Walk *walk, Place place, GMimeMultipart *multipart
         best = is_better ? text : best;
     }
     wf_visible_start_paragraph(outer);
-    wf_visible_add_plain(outer, wf_span_of_string(best), FALSE, FALSE);
+    wf_visible_add_plain(outer, wf_range_of_string(best), FALSE, FALSE);
 }
 
 static void read_multipart(Walk *walk, Place place, GMimeMultipart *multipart)
@@ -186,7 +186,7 @@ static void read_multipart(Walk *walk, Place place, GMimeMultipart *multipart)
     const char *prologue = g_mime_multipart_get_prologue(multipart);
     /* When the boundary is wrong, all of the text ends up before the first part. */
     if (g_mime_multipart_get_count(multipart) == 0 && prologue)
-        read_text(walk, place.visible, wf_span_of_string(prologue), GMIME_CONTENT_ENCODING_DEFAULT,
+        read_text(walk, place.visible, wf_range_of_string(prologue), GMIME_CONTENT_ENCODING_DEFAULT,
                   NULL);
     else if (g_mime_content_type_is_type(type, "multipart", "alternative"))
         read_alternatives(walk, place, multipart);
@@ -208,10 +208,10 @@ static void read_object(Walk *walk, Place place, GMimeObject *object)
 /* Most mail is one part of text, which needs no parser. FALSE for any other. */
 static gboolean read_lone_text(Walk *walk, Place place, const WfFields *fields)
 {
-    g_autofree char *declared = wf_value_unfold(fields->first[WF_FIELD_CONTENT_TYPE]);
-    g_autofree char *disposition = wf_value_unfold(fields->first[WF_FIELD_CONTENT_DISPOSITION]);
-    g_autofree char *encoding = wf_value_unfold(fields->first[WF_FIELD_CONTENT_ENCODING]);
-    if ((*declared && !wf_name_has_prefix(wf_span_of_string(declared), "text/")) ||
+    g_autofree char *declared = wf_value_unfold(fields->first[WF_HEADER_CONTENT_TYPE]);
+    g_autofree char *disposition = wf_value_unfold(fields->first[WF_HEADER_CONTENT_DISPOSITION]);
+    g_autofree char *encoding = wf_value_unfold(fields->first[WF_HEADER_CONTENT_ENCODING]);
+    if ((*declared && !wf_name_has_prefix(wf_range_of_string(declared), "text/")) ||
         (*disposition && g_ascii_strcasecmp(disposition, "inline") != 0) ||
         strlen(declared) > WF_NAME_MAX)
         return FALSE;

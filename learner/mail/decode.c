@@ -32,22 +32,22 @@ size_t iconv(iconv_t cd, char **inbuf, size_t *inbytesleft, char **outbuf, size_
     return result;
 }
 
-GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize limit)
+GBytes *wf_decode_transfer(WfByteRange content, GMimeContentEncoding encoding, gsize limit)
 {
     if (encoding != GMIME_CONTENT_ENCODING_BASE64 && encoding != GMIME_CONTENT_ENCODING_UUENCODE &&
         encoding != GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE)
-        return g_bytes_new_static(content.start, MIN(wf_span_length(content), limit));
+        return g_bytes_new_static(content.start, MIN(wf_range_length(content), limit));
 
     if (encoding == GMIME_CONTENT_ENCODING_UUENCODE)
         while (content.start < content.end &&
-               !wf_span_has_prefix(wf_span_take_line(&content), "begin "))
+               !wf_range_has_prefix(wf_range_take_line(&content), "begin "))
             continue;
 
     GMimeEncoding decoder;
     g_mime_encoding_init_decode(&decoder, encoding);
     GByteArray *decoded = g_byte_array_new();
     while (content.start < content.end && decoded->len < limit) {
-        gsize chunk = MIN(wf_span_length(content), CHUNK), length = decoded->len;
+        gsize chunk = MIN(wf_range_length(content), CHUNK), length = decoded->len;
         g_byte_array_set_size(decoded, length + g_mime_encoding_outlen(&decoder, chunk));
         length +=
             g_mime_encoding_step(&decoder, content.start, chunk, (char *)decoded->data + length);
@@ -57,10 +57,10 @@ GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize 
     return g_byte_array_free_to_bytes(decoded);
 }
 
-static gboolean is_ascii(WfSpan text)
+static gboolean is_ascii(WfByteRange text)
 {
     guint64 all = 0;
-    for (guint64 word; wf_span_length(text) >= sizeof word; text.start += sizeof word) {
+    for (guint64 word; wf_range_length(text) >= sizeof word; text.start += sizeof word) {
         memcpy(&word, text.start, sizeof word);
         all |= word;
     }
@@ -69,17 +69,17 @@ static gboolean is_ascii(WfSpan text)
     return (all & G_GUINT64_CONSTANT(0x8080808080808080)) == 0;
 }
 
-static WfSpan run_filter(GMimeFilter *filter, WfSpan text)
+static WfByteRange run_filter(GMimeFilter *filter, WfByteRange text)
 {
     char *out = NULL;
     size_t length = 0, prespace = 0;
-    g_mime_filter_complete(filter, (char *)text.start, wf_span_length(text), 0, &out, &length,
+    g_mime_filter_complete(filter, (char *)text.start, wf_range_length(text), 0, &out, &length,
                            &prespace);
-    return (WfSpan){out, out + length};
+    return (WfByteRange){out, out + length};
 }
 
 /* NULL if the character set is unknown. */
-static GBytes *convert(WfSpan text, const char *charset)
+static GBytes *convert(WfByteRange text, const char *charset)
 {
     /* Windows programs label their own character sets as the ISO ones that those extend. */
     g_autoptr(GMimeFilter) windows = g_mime_filter_windows_new(charset);
@@ -89,8 +89,8 @@ static GBytes *convert(WfSpan text, const char *charset)
     g_autoptr(GMimeFilter) filter = g_mime_filter_charset_new(charset, "UTF-8");
     if (!filter)
         return NULL;
-    WfSpan utf8 = run_filter(filter, text);
-    return g_bytes_new(utf8.start, wf_span_length(utf8));
+    WfByteRange utf8 = run_filter(filter, text);
+    return g_bytes_new(utf8.start, wf_range_length(utf8));
 }
 
 static GBytes *take_string(char *string)
@@ -101,26 +101,26 @@ static GBytes *take_string(char *string)
 /* For text that claims to be UTF-8 or ASCII, or claims nothing. */
 static GBytes *repair(GBytes *bytes)
 {
-    WfSpan text = wf_span_of_bytes(bytes), valid = text;
-    if (g_utf8_validate_len(text.start, wf_span_length(text), &valid.end))
+    WfByteRange text = wf_range_of_bytes(bytes), valid = text;
+    if (g_utf8_validate_len(text.start, wf_range_length(text), &valid.end))
         return g_bytes_ref(bytes);
     /* A stray byte, or a character that a limit cut in two, must not garble real UTF-8. */
     if (*valid.end == '\0' || !is_ascii(valid))
-        return take_string(g_utf8_make_valid(text.start, (gssize)wf_span_length(text)));
-    return take_string(g_mime_utils_decode_8bit(NULL, text.start, wf_span_length(text)));
+        return take_string(g_utf8_make_valid(text.start, (gssize)wf_range_length(text)));
+    return take_string(g_mime_utils_decode_8bit(NULL, text.start, wf_range_length(text)));
 }
 
 GBytes *wf_decode_charset(GBytes *text, const char *charset)
 {
-    WfSpan span = wf_span_of_bytes(text);
-    WfSpan name = wf_span_of_string(charset ? charset : "");
+    WfByteRange range = wf_range_of_bytes(text);
+    WfByteRange name = wf_range_of_string(charset ? charset : "");
     gboolean is_unicode =
-        wf_span_length(name) == 0 || wf_name_is(name, "utf-8") || wf_name_is(name, "us-ascii");
+        wf_range_length(name) == 0 || wf_name_is(name, "utf-8") || wf_name_is(name, "us-ascii");
     gboolean extends_ascii =
         is_unicode || wf_name_has_prefix(name, "iso-8859") || wf_name_has_prefix(name, "windows-");
-    if (span.start == span.end ||
-        (extends_ascii && is_ascii(span) && !memchr(span.start, '\0', wf_span_length(span))))
+    if (range.start == range.end ||
+        (extends_ascii && is_ascii(range) && !memchr(range.start, '\0', wf_range_length(range))))
         return g_bytes_ref(text);
-    g_autoptr(GBytes) converted = is_unicode ? NULL : convert(span, charset);
+    g_autoptr(GBytes) converted = is_unicode ? NULL : convert(range, charset);
     return repair(converted ? converted : text);
 }

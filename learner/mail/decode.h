@@ -5,7 +5,7 @@
 #include "learner/mail/header.h"
 
 /* The first `limit` decoded bytes. The result may point into `content`. */
-GBytes *wf_decode_transfer(WfSpan content, GMimeContentEncoding encoding, gsize limit);
+GBytes *wf_decode_transfer(WfByteRange content, GMimeContentEncoding encoding, gsize limit);
 
 /* Valid UTF-8, which may be `text` itself. `charset` may be NULL, unknown or one of the usual
  * mistakes. */

@@ -5,69 +5,69 @@
 
 #include <string.h>
 
-/* WF_FIELD_KINDS for a header that we do not use. */
-static WfFieldKind kind_of(WfSpan name)
+/* WF_HEADER_KINDS for a header that we do not use. */
+static WfHeaderKind kind_of(WfByteRange name)
 {
-    static const char *const names[WF_FIELD_KINDS] = {
-        [WF_FIELD_FROM] = "from",
-        [WF_FIELD_TO] = "to",
-        [WF_FIELD_CC] = "cc",
-        [WF_FIELD_SUBJECT] = "subject",
-        [WF_FIELD_DATE] = "date",
-        [WF_FIELD_RECEIVED] = "received",
-        [WF_FIELD_MESSAGE_ID] = "message-id",
-        [WF_FIELD_REFERENCES] = "references",
-        [WF_FIELD_IN_REPLY_TO] = "in-reply-to",
-        [WF_FIELD_LIST_ID] = "list-id",
-        [WF_FIELD_CONTENT_TYPE] = "content-type",
-        [WF_FIELD_CONTENT_ENCODING] = "content-transfer-encoding",
-        [WF_FIELD_CONTENT_DISPOSITION] = "content-disposition",
-        [WF_FIELD_AUTHENTICATION_RESULTS] = "authentication-results",
-        [WF_FIELD_OUR_STATUS] = "x-whyfolder-status",
-        [WF_FIELD_OUR_FOLDER] = "x-whyfolder-folder",
-        [WF_FIELD_OUR_REASON] = "x-whyfolder-reason",
+    static const char *const names[WF_HEADER_KINDS] = {
+        [WF_HEADER_FROM] = "from",
+        [WF_HEADER_TO] = "to",
+        [WF_HEADER_CC] = "cc",
+        [WF_HEADER_SUBJECT] = "subject",
+        [WF_HEADER_DATE] = "date",
+        [WF_HEADER_RECEIVED] = "received",
+        [WF_HEADER_MESSAGE_ID] = "message-id",
+        [WF_HEADER_REFERENCES] = "references",
+        [WF_HEADER_IN_REPLY_TO] = "in-reply-to",
+        [WF_HEADER_LIST_ID] = "list-id",
+        [WF_HEADER_CONTENT_TYPE] = "content-type",
+        [WF_HEADER_CONTENT_ENCODING] = "content-transfer-encoding",
+        [WF_HEADER_CONTENT_DISPOSITION] = "content-disposition",
+        [WF_HEADER_AUTHENTICATION_RESULTS] = "authentication-results",
+        [WF_HEADER_OUR_STATUS] = "x-whyfolder-status",
+        [WF_HEADER_OUR_FOLDER] = "x-whyfolder-folder",
+        [WF_HEADER_OUR_REASON] = "x-whyfolder-reason",
     };
     char initial = g_ascii_tolower(*name.start);
-    WfFieldKind kind = 0;
-    while (kind < WF_FIELD_KINDS && !(names[kind][0] == initial && wf_name_is(name, names[kind])))
+    WfHeaderKind kind = 0;
+    while (kind < WF_HEADER_KINDS && !(names[kind][0] == initial && wf_name_is(name, names[kind])))
         kind++;
     return kind;
 }
 
-static void note_field(WfFields *fields, const WfField *field)
+static void note_field(WfFields *fields, const WfRawHeader *field)
 {
-    WfFieldValue value = {kind_of(field->name), wf_span_head(field->value, WF_HEADER_LENGTH_MAX)};
-    if (value.kind == WF_FIELD_KINDS)
+    WfHeaderValue value = {kind_of(field->name), wf_range_head(field->value, WF_HEADER_LENGTH_MAX)};
+    if (value.kind == WF_HEADER_KINDS)
         return;
     g_array_append_val(fields->all, value);
     if (!fields->first[value.kind].start)
         fields->first[value.kind] = value.value;
 }
 
-WfFields wf_fields_find(WfSpan message)
+WfFields wf_fields_find(WfByteRange message)
 {
-    WfSpan rest = wf_header_start(message);
+    WfByteRange rest = wf_header_start(message);
     while (wf_line_is_empty(rest))
-        wf_span_take_line(&rest);
-    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(WfFieldValue)), .body = rest};
+        wf_range_take_line(&rest);
+    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(WfHeaderValue)), .body = rest};
 
-    WfField field;
+    WfRawHeader field;
     for (guint count = 0; count < WF_HEADERS_MAX && wf_header_next(&rest, &field); count++) {
-        if (wf_span_length(field.name) == 0) {
-            if (!fields.is_mail && memchr(field.whole.start, '\0', wf_span_length(field.whole)))
+        if (wf_range_length(field.name) == 0) {
+            if (!fields.is_mail && memchr(field.whole.start, '\0', wf_range_length(field.whole)))
                 break;
             continue;
         }
         note_field(&fields, &field);
         if (!fields.entity.start && wf_name_has_prefix(field.name, "Content-"))
-            fields.entity = (WfSpan){field.whole.start, message.end};
+            fields.entity = (WfByteRange){field.whole.start, message.end};
         fields.body.start = field.whole.end;
         fields.is_mail |= count == 0 || fields.all->len > 0;
     }
     if (wf_header_next(&rest, &field))
         fields.body.end = fields.body.start;
     else if (fields.body.start == rest.start)
-        wf_span_take_line(&fields.body);
+        wf_range_take_line(&fields.body);
     return fields;
 }
 
@@ -105,9 +105,9 @@ static char *mend_encoded_words(char *line)
     return mended;
 }
 
-char *wf_value_unfold(WfSpan value)
+char *wf_value_unfold(WfByteRange value)
 {
-    char *line = g_malloc(wf_span_length(value) + 1), *end = line;
+    char *line = g_malloc(wf_range_length(value) + 1), *end = line;
     for (const char *p = value.start; p < value.end; p++)
         if (*p != '\r' && *p != '\n' && *p != '\0')
             *end++ = *p;
@@ -115,7 +115,7 @@ char *wf_value_unfold(WfSpan value)
     return mend_encoded_words(g_strstrip(line));
 }
 
-char *wf_value_decode(WfSpan value)
+char *wf_value_decode(WfByteRange value)
 {
     char *line = wf_value_unfold(value);
     if (g_str_is_ascii(line) && !strstr(line, "=?"))
@@ -125,7 +125,7 @@ char *wf_value_decode(WfSpan value)
     return text;
 }
 
-char *wf_fields_text(const WfFields *fields, WfFieldKind kind)
+char *wf_fields_text(const WfFields *fields, WfHeaderKind kind)
 {
     g_autofree char *text = wf_value_decode(fields->first[kind]);
     return wf_visible_line(text, WF_LINE_MAX);

@@ -54,7 +54,7 @@ GByteArray *wf_file_read(int fd, const char *name, gsize expected, gsize limit, 
     return g_byte_array_new_take(g_steal_pointer(&data), length);
 }
 
-const char *wf_file_problem(WfSpan start)
+const char *wf_file_problem(WfByteRange start)
 {
     static const struct {
         const char *magic, *problem;
@@ -74,10 +74,10 @@ const char *wf_file_problem(WfSpan start)
         {"\xfe\xff", "it was saved as UTF-16; save it as UTF-8"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (wf_span_has_prefix(start, formats[i].magic))
+        if (wf_range_has_prefix(start, formats[i].magic))
             return formats[i].problem;
-    WfSpan line = wf_span_head(start, READ_MIN);
-    gsize length = wf_span_length(line);
+    WfByteRange line = wf_range_head(start, READ_MIN);
+    gsize length = wf_range_length(line);
     if (length > 0 && !memchr(line.start, '\n', length) && memchr(line.start, '\r', length - 1))
         return "its lines end in a bare carriage return; save it with LF or CRLF";
     return length == 0 ? "it is empty" : NULL;

@@ -13,7 +13,7 @@ int wf_file_open(const char *path, struct stat *status, GError **error);
 GByteArray *wf_file_read(int fd, const char *name, gsize expected, gsize limit, GError **error);
 
 /* Why a file that starts so cannot be mail, as in "it is empty", or NULL if nothing shows. */
-const char *wf_file_problem(WfSpan start);
+const char *wf_file_problem(WfByteRange start);
 
 /* g_file_test on a name in a directory. */
 gboolean wf_file_test_in(const char *directory, const char *name, GFileTest test);

@@ -2,8 +2,8 @@
 
 #include "learner/base/compare.h"
 #include "learner/mail/gmime.h"
-#include "learner/stamp.h"
 #include "learner/mail/visible.h"
+#include "learner/stamp.h"
 
 #include <string.h>
 
@@ -78,7 +78,7 @@ static char *address_of(InternetAddressMailbox *mailbox)
     return g_strdup_printf("%.*s%s", (int)length, quoted + 1, quoted + length + 2);
 }
 
-static void parse_mailboxes(WfSpan value, GPtrArray *mailboxes)
+static void parse_mailboxes(WfByteRange value, GPtrArray *mailboxes)
 {
     g_autofree char *unfolded = wf_value_unfold(value);
     g_autofree char *line = quote_stray_dots(unfolded);
@@ -97,7 +97,7 @@ static void parse_mailboxes(WfSpan value, GPtrArray *mailboxes)
 static void read_sender(const WfFields *fields, WfDigest *digest)
 {
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
-    parse_mailboxes(fields->first[WF_FIELD_FROM], mailboxes);
+    parse_mailboxes(fields->first[WF_HEADER_FROM], mailboxes);
     if (mailboxes->len == 0)
         return;
     /* An unquoted "Lopez, Ana <ana@example.net>" reads as two, the first without a domain. */
@@ -122,11 +122,11 @@ static GPtrArray *recipients(const WfFields *fields)
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
     gsize room = WF_HEADER_LENGTH_MAX;
     for (guint i = 0; i < fields->all->len && mailboxes->len < WF_RECIPIENTS_MAX; i++) {
-        const WfFieldValue *value = &g_array_index(fields->all, WfFieldValue, i);
-        if (value->kind == WF_FIELD_TO || value->kind == WF_FIELD_CC) {
-            WfSpan head = wf_span_head(value->value, room);
+        const WfHeaderValue *value = &g_array_index(fields->all, WfHeaderValue, i);
+        if (value->kind == WF_HEADER_TO || value->kind == WF_HEADER_CC) {
+            WfByteRange head = wf_range_head(value->value, room);
             parse_mailboxes(head, mailboxes);
-            room -= wf_span_length(head);
+            room -= wf_range_length(head);
         }
     }
     GPtrArray *addresses = g_ptr_array_new();
@@ -138,13 +138,13 @@ static GPtrArray *recipients(const WfFields *fields)
 
 static char *message_id(const WfFields *fields)
 {
-    g_autofree char *line = wf_value_unfold(fields->first[WF_FIELD_MESSAGE_ID]);
+    g_autofree char *line = wf_value_unfold(fields->first[WF_HEADER_MESSAGE_ID]);
     g_autofree char *id = g_mime_utils_decode_message_id(line);
     return wf_visible_line(id, WF_NAME_MAX);
 }
 
 /* Adds at most `most` ids, and keeps the thread's root and the newest ones. */
-static void add_references(GPtrArray *ids, WfSpan value, int most)
+static void add_references(GPtrArray *ids, WfByteRange value, int most)
 {
     g_autofree char *line = wf_value_unfold(value);
     GMimeReferences *parsed = g_mime_references_parse(NULL, line);
@@ -161,15 +161,15 @@ static void add_references(GPtrArray *ids, WfSpan value, int most)
 static GPtrArray *references(const WfFields *fields)
 {
     GPtrArray *ids = g_ptr_array_new();
-    add_references(ids, fields->first[WF_FIELD_REFERENCES], G_MAXINT);
+    add_references(ids, fields->first[WF_HEADER_REFERENCES], G_MAXINT);
     /* After the parent's id, old programs put its author's address in the same brackets. */
-    add_references(ids, fields->first[WF_FIELD_IN_REPLY_TO], 1);
+    add_references(ids, fields->first[WF_HEADER_IN_REPLY_TO], 1);
     return ids;
 }
 
 static char *list_id(const WfFields *fields)
 {
-    g_autofree char *text = wf_value_decode(fields->first[WF_FIELD_LIST_ID]);
+    g_autofree char *text = wf_value_decode(fields->first[WF_HEADER_LIST_ID]);
     char *bracket = strrchr(text, '<');
     char *id = bracket ? bracket + 1 : text;
     id[strcspn(id, ">")] = '\0';
@@ -185,12 +185,12 @@ static gint64 parse_date(const char *text)
 /* Only the topmost Received is from our own server; a sender can write any of the others. */
 static gint64 arrival(const WfFields *fields)
 {
-    g_autofree char *received = wf_value_unfold(fields->first[WF_FIELD_RECEIVED]);
+    g_autofree char *received = wf_value_unfold(fields->first[WF_HEADER_RECEIVED]);
     const char *semicolon = strrchr(received, ';');
     gint64 time = semicolon ? parse_date(semicolon + 1) : 0;
     if (time)
         return time;
-    g_autofree char *date = wf_value_unfold(fields->first[WF_FIELD_DATE]);
+    g_autofree char *date = wf_value_unfold(fields->first[WF_HEADER_DATE]);
     return parse_date(date);
 }
 
@@ -198,8 +198,8 @@ static GPtrArray *authentication_results(const WfFields *fields)
 {
     GPtrArray *results = g_ptr_array_new();
     for (guint i = 0; i < fields->all->len && results->len < WF_AUTHENTICATION_RESULTS_MAX; i++) {
-        const WfFieldValue *value = &g_array_index(fields->all, WfFieldValue, i);
-        if (value->kind == WF_FIELD_AUTHENTICATION_RESULTS) {
+        const WfHeaderValue *value = &g_array_index(fields->all, WfHeaderValue, i);
+        if (value->kind == WF_HEADER_AUTHENTICATION_RESULTS) {
             WfVisible line = wf_visible_new(WF_LINE_MAX);
             wf_visible_add(&line, value->value);
             g_ptr_array_add(results, wf_visible_finish(&line));
@@ -210,14 +210,14 @@ static GPtrArray *authentication_results(const WfFields *fields)
 
 static void read_our_headers(const WfFields *fields, WfDigest *digest)
 {
-    if (!fields->first[WF_FIELD_OUR_STATUS].start)
+    if (!fields->first[WF_HEADER_OUR_STATUS].start)
         return;
-    g_autofree char *status = wf_value_unfold(fields->first[WF_FIELD_OUR_STATUS]);
+    g_autofree char *status = wf_value_unfold(fields->first[WF_HEADER_OUR_STATUS]);
     digest->delivered_status = wf_stamp_parse_status(status, &digest->delivered_confidence);
-    set_string(&digest->delivered_reason, wf_fields_text(fields, WF_FIELD_OUR_REASON));
+    set_string(&digest->delivered_reason, wf_fields_text(fields, WF_HEADER_OUR_REASON));
 
     /* A folder's name is kept with its white space as it is. */
-    g_autofree char *folder = wf_value_decode(fields->first[WF_FIELD_OUR_FOLDER]);
+    g_autofree char *folder = wf_value_decode(fields->first[WF_HEADER_OUR_FOLDER]);
     if (wf_stamp_can_name(folder))
         set_string(&digest->delivered_folder, g_utf8_normalize(folder, -1, G_NORMALIZE_NFC));
 }
@@ -230,7 +230,7 @@ void wf_head_read(const WfFields *fields, WfDigest *digest)
     set_strings(&digest->recipients, recipients(fields));
     set_string(&digest->list, list_id(fields));
     set_strings(&digest->references, references(fields));
-    set_string(&digest->subject, wf_fields_text(fields, WF_FIELD_SUBJECT));
+    set_string(&digest->subject, wf_fields_text(fields, WF_HEADER_SUBJECT));
     set_strings(&digest->authentication_results, authentication_results(fields));
     read_our_headers(fields, digest);
 }

@@ -8,40 +8,40 @@
 /* Bytes that belong to someone else, from `start` up to `end`. */
 typedef struct {
     const char *start, *end;
-} WfSpan;
+} WfByteRange;
 
 typedef struct {
-    WfSpan whole; /* with its continuation lines and its last line end */
-    WfSpan name;  /* empty if the line is no header */
-    WfSpan value; /* all that follows the colon */
-} WfField;
+    WfByteRange whole; /* with its continuation lines and its last line end */
+    WfByteRange name;  /* empty if the line is no header */
+    WfByteRange value; /* all that follows the colon */
+} WfRawHeader;
 
-static inline gsize wf_span_length(WfSpan span)
+static inline gsize wf_range_length(WfByteRange range)
 {
-    return span.end - span.start;
+    return range.end - range.start;
 }
 
-WfSpan wf_span_of_bytes(GBytes *bytes);
-WfSpan wf_span_of_array(const GByteArray *array);
-WfSpan wf_span_of_string(const char *string);
+WfByteRange wf_range_of_bytes(GBytes *bytes);
+WfByteRange wf_range_of_array(const GByteArray *array);
+WfByteRange wf_range_of_string(const char *string);
 
 /* At most the first `length` bytes. */
-WfSpan wf_span_head(WfSpan span, gsize length);
+WfByteRange wf_range_head(WfByteRange range, gsize length);
 
 /* Takes the first line off `rest`, with its line end. */
-WfSpan wf_span_take_line(WfSpan *rest);
+WfByteRange wf_range_take_line(WfByteRange *rest);
 
-gboolean wf_span_has_prefix(WfSpan span, const char *prefix);
+gboolean wf_range_has_prefix(WfByteRange range, const char *prefix);
 
 /* These two ignore letter case. */
-gboolean wf_name_is(WfSpan name, const char *wanted);
-gboolean wf_name_has_prefix(WfSpan name, const char *prefix);
+gboolean wf_name_is(WfByteRange name, const char *wanted);
+gboolean wf_name_has_prefix(WfByteRange name, const char *prefix);
 
 /* Whether the span starts with a line end. */
-gboolean wf_line_is_empty(WfSpan line);
+gboolean wf_line_is_empty(WfByteRange line);
 
 /* The message less a byte order mark and an mbox "From " line. */
-WfSpan wf_header_start(WfSpan message);
+WfByteRange wf_header_start(WfByteRange message);
 
 /* Takes the next header off `rest`. FALSE at the empty line that ends the headers, which stays. */
-gboolean wf_header_next(WfSpan *rest, WfField *field);
+gboolean wf_header_next(WfByteRange *rest, WfRawHeader *field);

@@ -92,7 +92,7 @@ static gboolean is_hidden(const xmlChar **attributes)
 static void separate(WfVisible *visible, Layout layout)
 {
     if (layout == CELL)
-        wf_visible_add(visible, wf_span_of_string(" "));
+        wf_visible_add(visible, wf_range_of_string(" "));
     else if (layout == PARAGRAPH)
         wf_visible_start_paragraph(visible);
     else if (layout == BLOCK || layout == QUOTE || layout == PREFORMATTED)
@@ -142,9 +142,9 @@ static void on_end(void *data, const xmlChar *name)
 static void on_text(void *data, const xmlChar *characters, int length)
 {
     const Reader *reader = data;
-    WfSpan text = {(const char *)characters, (const char *)characters + length};
+    WfByteRange text = {(const char *)characters, (const char *)characters + length};
     while (!reader->hidden_at && text.start < text.end) {
-        WfSpan line = wf_span_take_line(&text);
+        WfByteRange line = wf_range_take_line(&text);
         wf_visible_add(reader->visible, line);
         if (reader->preformatted && line.end[-1] == '\n')
             wf_visible_break(reader->visible);
@@ -156,10 +156,10 @@ void wf_html_init(void)
     xmlInitParser();
 }
 
-void wf_html_read(WfSpan html, WfVisible *visible, GPtrArray *hosts)
+void wf_html_read(WfByteRange html, WfVisible *visible, GPtrArray *hosts)
 {
     Reader reader = {.visible = visible, .hosts = hosts};
-    reader.parser = htmlCreateMemoryParserCtxt(html.start, (int)wf_span_length(html));
+    reader.parser = htmlCreateMemoryParserCtxt(html.start, (int)wf_range_length(html));
     if (!reader.parser)
         return;
     *reader.parser->sax = (htmlSAXHandler){

@@ -20,13 +20,13 @@ static const char *skip_user(const char *authority)
     return at ? at + 1 : authority;
 }
 
-static void add_host(GPtrArray *hosts, WfSpan host)
+static void add_host(GPtrArray *hosts, WfByteRange host)
 {
     if (wf_name_has_prefix(host, "www."))
         host.start += strlen("www.");
     while (host.end > host.start && strchr(".-_", host.end[-1]))
         host.end--;
-    gsize length = wf_span_length(host);
+    gsize length = wf_range_length(host);
     if (length > WF_NAME_MAX || !memchr(host.start, '.', length))
         return;
     g_autofree char *lower = g_utf8_strdown(host.start, (gssize)length);
@@ -49,11 +49,11 @@ void wf_links_find(GPtrArray *hosts, const char *text)
         p += strlen("://");
         if (is_web) {
             const char *host = skip_user(p);
-            add_host(hosts, (WfSpan){host, skip_host(host)});
+            add_host(hosts, (WfByteRange){host, skip_host(host)});
         }
     }
     for (const char *p = text; (p = strstr(p, "www."));) {
-        WfSpan host = {p, skip_host(p)};
+        WfByteRange host = {p, skip_host(p)};
         if (p == text || strchr(" \n(<[\"", p[-1]))
             add_host(hosts, host);
         p = host.end;

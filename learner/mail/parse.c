@@ -67,14 +67,14 @@ void wf_parse_init(void)
         g_mime_object_register_type("message", messages[i], GMIME_TYPE_PART);
 }
 
-static gboolean may_be_boundary(WfSpan line)
+static gboolean may_be_boundary(WfByteRange line)
 {
-    return wf_span_length(line) >= 2 && line.start[0] == '-' && line.start[1] == '-';
+    return wf_range_length(line) >= 2 && line.start[0] == '-' && line.start[1] == '-';
 }
 
-static gboolean may_hide_boundary(WfSpan line)
+static gboolean may_hide_boundary(WfByteRange line)
 {
-    gsize length = wf_span_length(line);
+    gsize length = wf_range_length(line);
     return length > WHOLE_LINE_MAX && memmem(line.start, length, "--", 2);
 }
 
@@ -87,12 +87,12 @@ static gboolean is_within_limits(const WfParseUsage *usage)
 
 /* Cuts the entity before the line that passes a limit. Knowing no boundaries, this takes whatever
  * could be a part's headers for them. GMime interprets only those named Content-*. */
-static WfSpan affordable(WfSpan entity, WfParseUsage *usage)
+static WfByteRange affordable(WfByteRange entity, WfParseUsage *usage)
 {
     gboolean in_headers = TRUE;
     const char *content_header = NULL;
-    for (WfSpan rest = entity; rest.start < rest.end;) {
-        WfSpan line = wf_span_take_line(&rest);
+    for (WfByteRange rest = entity; rest.start < rest.end;) {
+        WfByteRange line = wf_range_take_line(&rest);
         usage->lines++;
         if (may_be_boundary(line)) {
             usage->parts++;
@@ -104,14 +104,14 @@ static WfSpan affordable(WfSpan entity, WfParseUsage *usage)
             in_headers = FALSE;
             content_header = NULL;
         } else if (*line.start != ' ' && *line.start != '\t') {
-            usage->headers += memchr(line.start, ':', wf_span_length(line)) != NULL;
+            usage->headers += memchr(line.start, ':', wf_range_length(line)) != NULL;
             content_header = wf_name_has_prefix(line, "Content-") ? line.start : NULL;
         }
         if (content_header)
-            usage->content_header_bytes += wf_span_length(line);
+            usage->content_header_bytes += wf_range_length(line);
         if (!is_within_limits(usage) ||
             (content_header && line.end - content_header > WF_HEADER_LENGTH_MAX))
-            return (WfSpan){entity.start, line.start};
+            return (WfByteRange){entity.start, line.start};
     }
     return entity;
 }
@@ -122,29 +122,29 @@ static void return_borrowed(gpointer array)
 }
 
 /* A stream that reads the bytes where they lie. */
-static GMimeStream *borrow(WfSpan bytes)
+static GMimeStream *borrow(WfByteRange bytes)
 {
-    GByteArray *array = g_byte_array_new_take((guint8 *)bytes.start, wf_span_length(bytes));
+    GByteArray *array = g_byte_array_new_take((guint8 *)bytes.start, wf_range_length(bytes));
     GMimeStream *stream = g_mime_stream_mem_new_with_byte_array(array);
     g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), FALSE);
     g_object_set_data_full(G_OBJECT(stream), "borrowed", array, return_borrowed);
     return stream;
 }
 
-GMimeObject *wf_parse(WfSpan entity, WfParseUsage *usage)
+GMimeObject *wf_parse(WfByteRange entity, WfParseUsage *usage)
 {
     g_autoptr(GMimeStream) stream = borrow(affordable(entity, usage));
     g_autoptr(GMimeParser) parser = g_mime_parser_new_with_stream(stream);
     return g_mime_parser_construct_part(parser, NULL);
 }
 
-WfSpan wf_parse_content(WfSpan entity, GMimePart *part)
+WfByteRange wf_parse_content(WfByteRange entity, GMimePart *part)
 {
     GMimeDataWrapper *content = g_mime_part_get_content(part);
     if (!content)
-        return wf_span_head(entity, 0);
+        return wf_range_head(entity, 0);
     const GMimeStream *stream = g_mime_data_wrapper_get_stream(content);
-    WfSpan span = wf_span_head(entity, MAX(stream->bound_start, stream->bound_end));
-    span.start = wf_span_head(span, stream->bound_start).end;
-    return span;
+    WfByteRange range = wf_range_head(entity, MAX(stream->bound_start, stream->bound_end));
+    range.start = wf_range_head(range, stream->bound_start).end;
+    return range;
 }

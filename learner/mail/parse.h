@@ -17,7 +17,7 @@ void wf_parse_leave(gsize length);
 
 /* The tree of parts of `entity`, which starts with headers, or NULL. Attached messages are left as
  * plain parts. The tree must not outlive the bytes. */
-GMimeObject *wf_parse(WfSpan entity, WfParseUsage *usage);
+GMimeObject *wf_parse(WfByteRange entity, WfParseUsage *usage);
 
 /* Where in `entity` the still encoded content of one of its parts lies. */
-WfSpan wf_parse_content(WfSpan entity, GMimePart *part);
+WfByteRange wf_parse_content(WfByteRange entity, GMimePart *part);

@@ -40,7 +40,7 @@ static void hash_text(GChecksum *checksum, const char *text)
 /* MD5 is GLib's fastest, and enough: to pass for an earlier message takes a second preimage. */
 static WfId identify(const WfDigest *digest, const WfFields *fields)
 {
-    g_autofree char *date = wf_fields_text(fields, WF_FIELD_DATE);
+    g_autofree char *date = wf_fields_text(fields, WF_HEADER_DATE);
     const char *texts[] = {digest->message_id, digest->from, date, digest->subject, digest->text};
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -53,7 +53,7 @@ static WfId identify(const WfDigest *digest, const WfFields *fields)
 
 WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error)
 {
-    WfSpan bytes = wf_span_head(wf_span_of_bytes(message), WF_MESSAGE_MAX);
+    WfByteRange bytes = wf_range_head(wf_range_of_bytes(message), WF_MESSAGE_MAX);
     g_auto(WfFields) fields = wf_fields_find(bytes);
     const char *problem = wf_file_problem(bytes);
     if (problem || !fields.is_mail) {
@@ -66,7 +66,7 @@ WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error)
     wf_head_read(&fields, digest);
     wf_body_read(&fields, flags, digest);
     digest->id = identify(digest, &fields);
-    wf_parse_leave(wf_span_length(bytes));
+    wf_parse_leave(wf_range_length(bytes));
     return digest;
 }
 

@@ -21,7 +21,7 @@ static const char *const status_words[] = {
 
 gboolean wf_header_is_ours(const char *name)
 {
-    return wf_name_has_prefix(wf_span_of_string(name), WF_HEADER_PREFIX);
+    return wf_name_has_prefix(wf_range_of_string(name), WF_HEADER_PREFIX);
 }
 
 /* GMime's encoder will not do: it leaves text that looks like an encoded word as it is, and puts
@@ -143,7 +143,7 @@ WfStatus wf_stamp_parse_status(const char *value, double *confidence)
     double number = parameter ? g_ascii_strtod(parameter + strlen("confidence="), NULL) : 0;
     *confidence = number > 0 ? MIN(number, 1) : 0;
 
-    WfSpan word = {value, value + strcspn(value, "; \t")};
+    WfByteRange word = {value, value + strcspn(value, "; \t")};
     for (WfStatus status = WF_STATUS_INBOX; status <= WF_STATUS_FILE; status++)
         if (wf_name_is(word, status_words[status]))
             return status;

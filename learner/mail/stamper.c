@@ -39,12 +39,12 @@ void wf_stamper_free(WfStamper *stamper)
     g_free(stamper);
 }
 
-static void append(GString *out, WfSpan span)
+static void append(GString *out, WfByteRange range)
 {
-    g_string_append_len(out, span.start, (gssize)wf_span_length(span));
+    g_string_append_len(out, range.start, (gssize)wf_range_length(range));
 }
 
-static void write_stamp(WfStamper *stamper, WfSpan rest, GString *out)
+static void write_stamp(WfStamper *stamper, WfByteRange rest, GString *out)
 {
     g_autoptr(GArray) headers = g_steal_pointer(&stamper->headers);
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -52,23 +52,23 @@ static void write_stamp(WfStamper *stamper, WfSpan rest, GString *out)
         const WfHeader *header = &g_array_index(headers, WfHeader, i);
         g_string_append_printf(lines, "%s: %s\n", header->name, header->value);
     }
-    rest = wf_span_head(rest, OPENING);
-    WfSpan first = wf_span_take_line(&rest);
-    if (wf_span_length(first) >= 2 && memcmp(first.end - 2, "\r\n", 2) == 0)
+    rest = wf_range_head(rest, OPENING);
+    WfByteRange first = wf_range_take_line(&rest);
+    if (wf_range_length(first) >= 2 && memcmp(first.end - 2, "\r\n", 2) == 0)
         g_string_replace(lines, "\n", "\r\n", 0);
     g_string_append(out, lines->str);
 }
 
-static void pass_opening(WfStamper *stamper, WfSpan *rest, GString *out)
+static void pass_opening(WfStamper *stamper, WfByteRange *rest, GString *out)
 {
-    WfSpan opening = {rest->start, wf_header_start(wf_span_head(*rest, OPENING)).start};
+    WfByteRange opening = {rest->start, wf_header_start(wf_range_head(*rest, OPENING)).start};
     append(out, opening);
     rest->start = opening.end;
-    gboolean is_cut = wf_span_length(opening) >= strlen("From ") && opening.end[-1] != '\n';
+    gboolean is_cut = wf_range_length(opening) >= strlen("From ") && opening.end[-1] != '\n';
     stamper->state = is_cut ? IN_LINE : AT_LINE_START;
 }
 
-static void start_line(WfStamper *stamper, WfSpan rest, GString *out)
+static void start_line(WfStamper *stamper, WfByteRange rest, GString *out)
 {
     /* The stamp waits for a line that is no continuation, or that would become part of it. */
     if (*rest.start != ' ' && *rest.start != '\t') {
@@ -79,9 +79,9 @@ static void start_line(WfStamper *stamper, WfSpan rest, GString *out)
     stamper->state = wf_line_is_empty(rest) ? IN_BODY : IN_LINE;
 }
 
-static void pass_line(WfStamper *stamper, WfSpan *rest, GString *out)
+static void pass_line(WfStamper *stamper, WfByteRange *rest, GString *out)
 {
-    WfSpan line = wf_span_take_line(rest);
+    WfByteRange line = wf_range_take_line(rest);
     if (!stamper->dropping)
         append(out, line);
     if (line.end[-1] == '\n')
@@ -92,8 +92,8 @@ static void pass_line(WfStamper *stamper, WfSpan *rest, GString *out)
 static void pass(WfStamper *stamper, gsize reserve, GString *out)
 {
     GString *waiting = stamper->waiting;
-    WfSpan rest = {waiting->str, waiting->str + waiting->len};
-    while (wf_span_length(rest) > reserve && stamper->state != IN_BODY) {
+    WfByteRange rest = {waiting->str, waiting->str + waiting->len};
+    while (wf_range_length(rest) > reserve && stamper->state != IN_BODY) {
         if (stamper->state == AT_OPENING)
             pass_opening(stamper, &rest, out);
         else if (stamper->state == AT_LINE_START)
@@ -110,9 +110,9 @@ static void pass(WfStamper *stamper, gsize reserve, GString *out)
 
 void wf_stamper_feed(WfStamper *stamper, const void *piece, gsize length, GString *out)
 {
-    for (WfSpan rest = {piece, piece ? (const char *)piece + length : NULL};
+    for (WfByteRange rest = {piece, piece ? (const char *)piece + length : NULL};
          rest.start != rest.end;) {
-        WfSpan next = stamper->state == IN_BODY ? rest : wf_span_head(rest, OPENING);
+        WfByteRange next = stamper->state == IN_BODY ? rest : wf_range_head(rest, OPENING);
         rest.start = next.end;
         if (stamper->state == IN_BODY) {
             append(out, next);

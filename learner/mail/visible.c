@@ -68,9 +68,9 @@ static gboolean is_ascii_graphic(char c)
 }
 
 /* Takes ASCII words with single spaces between them, which is most of mail, in one copy. */
-static const char *add_ascii(WfVisible *visible, WfSpan text)
+static const char *add_ascii(WfVisible *visible, WfByteRange text)
 {
-    text = wf_span_head(text, WORD_MAX);
+    text = wf_range_head(text, WORD_MAX);
     /* With no branch at the end of each word, where the processor would mostly guess wrong. */
     const char *end = text.start + 1;
     char lowest = visible->word_is_nfc ? ' ' : '!';
@@ -105,9 +105,9 @@ static gboolean may_change_in_nfc(gunichar c)
     return g_unichar_decompose(c, &base, &mark) && !g_unichar_compose(base, mark, &composed);
 }
 
-static const char *add_character(WfVisible *visible, WfSpan text)
+static const char *add_character(WfVisible *visible, WfByteRange text)
 {
-    gunichar c = g_utf8_get_char_validated(text.start, (gssize)wf_span_length(text));
+    gunichar c = g_utf8_get_char_validated(text.start, (gssize)wf_range_length(text));
     if (!g_unichar_validate(c))
         return text.start + 1;
     if (g_unichar_isspace(c)) {
@@ -122,7 +122,7 @@ static const char *add_character(WfVisible *visible, WfSpan text)
     return g_utf8_next_char(text.start);
 }
 
-void wf_visible_add(WfVisible *visible, WfSpan text)
+void wf_visible_add(WfVisible *visible, WfByteRange text)
 {
     while (text.start < text.end && !wf_visible_is_full(visible)) {
         if (is_ascii_graphic(*text.start)) {
@@ -155,14 +155,14 @@ void wf_visible_start_paragraph(WfVisible *visible)
     visible->breaks_due = 2;
 }
 
-static WfSpan without_line_end(WfSpan line)
+static WfByteRange without_line_end(WfByteRange line)
 {
     while (line.end > line.start && (line.end[-1] == '\n' || line.end[-1] == '\r'))
         line.end--;
     return line;
 }
 
-static void add_flowed_line(WfVisible *visible, WfSpan line, gboolean delete_space)
+static void add_flowed_line(WfVisible *visible, WfByteRange line, gboolean delete_space)
 {
     guint quotes = 0;
     for (; line.start < line.end && *line.start == '>'; line.start++)
@@ -181,12 +181,13 @@ static void add_flowed_line(WfVisible *visible, WfSpan line, gboolean delete_spa
         wf_visible_break(visible);
 }
 
-void wf_visible_add_plain(WfVisible *visible, WfSpan text, gboolean flowed, gboolean delete_space)
+void wf_visible_add_plain(WfVisible *visible, WfByteRange text, gboolean flowed,
+                          gboolean delete_space)
 {
     while (text.start < text.end && !wf_visible_is_full(visible)) {
-        WfSpan line = without_line_end(wf_span_take_line(&text));
+        WfByteRange line = without_line_end(wf_range_take_line(&text));
         /* This mark is left by a stay in an mbox, not by a reply. */
-        if (wf_span_has_prefix(line, ">From "))
+        if (wf_range_has_prefix(line, ">From "))
             line.start++;
         if (flowed) {
             add_flowed_line(visible, line, delete_space);
@@ -212,6 +213,6 @@ char *wf_visible_finish(WfVisible *visible)
 char *wf_visible_line(const char *text, gsize limit)
 {
     WfVisible visible = wf_visible_new(limit);
-    wf_visible_add(&visible, wf_span_of_string(text ? text : ""));
+    wf_visible_add(&visible, wf_range_of_string(text ? text : ""));
     return wf_visible_finish(&visible);
 }

@@ -20,7 +20,7 @@ void wf_visible_clear(WfVisible *visible);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfVisible, wf_visible_clear)
 
 /* Adds UTF-8, in which line ends count as spaces and invalid bytes as nothing. */
-void wf_visible_add(WfVisible *visible, WfSpan text);
+void wf_visible_add(WfVisible *visible, WfByteRange text);
 
 /* Ends the line, even an empty one. */
 void wf_visible_break(WfVisible *visible);
@@ -30,7 +30,8 @@ void wf_visible_start_line(WfVisible *visible);
 void wf_visible_start_paragraph(WfVisible *visible);
 
 /* Adds a plain text body. `flowed` and `delete_space` are the parameters of RFC 3676. */
-void wf_visible_add_plain(WfVisible *visible, WfSpan text, gboolean flowed, gboolean delete_space);
+void wf_visible_add_plain(WfVisible *visible, WfByteRange text, gboolean flowed,
+                          gboolean delete_space);
 
 /* Whether more text would make no difference. */
 gboolean wf_visible_is_full(const WfVisible *visible);

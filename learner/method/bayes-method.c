@@ -42,26 +42,29 @@ static WfBayesCount having_at(const WfVector *vector, guint feature, guint32 fol
                                        : (WfBayesCount){0};
 }
 
-static void score(const WfModel *model, WfOpinion *opinion)
+static void score(const WfModel *model, WfPrediction *prediction)
 {
-    const WfVector *vector = opinion->vector;
+    const WfVector *vector = prediction->vector;
     guint folders = wf_bayes_count_folders(model);
-    for (guint32 id = 0; id < opinion->limit; id++) {
-        if (!isfinite(opinion->scores[id]))
+    for (guint32 id = 0; id < prediction->limit; id++) {
+        if (!isfinite(prediction->scores[id]))
             continue;
         WfBayesFolder folder = wf_bayes_folder(model, id, folders);
-        opinion->scores[id] += wf_bayes_prior(folder);
+        prediction->scores[id] += wf_bayes_prior(folder);
         for (guint i = 0; i < vector->features->len; i++)
-            opinion->scores[id] += wf_bayes_weight(folder, having_at(vector, i, id));
+            prediction->scores[id] += wf_bayes_weight(folder, having_at(vector, i, id));
     }
 }
 
-static double share(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder)
+static double share(const WfModel *model, const WfPrediction *prediction, guint feature,
+                    guint32 folder)
 {
-    return wf_bayes_weight(folder_of(model, folder), having_at(opinion->vector, feature, folder));
+    return wf_bayes_weight(folder_of(model, folder),
+                           having_at(prediction->vector, feature, folder));
 }
 
-static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion, guint32 folder)
+static double base(const WfModel *model, G_GNUC_UNUSED const WfPrediction *prediction,
+                   guint32 folder)
 {
     return wf_bayes_prior(folder_of(model, folder));
 }
@@ -73,10 +76,10 @@ static double further_fall(const WfLesson *lesson, const void *influence)
            wf_bayes_influence_of(influence, NULL, 0, TRUE);
 }
 
-static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                  double *fall)
+static WfLesson *most_influential(const WfModel *model, const WfPrediction *prediction,
+                                  guint32 folder, double *fall)
 {
-    const WfVector *vector = opinion->vector;
+    const WfVector *vector = prediction->vector;
     guint count = vector->features->len;
     g_autofree WfBayesFeature *features = g_new(WfBayesFeature, count);
     for (guint i = 0; i < count; i++)
@@ -91,10 +94,10 @@ static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion
 
 /* Words are not independent, so naive Bayes is surer of a long message than it has reason to be.
  * What tells is the score for each word. */
-static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion,
+static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfPrediction *prediction,
                       WfEvidence *evidence)
 {
-    double features = opinion->vector->features->len + 1.0;
+    double features = prediction->vector->features->len + 1.0;
     evidence->score = tanh(evidence->score / features);
     evidence->margin = log1p(evidence->margin / features);
     return TRUE;
@@ -110,30 +113,30 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     }
 }
 
-/* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
- * judged by a model that is some days behind. Bayes has a firm opinion even of mail that is like
+/* Fitted as wf_linear_confidence_weights are, then made a little more careful, since mail is often
+ * judged by a model that is some days behind. Bayes has a firm prediction even of mail that is like
  * nothing it has seen, so unseen words and a new domain count for more than the fit gave. */
-static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -1.1,
-    [WF_SIGN_MARGIN] = 0.65,
-    [WF_SIGN_SCORE] = 0.7,
-    [WF_SIGN_UNSEEN] = -1.2,
-    [WF_SIGN_NEW_DOMAIN] = -2,
-    [WF_SIGN_FOLDER_SIZE] = -0.05,
-    [WF_SIGN_FOLDER_SURPRISE] = 0.15,
-    [WF_SIGN_FOLDER_RECORD] = 0.7,
-    [WF_SIGN_SENDER_AGREES] = 1.4,
-    [WF_SIGN_SENDER_DISAGREES] = -0.75,
-    [WF_SIGN_PEOPLE_DISAGREE] = -0.3,
-    [WF_SIGN_THREAD_AGREES] = 0.35,
-    [WF_SIGN_THREAD_DISAGREES] = -1.4,
+static const double confidence_weights[WF_CONFIDENCE_INPUTS] = {
+    [WF_INPUT_BIAS] = -1.1,
+    [WF_INPUT_MARGIN] = 0.65,
+    [WF_INPUT_SCORE] = 0.7,
+    [WF_INPUT_UNSEEN] = -1.2,
+    [WF_INPUT_NEW_DOMAIN] = -2,
+    [WF_INPUT_FOLDER_SIZE] = -0.05,
+    [WF_INPUT_FOLDER_SURPRISE] = 0.15,
+    [WF_INPUT_FOLDER_RECORD] = 0.7,
+    [WF_INPUT_SENDER_AGREES] = 1.4,
+    [WF_INPUT_SENDER_DISAGREES] = -0.75,
+    [WF_INPUT_PEOPLE_DISAGREE] = -0.3,
+    [WF_INPUT_THREAD_AGREES] = 0.35,
+    [WF_INPUT_THREAD_DISAGREES] = -1.4,
 };
 
 const WfMethod wf_method_bayes = {
     .name = "bayes",
     .summary = "counts how often each word and sender occurs in each folder",
     .unit = 50,
-    .sign_weights = sign_weights,
+    .confidence_weights = confidence_weights,
     .score = score,
     .share = share,
     .base = base,

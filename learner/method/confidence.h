@@ -5,25 +5,25 @@
 #include "learner/method/filing-history.h"
 
 typedef enum {
-    WF_SIGN_BIAS,
-    WF_SIGN_MARGIN,
-    WF_SIGN_LEAD,
-    WF_SIGN_SCORE,
-    WF_SIGN_UNSEEN,
-    WF_SIGN_STRANGER,
-    WF_SIGN_NEW_DOMAIN,
-    WF_SIGN_FOLDER_SIZE,
-    WF_SIGN_FOLDER_SURPRISE,
-    WF_SIGN_FOLDER_RECORD,
-    WF_SIGN_MAILBOX_RECORD,
-    WF_SIGN_SENDER_AGREES,
-    WF_SIGN_SENDER_DISAGREES,
-    WF_SIGN_PEOPLE_AGREE,
-    WF_SIGN_PEOPLE_DISAGREE,
-    WF_SIGN_THREAD_AGREES,
-    WF_SIGN_THREAD_DISAGREES,
-    WF_SIGNS,
-} WfSign;
+    WF_INPUT_BIAS,
+    WF_INPUT_MARGIN,
+    WF_INPUT_LEAD,
+    WF_INPUT_SCORE,
+    WF_INPUT_UNSEEN,
+    WF_INPUT_STRANGER,
+    WF_INPUT_NEW_DOMAIN,
+    WF_INPUT_FOLDER_SIZE,
+    WF_INPUT_FOLDER_SURPRISE,
+    WF_INPUT_FOLDER_RECORD,
+    WF_INPUT_MAILBOX_RECORD,
+    WF_INPUT_SENDER_AGREES,
+    WF_INPUT_SENDER_DISAGREES,
+    WF_INPUT_PEOPLE_AGREE,
+    WF_INPUT_PEOPLE_DISAGREE,
+    WF_INPUT_THREAD_AGREES,
+    WF_INPUT_THREAD_DISAGREES,
+    WF_CONFIDENCE_INPUTS,
+} WfConfidenceInput;
 
 /* How often something has been right lately: both counts fade as new cases come. */
 typedef struct {
@@ -41,30 +41,30 @@ typedef struct {
     double lead;   /* over the one after that */
     double unseen;
     gboolean new_domain; /* no example came from the sender's */
-    const WfTrails *trails;
+    const WfFilingHistories *histories;
     guint32 folder_examples;
     double folder_surprise;
     WfRecord folder_record, mailbox_record;
 } WfEvidence;
 
 typedef struct {
-    double signs[WF_SIGNS];
-} WfSigns;
+    double inputs[WF_CONFIDENCE_INPUTS];
+} WfConfidenceInputs;
 
 /* How far this mailbox has moved each weight from where it started. */
 typedef struct {
-    float shifts[WF_SIGNS];
+    float shifts[WF_CONFIDENCE_INPUTS];
 } WfCalibration;
 
 /* Where the weights start under the linear method. */
-extern const double wf_linear_sign_weights[WF_SIGNS];
+extern const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS];
 
 /* How much better than its confidence a guess turned out. It counts for more the surer the guess
  * was, since only sure guesses move mail. */
 double wf_surprise(double confidence, gboolean right);
 
-WfSigns wf_signs_of(const WfEvidence *evidence);
+WfConfidenceInputs wf_confidence_inputs_of(const WfEvidence *evidence);
 double wf_confidence(const double *starting_weights, const WfCalibration *calibration,
-                     const WfSigns *signs);
+                     const WfConfidenceInputs *inputs);
 void wf_calibration_adapt(const double *starting_weights, WfCalibration *calibration,
-                          const WfSigns *signs, gboolean right);
+                          const WfConfidenceInputs *inputs, gboolean right);

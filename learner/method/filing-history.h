@@ -4,39 +4,44 @@
 #include "learner/method/lesson.h"
 
 typedef enum {
-    WF_MARK_TALLY,  /* `number` examples are in `folder` */
-    WF_MARK_RECENT, /* lesson `number` was one of the last few; these are oldest first */
-    WF_MARK_ACT,    /* lesson `number` was a move or a correction; likewise, by `acted` */
-} WfMarkKind;
+    WF_FILING_ENTRY_TALLY,  /* `number` examples are in `folder` */
+    WF_FILING_ENTRY_RECENT, /* lesson `number` was one of the last few; these are oldest first */
+    WF_FILING_ENTRY_ACT,    /* lesson `number` was a move or a correction; likewise, by `acted` */
+} WfFilingEntryKind;
 
 typedef struct {
-    guint32 kind; /* WfMarkKind */
+    guint32 kind; /* WfFilingEntryKind */
     guint32 folder;
     guint32 number;
     guint32 taken_from;
     gint64 acted;
-} WfMark;
+} WfFilingEntry;
 
-/* The trails that a message's ties lead to. Each is an array of WfMark, perhaps empty. */
+/* The filing histories that a message's filing keys lead to. Each is an array of WfFilingEntry,
+ * perhaps empty. */
 typedef struct {
-    WfTies ties;
-    GArray *marks[WF_TIES];
-} WfTrails;
+    WfFilingKeys filing_keys;
+    GArray *entries[WF_FILING_KEYS];
+} WfFilingHistories;
 
-void wf_trails_load(WfTrails *trails, WfTxn *txn, const WfTies *ties);
-void wf_trails_clear(WfTrails *trails);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfTrails, wf_trails_clear)
+void wf_filing_histories_load(WfFilingHistories *histories, WfTxn *txn,
+                              const WfFilingKeys *filing_keys);
+void wf_filing_histories_clear(WfFilingHistories *histories);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfFilingHistories, wf_filing_histories_clear)
 
-/* Both write the trails back. */
-void wf_trails_add(WfTrails *trails, WfTxn *txn, guint32 lesson, const WfLabel *label);
-void wf_trails_remove(WfTrails *trails, WfTxn *txn, guint32 lesson, guint32 folder);
+/* Both write the filing histories back. */
+void wf_filing_histories_add(WfFilingHistories *histories, WfTxn *txn, guint32 lesson,
+                             const WfLabel *label);
+void wf_filing_histories_remove(WfFilingHistories *histories, WfTxn *txn, guint32 lesson,
+                                guint32 folder);
 
 typedef struct {
     double here, elsewhere;
 } WfSplit;
 
-/* How many of a trail's examples are in `folder`, and how many in others, the inbox among them. */
-WfSplit wf_trail_tally(const GArray *marks, guint32 folder);
+/* How many of a filing history's examples are in `folder`, and how many in others, the inbox among
+ * them. */
+WfSplit wf_filing_history_tally(const GArray *entries, guint32 folder);
 
 /* The same for its last few, the newest counting 1 and each older one less. */
-WfSplit wf_trail_lately(const GArray *marks, guint32 folder);
+WfSplit wf_filing_history_lately(const GArray *entries, guint32 folder);

@@ -18,8 +18,9 @@ typedef struct {
     guint32 folder;
 } WfHabit;
 
-WfHabit wf_habit_find(const WfTrails *trails, gboolean is_reply);
+WfHabit wf_habit_find(const WfFilingHistories *histories, gboolean is_reply);
 
 /* Whether the user has taken such mail out of `folder`, back to the inbox, and has not made a habit
- * of the folder since. `tie` receives what kind of mail: the list's, sender's or thread's. */
-gboolean wf_habit_is_suspended(const WfTrails *trails, guint32 folder, WfTie *tie);
+ * of the folder since. `key_kind` receives what kind of mail: the list's, sender's or thread's. */
+gboolean wf_habit_is_suspended(const WfFilingHistories *histories, guint32 folder,
+                               WfFilingKeyKind *key_kind);

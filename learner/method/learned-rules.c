@@ -137,13 +137,13 @@ static GPtrArray *spell_rules(WfTxn *txn, WfLanguage *language, const GPtrArray 
 }
 
 GPtrArray *wf_learned_rules(const WfModel *model, WfLanguage *language, guint32 folder,
-                            const WfOpinion *opinion)
+                            const WfPrediction *prediction)
 {
     g_autoptr(GPtrArray) all = model->rulebook
                                    ? g_ptr_array_ref(model->rulebook->rules)
                                    : wf_rules_learn_apart(model->txn, folder, PATTERN_EXAMPLES);
     g_auto(WfRipperExample) message =
-        opinion ? wf_ripper_example_of(opinion->vector) : (WfRipperExample){0};
+        prediction ? wf_ripper_example_of(prediction->vector) : (WfRipperExample){0};
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     guint met = 0;
     for (guint i = 0; i < all->len; i++) {

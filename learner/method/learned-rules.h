@@ -15,9 +15,9 @@ typedef struct {
 /* A new array of one folder's WfLearnedRule. Under ripper they are the method's own, and the one
  * that fired on the message, if any, comes first; its record counts the examples that no earlier
  * rule took. Under another method they are learned now from recent mail, and those that the
- * message meets come first. `language` is the model's; `opinion` may be NULL. */
+ * message meets come first. `language` is the model's; `prediction` may be NULL. */
 GPtrArray *wf_learned_rules(const WfModel *model, WfLanguage *language, guint32 folder,
-                            const WfOpinion *opinion);
+                            const WfPrediction *prediction);
 
 /* The same for rules that would be safe to adopt, each on its own, those that file most first.
  * With WF_NO_FOLDER, of every folder but the inbox. */

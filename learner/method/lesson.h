@@ -16,7 +16,7 @@ typedef struct {
 /* The stored record is this, then the keys, then the values. */
 typedef struct {
     WfId id;
-    WfTies ties;
+    WfFilingKeys filing_keys;
     gint64 arrived;
     guint32 number; /* rises with each lesson */
     guint32 folder;

@@ -2,15 +2,15 @@
 #include "learner/method/model.h"
 #include "learner/text/key-index.h"
 
-static void score(G_GNUC_UNUSED const WfModel *model, WfOpinion *opinion)
+static void score(G_GNUC_UNUSED const WfModel *model, WfPrediction *prediction)
 {
-    wf_linear_score(opinion->vector, opinion->scores, opinion->limit);
+    wf_linear_score(prediction->vector, prediction->scores, prediction->limit);
 }
 
-static double share(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion, guint feature,
-                    guint32 folder)
+static double share(G_GNUC_UNUSED const WfModel *model, const WfPrediction *prediction,
+                    guint feature, guint32 folder)
 {
-    return wf_linear_share(opinion->vector, feature, folder);
+    return wf_linear_share(prediction->vector, feature, folder);
 }
 
 typedef struct {
@@ -31,22 +31,22 @@ static double contribution(const WfLesson *lesson, const void *data)
     return product / WF_UNIT * lesson->head.steps[0].size / WF_UNIT;
 }
 
-static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                  double *fall)
+static WfLesson *most_influential(const WfModel *model, const WfPrediction *prediction,
+                                  guint32 folder, double *fall)
 {
-    Message message = {.vector = opinion->vector};
-    guint count = opinion->vector->features->len;
+    Message message = {.vector = prediction->vector};
+    guint count = prediction->vector->features->len;
     wf_key_index_init(&message.numbers, count);
     for (guint i = 0; i < count; i++)
-        wf_key_index_add(&message.numbers, opinion->vector->rows[i]->key, i + 1);
+        wf_key_index_add(&message.numbers, prediction->vector->rows[i]->key, i + 1);
     WfLesson *lesson = wf_lessons_best(model->txn, folder, contribution, &message, fall);
     wf_key_index_clear(&message.numbers);
     return lesson;
 }
 
-static void plan(WfLesson *lesson, const WfOpinion *opinion)
+static void plan(WfLesson *lesson, const WfPrediction *prediction)
 {
-    wf_linear_plan(lesson, opinion->scores, opinion->limit);
+    wf_linear_plan(lesson, prediction->scores, prediction->limit);
 }
 
 static void apply(WfModel *model, const WfLesson *lesson, int sign)
@@ -58,7 +58,7 @@ const WfMethod wf_method_linear = {
     .name = "linear",
     .summary = "weighs words and people, and learns most from its mistakes",
     .unit = 1,
-    .sign_weights = wf_linear_sign_weights,
+    .confidence_weights = wf_linear_confidence_weights,
     .score = score,
     .share = share,
     .most_influential = most_influential,

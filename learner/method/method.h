@@ -1,11 +1,11 @@
-/* A way of learning. The model (model.h) keeps the examples' lessons, the trails and the
+/* A way of learning. The model (model.h) keeps the examples' lessons, the filing histories and the
  * confidence for all of them; a method turns features into scores. */
 #pragma once
 
 #include "learner/method/confidence.h"
 
 typedef struct WfModel WfModel;
-typedef struct WfOpinion WfOpinion;
+typedef struct WfPrediction WfPrediction;
 
 typedef enum {
     WF_REFRESH_IF_OUTGROWN, /* cheap, as a rule: for after every lesson */
@@ -16,27 +16,28 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *summary;
-    double unit;                /* the lead of one score over another that makes a guess sure */
-    const double *sign_weights; /* where its confidence starts, by WfSign */
+    double unit; /* the lead of one score over another that makes a guess sure */
+    const double *confidence_weights; /* where its confidence starts, by WfConfidenceInput */
 
     /* For what it keeps besides the rows of features. May be NULL. */
     void (*load)(WfModel *model);
     void (*save)(WfModel *model);
 
     /* Adds to the scores that are finite. */
-    void (*score)(const WfModel *model, WfOpinion *opinion);
-    double (*share)(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder);
-    double (*base)(const WfModel *model, const WfOpinion *opinion,
+    void (*score)(const WfModel *model, WfPrediction *prediction);
+    double (*share)(const WfModel *model, const WfPrediction *prediction, guint feature,
+                    guint32 folder);
+    double (*base)(const WfModel *model, const WfPrediction *prediction,
                    guint32 folder); /* may be NULL */
-    WfLesson *(*most_influential)(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                  double *fall);
+    WfLesson *(*most_influential)(const WfModel *model, const WfPrediction *prediction,
+                                  guint32 folder, double *fall);
 
-    /* Puts the score and the margin on the scale that `sign_weights` expects. FALSE for a guess
-     * that nothing in the message supports. May be NULL. */
-    gboolean (*weigh)(const WfModel *model, const WfOpinion *opinion, WfEvidence *evidence);
+    /* Puts the score and the margin on the scale that `confidence_weights` expects. FALSE for a
+     * guess that nothing in the message supports. May be NULL. */
+    gboolean (*weigh)(const WfModel *model, const WfPrediction *prediction, WfEvidence *evidence);
 
     /* Completes a lesson that has its keys and values. May be NULL. */
-    void (*plan)(WfLesson *lesson, const WfOpinion *opinion);
+    void (*plan)(WfLesson *lesson, const WfPrediction *prediction);
 
     /* Takes a lesson in when `sign` is 1, and out again when it is -1. */
     void (*apply)(WfModel *model, const WfLesson *lesson, int sign);

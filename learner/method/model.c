@@ -39,8 +39,8 @@
 static guint64 layout(void)
 {
     static const guint32 facts[] = {
-        LAYOUT_VERSION,       WF_FEATURES_VERSION, sizeof(WfModelState), sizeof(WfFolderState),
-        sizeof(WfLessonHead), sizeof(WfCell),      sizeof(WfMark),       sizeof(WfRecord),
+        LAYOUT_VERSION,       WF_FEATURES_VERSION, sizeof(WfModelState),  sizeof(WfFolderState),
+        sizeof(WfLessonHead), sizeof(WfCell),      sizeof(WfFilingEntry), sizeof(WfRecord),
     };
     return wf_hash(0, facts, sizeof facts);
 }
@@ -56,8 +56,8 @@ static void clear_derived(WfTxn *txn)
         wf_txn_clear(txn, table);
 }
 
-/* Another version's records are never read. Without them the recipe is wrong, so the next change
- * replays. */
+/* Another version's records are never read. Without them the settings hash is wrong, so the next
+ * change replays. */
 static gboolean drop_if_outdated(WfTxn *txn)
 {
     WfSlice value;
@@ -107,7 +107,7 @@ WfModel *wf_model_load(WfTxn *txn)
                             MIN(value.size / sizeof(WfFolderState), WF_FOLDERS_MAX));
     if (wf_txn_get(txn, WF_TABLE_MODEL, wf_slice_text("language"), &value))
         model->language = g_strndup(value.data, value.size);
-    else if (model->state.recipe)
+    else if (model->state.settings_hash)
         wf_txn_damaged(txn, "the model's language");
     use_method(model, stored_method(txn));
     return model;
@@ -138,11 +138,12 @@ void wf_model_free(WfModel *model)
     g_free(model);
 }
 
-void wf_model_reset(WfModel *model, guint64 recipe, const char *language, const WfMethod *method)
+void wf_model_reset(WfModel *model, guint64 settings_hash, const char *language,
+                    const WfMethod *method)
 {
     clear_derived(model->txn);
     model->outdated = FALSE;
-    model->state = (WfModelState){.recipe = recipe};
+    model->state = (WfModelState){.settings_hash = settings_hash};
     g_array_set_size(model->folders, 0);
     wf_weights_free(model->weights);
     model->weights = wf_weights_new(WF_TABLE_FEATURES);
@@ -182,12 +183,12 @@ gboolean wf_model_is_ready(const WfModel *model)
     return wf_model_examples(model) >= WF_MODEL_LEAST_EXAMPLES && folders >= 2;
 }
 
-static guint32 best_folder(const WfOpinion *opinion, guint32 except, guint32 nor)
+static guint32 best_folder(const WfPrediction *prediction, guint32 except, guint32 nor)
 {
     guint32 best = WF_NO_FOLDER;
-    for (guint32 folder = 0; folder < opinion->limit; folder++)
-        if (folder != except && folder != nor && opinion->scores[folder] > -INFINITY &&
-            (best == WF_NO_FOLDER || opinion->scores[folder] > opinion->scores[best]))
+    for (guint32 folder = 0; folder < prediction->limit; folder++)
+        if (folder != except && folder != nor && prediction->scores[folder] > -INFINITY &&
+            (best == WF_NO_FOLDER || prediction->scores[folder] > prediction->scores[best]))
             best = folder;
     return best;
 }
@@ -200,88 +201,89 @@ static gboolean is_from_new_domain(const WfVector *vector)
     return TRUE;
 }
 
-void wf_model_conclude(const WfModel *model, WfOpinion *opinion)
+void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
 {
-    opinion->guess = best_folder(opinion, WF_NO_FOLDER, WF_NO_FOLDER);
-    opinion->rival = best_folder(opinion, opinion->guess, WF_NO_FOLDER);
-    opinion->confidence = 0;
-    if (opinion->guess == WF_NO_FOLDER)
+    prediction->guess = best_folder(prediction, WF_NO_FOLDER, WF_NO_FOLDER);
+    prediction->rival = best_folder(prediction, prediction->guess, WF_NO_FOLDER);
+    prediction->confidence = 0;
+    if (prediction->guess == WF_NO_FOLDER)
         return;
 
-    double score = opinion->scores[opinion->guess];
+    double score = prediction->scores[prediction->guess];
     double second =
-        opinion->rival == WF_NO_FOLDER ? fmin(score, 0) : opinion->scores[opinion->rival];
-    guint32 third = best_folder(opinion, opinion->guess, opinion->rival);
-    WfFolderState folder = wf_model_folder(model, opinion->guess);
+        prediction->rival == WF_NO_FOLDER ? fmin(score, 0) : prediction->scores[prediction->rival];
+    guint32 third = best_folder(prediction, prediction->guess, prediction->rival);
+    WfFolderState folder = wf_model_folder(model, prediction->guess);
     WfEvidence evidence = {
-        .folder = opinion->guess,
+        .folder = prediction->guess,
         .score = score,
         .margin = score - second,
-        .lead = score - (third == WF_NO_FOLDER ? second : opinion->scores[third]),
+        .lead = score - (third == WF_NO_FOLDER ? second : prediction->scores[third]),
         .folder_examples = folder.examples,
         .folder_surprise = folder.surprise,
-        .new_domain = is_from_new_domain(opinion->vector),
-        .unseen = opinion->vector->unseen,
-        .trails = &opinion->trails,
+        .new_domain = is_from_new_domain(prediction->vector),
+        .unseen = prediction->vector->unseen,
+        .histories = &prediction->histories,
         .folder_record = folder.record,
         .mailbox_record = model->state.record,
     };
     const WfMethod *method = model->method;
-    gboolean supported = !method->weigh || method->weigh(model, opinion, &evidence);
-    opinion->signs = wf_signs_of(&evidence);
-    opinion->confidence =
-        wf_confidence(method->sign_weights, &model->state.calibration, &opinion->signs);
+    gboolean supported = !method->weigh || method->weigh(model, prediction, &evidence);
+    prediction->inputs = wf_confidence_inputs_of(&evidence);
+    prediction->confidence =
+        wf_confidence(method->confidence_weights, &model->state.calibration, &prediction->inputs);
     if (folder.examples - folder.guesses < LEAST_IN_FOLDER)
-        opinion->confidence = fmin(opinion->confidence, UNPROVEN_CONFIDENCE_MOST);
+        prediction->confidence = fmin(prediction->confidence, UNPROVEN_CONFIDENCE_MOST);
     if (!supported)
-        opinion->confidence = fmin(opinion->confidence, UNSUPPORTED_CONFIDENCE_MOST);
+        prediction->confidence = fmin(prediction->confidence, UNSUPPORTED_CONFIDENCE_MOST);
 }
 
-void wf_model_score(const WfModel *model, WfOpinion *opinion)
+void wf_model_score(const WfModel *model, WfPrediction *prediction)
 {
-    for (guint32 folder = 0; folder < opinion->limit; folder++)
-        opinion->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
-    model->method->score(model, opinion);
-    wf_model_conclude(model, opinion);
+    for (guint32 folder = 0; folder < prediction->limit; folder++)
+        prediction->scores[folder] = wf_model_folder(model, folder).examples ? 0 : -INFINITY;
+    model->method->score(model, prediction);
+    wf_model_conclude(model, prediction);
 }
 
-WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
-                             gboolean is_reply, guint32 limit)
+WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
+                                const WfFilingKeys *filing_keys, gboolean is_reply, guint32 limit)
 {
-    WfOpinion *opinion = g_new0(WfOpinion, 1);
-    opinion->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
-    wf_trails_load(&opinion->trails, model->txn, ties);
-    opinion->habit = wf_habit_find(&opinion->trails, is_reply);
-    opinion->limit = limit;
-    opinion->scores = g_new(double, limit);
-    wf_model_score(model, opinion);
-    return opinion;
+    WfPrediction *prediction = g_new0(WfPrediction, 1);
+    prediction->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
+    wf_filing_histories_load(&prediction->histories, model->txn, filing_keys);
+    prediction->habit = wf_habit_find(&prediction->histories, is_reply);
+    prediction->limit = limit;
+    prediction->scores = g_new(double, limit);
+    wf_model_score(model, prediction);
+    return prediction;
 }
 
-void wf_opinion_free(WfOpinion *opinion)
+void wf_prediction_free(WfPrediction *prediction)
 {
-    if (!opinion)
+    if (!prediction)
         return;
-    wf_vector_free(opinion->vector);
-    wf_trails_clear(&opinion->trails);
-    g_free(opinion->scores);
-    g_free(opinion);
+    wf_vector_free(prediction->vector);
+    wf_filing_histories_clear(&prediction->histories);
+    g_free(prediction->scores);
+    g_free(prediction);
 }
 
-double wf_model_base(const WfModel *model, const WfOpinion *opinion, guint32 folder)
+double wf_model_base(const WfModel *model, const WfPrediction *prediction, guint32 folder)
 {
-    return model->method->base ? model->method->base(model, opinion, folder) : 0;
+    return model->method->base ? model->method->base(model, prediction, folder) : 0;
 }
 
-double wf_model_share(const WfModel *model, const WfOpinion *opinion, guint feature, guint32 folder)
+double wf_model_share(const WfModel *model, const WfPrediction *prediction, guint feature,
+                      guint32 folder)
 {
-    return model->method->share(model, opinion, feature, folder);
+    return model->method->share(model, prediction, feature, folder);
 }
 
-WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                    double *fall)
+WfLesson *wf_model_most_influential(const WfModel *model, const WfPrediction *prediction,
+                                    guint32 folder, double *fall)
 {
-    return model->method->most_influential(model, opinion, folder, fall);
+    return model->method->most_influential(model, prediction, folder, fall);
 }
 
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
@@ -292,44 +294,45 @@ double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
 
 /* Whether "it has a folder, but was left" is likelier than "the guess is wrong". */
 static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
-                                const WfOpinion *opinion)
+                                const WfPrediction *prediction)
 {
     if (label->folder != WF_INBOX_ID || label->basis != WF_BASIS_LYING)
         return FALSE;
-    if (opinion->habit.kind != WF_HABIT_NONE)
+    if (prediction->habit.kind != WF_HABIT_NONE)
         return TRUE;
-    if (!wf_model_is_ready(model) || opinion->guess == WF_INBOX_ID)
+    if (!wf_model_is_ready(model) || prediction->guess == WF_INBOX_ID)
         return FALSE;
     WfRecord record = model->state.neglect;
     double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
     double neglect = fmin(left, NEGLECT_MOST) - SURE_BUT_WRONG;
-    return opinion->confidence * neglect > 1 - opinion->confidence;
+    return prediction->confidence * neglect > 1 - prediction->confidence;
 }
 
-static void measure_neglect(WfModel *model, const WfLabel *label, const WfOpinion *opinion)
+static void measure_neglect(WfModel *model, const WfLabel *label, const WfPrediction *prediction)
 {
-    if (label->basis != WF_BASIS_GUESSED && opinion->guess != WF_INBOX_ID &&
-        opinion->confidence >= SURE && wf_model_is_ready(model))
+    if (label->basis != WF_BASIS_GUESSED && prediction->guess != WF_INBOX_ID &&
+        prediction->confidence >= SURE && wf_model_is_ready(model))
         wf_record_add(&model->state.neglect,
                       label->folder == WF_INBOX_ID && label->basis == WF_BASIS_LYING,
                       NEGLECT_MEMORY);
 }
 
-static void grade(WfModel *model, const WfOpinion *opinion, guint32 folder)
+static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder)
 {
     WfModelState *state = &model->state;
-    if (opinion->habit.kind != WF_HABIT_NONE)
-        wf_record_add(&state->habit_records[opinion->habit.kind], opinion->habit.folder == folder,
-                      HABIT_MEMORY);
+    if (prediction->habit.kind != WF_HABIT_NONE)
+        wf_record_add(&state->habit_records[prediction->habit.kind],
+                      prediction->habit.folder == folder, HABIT_MEMORY);
     /* A guess with nothing to choose between shows no skill. */
-    if (opinion->rival == WF_NO_FOLDER)
+    if (prediction->rival == WF_NO_FOLDER)
         return;
-    gboolean right = opinion->guess == folder;
-    wf_calibration_adapt(model->method->sign_weights, &state->calibration, &opinion->signs, right);
-    WfFolderState *guessed = folder_state(model, opinion->guess);
+    gboolean right = prediction->guess == folder;
+    wf_calibration_adapt(model->method->confidence_weights, &state->calibration,
+                         &prediction->inputs, right);
+    WfFolderState *guessed = folder_state(model, prediction->guess);
     wf_record_add(&guessed->record, right, FOLDER_MEMORY);
     guessed->surprise +=
-        (float)wf_surprise(opinion->confidence, right) - guessed->surprise / SURPRISE_MEMORY;
+        (float)wf_surprise(prediction->confidence, right) - guessed->surprise / SURPRISE_MEMORY;
     wf_record_add(&state->record, right, MAILBOX_MEMORY);
 }
 
@@ -348,32 +351,32 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     model->method->apply(model, lesson, sign);
 }
 
-gboolean wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion)
+gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *prediction)
 {
     const WfLabel *label = &example->label;
-    gboolean neglected = seems_neglected(model, label, opinion);
-    measure_neglect(model, label, opinion);
-    g_autoptr(WfLesson) lesson = wf_lesson_new(neglected ? 0 : opinion->vector->features->len);
+    gboolean neglected = seems_neglected(model, label, prediction);
+    measure_neglect(model, label, prediction);
+    g_autoptr(WfLesson) lesson = wf_lesson_new(neglected ? 0 : prediction->vector->features->len);
     lesson->head = (WfLessonHead){
         .id = example->id,
-        .ties = opinion->trails.ties,
+        .filing_keys = prediction->histories.filing_keys,
         .arrived = example->arrived,
         .number = ++model->state.lessons,
         .folder = label->folder,
         .basis = label->basis,
         .neglected = (guint32)neglected,
-        .guess = opinion->guess,
-        .confidence = wf_model_is_ready(model) ? (float)opinion->confidence : 0,
+        .guess = prediction->guess,
+        .confidence = wf_model_is_ready(model) ? (float)prediction->confidence : 0,
     };
     for (guint i = 0; i < lesson->count; i++) {
-        lesson->keys[i] = opinion->vector->rows[i]->key;
-        lesson->values[i] = (guint16)lround(opinion->vector->values[i] * WF_UNIT);
+        lesson->keys[i] = prediction->vector->rows[i]->key;
+        lesson->values[i] = (guint16)lround(prediction->vector->values[i] * WF_UNIT);
     }
     if (!neglected && model->method->plan)
-        model->method->plan(lesson, opinion);
+        model->method->plan(lesson, prediction);
     if (!neglected && label->basis != WF_BASIS_GUESSED) {
-        grade(model, opinion, label->folder);
-        wf_trails_add(&opinion->trails, model->txn, lesson->head.number, label);
+        grade(model, prediction, label->folder);
+        wf_filing_histories_add(&prediction->histories, model->txn, lesson->head.number, label);
         folder_state(model, label->folder)->last_lesson = lesson->head.number;
     }
     if (label->basis != WF_BASIS_GUESSED) {
@@ -390,9 +393,9 @@ void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
 {
     const WfLessonHead *head = &lesson->head;
     if (!head->neglected && head->basis != WF_BASIS_GUESSED) {
-        g_auto(WfTrails) trails = {0};
-        wf_trails_load(&trails, model->txn, &head->ties);
-        wf_trails_remove(&trails, model->txn, head->number, head->folder);
+        g_auto(WfFilingHistories) histories = {0};
+        wf_filing_histories_load(&histories, model->txn, &head->filing_keys);
+        wf_filing_histories_remove(&histories, model->txn, head->number, head->folder);
     }
     model->state.disorder++;
     apply(model, lesson, -1);

@@ -10,9 +10,9 @@
 
 /* Stored as it is, so it has no padding. */
 typedef struct {
-    guint64 recipe;  /* a hash of all that the model depends on besides the examples */
-    gint64 newest;   /* the latest arrival among its lessons */
-    guint32 lessons; /* the last number given to one */
+    guint64 settings_hash; /* a hash of all that the model depends on besides the examples */
+    gint64 newest;         /* the latest arrival among its lessons */
+    guint32 lessons;       /* the last number given to one */
     guint32 examples;
     guint32 neglected;
     guint32 disorder; /* lessons added out of order, or taken out, since the last replay */
@@ -48,7 +48,8 @@ void wf_model_free(WfModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfModel, wf_model_free)
 
 /* Empties the model and every derived table. */
-void wf_model_reset(WfModel *model, guint64 recipe, const char *language, const WfMethod *method);
+void wf_model_reset(WfModel *model, guint64 settings_hash, const char *language,
+                    const WfMethod *method);
 
 /* Zeros for a folder that has had no example. */
 WfFolderState wf_model_folder(const WfModel *model, guint32 folder);
@@ -61,53 +62,53 @@ guint wf_model_examples(const WfModel *model);
 gboolean wf_model_is_ready(const WfModel *model);
 
 /* What the model makes of one message. */
-struct WfOpinion {
+struct WfPrediction {
     WfVector *vector;
-    WfTrails trails;
+    WfFilingHistories histories;
     WfHabit habit;
     guint32 limit;  /* of folder ids */
     double *scores; /* -INFINITY for a folder without examples */
 
     guint32 guess; /* WF_NO_FOLDER when no folder has a score */
     guint32 rival; /* the next best, likewise */
-    WfSigns signs;
+    WfConfidenceInputs inputs;
     double confidence;
 
     const WfRipperRule *rule; /* under ripper, the first that it meets; lasts until a lesson */
     double dissent;           /* the promise of the best that it meets for another folder */
 };
 
-/* `features` must outlive the opinion. `limit` is that of the mailbox's folders. */
-WfOpinion *wf_model_consider(WfModel *model, const GArray *features, const WfTies *ties,
-                             gboolean is_reply, guint32 limit);
-void wf_opinion_free(WfOpinion *opinion);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOpinion, wf_opinion_free)
+/* `features` must outlive the prediction. `limit` is that of the mailbox's folders. */
+WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
+                                const WfFilingKeys *filing_keys, gboolean is_reply, guint32 limit);
+void wf_prediction_free(WfPrediction *prediction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPrediction, wf_prediction_free)
 
 /* Works out the scores and all that follows from them again. A feature whose value in the vector
  * has been set to 0 is one that no method sees, nor learns rules from. */
-void wf_model_score(const WfModel *model, WfOpinion *opinion);
+void wf_model_score(const WfModel *model, WfPrediction *prediction);
 
 /* Works out the guess and its confidence again, after the scores have been adjusted. */
-void wf_model_conclude(const WfModel *model, WfOpinion *opinion);
+void wf_model_conclude(const WfModel *model, WfPrediction *prediction);
 
 /* Before any adjustment, a folder's score is its base plus the share of each feature, by its number
- * in the opinion's vector. */
-double wf_model_base(const WfModel *model, const WfOpinion *opinion, guint32 folder);
-double wf_model_share(const WfModel *model, const WfOpinion *opinion, guint feature,
+ * in the prediction's vector. */
+double wf_model_base(const WfModel *model, const WfPrediction *prediction, guint32 folder);
+double wf_model_share(const WfModel *model, const WfPrediction *prediction, guint feature,
                       guint32 folder);
 
 /* The lesson in `folder` without which its score would be lowest, and in `fall` by how much. NULL
  * if none adds to it through a feature that they share. Under bayes a smaller folder gains a little
  * for every word, so where many lessons are alike, `fall` can be negative. */
-WfLesson *wf_model_most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                    double *fall);
+WfLesson *wf_model_most_influential(const WfModel *model, const WfPrediction *prediction,
+                                    guint32 folder, double *fall);
 
 /* How often that kind of habit has been right in this mailbox. */
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind);
 
-/* `opinion` is the model's own, of this example, with its scores untouched. FALSE if it seems
+/* `prediction` is the model's own, of this example, with its scores untouched. FALSE if it seems
  * neglected, and so teaches nothing. */
-gboolean wf_model_learn(WfModel *model, const WfExample *example, WfOpinion *opinion);
+gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *prediction);
 
 /* Takes a lesson out. That is close to never having seen it, but later steps stay as they were. */
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson);

@@ -32,35 +32,35 @@ static guint32 commonest_folder(const WfModel *model)
 }
 
 /* A folder that has lost all its examples takes its rules with it. */
-static gboolean is_in_play(const WfOpinion *opinion, guint32 folder)
+static gboolean is_in_play(const WfPrediction *prediction, guint32 folder)
 {
-    return folder < opinion->limit && isfinite(opinion->scores[folder]);
+    return folder < prediction->limit && isfinite(prediction->scores[folder]);
 }
 
-static void score(const WfModel *model, WfOpinion *opinion)
+static void score(const WfModel *model, WfPrediction *prediction)
 {
-    g_auto(WfRipperExample) message = wf_ripper_example_of(opinion->vector);
+    g_auto(WfRipperExample) message = wf_ripper_example_of(prediction->vector);
     const GPtrArray *rules = model->rulebook->rules;
-    opinion->rule = NULL;
-    opinion->dissent = 0;
+    prediction->rule = NULL;
+    prediction->dissent = 0;
     for (guint i = 0; i < rules->len; i++) {
         const WfRipperRule *rule = g_ptr_array_index(rules, i);
-        if (!is_in_play(opinion, rule->folder) || !wf_ripper_rule_is_met(rule, &message))
+        if (!is_in_play(prediction, rule->folder) || !wf_ripper_rule_is_met(rule, &message))
             continue;
-        if (!opinion->rule)
-            opinion->rule = rule;
-        else if (rule->folder != opinion->rule->folder)
-            opinion->dissent = fmax(opinion->dissent, wf_rule_promise(rule));
+        if (!prediction->rule)
+            prediction->rule = rule;
+        else if (rule->folder != prediction->rule->folder)
+            prediction->dissent = fmax(prediction->dissent, wf_rule_promise(rule));
     }
-    if (opinion->rule)
-        opinion->scores[opinion->rule->folder] += wf_rule_promise(opinion->rule);
-    if (is_in_play(opinion, commonest_folder(model)))
-        opinion->scores[commonest_folder(model)] += DEFAULT_SCORE;
+    if (prediction->rule)
+        prediction->scores[prediction->rule->folder] += wf_rule_promise(prediction->rule);
+    if (is_in_play(prediction, commonest_folder(model)))
+        prediction->scores[commonest_folder(model)] += DEFAULT_SCORE;
 }
 
-static const WfRipperRule *rule_for(const WfOpinion *opinion, guint32 folder)
+static const WfRipperRule *rule_for(const WfPrediction *prediction, guint32 folder)
 {
-    return opinion->rule && opinion->rule->folder == folder ? opinion->rule : NULL;
+    return prediction->rule && prediction->rule->folder == folder ? prediction->rule : NULL;
 }
 
 static guint count_present(const WfRipperRule *rule)
@@ -71,35 +71,36 @@ static guint count_present(const WfRipperRule *rule)
     return count;
 }
 
-static double share(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion, guint feature,
-                    guint32 folder)
+static double share(G_GNUC_UNUSED const WfModel *model, const WfPrediction *prediction,
+                    guint feature, guint32 folder)
 {
-    const WfRipperRule *rule = rule_for(opinion, folder);
-    guint64 key = opinion->vector->rows[feature]->key;
+    const WfRipperRule *rule = rule_for(prediction, folder);
+    guint64 key = prediction->vector->rows[feature]->key;
     for (guint i = 0; rule && i < rule->conditions->len; i++)
         if (g_array_index(rule->conditions, WfRipperCondition, i).key == key &&
-            opinion->vector->values[feature] > 0)
+            prediction->vector->values[feature] > 0)
             return wf_rule_promise(rule) / count_present(rule);
     return 0;
 }
 
-static double base(const WfModel *model, G_GNUC_UNUSED const WfOpinion *opinion, guint32 folder)
+static double base(const WfModel *model, G_GNUC_UNUSED const WfPrediction *prediction,
+                   guint32 folder)
 {
     return folder == commonest_folder(model) ? DEFAULT_SCORE : 0;
 }
 
 typedef struct {
     const WfRulebook *book;
-    const WfOpinion *opinion;
+    const WfPrediction *prediction;
 } Judged;
 
 /* For the lessons in the rule's record, what they have in common with the message. */
 static double likeness(const WfLesson *lesson, const void *data)
 {
     const Judged *judged = data;
-    const WfVector *vector = judged->opinion->vector;
+    const WfVector *vector = judged->prediction->vector;
     WfRipperExample example = {lesson->keys, lesson->count, lesson->head.folder};
-    if (wf_rulebook_rule_of(judged->book, lesson) != judged->opinion->rule)
+    if (wf_rulebook_rule_of(judged->book, lesson) != judged->prediction->rule)
         return 0;
     double shared = 0;
     for (guint i = 0; i < vector->features->len; i++)
@@ -109,11 +110,11 @@ static double likeness(const WfLesson *lesson, const void *data)
 }
 
 /* Every example that the rule got right adds the same to its promise, so take the most alike. */
-static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion, guint32 folder,
-                                  double *fall)
+static WfLesson *most_influential(const WfModel *model, const WfPrediction *prediction,
+                                  guint32 folder, double *fall)
 {
-    const WfRipperRule *rule = rule_for(opinion, folder);
-    Judged judged = {model->rulebook, opinion};
+    const WfRipperRule *rule = rule_for(prediction, folder);
+    Judged judged = {model->rulebook, prediction};
     *fall = 0;
     WfLesson *lesson = rule ? wf_lessons_best(model->txn, folder, likeness, &judged, fall) : NULL;
     if (lesson) {
@@ -123,14 +124,14 @@ static WfLesson *most_influential(const WfModel *model, const WfOpinion *opinion
     return lesson;
 }
 
-static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfOpinion *opinion,
+static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfPrediction *prediction,
                       WfEvidence *evidence)
 {
-    const WfRipperRule *rule = rule_for(opinion, evidence->folder);
+    const WfRipperRule *rule = rule_for(prediction, evidence->folder);
     /* The score is the lower where the user has weakened what the rule asks for. */
     double promise = rule ? fmin(wf_rule_promise(rule), fmax(evidence->score, DEFAULT_SCORE)) : 0.5;
     evidence->score = log(promise / (1 - promise));
-    evidence->margin = rule ? fmax(0, promise - opinion->dissent) : 0;
+    evidence->margin = rule ? fmax(0, promise - prediction->dissent) : 0;
     return rule != NULL;
 }
 
@@ -164,31 +165,31 @@ static void refresh(WfModel *model, WfRefresh when)
         wf_rulebook_learn(book, model->txn, wf_model_examples(model));
 }
 
-/* Fitted as wf_linear_sign_weights are, then made a little more careful, since mail is often
+/* Fitted as wf_linear_confidence_weights are, then made a little more careful, since mail is often
  * judged by a model that is some days behind. */
-static const double sign_weights[WF_SIGNS] = {
-    [WF_SIGN_BIAS] = -1.3,
-    [WF_SIGN_MARGIN] = 0.5,
-    [WF_SIGN_SCORE] = 0.2,
-    [WF_SIGN_UNSEEN] = -0.65,
-    [WF_SIGN_NEW_DOMAIN] = -0.6,
-    [WF_SIGN_FOLDER_SIZE] = -0.13,
-    [WF_SIGN_FOLDER_SURPRISE] = 0.18,
-    [WF_SIGN_FOLDER_RECORD] = 0.4,
-    [WF_SIGN_MAILBOX_RECORD] = 0.1,
-    [WF_SIGN_SENDER_AGREES] = 1.1,
-    [WF_SIGN_SENDER_DISAGREES] = -0.9,
-    [WF_SIGN_PEOPLE_AGREE] = 0.45,
-    [WF_SIGN_PEOPLE_DISAGREE] = -0.5,
-    [WF_SIGN_THREAD_AGREES] = 1.3,
-    [WF_SIGN_THREAD_DISAGREES] = -1.9,
+static const double confidence_weights[WF_CONFIDENCE_INPUTS] = {
+    [WF_INPUT_BIAS] = -1.3,
+    [WF_INPUT_MARGIN] = 0.5,
+    [WF_INPUT_SCORE] = 0.2,
+    [WF_INPUT_UNSEEN] = -0.65,
+    [WF_INPUT_NEW_DOMAIN] = -0.6,
+    [WF_INPUT_FOLDER_SIZE] = -0.13,
+    [WF_INPUT_FOLDER_SURPRISE] = 0.18,
+    [WF_INPUT_FOLDER_RECORD] = 0.4,
+    [WF_INPUT_MAILBOX_RECORD] = 0.1,
+    [WF_INPUT_SENDER_AGREES] = 1.1,
+    [WF_INPUT_SENDER_DISAGREES] = -0.9,
+    [WF_INPUT_PEOPLE_AGREE] = 0.45,
+    [WF_INPUT_PEOPLE_DISAGREE] = -0.5,
+    [WF_INPUT_THREAD_AGREES] = 1.3,
+    [WF_INPUT_THREAD_DISAGREES] = -1.9,
 };
 
 const WfMethod wf_method_ripper = {
     .name = "ripper",
     .summary = "learns short rules that you can read, and files only by them",
     .unit = 1,
-    .sign_weights = sign_weights,
+    .confidence_weights = confidence_weights,
     .load = load,
     .save = save,
     .score = score,

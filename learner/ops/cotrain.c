@@ -73,19 +73,20 @@ static GArray *given_candidates(WfTxn *txn, const GPtrArray *digests)
 /* FolderScore = matching keywords x confidence. The message's score is the best less the next. */
 static void score_by_keywords(const WfDecision *decision, double unit, Candidate *candidate)
 {
-    const WfOpinion *opinion = decision->opinion;
-    g_autofree guint *matches = g_new0(guint, opinion->limit);
-    for (guint i = 0; i < decision->steering.hits->len; i++) {
-        const WfKeyword *keyword = g_array_index(decision->steering.hits, WfKeywordHit, i).keyword;
+    const WfPrediction *prediction = decision->prediction;
+    g_autofree guint *matches = g_new0(guint, prediction->limit);
+    for (guint i = 0; i < decision->keyword_scores.hits->len; i++) {
+        const WfKeyword *keyword =
+            g_array_index(decision->keyword_scores.hits, WfKeywordHit, i).keyword;
         if (wf_keyword_is_for(keyword))
             matches[keyword->folder]++;
     }
     double total = 0;
     double best = 0;
     double next = 0;
-    for (guint32 folder = 0; folder < opinion->limit; folder++) {
-        double odds =
-            exp(SHARPNESS / unit * (opinion->scores[folder] - opinion->scores[opinion->guess]));
+    for (guint32 folder = 0; folder < prediction->limit; folder++) {
+        double odds = exp(SHARPNESS / unit *
+                          (prediction->scores[folder] - prediction->scores[prediction->guess]));
         double score = matches[folder] * odds;
         total += odds;
         next = fmax(next, fmin(best, score));
@@ -104,7 +105,7 @@ static void judge(WfSnapshot *snapshot, Candidate *candidate)
     const WfDigest *digest = kept ? kept : candidate->digest;
     g_autoptr(WfDecision) decision = digest ? wf_decide(snapshot, digest, WF_DECIDE_AS_NEW) : NULL;
     candidate->folder = WF_NO_FOLDER;
-    if (!decision || decision->opinion->guess == WF_NO_FOLDER)
+    if (!decision || decision->prediction->guess == WF_NO_FOLDER)
         return;
     score_by_keywords(decision, snapshot->model->method->unit, candidate);
     /* A guess must not go against the user's rule, habit or taking such mail back, nor against
@@ -156,7 +157,7 @@ static int compare_by_name(const void *a, const void *b)
 
 static void report_folders(WfSnapshot *snapshot, const guint *counts, WfCotrained *report)
 {
-    const GArray *keywords = wf_snapshot_advice(snapshot)->keywords;
+    const GArray *keywords = wf_snapshot_user_rules(snapshot)->keywords;
     g_autofree guint8 *listed = g_new0(guint8, wf_folders_limit(snapshot->folders));
     report->folders = g_array_new(FALSE, FALSE, sizeof(WfGuessed));
     g_array_set_clear_func(report->folders, clear_guessed);

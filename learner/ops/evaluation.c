@@ -3,8 +3,8 @@
 #include "learner/core/decision.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
-#include "learner/ops/confusions.h"
 #include "learner/folder-name.h"
+#include "learner/ops/confusions.h"
 #include "learner/ops/import/scan.h"
 
 #define PROGRESS_STEP 64
@@ -38,14 +38,14 @@ static gboolean has_records(WfTxn *txn, WfTable table)
     return wf_cursor_next(cursor, NULL, NULL);
 }
 
-static WfEvaluation *evaluation_new(const WfSurvey *survey, WfTxn *txn)
+static WfEvaluation *evaluation_new(const WfScan *scan, WfTxn *txn)
 {
     WfEvaluation *evaluation = g_new0(WfEvaluation, 1);
     evaluation->methods = g_ptr_array_new_with_free_func(free_method);
-    evaluation->problems = g_ptr_array_ref(survey->report->problems);
+    evaluation->problems = g_ptr_array_ref(scan->report->problems);
     evaluation->skipped = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < survey->report->folders->len; i++) {
-        const WfImportedFolder *folder = g_ptr_array_index(survey->report->folders, i);
+    for (guint i = 0; i < scan->report->folders->len; i++) {
+        const WfImportedFolder *folder = g_ptr_array_index(scan->report->folders, i);
         if (folder->skipped)
             g_ptr_array_add(evaluation->skipped, g_strdup(folder->name));
     }
@@ -56,17 +56,17 @@ static WfEvaluation *evaluation_new(const WfSurvey *survey, WfTxn *txn)
 
 /* Imports into the snapshot, in place of the mail that it had. Returns a new array of the WfExample
  * to try, by date, which the snapshot itself no longer has: it learns only what it is handed. */
-static GPtrArray *take_in(WfSurvey *survey, WfSnapshot *snapshot, WfEvaluation *evaluation,
+static GPtrArray *take_in(WfScan *scan, WfSnapshot *snapshot, WfEvaluation *evaluation,
                           GError **error)
 {
     wf_txn_clear(snapshot->txn, WF_TABLE_EXAMPLES);
     wf_txn_clear(snapshot->txn, WF_TABLE_DIGESTS);
-    wf_survey_read_all(survey, snapshot);
+    wf_scan_read_all(scan, snapshot);
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
-    g_autoptr(GHashTable) copies = wf_survey_by_message(survey);
-    if (!wf_survey_match_folders(survey, snapshot, examples, copies, error))
+    g_autoptr(GHashTable) copies = wf_scan_by_message(scan);
+    if (!wf_scan_match_folders(scan, snapshot, examples, copies, error))
         return NULL;
-    wf_survey_update_places(survey, snapshot, examples, copies);
+    wf_scan_update_places(scan, snapshot, examples, copies);
     wf_txn_clear(snapshot->txn, WF_TABLE_EXAMPLES);
 
     GPtrArray *sorted = g_ptr_array_new_with_free_func((GDestroyNotify)wf_example_free);
@@ -176,12 +176,12 @@ WfEvaluation *wf_evaluate(WfMailbox *mailbox, char **paths, const char *method,
     g_autoptr(WfSnapshot) snapshot =
         only || !method ? wf_snapshot_take(mailbox, WF_TXN_READ, error) : NULL;
     g_autoptr(GPtrArray) sources = snapshot ? wf_sources_open(paths, error) : NULL;
-    g_autoptr(WfSurvey) survey = sources ? wf_survey_new(snapshot->settings, sources) : NULL;
-    if (!survey)
+    g_autoptr(WfScan) scan = sources ? wf_scan_new(snapshot->settings, sources) : NULL;
+    if (!scan)
         return NULL;
     snapshot->progress = progress;
-    g_autoptr(WfEvaluation) evaluation = evaluation_new(survey, snapshot->txn);
-    g_autoptr(GPtrArray) examples = take_in(survey, snapshot, evaluation, error);
+    g_autoptr(WfEvaluation) evaluation = evaluation_new(scan, snapshot->txn);
+    g_autoptr(GPtrArray) examples = take_in(scan, snapshot, evaluation, error);
     if (!examples)
         return NULL;
 

@@ -1,9 +1,9 @@
 #include "learner/feedback.h"
 
-#include "learner/core/size-limit.h"
 #include "learner/core/change.h"
 #include "learner/core/edit.h"
 #include "learner/core/intake.h"
+#include "learner/core/size-limit.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
 #include "learner/error.h"
@@ -97,7 +97,7 @@ gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *diges
     /* A change of its own, or the history would keep all that is dropped. */
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (snapshot)
-        wf_bound_enforce(snapshot, NULL);
+        wf_size_limit_enforce(snapshot, NULL);
     return snapshot && wf_change_commit_unrecorded(snapshot, error);
 }
 

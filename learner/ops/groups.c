@@ -1,9 +1,9 @@
 #include "learner/groups.h"
 
-#include "learner/core/match-counts.h"
-#include "learner/core/edit.h"
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/core/edit.h"
+#include "learner/core/match-counts.h"
+#include "learner/error.h"
 #include "learner/similar.h"
 
 #define NAME_CHARACTERS_MAX 100
@@ -35,21 +35,21 @@ static gboolean rule_uses(const WfRule *rule, const char *name)
 }
 
 /* A new array of WfKeyword, which borrow their terms. */
-static GArray *keywords_using(const WfAdvice *advice, const char *name)
+static GArray *keywords_using(const WfUserRules *user_rules, const char *name)
 {
     GArray *keywords = g_array_new(FALSE, FALSE, sizeof(WfKeyword));
-    for (guint i = 0; i < advice->keywords->len; i++)
-        if (term_uses(g_array_index(advice->keywords, WfKeyword, i).term, name))
-            g_array_append_val(keywords, g_array_index(advice->keywords, WfKeyword, i));
+    for (guint i = 0; i < user_rules->keywords->len; i++)
+        if (term_uses(g_array_index(user_rules->keywords, WfKeyword, i).term, name))
+            g_array_append_val(keywords, g_array_index(user_rules->keywords, WfKeyword, i));
     return keywords;
 }
 
-static WfGroupInfo describe(const WfAdvice *advice, const WfAdviceRecord *record)
+static WfGroupInfo describe(const WfUserRules *user_rules, const WfUserRuleRecord *record)
 {
-    g_autoptr(GArray) keywords = keywords_using(advice, record->name);
+    g_autoptr(GArray) keywords = keywords_using(user_rules, record->name);
     WfGroupInfo info = {g_strdup(record->name), g_strdupv(record->terms), keywords->len};
-    for (guint i = 0; i < advice->rules->len; i++)
-        info.uses += rule_uses(&g_array_index(advice->rules, WfRule, i), record->name);
+    for (guint i = 0; i < user_rules->rules->len; i++)
+        info.uses += rule_uses(&g_array_index(user_rules->rules, WfRule, i), record->name);
     return info;
 }
 
@@ -71,7 +71,7 @@ static guint find_record(const GArray *records, const char *name)
 {
     g_autofree char *wanted = wf_fold_name(name);
     for (guint i = 0; i < records->len; i++) {
-        g_autofree char *key = wf_fold_name(g_array_index(records, WfAdviceRecord, i).name);
+        g_autofree char *key = wf_fold_name(g_array_index(records, WfUserRuleRecord, i).name);
         if (g_str_equal(key, wanted))
             return i;
     }
@@ -81,11 +81,11 @@ static guint find_record(const GArray *records, const char *name)
 /* Keywords that use the group now match other mail, so their records are counted again. */
 static gboolean save(WfSnapshot *snapshot, const GArray *records, const char *name, GError **error)
 {
-    if (!wf_advice_records_save(snapshot->txn, WF_TABLE_GROUPS, records, error) ||
-        !wf_advice_reload(snapshot, error))
+    if (!wf_user_rule_records_save(snapshot->txn, WF_TABLE_GROUPS, records, error) ||
+        !wf_user_rules_reload(snapshot, error))
         return FALSE;
-    g_autoptr(GArray) keywords = keywords_using(wf_snapshot_advice(snapshot), name);
-    g_autoptr(GArray) counted = wf_census_of_keywords(snapshot, keywords, error);
+    g_autoptr(GArray) keywords = keywords_using(wf_snapshot_user_rules(snapshot), name);
+    g_autoptr(GArray) counted = wf_match_counts_of_keywords(snapshot, keywords, error);
     return counted != NULL;
 }
 
@@ -93,30 +93,31 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     GroupEdit *self = (GroupEdit *)edit;
     g_autofree char *name = clean_name(self->name, error);
-    g_autoptr(GPtrArray) added = name ? wf_advice_parse_new(snapshot, self->terms, error) : NULL;
+    g_autoptr(GPtrArray) added =
+        name ? wf_user_rules_parse_new(snapshot, self->terms, error) : NULL;
     if (!added)
         return FALSE;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_GROUPS);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_GROUPS);
     guint place = find_record(records, name);
     if (place == records->len) {
-        WfAdviceRecord fresh = {WF_NO_FOLDER, 0, g_strdup(name), g_new0(char *, 1)};
+        WfUserRuleRecord fresh = {WF_NO_FOLDER, 0, g_strdup(name), g_new0(char *, 1)};
         g_array_append_val(records, fresh);
     }
-    WfAdviceRecord *record = &g_array_index(records, WfAdviceRecord, place);
+    WfUserRuleRecord *record = &g_array_index(records, WfUserRuleRecord, place);
 
     g_auto(GStrv) texts = wf_terms_texts(added);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)record->terms);
     g_strv_builder_addv(builder, (const char **)texts);
     g_auto(GStrv) all = g_strv_builder_end(builder);
-    g_autoptr(GPtrArray) members = wf_advice_parse(snapshot, all, error);
+    g_autoptr(GPtrArray) members = wf_user_rules_parse(snapshot, all, error);
     if (!members)
         return FALSE;
     g_strfreev(record->terms);
     record->terms = wf_terms_texts(members);
     if (!save(snapshot, records, record->name, error))
         return FALSE;
-    *self->info = describe(wf_snapshot_advice(snapshot), record);
+    *self->info = describe(wf_snapshot_user_rules(snapshot), record);
     edit->description = wf_edit_describe("group add", record->name, texts);
     return TRUE;
 }
@@ -128,7 +129,7 @@ gboolean wf_group_add(WfMailbox *mailbox, const char *name, char **terms, WfGrou
     return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 
-static gboolean fail_no_member(const WfAdviceRecord *record, const char *text, GError **error)
+static gboolean fail_no_member(const WfUserRuleRecord *record, const char *text, GError **error)
 {
     const char *meant = wf_similar_name(text, (const char *const *)record->terms);
     if (meant)
@@ -138,13 +139,14 @@ static gboolean fail_no_member(const WfAdviceRecord *record, const char *text, G
 }
 
 /* A new list of the members that stay. With no `texts`, none does. */
-static GStrv members_without(WfSnapshot *snapshot, const WfAdviceRecord *record, char **texts,
+static GStrv members_without(WfSnapshot *snapshot, const WfUserRuleRecord *record, char **texts,
                              GError **error)
 {
     if (!*texts)
         return g_new0(char *, 1);
-    g_autoptr(GPtrArray) going = wf_advice_parse(snapshot, texts, error);
-    g_autoptr(GPtrArray) members = going ? wf_advice_parse(snapshot, record->terms, error) : NULL;
+    g_autoptr(GPtrArray) going = wf_user_rules_parse(snapshot, texts, error);
+    g_autoptr(GPtrArray) members =
+        going ? wf_user_rules_parse(snapshot, record->terms, error) : NULL;
     if (!members)
         return NULL;
     for (guint i = 0; i < going->len; i++) {
@@ -163,19 +165,19 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     GroupEdit *self = (GroupEdit *)edit;
     g_autofree char *name = clean_name(self->name, error);
-    if (!name || !wf_groups_find(wf_snapshot_advice(snapshot)->groups, name, error))
+    if (!name || !wf_groups_find(wf_snapshot_user_rules(snapshot)->groups, name, error))
         return FALSE;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_GROUPS);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_GROUPS);
     guint place = find_record(records, name);
-    WfAdviceRecord *record = &g_array_index(records, WfAdviceRecord, place);
+    WfUserRuleRecord *record = &g_array_index(records, WfUserRuleRecord, place);
     GStrv staying = members_without(snapshot, record, self->terms, error);
     if (!staying)
         return FALSE;
     g_strfreev(record->terms);
     record->terms = staying;
-    *self->info = describe(wf_snapshot_advice(snapshot), record);
+    *self->info = describe(wf_snapshot_user_rules(snapshot), record);
     edit->description = wf_edit_describe("group remove", record->name, self->terms);
-    g_autoptr(GArray) keywords = keywords_using(wf_snapshot_advice(snapshot), record->name);
+    g_autoptr(GArray) keywords = keywords_using(wf_snapshot_user_rules(snapshot), record->name);
     if (wf_keywords_count_ignored(keywords) > 0)
         snapshot->replay = WF_REPLAY_ALWAYS;
     if (*staying)
@@ -201,12 +203,12 @@ GArray *wf_groups_list(WfMailbox *mailbox, GError **error)
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_GROUPS);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_GROUPS);
     g_autoptr(GArray) infos = g_array_new(FALSE, FALSE, sizeof(WfGroupInfo));
     g_array_set_clear_func(infos, (GDestroyNotify)wf_group_info_clear);
     for (guint i = 0; i < records->len; i++) {
-        WfGroupInfo info =
-            describe(wf_snapshot_advice(snapshot), &g_array_index(records, WfAdviceRecord, i));
+        WfGroupInfo info = describe(wf_snapshot_user_rules(snapshot),
+                                    &g_array_index(records, WfUserRuleRecord, i));
         g_array_append_val(infos, info);
     }
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&infos) : NULL;

@@ -1,8 +1,8 @@
 #include "learner/history.h"
 
-#include "learner/core/user-rules.h"
 #include "learner/core/change.h"
 #include "learner/core/places-lock.h"
+#include "learner/core/user-rules.h"
 #include "learner/error.h"
 #include "learner/image/models.h"
 #include "learner/ops/sort/move-log.h"
@@ -17,7 +17,7 @@ void wf_history_entry_free(WfHistoryEntry *entry)
     g_free(entry);
 }
 
-static WfHistoryEntry *entry_of(WfTxn *txn, const WfAction *action)
+static WfHistoryEntry *entry_of(WfTxn *txn, const WfJournalEntry *action)
 {
     g_autoptr(WfDigest) digest = action->has_message ? wf_digest_get(txn, &action->message) : NULL;
     WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
@@ -35,7 +35,8 @@ GPtrArray *wf_history(WfMailbox *mailbox, GError **error)
     g_autoptr(GPtrArray) entries =
         g_ptr_array_new_with_free_func((GDestroyNotify)wf_history_entry_free);
     for (guint i = 0; i < actions->len; i++)
-        g_ptr_array_add(entries, entry_of(snapshot->txn, &g_array_index(actions, WfAction, i)));
+        g_ptr_array_add(entries,
+                        entry_of(snapshot->txn, &g_array_index(actions, WfJournalEntry, i)));
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&entries) : NULL;
 }
 
@@ -88,12 +89,12 @@ static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 
                         GError **error)
 {
     Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, number)};
-    guint ignored = wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords);
-    g_autoptr(GVariant) last_sort = wf_ledger_latest(snapshot->txn);
+    guint ignored = wf_keywords_count_ignored(wf_snapshot_user_rules(snapshot)->keywords);
+    g_autoptr(GVariant) last_sort = wf_move_log_latest(snapshot->txn);
     wf_journal_take(snapshot->txn, number, put_back, &undoing);
-    g_autoptr(GVariant) sort_left = wf_ledger_latest(snapshot->txn);
+    g_autoptr(GVariant) sort_left = wf_move_log_latest(snapshot->txn);
     gboolean was_sort = last_sort && !(sort_left && g_variant_equal(last_sort, sort_left));
-    if (was_sort && !wf_ledger_reverse(mailbox, last_sort, error))
+    if (was_sort && !wf_move_log_reverse(mailbox, last_sort, error))
         return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
     if (!wf_snapshot_reload(snapshot, error))
@@ -101,7 +102,7 @@ static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 
     if (undoing.exact && !snapshot->model->outdated)
         return wf_txn_commit(snapshot->txn, error);
     snapshot->replay = snapshot->relabelled->len > 1 ? WF_REPLAY_IF_DISORDERED : WF_REPLAY_NEVER;
-    if (wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords) < ignored)
+    if (wf_keywords_count_ignored(wf_snapshot_user_rules(snapshot)->keywords) < ignored)
         snapshot->replay = WF_REPLAY_ALWAYS;
     return wf_change_commit_unrecorded(snapshot, error);
 }
@@ -112,7 +113,8 @@ static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **er
     if (!snapshot)
         return NULL;
     g_autoptr(GArray) actions = wf_journal_list(snapshot->txn);
-    const WfAction *newest = actions->len > 0 ? &g_array_index(actions, WfAction, 0) : NULL;
+    const WfJournalEntry *newest =
+        actions->len > 0 ? &g_array_index(actions, WfJournalEntry, 0) : NULL;
     if (!newest || (number && newest->number != number)) {
         wf_fail(error, WF_ERROR_USAGE, "%s",
                 newest ? "that is no longer the last change" : "there is nothing to undo");
@@ -125,10 +127,10 @@ static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **er
 WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
 {
     /* Only one who sorts has files to move back, and so an import to wait for. */
-    if (!wf_ledger_is_used(mailbox))
+    if (!wf_move_log_is_used(mailbox))
         return undo_newest(mailbox, number, error);
     g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);
     g_autoptr(WfHistoryEntry) entry =
-        lock && wf_ledger_recover(mailbox, error) ? undo_newest(mailbox, number, error) : NULL;
-    return entry && wf_ledger_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
+        lock && wf_move_log_recover(mailbox, error) ? undo_newest(mailbox, number, error) : NULL;
+    return entry && wf_move_log_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
 }

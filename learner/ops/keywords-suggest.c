@@ -184,6 +184,6 @@ GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, 
     if (!wf_sorted_visit(snapshot, own, visit_own, &tally, error) ||
         !wf_sorted_visit(snapshot, others, visit_other, &tally, error))
         return NULL;
-    mark_known(&tally, wf_snapshot_advice(snapshot)->keywords, target->id);
+    mark_known(&tally, wf_snapshot_user_rules(snapshot)->keywords, target->id);
     return rank(tally.words, own->len, most);
 }

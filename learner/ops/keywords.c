@@ -1,8 +1,8 @@
 #include "learner/keywords.h"
 
-#include "learner/core/match-counts.h"
 #include "learner/core/constraints.h"
 #include "learner/core/edit.h"
+#include "learner/core/match-counts.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
 #include "learner/similar.h"
@@ -35,7 +35,7 @@ static gboolean is_contradicted(WfEmphasis emphasis, const WfTrackRecord *record
 /* A new array with a WfKeywordInfo for each of these WfKeyword. */
 static GArray *describe(WfSnapshot *snapshot, const GArray *keywords, GError **error)
 {
-    g_autoptr(GArray) records = wf_census_of_keywords(snapshot, keywords, error);
+    g_autoptr(GArray) records = wf_match_counts_of_keywords(snapshot, keywords, error);
     if (!records)
         return NULL;
     GArray *infos = g_array_new(FALSE, FALSE, sizeof(WfKeywordInfo));
@@ -156,17 +156,17 @@ static gboolean remove_term(Draft *draft, const WfFolder *folder, const WfTerm *
 
 static gboolean save(WfSnapshot *snapshot, const GArray *keywords, GError **error)
 {
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(WfAdviceRecord));
-    g_array_set_clear_func(records, (GDestroyNotify)wf_advice_record_clear);
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(WfUserRuleRecord));
+    g_array_set_clear_func(records, (GDestroyNotify)wf_user_rule_record_clear);
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
         if (keyword->emphasis == WF_EMPHASIS_NONE)
             continue;
-        WfAdviceRecord record = {keyword->folder, keyword->emphasis, NULL, g_new0(char *, 2)};
+        WfUserRuleRecord record = {keyword->folder, keyword->emphasis, NULL, g_new0(char *, 2)};
         record.terms[0] = g_strdup(wf_term_text(keyword->term));
         g_array_append_val(records, record);
     }
-    return wf_advice_records_save(snapshot->txn, WF_TABLE_KEYWORDS, records, error);
+    return wf_user_rule_records_save(snapshot->txn, WF_TABLE_KEYWORDS, records, error);
 }
 
 /* A name that is only nearly a folder's counts too, so that the error can say which. */
@@ -176,10 +176,10 @@ static gboolean starts_with_folder(WfSnapshot *snapshot, char **terms)
         return FALSE;
     if (wf_target_find(snapshot, terms[0], NULL))
         return TRUE;
-    const WfAdvice *advice = wf_snapshot_advice(snapshot);
-    g_autoptr(WfTerm) first = wf_term_parse(terms[0], snapshot->language, advice->groups, NULL);
-    for (guint i = 0; first && i < advice->keywords->len; i++)
-        if (wf_term_equal(first, g_array_index(advice->keywords, WfKeyword, i).term))
+    const WfUserRules *user_rules = wf_snapshot_user_rules(snapshot);
+    g_autoptr(WfTerm) first = wf_term_parse(terms[0], snapshot->language, user_rules->groups, NULL);
+    for (guint i = 0; first && i < user_rules->keywords->len; i++)
+        if (wf_term_equal(first, g_array_index(user_rules->keywords, WfKeyword, i).term))
             return FALSE;
     return wf_target_near(snapshot, terms[0]) != NULL;
 }
@@ -219,12 +219,12 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!find_folder(self, snapshot, &folder, error))
         return FALSE;
     g_autoptr(GPtrArray) terms = self->action == WF_KEYWORD_REMOVE
-                                     ? wf_advice_parse(snapshot, self->terms, error)
-                                     : wf_advice_parse_new(snapshot, self->terms, error);
+                                     ? wf_user_rules_parse(snapshot, self->terms, error)
+                                     : wf_user_rules_parse_new(snapshot, self->terms, error);
     if (!terms)
         return FALSE;
 
-    g_auto(Draft) draft = {g_array_copy(wf_snapshot_advice(snapshot)->keywords),
+    g_auto(Draft) draft = {g_array_copy(wf_snapshot_user_rules(snapshot)->keywords),
                            g_array_new(FALSE, FALSE, sizeof(WfKeyword)),
                            g_array_new(FALSE, FALSE, sizeof(WfEmphasis))};
     for (guint i = 0; i < terms->len; i++) {
@@ -235,13 +235,13 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
             return FALSE;
     }
     if (wf_keywords_count_ignored(draft.all) <
-        wf_keywords_count_ignored(wf_snapshot_advice(snapshot)->keywords))
+        wf_keywords_count_ignored(wf_snapshot_user_rules(snapshot)->keywords))
         snapshot->replay = WF_REPLAY_ALWAYS;
     if (!save(snapshot, draft.all, error))
         return FALSE;
     /* The draft still borrows its terms from the old advice. */
-    g_autoptr(WfAdvice) old G_GNUC_UNUSED = g_steal_pointer(&snapshot->advice);
-    if (!wf_advice_reload(snapshot, error))
+    g_autoptr(WfUserRules) old G_GNUC_UNUSED = g_steal_pointer(&snapshot->user_rules);
+    if (!wf_user_rules_reload(snapshot, error))
         return FALSE;
     wf_constraints_solve(snapshot);
     GArray *infos = self->report->keywords = describe(snapshot, draft.touched, error);
@@ -275,7 +275,7 @@ GArray *wf_keywords_list(WfMailbox *mailbox, const char *folder, GError **error)
     const WfFolder *only = snapshot && folder ? wf_target_find(snapshot, folder, error) : NULL;
     if (!snapshot || (folder && !only))
         return NULL;
-    const GArray *all = wf_snapshot_advice(snapshot)->keywords;
+    const GArray *all = wf_snapshot_user_rules(snapshot)->keywords;
     g_autoptr(GArray) keywords = g_array_new(FALSE, FALSE, sizeof(WfKeyword));
     for (guint i = 0; i < all->len; i++)
         if (!only || g_array_index(all, WfKeyword, i).folder == only->id)

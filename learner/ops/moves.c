@@ -1,14 +1,14 @@
 #include "learner/moves.h"
 
-#include "learner/core/size-limit.h"
 #include "learner/core/change.h"
 #include "learner/core/intake.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/core/places-lock.h"
+#include "learner/core/size-limit.h"
 #include "learner/core/targets.h"
-#include "learner/namespaces.h"
 #include "learner/folder-name.h"
 #include "learner/message.h"
+#include "learner/namespaces.h"
 #include "learner/spool.h"
 
 /* Moves are in a row if they are this close. Uploads have the network between them. */
@@ -183,7 +183,7 @@ static gboolean learn_batch(WfMailbox *mailbox, const WfNamespaces *namespaces, 
     *waiting -= MIN(*waiting, count);
     *taught += snapshot->relabelled->len;
     wf_change_note_origin(snapshot, "moves in your mail program");
-    wf_bound_enforce(snapshot, NULL);
+    wf_size_limit_enforce(snapshot, NULL);
     return wf_change_commit_unrecorded(snapshot, error) && wf_spool_done(directory, error);
 }
 

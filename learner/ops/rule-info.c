@@ -26,25 +26,25 @@ static char *describe_condition(const WfRule *rule)
     return g_strjoinv(" and ", clauses);
 }
 
-static guint count_overruled(const WfCensus *census, guint rule)
+static guint count_overruled(const WfMatchCounts *matches, guint rule)
 {
-    const WfRule *rules = (const WfRule *)census->rules->data;
+    const WfRule *rules = (const WfRule *)matches->rules->data;
     guint count = 0;
-    for (guint message = 0; message < census->sorted->len; message++) {
-        if (!wf_census_matches(census, message, rule))
+    for (guint message = 0; message < matches->sorted->len; message++) {
+        if (!wf_match_counts_has(matches, message, rule))
             continue;
         guint first = 0;
-        while (!wf_census_matches(census, message, first))
+        while (!wf_match_counts_has(matches, message, first))
             first++;
         count += rules[first].folder != rules[rule].folder;
     }
     return count;
 }
 
-void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfCensus *census,
+void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfMatchCounts *matches,
                        guint rule, guint number)
 {
-    const WfRule *own = &g_array_index(census->rules, WfRule, rule);
+    const WfRule *own = &g_array_index(matches->rules, WfRule, rule);
     const WfFolder *folder = wf_folders_get(snapshot->folders, own->folder);
     WfHold hold = wf_target_hold(snapshot->folders, folder);
     WfRuleInfo info = {
@@ -52,8 +52,8 @@ void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfCensus
         .folder = g_strdup(folder->name),
         .terms = wf_terms_texts(own->terms),
         .condition = describe_condition(own),
-        .record = wf_census_record(census, rule, snapshot->folders),
-        .overruled = number ? count_overruled(census, rule) : 0,
+        .record = wf_match_counts_record(matches, rule, snapshot->folders),
+        .overruled = number ? count_overruled(matches, rule) : 0,
         .held = wf_hold_is_firm(hold) ? wf_hold_describe(hold) : NULL,
     };
     g_array_append_val(infos, info);

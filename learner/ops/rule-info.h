@@ -7,6 +7,6 @@
 /* A new, empty array of WfRuleInfo. */
 GArray *wf_rule_infos_new(void);
 
-/* Appends one of the census's rules, under this number. Those before it may overrule it. */
-void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfCensus *census,
+/* Appends one of the counted rules, under this number. Those before it may overrule it. */
+void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfMatchCounts *matches,
                        guint rule, guint number);

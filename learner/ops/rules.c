@@ -1,9 +1,9 @@
 #include "learner/rules.h"
 
 #include "learner/core/edit.h"
-#include "learner/ops/rule-info.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
+#include "learner/ops/rule-info.h"
 
 typedef struct {
     WfEdit edit;
@@ -23,21 +23,22 @@ void wf_rule_report_clear(WfRuleReport *report)
 /* The rules whose places are `wanted`, or all for NULL. */
 static GArray *describe(WfSnapshot *snapshot, const guint8 *wanted, GError **error)
 {
-    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
-    if (!census)
+    const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
+    g_autoptr(WfMatchCounts) matches =
+        wf_match_counts_new(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
+    if (!matches)
         return NULL;
     GArray *infos = wf_rule_infos_new();
     for (guint i = 0; i < rules->len; i++)
         if (!wanted || wanted[i])
-            wf_rule_infos_add(infos, snapshot, census, i, i + 1);
+            wf_rule_infos_add(infos, snapshot, matches, i, i + 1);
     return infos;
 }
 
 static gboolean save(WfSnapshot *snapshot, const GArray *records, GError **error)
 {
-    return wf_advice_records_save(snapshot->txn, WF_TABLE_RULES, records, error) &&
-           wf_advice_reload(snapshot, error);
+    return wf_user_rule_records_save(snapshot->txn, WF_TABLE_RULES, records, error) &&
+           wf_user_rules_reload(snapshot, error);
 }
 
 static gboolean save_and_report(WfSnapshot *snapshot, const GArray *records, guint place,
@@ -63,21 +64,22 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     self->report->near = g_strdup(wf_target_near(snapshot, self->folder));
     self->report->new_folder = wf_target_is_new(snapshot, self->folder);
     const WfFolder *folder = wf_target_ensure(snapshot, self->folder, error);
-    g_autoptr(GPtrArray) terms = folder ? wf_advice_parse_new(snapshot, self->terms, error) : NULL;
+    g_autoptr(GPtrArray) terms =
+        folder ? wf_user_rules_parse_new(snapshot, self->terms, error) : NULL;
     if (!terms)
         return FALSE;
 
     /* A second rule with the same terms could never fire, so the first one is changed. */
-    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_RULES);
+    const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_RULES);
     guint place = 0;
     while (place < rules->len && !has_terms(&g_array_index(rules, WfRule, place), terms))
         place++;
     if (place == records->len) {
-        WfAdviceRecord fresh = {.folder = WF_NO_FOLDER, .terms = wf_terms_texts(terms)};
+        WfUserRuleRecord fresh = {.folder = WF_NO_FOLDER, .terms = wf_terms_texts(terms)};
         g_array_append_val(records, fresh);
     }
-    WfAdviceRecord *record = &g_array_index(records, WfAdviceRecord, place);
+    WfUserRuleRecord *record = &g_array_index(records, WfUserRuleRecord, place);
     self->report->unchanged = record->folder == folder->id;
     if (!self->report->unchanged)
         self->report->was = g_strdup(wf_folders_name(snapshot->folders, record->folder));
@@ -114,7 +116,7 @@ static gboolean find_place(const char *typed, guint count, guint *place, GError 
 static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     RuleEdit *self = (RuleEdit *)edit;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_RULES);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_RULES);
     g_autofree guint8 *wanted = g_new0(guint8, records->len + 1);
     guint place = 0;
     for (char **number = self->numbers; *number; number++) {
@@ -145,14 +147,14 @@ gboolean wf_rules_remove(WfMailbox *mailbox, char **numbers, WfRuleReport *repor
 static gboolean apply_move(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     RuleEdit *self = (RuleEdit *)edit;
-    g_autoptr(GArray) records = wf_advice_records_load(snapshot->txn, WF_TABLE_RULES);
+    g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_RULES);
     guint from = 0;
     guint to = 0;
     if (!find_place(self->numbers[0], records->len, &from, error) ||
         !find_place(self->numbers[1], records->len, &to, error))
         return FALSE;
-    WfAdviceRecord moved = g_array_index(records, WfAdviceRecord, from);
-    g_array_index(records, WfAdviceRecord, from) = (WfAdviceRecord){0};
+    WfUserRuleRecord moved = g_array_index(records, WfUserRuleRecord, from);
+    g_array_index(records, WfUserRuleRecord, from) = (WfUserRuleRecord){0};
     g_array_remove_index(records, from);
     g_array_insert_val(records, to, moved);
     self->report->unchanged = from == to;
@@ -188,14 +190,13 @@ GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError
     if (!snapshot)
         return NULL;
     /* Kept mail has no pictures, so none of it need be read. */
-    const GArray *rules = wf_snapshot_advice(snapshot)->rules;
-    g_autoptr(WfCensus) census = wf_census_take(snapshot, rules, 0, error);
-    if (!census)
+    const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
+    g_autoptr(WfMatchCounts) matches = wf_match_counts_new(snapshot, rules, 0, error);
+    if (!matches)
         return NULL;
     GArray *infos = wf_rule_infos_new();
     for (guint i = 0; i < rules->len; i++)
         if (asks_for_concept(&g_array_index(rules, WfRule, i), concept_name))
-            wf_rule_infos_add(infos, snapshot, census, i, i + 1);
+            wf_rule_infos_add(infos, snapshot, matches, i, i + 1);
     return infos;
 }
-

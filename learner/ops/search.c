@@ -1,7 +1,7 @@
 #include "learner/ops/search.h"
 
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/error.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "learner/doveadm.h"
 
-#include "learner/namespaces.h"
-#include "learner/source/doveadm-fetch.h"
 #include "learner/error.h"
 #include "learner/folder-name.h"
+#include "learner/namespaces.h"
+#include "learner/source/doveadm-fetch.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -11,27 +11,27 @@
 
 #define UID_MARK ",U="
 
-struct WfShelf {
+struct WfMaildirMover {
     GHashTable *folders; /* directory -> (stem -> path; NULL while it is only reserved) */
     GHashTable *touched; /* directories in which a name has changed */
 };
 
-WfShelf *wf_shelf_new(void)
+WfMaildirMover *wf_maildir_mover_new(void)
 {
-    WfShelf *shelf = g_new(WfShelf, 1);
-    shelf->folders =
+    WfMaildirMover *mover = g_new(WfMaildirMover, 1);
+    mover->folders =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    shelf->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return shelf;
+    mover->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return mover;
 }
 
-void wf_shelf_free(WfShelf *shelf)
+void wf_maildir_mover_free(WfMaildirMover *mover)
 {
-    if (!shelf)
+    if (!mover)
         return;
-    g_hash_table_unref(shelf->folders);
-    g_hash_table_unref(shelf->touched);
-    g_free(shelf);
+    g_hash_table_unref(mover->folders);
+    g_hash_table_unref(mover->touched);
+    g_free(mover);
 }
 
 static const char *name_of(const char *path)
@@ -58,14 +58,14 @@ char *wf_stem_of(const char *path)
     return stem;
 }
 
-static GHashTable *files_of(WfShelf *shelf, const char *folder)
+static GHashTable *files_of(WfMaildirMover *mover, const char *folder)
 {
     static const char *const parts[] = {"new", "cur"};
-    GHashTable *files = g_hash_table_lookup(shelf->folders, folder);
+    GHashTable *files = g_hash_table_lookup(mover->folders, folder);
     if (files)
         return files;
     files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_insert(shelf->folders, g_strdup(folder), files);
+    g_hash_table_insert(mover->folders, g_strdup(folder), files);
     for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *directory = g_build_filename(folder, parts[i], NULL);
         g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
@@ -77,14 +77,14 @@ static GHashTable *files_of(WfShelf *shelf, const char *folder)
     return files;
 }
 
-const char *wf_shelf_find(WfShelf *shelf, const char *folder, const char *stem)
+const char *wf_maildir_mover_find(WfMaildirMover *mover, const char *folder, const char *stem)
 {
-    return g_hash_table_lookup(files_of(shelf, folder), stem);
+    return g_hash_table_lookup(files_of(mover, folder), stem);
 }
 
-char *wf_shelf_reserve(WfShelf *shelf, const char *folder, const char *stem)
+char *wf_maildir_mover_reserve(WfMaildirMover *mover, const char *folder, const char *stem)
 {
-    GHashTable *files = files_of(shelf, folder);
+    GHashTable *files = files_of(mover, folder);
     const char *fields = strchrnul(stem, ',');
     char *free_stem = g_strdup(stem);
     for (guint number = 2; g_hash_table_contains(files, free_stem); number++) {
@@ -106,7 +106,7 @@ static char *keyword_of(const char *folder, char letter)
     return NULL;
 }
 
-gboolean wf_shelf_keeps_keywords(const char *path, const char *from, const char *to)
+gboolean wf_maildir_mover_keeps_keywords(const char *path, const char *from, const char *to)
 {
     for (const char *flag = info_of(path); *flag; flag++) {
         if (!g_ascii_islower(*flag))
@@ -129,36 +129,36 @@ static int rename_to_new(const char *path, const char *new_path)
     return access(new_path, F_OK) == 0 ? -1 : rename(path, new_path);
 }
 
-gboolean wf_shelf_move(WfShelf *shelf, const char *from, const char *stem, const char *to,
-                       const char *new_stem, GError **error)
+gboolean wf_maildir_mover_move(WfMaildirMover *mover, const char *from, const char *stem,
+                               const char *to, const char *new_stem, GError **error)
 {
-    const char *path = wf_shelf_find(shelf, from, stem);
+    const char *path = wf_maildir_mover_find(mover, from, stem);
     if (!path)
         return wf_fail(error, WF_ERROR_NO_INPUT, "it is no longer there");
-    if (wf_shelf_find(shelf, to, new_stem))
+    if (wf_maildir_mover_find(mover, to, new_stem))
         return wf_fail_errno(error, EEXIST, "cannot move %s to %s", path, to);
     g_autofree char *old_directory = g_path_get_dirname(path);
     g_autofree char *directory = g_build_filename(to, name_of(old_directory), NULL);
     g_autofree char *new_path = g_strconcat(directory, "/", new_stem, info_of(path), NULL);
     /* Archivers drop a folder's empty directories. */
-    if (!g_hash_table_contains(shelf->touched, directory))
+    if (!g_hash_table_contains(mover->touched, directory))
         mkdir(directory, 0700);
     if (rename_to_new(path, new_path) < 0)
         return wf_fail_errno(error, errno, "cannot move %s to %s", path, directory);
 
-    g_hash_table_remove(files_of(shelf, from), stem);
-    g_hash_table_insert(files_of(shelf, to), g_strdup(new_stem), g_steal_pointer(&new_path));
-    g_hash_table_add(shelf->touched, g_steal_pointer(&old_directory));
-    g_hash_table_add(shelf->touched, g_steal_pointer(&directory));
+    g_hash_table_remove(files_of(mover, from), stem);
+    g_hash_table_insert(files_of(mover, to), g_strdup(new_stem), g_steal_pointer(&new_path));
+    g_hash_table_add(mover->touched, g_steal_pointer(&old_directory));
+    g_hash_table_add(mover->touched, g_steal_pointer(&directory));
     return TRUE;
 }
 
-gboolean wf_shelf_flush(WfShelf *shelf, GError **error)
+gboolean wf_maildir_mover_flush(WfMaildirMover *mover, GError **error)
 {
     GHashTableIter iter;
     void *directory;
     gboolean ok = TRUE;
-    g_hash_table_iter_init(&iter, shelf->touched);
+    g_hash_table_iter_init(&iter, mover->touched);
     while (ok && g_hash_table_iter_next(&iter, &directory, NULL)) {
         int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         ok = (fd >= 0 && fsync(fd) == 0) ||

@@ -34,12 +34,12 @@ typedef struct {
     gboolean in_headers, in_changeable_header, is_bookkeeping;
 } Scan;
 
-static WfSpan skip_preamble(WfSpan start)
+static WfByteRange skip_preamble(WfByteRange start)
 {
-    if (wf_span_has_prefix(start, WF_BYTE_ORDER_MARK))
+    if (wf_range_has_prefix(start, WF_BYTE_ORDER_MARK))
         start.start += strlen(WF_BYTE_ORDER_MARK);
     while (wf_line_is_empty(start))
-        wf_span_take_line(&start);
+        wf_range_take_line(&start);
     return start;
 }
 
@@ -53,18 +53,18 @@ gboolean wf_mbox_check(const char *path, GError **error)
     close(fd);
     if (!bytes)
         return FALSE;
-    WfSpan start = skip_preamble(wf_span_of_array(bytes));
+    WfByteRange start = skip_preamble(wf_range_of_array(bytes));
     const char *problem = wf_file_problem(start);
-    if (start.start == start.end || (!problem && wf_span_has_prefix(start, "From ")))
+    if (start.start == start.end || (!problem && wf_range_has_prefix(start, "From ")))
         return TRUE;
     return wf_fail(error, WF_ERROR_DATA, "%s is not an mbox file: %s", path,
                    problem ? problem : "it does not start with a \"From \" line");
 }
 
 /* What follows the sender in a "From " line. */
-static char *postmark_date(WfSpan line)
+static char *postmark_date(WfByteRange line)
 {
-    g_autofree char *text = g_strndup(line.start, wf_span_length(line));
+    g_autofree char *text = g_strndup(line.start, wf_range_length(line));
     return g_strstrip(g_strdup(strchrnul(g_strchug(text + strlen("From ")), ' ')));
 }
 
@@ -76,30 +76,30 @@ static gint64 parse_time(const char *text)
 }
 
 /* Not every writer quotes a "From " in the text, so a message starts only where headers follow. */
-static gboolean starts_message(WfSpan ahead, gboolean is_first, gboolean after_empty_line,
+static gboolean starts_message(WfByteRange ahead, gboolean is_first, gboolean after_empty_line,
                                gint64 *time)
 {
-    if (!wf_span_has_prefix(ahead, "From "))
+    if (!wf_range_has_prefix(ahead, "From "))
         return FALSE;
-    ahead = wf_span_head(ahead, LOOKAHEAD);
-    g_autofree char *date = postmark_date(wf_span_take_line(&ahead));
+    ahead = wf_range_head(ahead, LOOKAHEAD);
+    g_autofree char *date = postmark_date(wf_range_take_line(&ahead));
     *time = parse_time(date);
     if (is_first)
         return TRUE;
-    WfField field;
-    gboolean has_headers = wf_span_has_prefix(ahead, ">From ") ||
-                           (wf_header_next(&ahead, &field) && wf_span_length(field.name) > 0);
+    WfRawHeader field;
+    gboolean has_headers = wf_range_has_prefix(ahead, ">From ") ||
+                           (wf_header_next(&ahead, &field) && wf_range_length(field.name) > 0);
     return has_headers && (*time || (!*date && after_empty_line));
 }
 
 gboolean wf_mbox_holds_several(GBytes *bytes)
 {
-    WfSpan rest = skip_preamble(wf_span_of_bytes(bytes));
-    if (!wf_span_has_prefix(rest, "From "))
+    WfByteRange rest = skip_preamble(wf_range_of_bytes(bytes));
+    if (!wf_range_has_prefix(rest, "From "))
         return FALSE;
     gint64 time;
-    while (wf_span_length(rest) > 0)
-        if (wf_line_is_empty(wf_span_take_line(&rest)) && starts_message(rest, FALSE, TRUE, &time))
+    while (wf_range_length(rest) > 0)
+        if (wf_line_is_empty(wf_range_take_line(&rest)) && starts_message(rest, FALSE, TRUE, &time))
             return TRUE;
     return FALSE;
 }
@@ -130,7 +130,7 @@ static void start_message(Scan *scan, gint64 time)
 }
 
 /* Mail programs rewrite these in place, so they stay out of the key. */
-static gboolean is_changeable(WfSpan name)
+static gboolean is_changeable(WfByteRange name)
 {
     static const char *const names[] = {"Status", "X-Status",   "X-Keywords",     "X-UID",
                                         "Lines",  "X-IMAPbase", "Content-Length", "X-Gmail-Labels"};
@@ -140,9 +140,9 @@ static gboolean is_changeable(WfSpan name)
     return wf_name_has_prefix(name, "X-Mozilla-");
 }
 
-static void scan_header(Scan *scan, WfSpan line)
+static void scan_header(Scan *scan, WfByteRange line)
 {
-    WfField field;
+    WfRawHeader field;
     if (*line.start == ' ' || *line.start == '\t' || !wf_header_next(&line, &field))
         return;
     /* IMAP servers keep their counters in a first message that is no mail. */
@@ -152,7 +152,7 @@ static void scan_header(Scan *scan, WfSpan line)
     if (!scan->in_changeable_header)
         return;
 
-    g_autofree char *value = g_strndup(field.value.start, wf_span_length(field.value));
+    g_autofree char *value = g_strndup(field.value.start, wf_range_length(field.value));
     if (wf_name_is(field.name, "Status")) {
         scan->message.seen |= strchr(value, 'R') != NULL;
     } else if (wf_name_is(field.name, "X-Status")) {
@@ -165,12 +165,12 @@ static void scan_header(Scan *scan, WfSpan line)
 }
 
 /* Takes a line off `rest`, or as much of a long one as is there. */
-static void scan_line(Scan *scan, WfSpan *rest)
+static void scan_line(Scan *scan, WfByteRange *rest)
 {
     gint64 time = 0;
     if (!scan->within_line && starts_message(*rest, !scan->key, scan->after_empty_line, &time))
         start_message(scan, time);
-    WfSpan line = wf_span_take_line(rest);
+    WfByteRange line = wf_range_take_line(rest);
     scan->after_empty_line = !scan->within_line && wf_line_is_empty(line);
     if (scan->after_empty_line) {
         scan->in_headers = scan->in_changeable_header = FALSE;
@@ -180,12 +180,12 @@ static void scan_line(Scan *scan, WfSpan *rest)
         if (!scan->in_changeable_header) {
             gsize room = KEY_BYTES - MIN(scan->key_length, KEY_BYTES);
             g_checksum_update(scan->key, (const guchar *)line.start,
-                              (gssize)MIN(wf_span_length(line), room));
-            scan->key_length += wf_span_length(line);
+                              (gssize)MIN(wf_range_length(line), room));
+            scan->key_length += wf_range_length(line);
         }
     }
     scan->within_line = line.end[-1] != '\n';
-    scan->offset += (gint64)wf_span_length(line);
+    scan->offset += (gint64)wf_range_length(line);
 }
 
 static GByteArray *read_at(int fd, const char *path, gint64 offset, gsize length, GError **error)
@@ -203,12 +203,12 @@ static gboolean scan_file(Scan *scan, int fd, GError **error)
         if (!block)
             return FALSE;
         is_last = block->len < BLOCK;
-        WfSpan rest = wf_span_of_array(block);
+        WfByteRange rest = wf_range_of_array(block);
         if (scan->offset == 0) {
             rest = skip_preamble(rest);
-            scan->offset = block->len - (gint64)wf_span_length(rest);
+            scan->offset = block->len - (gint64)wf_range_length(rest);
         }
-        while (wf_span_length(rest) > (is_last ? 0 : LOOKAHEAD))
+        while (wf_range_length(rest) > (is_last ? 0 : LOOKAHEAD))
             scan_line(scan, &rest);
     }
     return TRUE;
@@ -227,26 +227,26 @@ gboolean wf_mbox_list(const char *path, GArray *messages, GError **error)
     return scanned;
 }
 
-static gboolean is_quoted_from(WfSpan line)
+static gboolean is_quoted_from(WfByteRange line)
 {
     const char *start = line.start;
     while (line.start < line.end && *line.start == '>')
         line.start++;
-    return line.start > start && wf_span_has_prefix(line, "From ");
+    return line.start > start && wf_range_has_prefix(line, "From ");
 }
 
 static void unwrap(GByteArray *bytes)
 {
-    WfSpan rest = wf_span_of_array(bytes);
-    wf_span_take_line(&rest);
+    WfByteRange rest = wf_range_of_array(bytes);
+    wf_range_take_line(&rest);
     gsize length = 0;
     while (rest.start < rest.end) {
-        WfSpan line = wf_span_take_line(&rest);
+        WfByteRange line = wf_range_take_line(&rest);
         if (rest.start == rest.end && wf_line_is_empty(line))
             break;
         line.start += is_quoted_from(line);
-        memmove(bytes->data + length, line.start, wf_span_length(line));
-        length += wf_span_length(line);
+        memmove(bytes->data + length, line.start, wf_range_length(line));
+        length += wf_range_length(line);
     }
     g_byte_array_set_size(bytes, length);
 }
@@ -257,7 +257,7 @@ GByteArray *wf_mbox_read(int fd, const WfSourceMessage *message, GError **error)
     g_autoptr(GByteArray) bytes = read_at(fd, message->path, message->offset, length, error);
     if (!bytes)
         return NULL;
-    if (bytes->len < length || !wf_span_has_prefix(wf_span_of_array(bytes), "From ")) {
+    if (bytes->len < length || !wf_range_has_prefix(wf_range_of_array(bytes), "From ")) {
         wf_fail(error, WF_ERROR_BUSY, "%s changed while it was being read", message->path);
         return NULL;
     }

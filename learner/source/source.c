@@ -2,9 +2,9 @@
 
 #include "learner/error.h"
 #include "learner/mail/file.h"
+#include "learner/message.h"
 #include "learner/source/maildir.h"
 #include "learner/source/mbox.h"
-#include "learner/message.h"
 #include "learner/source/tree.h"
 
 #include <errno.h>
@@ -131,7 +131,7 @@ GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, G
     close(fd);
     if (!bytes)
         return NULL;
-    const char *problem = wf_file_problem(wf_span_of_array(bytes));
+    const char *problem = wf_file_problem(wf_range_of_array(bytes));
     if (problem) {
         wf_fail(error, WF_ERROR_DATA, "%s is not a mail message: %s", message->path, problem);
         return NULL;

@@ -1,65 +1,65 @@
 #include "learner/store/checksum.h"
 
+#include "learner/base/hash.h"
 #include "learner/store/guard.h"
 #include "learner/store/private.h"
-#include "learner/base/hash.h"
 
 /* The key has a sum of its own, so that a large record can be passed without being read. */
 typedef struct {
     guint16 key;
     guint16 value[2];
-} Seal;
+} Checksum;
 
 /* Where LMDB's own mdb_stat(1) finds the free pages, which come after two of headers. */
 #define FREE_DBI 0
 #define FIRST_PAGE 2
 
-static Seal seal_of(WfSlice key, WfSlice value)
+static Checksum checksum_of(WfSlice key, WfSlice value)
 {
     guint64 of_key = wf_hash(0, key.data, key.size);
     guint64 of_value = wf_hash(of_key, value.data, value.size);
-    return (Seal){(guint16)of_key, {(guint16)of_value, (guint16)(of_value >> 16)}};
+    return (Checksum){(guint16)of_key, {(guint16)of_value, (guint16)(of_value >> 16)}};
 }
 
-static WfSlice without_seal(MDB_val value)
+static WfSlice without_checksum(MDB_val value)
 {
-    return (WfSlice){value.mv_data, value.mv_size - sizeof(Seal)};
+    return (WfSlice){value.mv_data, value.mv_size - sizeof(Checksum)};
 }
 
-static const void *seal_in(MDB_val value)
+static const void *checksum_in(MDB_val value)
 {
-    return (const char *)value.mv_data + value.mv_size - sizeof(Seal);
+    return (const char *)value.mv_data + value.mv_size - sizeof(Checksum);
 }
 
 static gboolean is_key_sound(MDB_val key, MDB_val value)
 {
-    if (key.mv_size == 0 || key.mv_size > 1 + WF_KEY_MAX || value.mv_size < sizeof(Seal))
+    if (key.mv_size == 0 || key.mv_size > 1 + WF_KEY_MAX || value.mv_size < sizeof(Checksum))
         return FALSE;
     guint16 sum = 0;
-    memcpy(&sum, seal_in(value), sizeof sum);
+    memcpy(&sum, checksum_in(value), sizeof sum);
     return sum == (guint16)wf_hash(0, key.mv_data, key.mv_size);
 }
 
 static gboolean is_value_sound(MDB_val key, MDB_val value)
 {
-    Seal seal = seal_of(wf_val_slice(key), without_seal(value));
-    return memcmp(&seal, seal_in(value), sizeof seal) == 0;
+    Checksum checksum = checksum_of(wf_val_slice(key), without_checksum(value));
+    return memcmp(&checksum, checksum_in(value), sizeof checksum) == 0;
 }
 
-int wf_sealed_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags)
+int wf_checked_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags)
 {
-    Seal seal = seal_of(key, value);
+    Checksum checksum = checksum_of(key, value);
     MDB_val key_val = wf_slice_val(key);
     MDB_val stored = {0};
     if (mdb_cursor_get(cursor, &key_val, &stored, MDB_SET) == MDB_SUCCESS &&
-        stored.mv_size == value.size + sizeof seal &&
-        wf_slice_compare(without_seal(stored), value) == 0)
+        stored.mv_size == value.size + sizeof checksum &&
+        wf_slice_compare(without_checksum(stored), value) == 0)
         return MDB_SUCCESS;
 
-    stored.mv_size = value.size + sizeof seal;
+    stored.mv_size = value.size + sizeof checksum;
     int status = mdb_cursor_put(cursor, &key_val, &stored, flags | MDB_RESERVE);
     if (!status)
-        memcpy(mempcpy(stored.mv_data, value.data, value.size), &seal, sizeof seal);
+        memcpy(mempcpy(stored.mv_data, value.data, value.size), &checksum, sizeof checksum);
     return status;
 }
 
@@ -109,25 +109,25 @@ static int make_move(void *data)
     return is_value_sound(move->key, move->value) ? MDB_SUCCESS : MDB_CORRUPTED;
 }
 
-int wf_sealed_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
-                   WfSlice *value)
+int wf_checked_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
+                    WfSlice *value)
 {
     Move move = {.cursor = cursor, .step = step, .fixed = fixed, .from = *key};
     int status = wf_guard(make_move, &move);
     if (!status) {
         *key = wf_val_slice(move.key);
-        *value = without_seal(move.value);
+        *value = without_checksum(move.value);
     }
     return status;
 }
 
-int wf_sealed_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value)
+int wf_checked_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value)
 {
     MDB_cursor *cursor = NULL;
     WfSlice found = key;
     int status = mdb_cursor_open(txn, dbi, &cursor);
     if (!status)
-        status = wf_sealed_step(cursor, MDB_SET_RANGE, key.size, &found, value);
+        status = wf_checked_step(cursor, MDB_SET_RANGE, key.size, &found, value);
     mdb_cursor_close(cursor);
     return !status && found.size != key.size ? MDB_NOTFOUND : status;
 }

@@ -1,5 +1,5 @@
-/* LMDB keeps no checksums, so each of our records ends in one: its seal. These are LMDB's calls for
- * sealed records. They return its statuses, with MDB_CORRUPTED for any damage. */
+/* LMDB keeps no checksums, so each of our records ends in one: its checksum. These are LMDB's calls
+ * for records with checksums. They return its statuses, with MDB_CORRUPTED for any damage. */
 #pragma once
 
 #include "learner/store/store.h"
@@ -7,16 +7,16 @@
 #include <lmdb.h>
 
 /* Replaces any record with that key, but leaves its page alone if it is the same. */
-int wf_sealed_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags);
+int wf_checked_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags);
 
 /* MDB_NOTFOUND means that the records on both sides of the place are sound. */
-int wf_sealed_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value);
+int wf_checked_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value);
 
 /* MDB_SET_RANGE to the first record from `key` on, or MDB_NEXT to the one after `key`. One that
  * does not start with the first `fixed` bytes of `key` is MDB_NOTFOUND. */
-int wf_sealed_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
-                   WfSlice *value);
+int wf_checked_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
+                    WfSlice *value);
 
-/* Checks LMDB's own list of free pages, which has no seal: a writer that believed a damaged one
+/* Checks LMDB's own list of free pages, which has no checksum: a writer that believed a damaged one
  * would write over sound records. `txn` is a reader's. */
 int wf_free_pages_check(MDB_txn *txn);

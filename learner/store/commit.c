@@ -1,8 +1,8 @@
 /* Writing a transaction's changes to disk. */
 #include "learner/store/private.h"
 
-#include "learner/store/guard.h"
 #include "learner/store/checksum.h"
+#include "learner/store/guard.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -44,7 +44,7 @@ static int clear_table(WfTxn *txn, MDB_cursor *cursor, guint8 table)
 static int write_pending(MDB_cursor *cursor, const WfPending *pending)
 {
     if (pending->value.data)
-        return wf_sealed_put(cursor, pending->key, pending->value, 0);
+        return wf_checked_put(cursor, pending->key, pending->value, 0);
     MDB_val key = wf_slice_val(pending->key);
     MDB_val value;
     int status = mdb_cursor_get(cursor, &key, &value, MDB_SET);

@@ -120,12 +120,12 @@ gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error)
 
 static void clear_action(void *action)
 {
-    g_free(((WfAction *)action)->description);
+    g_free(((WfJournalEntry *)action)->description);
 }
 
 GArray *wf_journal_list(WfTxn *txn)
 {
-    GArray *actions = g_array_new(FALSE, FALSE, sizeof(WfAction));
+    GArray *actions = g_array_new(FALSE, FALSE, sizeof(WfJournalEntry));
     g_array_set_clear_func(actions, clear_action);
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_JOURNAL);
     WfSlice key;
@@ -135,7 +135,7 @@ GArray *wf_journal_list(WfTxn *txn)
            wf_txn_unpack(txn, key, &number, sizeof number)) {
         g_autoptr(GVariant) record = wf_slice_record(value, ACTION_TYPE);
         g_autoptr(GVariant) id = NULL;
-        WfAction action = {.number = wf_key_falling(number)};
+        WfJournalEntry action = {.number = wf_key_falling(number)};
         g_variant_get(record, "(xs@ay)", &action.time, &action.description, &id);
         action.has_message = g_variant_get_size(id) == sizeof action.message;
         if (action.has_message)

@@ -12,7 +12,7 @@ typedef struct {
     char *description;    /* holds none of a message's words, which must be free to expire */
     gboolean has_message; /* it was about one message, */
     WfId message;         /* this one */
-} WfAction;
+} WfJournalEntry;
 
 /* Commits an action that `undo` can reverse. One that gave nothing new is not recorded. */
 gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *message,
@@ -22,7 +22,7 @@ gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *mess
  * longer be undone by putting the model's old records back. */
 gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error);
 
-/* A new array of WfAction, newest first. */
+/* A new array of WfJournalEntry, newest first. */
 GArray *wf_journal_list(WfTxn *txn);
 
 /* Calls `visit` with every old record that the user had given. */

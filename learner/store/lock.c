@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Longer than the replay of a very large mailbox, which is the longest that anyone holds it. */
-#define PATIENCE_SECONDS 120
+#define TIMEOUT_SECONDS 120
 #define RETRY_MICROSECONDS 5000
 
 static int open_directory(const WfStore *store, WfWriterLock *lock)
@@ -33,8 +33,8 @@ static gboolean is_still_there(int fd, const char *path)
 
 gboolean wf_writer_lock(const WfStore *store, WfWriterLock *lock, GError **error)
 {
-    guint patience = store->patience ? store->patience : PATIENCE_SECONDS;
-    gint64 deadline = g_get_monotonic_time() + patience * G_TIME_SPAN_SECOND;
+    guint lock_timeout = store->lock_timeout ? store->lock_timeout : TIMEOUT_SECONDS;
+    gint64 deadline = g_get_monotonic_time() + lock_timeout * G_TIME_SPAN_SECOND;
     do {
         int fd = open_directory(store, lock);
         if (fd < 0 && errno != ENOENT)
@@ -64,15 +64,15 @@ void wf_writer_unlock(const WfStore *store, WfWriterLock *lock)
     lock->fd = -1;
 }
 
-void wf_store_set_patience(WfStore *store, guint seconds)
+void wf_store_set_lock_timeout(WfStore *store, guint seconds)
 {
-    store->patience = seconds;
+    store->lock_timeout = seconds;
 }
 
 int wf_store_flock(const WfStore *store, int fd)
 {
-    gint64 deadline = g_get_monotonic_time() + store->patience * G_TIME_SPAN_SECOND;
-    while (flock(fd, store->patience ? LOCK_EX | LOCK_NB : LOCK_EX) < 0) {
+    gint64 deadline = g_get_monotonic_time() + store->lock_timeout * G_TIME_SPAN_SECOND;
+    while (flock(fd, store->lock_timeout ? LOCK_EX | LOCK_NB : LOCK_EX) < 0) {
         if (errno != EWOULDBLOCK || g_get_monotonic_time() > deadline)
             return -1;
         g_usleep(RETRY_MICROSECONDS);

@@ -10,9 +10,9 @@ struct WfStore {
     char *directory;
     char *file, *lock_file;
     gboolean writable;
-    guint patience; /* seconds; 0 unless it was set */
-    MDB_env *env;   /* NULL while the store does not exist */
-    MDB_dbi dbi;    /* the unnamed database, which holds every table */
+    guint lock_timeout; /* seconds; 0 unless it was set */
+    MDB_env *env;       /* NULL while the store does not exist */
+    MDB_dbi dbi;        /* the unnamed database, which holds every table */
     struct stat opened;
     ino_t lock_inode; /* 0 if there is no lock file */
     gboolean existed; /* at any time since it was opened */

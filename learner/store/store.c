@@ -104,7 +104,7 @@ typedef struct {
     guint32 format;
 } FormatQuery;
 
-/* Without regard to the seal, which a later format may change. */
+/* Without regard to the checksum, which a later format may change. */
 static int read_format(void *data)
 {
     FormatQuery *query = data;

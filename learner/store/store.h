@@ -41,7 +41,7 @@ gboolean wf_store_exists(const WfStore *store);
 gboolean wf_store_is_current(const WfStore *store);
 
 /* How long a writer waits for others. */
-void wf_store_set_patience(WfStore *store, guint seconds);
+void wf_store_set_lock_timeout(WfStore *store, guint seconds);
 
 /* Takes another of the store's locks as flock(2) does. If a patience was set and runs out, it fails
  * with EWOULDBLOCK. */

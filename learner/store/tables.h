@@ -31,7 +31,7 @@ typedef enum {
     WF_TABLE_LESSON_OF = 'i',       /* message id */
     WF_TABLE_KEYWORD_RECORDS = 'k', /* hash of its folder and term */
     WF_TABLE_LESSONS = 'l',         /* number, newest first */
-    WF_TABLE_TRAILS = 't',          /* key of a sender, list or thread */
+    WF_TABLE_FILING_HISTORY = 't',  /* key of a sender, list or thread */
 
     /* Book-keeping, in digits: neither dumped nor undone. */
     WF_TABLE_META = '0',           /* name */

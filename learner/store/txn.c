@@ -76,7 +76,7 @@ static gboolean get_stored(WfTxn *txn, WfSlice key, WfSlice *value)
 {
     if (!txn->base)
         return FALSE;
-    int status = wf_sealed_get(txn->base, txn->store->dbi, key, value);
+    int status = wf_checked_get(txn->base, txn->store->dbi, key, value);
     if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(txn, "one of its pages");
     if (status)
@@ -187,7 +187,7 @@ static gboolean is_within(const WfCursor *cursor, WfSlice key)
 
 static void step_stored(WfCursor *cursor, MDB_cursor_op step)
 {
-    int status = wf_sealed_step(cursor->stored, step, cursor->fixed, &cursor->key, &cursor->value);
+    int status = wf_checked_step(cursor->stored, step, cursor->fixed, &cursor->key, &cursor->value);
     if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(cursor->txn, "one of its pages");
     if (status)

@@ -1,8 +1,8 @@
 #include "learner/store/upkeep.h"
 
 #include "learner/error.h"
-#include "learner/store/private.h"
 #include "learner/store/checksum.h"
+#include "learner/store/private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,10 +30,10 @@ static int copy_piece(MDB_cursor *from, WfSlice *key, MDB_env *to)
         status = mdb_cursor_open(writer, dbi, &end);
     for (gsize size = 0; !status && size < PIECE_BYTES;) {
         WfSlice value = {0};
-        status = wf_sealed_step(from, MDB_NEXT, 0, key, &value);
+        status = wf_checked_step(from, MDB_NEXT, 0, key, &value);
         size += key->size + value.size;
         if (!status)
-            status = wf_sealed_put(end, *key, value, MDB_APPEND);
+            status = wf_checked_put(end, *key, value, MDB_APPEND);
     }
     if (status && status != MDB_NOTFOUND) {
         mdb_txn_abort(writer);

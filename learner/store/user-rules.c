@@ -2,22 +2,22 @@
 
 #include "learner/error.h"
 
-void wf_advice_record_clear(WfAdviceRecord *record)
+void wf_user_rule_record_clear(WfUserRuleRecord *record)
 {
     g_clear_pointer(&record->name, g_free);
     g_clear_pointer(&record->terms, g_strfreev);
 }
 
-WfAdviceRecord wf_advice_record_decode(WfSlice value)
+WfUserRuleRecord wf_user_rule_record_decode(WfSlice value)
 {
     g_autoptr(GVariant) variant = wf_slice_record(value, "(uysas)");
-    WfAdviceRecord record;
+    WfUserRuleRecord record;
     g_variant_get(variant, "(uys^as)", &record.folder, &record.emphasis, &record.name,
                   &record.terms);
     return record;
 }
 
-static void put(WfTxn *txn, WfTable table, guint32 position, const WfAdviceRecord *record)
+static void put(WfTxn *txn, WfTable table, guint32 position, const WfUserRuleRecord *record)
 {
     guint32 key = wf_key_rising(position);
     wf_txn_put_record(txn, table, WF_SLICE(key),
@@ -25,13 +25,13 @@ static void put(WfTxn *txn, WfTable table, guint32 position, const WfAdviceRecor
                                     record->name ? record->name : "", record->terms));
 }
 
-GArray *wf_advice_records_load(WfTxn *txn, WfTable table)
+GArray *wf_user_rule_records_load(WfTxn *txn, WfTable table)
 {
-    GArray *records = g_array_new(FALSE, FALSE, sizeof(WfAdviceRecord));
-    g_array_set_clear_func(records, (GDestroyNotify)wf_advice_record_clear);
+    GArray *records = g_array_new(FALSE, FALSE, sizeof(WfUserRuleRecord));
+    g_array_set_clear_func(records, (GDestroyNotify)wf_user_rule_record_clear);
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, table);
     for (WfSlice value; wf_cursor_next(cursor, NULL, &value);) {
-        WfAdviceRecord record = wf_advice_record_decode(value);
+        WfUserRuleRecord record = wf_user_rule_record_decode(value);
         g_array_append_val(records, record);
     }
     return records;
@@ -40,23 +40,23 @@ GArray *wf_advice_records_load(WfTxn *txn, WfTable table)
 static gboolean check_count(WfTable table, guint count, GError **error)
 {
     const char *what = table == WF_TABLE_RULES ? "rules" : "groups";
-    return count <= WF_ADVICE_MAX ||
-           wf_fail(error, WF_ERROR_USAGE, "a mailbox cannot have more than %u %s", WF_ADVICE_MAX,
-                   table == WF_TABLE_KEYWORDS ? "keywords" : what);
+    return count <= WF_USER_RULES_MAX ||
+           wf_fail(error, WF_ERROR_USAGE, "a mailbox cannot have more than %u %s",
+                   WF_USER_RULES_MAX, table == WF_TABLE_KEYWORDS ? "keywords" : what);
 }
 
-gboolean wf_advice_records_save(WfTxn *txn, WfTable table, const GArray *records, GError **error)
+gboolean wf_user_rule_records_save(WfTxn *txn, WfTable table, const GArray *records, GError **error)
 {
     if (!check_count(table, records->len, error))
         return FALSE;
     wf_txn_clear(txn, table);
     for (guint i = 0; i < records->len; i++)
-        put(txn, table, i, &g_array_index(records, WfAdviceRecord, i));
+        put(txn, table, i, &g_array_index(records, WfUserRuleRecord, i));
     return TRUE;
 }
 
-gboolean wf_advice_record_append(WfTxn *txn, WfTable table, const WfAdviceRecord *record,
-                                 GError **error)
+gboolean wf_user_rule_record_append(WfTxn *txn, WfTable table, const WfUserRuleRecord *record,
+                                    GError **error)
 {
     guint count = wf_txn_count(txn, table);
     if (!check_count(table, count + 1, error))
@@ -65,13 +65,13 @@ gboolean wf_advice_record_append(WfTxn *txn, WfTable table, const WfAdviceRecord
     return TRUE;
 }
 
-void wf_advice_records_redirect(WfTxn *txn, guint32 from, guint32 to)
+void wf_user_rule_records_redirect(WfTxn *txn, guint32 from, guint32 to)
 {
     static const WfTable tables[] = {WF_TABLE_KEYWORDS, WF_TABLE_RULES};
     for (guint t = 0; t < G_N_ELEMENTS(tables); t++) {
-        g_autoptr(GArray) records = wf_advice_records_load(txn, tables[t]);
+        g_autoptr(GArray) records = wf_user_rule_records_load(txn, tables[t]);
         for (guint i = 0; i < records->len; i++) {
-            WfAdviceRecord *record = &g_array_index(records, WfAdviceRecord, i);
+            WfUserRuleRecord *record = &g_array_index(records, WfUserRuleRecord, i);
             if (record->folder == from) {
                 record->folder = to;
                 put(txn, tables[t], i, record);

@@ -83,7 +83,7 @@ static void add_subject(Collector *collector, const WfDocument *document)
 
 guint64 wf_feature_key_of_text(WfFeatureKind kind, const char *text)
 {
-    return wf_feature_key(kind, wf_hash(kind, text, strlen(text)));
+    return wf_feature_key(kind, wf_hash_text(kind, text));
 }
 
 static void add_text(Collector *collector, WfFeatureKind kind, WfField field, const char *text,
@@ -110,10 +110,10 @@ static guint64 people_key(const WfDigest *digest)
 {
     if (!*digest->from && !digest->recipients[0])
         return 0;
-    guint64 sum = wf_hash(WF_FEATURE_PEOPLE, digest->from, strlen(digest->from));
+    guint64 sum = wf_hash_text(WF_FEATURE_PEOPLE, digest->from);
     for (char **person = digest->recipients; *person; person++)
         if (strcmp(*person, digest->from) != 0)
-            sum += wf_hash(WF_FEATURE_PEOPLE, *person, strlen(*person));
+            sum += wf_hash_text(WF_FEATURE_PEOPLE, *person);
     return wf_feature_key(WF_FEATURE_PEOPLE, sum);
 }
 
@@ -153,32 +153,32 @@ GArray *wf_features_extract(const WfDocument *document)
     return collector.features;
 }
 
-static guint64 tie_of_text(WfTie tie, const char *text)
+static guint64 filing_key_of_text(WfFilingKeyKind key_kind, const char *text)
 {
-    return *text ? wf_hash(tie, text, strlen(text)) : 0;
+    return *text ? wf_hash_text(key_kind, text) : 0;
 }
 
-static guint64 subject_tie(const WfDocument *document)
+static guint64 subject_filing_key(const WfDocument *document)
 {
     guint64 key = 0;
     for (guint i = 0; i < document->subject->len; i++) {
         const WfWord *word = &g_array_index(document->subject, WfWord, i);
         guint64 stem = GUINT64_TO_LE(word->stem);
         if (!word->stop)
-            key = wf_hash(key + WF_TIE_SUBJECT, &stem, sizeof stem);
+            key = wf_hash(key + WF_FILING_KEY_SUBJECT, &stem, sizeof stem);
     }
     return key;
 }
 
-WfTies wf_ties_of(const WfDocument *document)
+WfFilingKeys wf_filing_keys_of(const WfDocument *document)
 {
     const WfDigest *digest = document->digest;
     const char *root = digest->references[0] ? digest->references[0] : digest->message_id;
-    return (WfTies){{
-        [WF_TIE_SENDER] = tie_of_text(WF_TIE_SENDER, digest->from),
-        [WF_TIE_PEOPLE] = people_key(digest),
-        [WF_TIE_LIST] = tie_of_text(WF_TIE_LIST, digest->list),
-        [WF_TIE_THREAD] = tie_of_text(WF_TIE_THREAD, root),
-        [WF_TIE_SUBJECT] = subject_tie(document),
+    return (WfFilingKeys){{
+        [WF_FILING_KEY_SENDER] = filing_key_of_text(WF_FILING_KEY_SENDER, digest->from),
+        [WF_FILING_KEY_PEOPLE] = people_key(digest),
+        [WF_FILING_KEY_LIST] = filing_key_of_text(WF_FILING_KEY_LIST, digest->list),
+        [WF_FILING_KEY_THREAD] = filing_key_of_text(WF_FILING_KEY_THREAD, root),
+        [WF_FILING_KEY_SUBJECT] = subject_filing_key(document),
     }};
 }

@@ -45,17 +45,17 @@ GArray *wf_features_extract(const WfDocument *document);
 
 /* The ways in which a message follows others. */
 typedef enum {
-    WF_TIE_SENDER,
-    WF_TIE_PEOPLE,
-    WF_TIE_LIST,
-    WF_TIE_THREAD,  /* by References */
-    WF_TIE_SUBJECT, /* the same words, but for "Re:" and its like */
-    WF_TIES,
-} WfTie;
+    WF_FILING_KEY_SENDER,
+    WF_FILING_KEY_PEOPLE,
+    WF_FILING_KEY_LIST,
+    WF_FILING_KEY_THREAD,  /* by References */
+    WF_FILING_KEY_SUBJECT, /* the same words, but for "Re:" and its like */
+    WF_FILING_KEYS,
+} WfFilingKeyKind;
 
 /* Messages that are tied have equal keys; 0 stands for a tie that a message lacks. */
 typedef struct {
-    guint64 keys[WF_TIES];
-} WfTies;
+    guint64 keys[WF_FILING_KEYS];
+} WfFilingKeys;
 
-WfTies wf_ties_of(const WfDocument *document);
+WfFilingKeys wf_filing_keys_of(const WfDocument *document);

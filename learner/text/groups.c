@@ -1,7 +1,7 @@
 #include "learner/text/groups.h"
 
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/error.h"
 #include "learner/similar.h"
 
 struct WfGroups {

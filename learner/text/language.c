@@ -3,9 +3,9 @@
 #include <libstemmer.h>
 #include <string.h>
 
-#include "learner/error.h"
 #include "learner/base/fold.h"
 #include "learner/base/vocabulary.h"
+#include "learner/error.h"
 
 enum {
     MEMORY_BITS = 14,         /* 16,384 words, in 1 MiB */
@@ -106,7 +106,7 @@ static guint64 hash_plain(const char *text, gsize length)
     g_autofree char *copy = g_strndup(text, length);
     g_autofree char *plain = wf_fold_accents(copy);
 
-    return wf_hash(0, plain, strlen(plain));
+    return wf_hash_text(0, plain);
 }
 
 guint64 wf_hash_unaccented(const char *text, const WfWord *word)
@@ -152,7 +152,7 @@ static void work_out(WfLanguage *language, const char *spelling, WfWord *word)
     }
 
     g_autofree char *form = form_of(spelling, word->length);
-    word->form = wf_hash(0, form, strlen(form));
+    word->form = wf_hash_text(0, form);
     word->stem = hash_stem(language, form);
     word->stop = is_stop_word(language, form);
 }

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     WfPattern *pattern;
     const char *source;
-} Survey;
+} Scan;
 
 /* The n of a closing {n} or {n,m}: so many characters can be read before the item fails. */
 static guint least_repeats(const char *item)
@@ -48,14 +48,14 @@ static guint least_repeats(const char *item)
 /* Stops at \X, which can read any amount of text before it fails. */
 static int price_item(pcre2_callout_enumerate_block *block, void *data)
 {
-    const Survey *survey = data;
+    const Scan *scan = data;
     g_autofree char *item =
-        g_strndup(survey->source + block->pattern_position, block->next_item_length);
+        g_strndup(scan->source + block->pattern_position, block->next_item_length);
     guint byte_effort = 1 + block->next_item_length / STEP_EFFORT;
     guint effort = STEP_EFFORT + byte_effort * least_repeats(item);
 
-    survey->pattern->item_effort[block->pattern_position] = MIN(effort, G_MAXUINT16);
-    survey->pattern->byte_effort = MAX(survey->pattern->byte_effort, byte_effort);
+    scan->pattern->item_effort[block->pattern_position] = MIN(effort, G_MAXUINT16);
+    scan->pattern->byte_effort = MAX(scan->pattern->byte_effort, byte_effort);
     return g_str_has_prefix(item, "\\X");
 }
 
@@ -118,12 +118,12 @@ static gboolean compile(WfPattern *pattern, const char *source, GError **error)
 
 static gboolean price(WfPattern *pattern, const char *source, GError **error)
 {
-    Survey survey = {pattern, source};
+    Scan scan = {pattern, source};
     guint32 references = 0;
 
     pattern->item_effort = g_new0(guint16, strlen(source) + 1);
     pcre2_pattern_info(pattern->code, PCRE2_INFO_BACKREFMAX, &references);
-    if (references > 0 || pcre2_callout_enumerate(pattern->code, price_item, &survey) != 0)
+    if (references > 0 || pcre2_callout_enumerate(pattern->code, price_item, &scan) != 0)
         return wf_fail(
             error, WF_ERROR_USAGE,
             "a regular expression cannot use back references or \\X, which can take too long");

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "learner/base/compare.h"
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/error.h"
 
 static void set_value(WfPart *part, char *value)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "learner/base/compare.h"
-#include "learner/error.h"
 #include "learner/base/fold.h"
+#include "learner/error.h"
 
 typedef struct {
     WfLanguage *language;

@@ -67,4 +67,3 @@ typedef struct {
 } WfPlain;
 
 WfPlain wf_term_plain(const WfTerm *term);
-

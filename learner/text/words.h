@@ -33,4 +33,3 @@ GArray *wf_words_split_letters(WfLanguage *language, const char *text);
 
 /* Whether the character at `text` is of such a script. */
 gboolean wf_words_is_unspaced(const char *text);
-

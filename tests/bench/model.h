@@ -17,24 +17,24 @@ typedef struct {
     View view;
     guint32 folders;
     GArray *struck; /* keys that it is not shown either; may be NULL */
-} Pupil;
+} BenchModel;
 
 /* `examples` are BenchMessage, which it learns in this order. */
-Pupil *pupil_new(const WfMethod *method, View view, guint32 folders, GArray *struck,
-                 const GPtrArray *examples);
-void pupil_free(Pupil *pupil);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pupil, pupil_free)
+BenchModel *bench_model_new(const WfMethod *method, View view, guint32 folders, GArray *struck,
+                            const GPtrArray *examples);
+void bench_model_free(BenchModel *bench);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BenchModel, bench_model_free)
 
-void pupil_learn(Pupil *pupil, const BenchMessage *message, guint32 folder);
+void bench_model_learn(BenchModel *bench, const BenchMessage *message, guint32 folder);
 
 /* Sets each folder's score, with the corrections of wf_bayes_constrain(), and returns the best. */
-guint32 pupil_judge(Pupil *pupil, const BenchMessage *message, double *scores);
+guint32 bench_model_judge(BenchModel *bench, const BenchMessage *message, double *scores);
 
 /* The percentage of these BenchMessage that it gets right. */
-double pupil_accuracy(Pupil *pupil, const GPtrArray *messages);
+double bench_model_accuracy(BenchModel *bench, const GPtrArray *messages);
 
 /* A new array of the keys of up to `most` words of the message, those that weigh most for its
  * guess. */
-GArray *pupil_explain(Pupil *pupil, const BenchMessage *message, guint most);
+GArray *bench_model_explain(BenchModel *bench, const BenchMessage *message, guint most);
 
 gboolean keys_contain(const GArray *keys, guint64 key);

@@ -116,9 +116,9 @@ static double cross_validate(const GPtrArray *study, const WfMethod *method, Vie
             g_ptr_array_add(seen[message->folder]++ % FOLDS == fold ? scored : training, message);
         }
 
-        g_autoptr(Pupil) pupil = pupil_new(method, view, FOLDERS, NULL, training);
+        g_autoptr(BenchModel) bench = bench_model_new(method, view, FOLDERS, NULL, training);
 
-        right += pupil_accuracy(pupil, scored) * scored->len;
+        right += bench_model_accuracy(bench, scored) * scored->len;
     }
     return right / study->len;
 }
@@ -151,7 +151,8 @@ typedef struct {
     double gains[G_N_ELEMENTS(deltas)][G_N_ELEMENTS(thetas)];
 } Grid;
 
-static void constrain(Pupil *pupil, const GArray *words, guint32 folder, double delta, double theta)
+static void constrain(BenchModel *bench, const GArray *words, guint32 folder, double delta,
+                      double theta)
 {
     g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(WfWish));
 
@@ -160,7 +161,7 @@ static void constrain(Pupil *pupil, const GArray *words, guint32 folder, double 
 
         g_array_append_val(wishes, wish);
     }
-    wf_bayes_constrain(pupil->model, wishes, FOLDERS);
+    wf_bayes_constrain(bench->model, wishes, FOLDERS);
 }
 
 /* One round of "leave all but one out": feedback on `message`, and all the others scored. */
@@ -168,25 +169,27 @@ static void review(Grid *grid, const Participant *participant, GPtrArray *traini
                    BenchMessage *message)
 {
     g_autoptr(GPtrArray) scored = g_ptr_array_copy(pool, NULL, NULL);
-    g_autoptr(Pupil) plain = pupil_new(&wf_method_bayes, VIEW_PAPER, FOLDERS, NULL, training);
-    g_autoptr(GArray) struck = pupil_explain(plain, message, WORDS_SHOWN);
+    g_autoptr(BenchModel) plain =
+        bench_model_new(&wf_method_bayes, VIEW_PAPER, FOLDERS, NULL, training);
+    g_autoptr(GArray) struck = bench_model_explain(plain, message, WORDS_SHOWN);
     g_autoptr(GArray) proposed = participant_propose(participant, message);
 
     g_ptr_array_remove(scored, message);
     participant_strike(participant, struck);
 
-    g_autoptr(Pupil) taught = pupil_new(&wf_method_bayes, VIEW_PAPER, FOLDERS, struck, training);
+    g_autoptr(BenchModel) taught =
+        bench_model_new(&wf_method_bayes, VIEW_PAPER, FOLDERS, struck, training);
 
-    pupil_learn(plain, message, message->folder);
-    pupil_learn(taught, message, message->folder);
+    bench_model_learn(plain, message, message->folder);
+    bench_model_learn(taught, message, message->folder);
 
-    double baseline = pupil_accuracy(plain, scored);
+    double baseline = bench_model_accuracy(plain, scored);
 
     grid->plain += baseline / REVIEWED;
     for (guint d = 0; d < G_N_ELEMENTS(deltas); d++) {
         for (guint t = 0; t < G_N_ELEMENTS(thetas); t++) {
             constrain(taught, proposed, message->folder, deltas[d], thetas[t]);
-            grid->gains[d][t] += (pupil_accuracy(taught, scored) - baseline) / REVIEWED;
+            grid->gains[d][t] += (bench_model_accuracy(taught, scored) - baseline) / REVIEWED;
         }
     }
 }
@@ -207,7 +210,8 @@ static void run_constraints(const BenchCorpus *corpus)
         g_ptr_array_extend(known, training, NULL, NULL);
         g_ptr_array_extend(known, study, NULL, NULL);
 
-        g_autoptr(Pupil) knowledge = pupil_new(&wf_method_bayes, VIEW_WORDS, FOLDERS, NULL, known);
+        g_autoptr(BenchModel) knowledge =
+            bench_model_new(&wf_method_bayes, VIEW_WORDS, FOLDERS, NULL, known);
         Participant participant = {knowledge, random};
         Grid grid = {0};
 
@@ -239,10 +243,10 @@ static double posterior(double score)
 /* Figure A5. The paper does not say how the two views then decide: here their scores are added. */
 static double cotrain_standard(const GPtrArray *training, GPtrArray *scored)
 {
-    g_autoptr(Pupil) words =
-        pupil_new(&wf_method_bayes, VIEW_WORDS, COTRAINING_FOLDERS, NULL, training);
-    g_autoptr(Pupil) addresses =
-        pupil_new(&wf_method_bayes, VIEW_ADDRESSES, COTRAINING_FOLDERS, NULL, training);
+    g_autoptr(BenchModel) words =
+        bench_model_new(&wf_method_bayes, VIEW_WORDS, COTRAINING_FOLDERS, NULL, training);
+    g_autoptr(BenchModel) addresses =
+        bench_model_new(&wf_method_bayes, VIEW_ADDRESSES, COTRAINING_FOLDERS, NULL, training);
     g_autofree gboolean *added = g_new0(gboolean, scored->len);
     g_autofree double *by_words = g_new(double, scored->len);
     g_autofree double *by_addresses = g_new(double, scored->len);
@@ -252,9 +256,9 @@ static double cotrain_standard(const GPtrArray *training, GPtrArray *scored)
         for (guint i = 0; i < scored->len; i++) {
             double scores[COTRAINING_FOLDERS];
 
-            pupil_judge(words, scored->pdata[i], scores);
+            bench_model_judge(words, scored->pdata[i], scores);
             by_words[i] = scores[1];
-            pupil_judge(addresses, scored->pdata[i], scores);
+            bench_model_judge(addresses, scored->pdata[i], scores);
             by_addresses[i] = scores[1];
         }
         if (round == STANDARD_ROUNDS)
@@ -266,8 +270,8 @@ static double cotrain_standard(const GPtrArray *training, GPtrArray *scored)
             if (added[i] || posterior(fabs(surer)) <= STANDARD_CONFIDENCE)
                 continue;
             added[i] = TRUE;
-            pupil_learn(words, scored->pdata[i], surer > 0);
-            pupil_learn(addresses, scored->pdata[i], surer > 0);
+            bench_model_learn(words, scored->pdata[i], surer > 0);
+            bench_model_learn(addresses, scored->pdata[i], surer > 0);
         }
     }
     for (guint i = 0; i < scored->len; i++)
@@ -289,11 +293,11 @@ static int surest_first(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
-static Guess guess_by_words(Pupil *pupil, GArray *const *words, const BenchMessage *message)
+static Guess guess_by_words(BenchModel *bench, GArray *const *words, const BenchMessage *message)
 {
     double scores[COTRAINING_FOLDERS];
 
-    pupil_judge(pupil, message, scores);
+    bench_model_judge(bench, message, scores);
     for (guint32 folder = 0; folder < COTRAINING_FOLDERS; folder++) {
         guint found = 0;
 
@@ -306,21 +310,21 @@ static Guess guess_by_words(Pupil *pupil, GArray *const *words, const BenchMessa
 }
 
 /* Figure A6: the ten surest of all, not of each folder. */
-static double cotrain_user(Pupil *pupil, GArray *const *words, const GPtrArray *scored)
+static double cotrain_user(BenchModel *bench, GArray *const *words, const GPtrArray *scored)
 {
     g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
 
     for (guint i = 0; i < scored->len; i++) {
-        Guess guess = guess_by_words(pupil, words, scored->pdata[i]);
+        Guess guess = guess_by_words(bench, words, scored->pdata[i]);
 
         if (guess.score > 0)
             g_array_append_val(guesses, guess);
     }
     g_array_sort(guesses, surest_first);
     for (guint i = 0; i < MIN(guesses->len, USER_TOP); i++)
-        pupil_learn(pupil, g_array_index(guesses, Guess, i).message,
-                    g_array_index(guesses, Guess, i).folder);
-    return pupil_accuracy(pupil, scored);
+        bench_model_learn(bench, g_array_index(guesses, Guess, i).message,
+                          g_array_index(guesses, Guess, i).folder);
+    return bench_model_accuracy(bench, scored);
 }
 
 /* Section 8.2. */
@@ -338,10 +342,10 @@ static void run_cotraining(const BenchCorpus *corpus)
 
         g_ptr_array_extend(known, rest, NULL, NULL);
 
-        g_autoptr(Pupil) knowledge =
-            pupil_new(&wf_method_bayes, VIEW_WORDS, COTRAINING_FOLDERS, NULL, known);
-        g_autoptr(Pupil) pupil =
-            pupil_new(&wf_method_bayes, VIEW_PAPER, COTRAINING_FOLDERS, NULL, training);
+        g_autoptr(BenchModel) knowledge =
+            bench_model_new(&wf_method_bayes, VIEW_WORDS, COTRAINING_FOLDERS, NULL, known);
+        g_autoptr(BenchModel) bench =
+            bench_model_new(&wf_method_bayes, VIEW_PAPER, COTRAINING_FOLDERS, NULL, training);
         g_autoptr(GArray) first = g_array_new(FALSE, FALSE, sizeof(guint64));
         g_autoptr(GArray) second = g_array_new(FALSE, FALSE, sizeof(guint64));
         GArray *words[] = {first, second};
@@ -353,9 +357,9 @@ static void run_cotraining(const BenchCorpus *corpus)
 
             g_array_append_vals(words[message->folder], proposed->data, proposed->len);
         }
-        mean_add(&means[0], pupil_accuracy(pupil, scored));
+        mean_add(&means[0], bench_model_accuracy(bench, scored));
         mean_add(&means[1], cotrain_standard(training, scored));
-        mean_add(&means[2], cotrain_user(pupil, words, scored));
+        mean_add(&means[2], cotrain_user(bench, words, scored));
     }
     puts("Simulated feedback in co-training, personal against enron_news");
     mean_print("plain training", means[0]);

@@ -5,7 +5,7 @@
 #include "tests/bench/model.h"
 
 typedef struct {
-    Pupil *knowledge; /* naive Bayes' counts of the mail that it knows */
+    BenchModel *knowledge; /* naive Bayes' counts of the mail that it knows */
     GRand *random;
 } Participant;
 

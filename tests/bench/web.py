@@ -84,7 +84,7 @@ def time_mail(timer: Timer, largest: str, turn: int) -> None:
         timer.time(page, page)
     folder = "folder?" + urlencode({"name": largest})
     timer.time("largest folder", folder)
-    for part in ("advice", "telling", "suggested"):
+    for part in ("teaching", "telling", "suggested"):
         timer.time(f"largest folder, part {part}", f"{folder}&part={part}")
     timer.change("correction", message, do="learn", folder=largest)
     timer.change("keyword", message, do="keyword-add", folder=largest,

@@ -65,7 +65,8 @@ def test_moves_that_have_waited_long_are_found(mailbox, ana):
     spool = ana / "moves"
     for seconds, status in ((5, 0), (3600, 78)):
         since = int(time.time() - seconds) * 1000000
-        spool.write_bytes(struct.pack("QQqq", 0, 1, since, since))  # the Head of learner/store/spool.c
+        # This is the Head of learner/store/spool.c.
+        spool.write_bytes(struct.pack("QQqq", 0, 1, since, since))
         findings = mailbox.records("doctor", status=status)
     assert "--user 'ana@example.org' moves" in only_problem(findings)["fix"]
 

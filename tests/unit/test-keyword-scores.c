@@ -63,10 +63,10 @@ static void tear_down(Fixture *fixture, G_GNUC_UNUSED gconstpointer method)
 static void advise(Fixture *fixture, guint32 folder, WfEmphasis emphasis, const char *term)
 {
     char *terms[] = {(char *)term, NULL};
-    WfAdviceRecord record = {folder, emphasis, NULL, terms};
+    WfUserRuleRecord record = {folder, emphasis, NULL, terms};
     g_assert_true(
-        wf_advice_record_append(fixture->snapshot->txn, WF_TABLE_KEYWORDS, &record, NULL));
-    g_assert_true(wf_advice_reload(fixture->snapshot, NULL));
+        wf_user_rule_record_append(fixture->snapshot->txn, WF_TABLE_KEYWORDS, &record, NULL));
+    g_assert_true(wf_user_rules_reload(fixture->snapshot, NULL));
     g_assert_true(wf_training_catch_up(fixture->snapshot, NULL));
 }
 
@@ -83,7 +83,7 @@ static WfDecision *decide(Fixture *fixture)
 static double score(Fixture *fixture, guint32 folder)
 {
     g_autoptr(WfDecision) decision = decide(fixture);
-    return decision->opinion->scores[folder];
+    return decision->prediction->scores[folder];
 }
 
 /* Of the feature of this kind that the message spells so. */
@@ -116,11 +116,11 @@ static void test_parts_add_up_to_the_score(Fixture *fixture, G_GNUC_UNUSED gcons
     const WfModel *model = fixture->snapshot->model;
     g_autoptr(WfDecision) decision = decide(fixture);
     for (guint32 folder = GARDEN; folder <= EMPTY; folder++) {
-        double sum = wf_model_base(model, decision->opinion, folder) +
-                     wf_steering_bonus(&decision->steering, folder);
+        double sum = wf_model_base(model, decision->prediction, folder) +
+                     wf_keyword_scores_bonus(&decision->keyword_scores, folder);
         for (guint i = 0; i < decision->features->len; i++)
             sum += wf_decision_share(model, decision, i, folder);
-        g_assert_cmpfloat_with_epsilon(sum, decision->opinion->scores[folder], EXACT);
+        g_assert_cmpfloat_with_epsilon(sum, decision->prediction->scores[folder], EXACT);
     }
 }
 

@@ -3,10 +3,10 @@
 #include "learner/error.h"
 #include "learner/feedback.h"
 #include "learner/history.h"
+#include "learner/judge.h"
 #include "learner/message.h"
 #include "learner/status.h"
 #include "learner/store/upkeep.h"
-#include "learner/judge.h"
 
 #include <glib/gstdio.h>
 

@@ -31,9 +31,9 @@ static GArray *features_of(guint n)
     return features;
 }
 
-static WfOpinion *consider(WfModel *model, const GArray *features)
+static WfPrediction *consider(WfModel *model, const GArray *features)
 {
-    return wf_model_consider(model, features, &(WfTies){0}, FALSE, FOLDERS);
+    return wf_model_consider(model, features, &(WfFilingKeys){0}, FALSE, FOLDERS);
 }
 
 static WfModel *model_of(WfTxn *txn, const WfMethod *method)
@@ -42,9 +42,9 @@ static WfModel *model_of(WfTxn *txn, const WfMethod *method)
     wf_model_reset(model, 0, "none", method);
     for (guint n = 0; n < EXAMPLES; n++) {
         g_autoptr(GArray) features = features_of(n);
-        g_autoptr(WfOpinion) opinion = consider(model, features);
+        g_autoptr(WfPrediction) prediction = consider(model, features);
         WfExample example = {.id = {{n}}, .label = {n % FOLDERS, WF_BASIS_TAUGHT, 0, WF_NO_FOLDER}};
-        wf_model_learn(model, &example, opinion);
+        wf_model_learn(model, &example, prediction);
     }
     wf_model_refresh(model, WF_REFRESH_IF_CHANGED);
     return model;
@@ -56,14 +56,14 @@ static void test_shares_add_up_to_the_score(gconstpointer method)
     g_autoptr(WfModel) model = model_of(txn, method);
     for (guint n = EXAMPLES; n < 2 * EXAMPLES; n++) {
         g_autoptr(GArray) features = features_of(n);
-        g_autoptr(WfOpinion) opinion = consider(model, features);
+        g_autoptr(WfPrediction) prediction = consider(model, features);
         for (guint32 folder = 0; folder < FOLDERS; folder++) {
-            double sum = wf_model_base(model, opinion, folder);
+            double sum = wf_model_base(model, prediction, folder);
             for (guint i = 0; i < features->len; i++)
-                sum += wf_model_share(model, opinion, i, folder);
-            g_assert_cmpfloat_with_epsilon(sum, opinion->scores[folder], EXACT);
+                sum += wf_model_share(model, prediction, i, folder);
+            g_assert_cmpfloat_with_epsilon(sum, prediction->scores[folder], EXACT);
         }
-        g_assert_cmpuint(opinion->guess, ==, n % FOLDERS);
+        g_assert_cmpuint(prediction->guess, ==, n % FOLDERS);
     }
 }
 
@@ -73,13 +73,13 @@ static double fall_without(const WfMethod *method, const GArray *features, guint
 {
     g_autoptr(WfTxn) txn = wf_txn_begin(NULL, WF_TXN_READ, NULL);
     g_autoptr(WfModel) model = model_of(txn, method);
-    g_autoptr(WfOpinion) opinion = consider(model, features);
+    g_autoptr(WfPrediction) prediction = consider(model, features);
     g_autoptr(WfLesson) lesson = wf_lesson_get(txn, &(WfId){{without}});
-    double score = opinion->scores[folder];
+    double score = prediction->scores[folder];
     wf_model_unlearn(model, lesson);
     /* With the same vector: how rare a word is describes the message, not the model. */
-    wf_model_score(model, opinion);
-    return score - opinion->scores[folder];
+    wf_model_score(model, prediction);
+    return score - prediction->scores[folder];
 }
 
 static void test_the_most_influential_is_as_brute_force_finds(gconstpointer method)
@@ -87,13 +87,14 @@ static void test_the_most_influential_is_as_brute_force_finds(gconstpointer meth
     g_autoptr(WfTxn) txn = wf_txn_begin(NULL, WF_TXN_READ, NULL);
     g_autoptr(WfModel) model = model_of(txn, method);
     g_autoptr(GArray) features = features_of(EXAMPLES + 1);
-    g_autoptr(WfOpinion) opinion = consider(model, features);
+    g_autoptr(WfPrediction) prediction = consider(model, features);
     double fall = 0;
-    g_autoptr(WfLesson) lesson = wf_model_most_influential(model, opinion, opinion->guess, &fall);
+    g_autoptr(WfLesson) lesson =
+        wf_model_most_influential(model, prediction, prediction->guess, &fall);
 
     g_assert_cmpfloat(fall, >, 0);
     for (guint n = 0; n < EXAMPLES; n++) {
-        double real = fall_without(method, features, opinion->guess, n);
+        double real = fall_without(method, features, prediction->guess, n);
         g_assert_cmpfloat(real, <, fall + EXACT);
         if (n == lesson->head.id.bytes[0])
             g_assert_cmpfloat_with_epsilon(real, fall, EXACT);

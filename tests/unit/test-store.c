@@ -115,7 +115,7 @@ static void test_the_journal_is_bounded(Fixture *fixture, G_GNUC_UNUSED const vo
     g_autoptr(WfTxn) txn = wf_txn_begin(fixture->store, WF_TXN_READ, NULL);
     g_autoptr(GArray) actions = wf_journal_list(txn);
     g_assert_cmpuint(actions->len, ==, WF_JOURNAL_LENGTH);
-    g_assert_cmpuint(g_array_index(actions, WfAction, 0).number, ==, WF_JOURNAL_LENGTH + 5);
+    g_assert_cmpuint(g_array_index(actions, WfJournalEntry, 0).number, ==, WF_JOURNAL_LENGTH + 5);
     assert_holds(txn, WF_TABLE_OPTIONS, "aeven");
     wf_journal_take(txn, WF_JOURNAL_LENGTH + 5, wf_journal_put_back, txn);
     assert_holds(txn, WF_TABLE_OPTIONS, "aodd");

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "learner/error.h"
 #include "learner/base/vocabulary.h"
+#include "learner/error.h"
 #include "learner/text/words.h"
 
 static WfWord only_word(const char *language_name, const char *text)

@@ -1,5 +1,5 @@
-#include "learner/parallel.h"
 #include "learner/judge.h"
+#include "learner/parallel.h"
 #include "tools/commands.h"
 #include "tools/input.h"
 #include "tools/output.h"

@@ -8,18 +8,19 @@
 #include <unistd.h>
 
 /* Only root has an identity to give up, and keeps it here: the children that open stores do not. */
-static gboolean check_settings(WfExam *exam)
+static gboolean check_settings(WfChecks *checks)
 {
-    WfCall *call = exam->call;
-    exam->check = "settings";
+    WfCall *call = checks->call;
+    checks->check = "settings";
     g_autoptr(GError) error = NULL;
     call->settings = wf_settings_load(call->config, call->store, &error);
-    if (!call->settings || !wf_account_find(call->settings, &exam->account, &error))
-        wf_exam_problem(exam, WF_FIX("correct that; see whyfolder.conf(5)"), "%s", error->message);
+    if (!call->settings || !wf_account_find(call->settings, &checks->account, &error))
+        wf_checks_problem(checks, WF_FIX("correct that; see whyfolder.conf(5)"), "%s",
+                          error->message);
     else if (geteuid() != 0 && !wf_account_assume(call->settings, FALSE, &error))
-        wf_exam_problem(exam, WF_FIX("run this as root"), "%s", error->message);
+        wf_checks_problem(checks, WF_FIX("run this as root"), "%s", error->message);
     else if (call->settings->path)
-        wf_exam_fine(exam, "The settings in %s are good.", call->settings->path);
+        wf_checks_fine(checks, "The settings in %s are good.", call->settings->path);
     return error == NULL;
 }
 
@@ -31,50 +32,54 @@ static gboolean is_server(const WfCall *call)
             !strstr(settings->socket, WF_DEFAULT_SOCKET_DIRECTORY "/"));
 }
 
-static void check_server(WfExam *exam)
+static void check_server(WfChecks *checks)
 {
-    const char *address = exam->call->settings->socket;
+    const char *address = checks->call->settings->socket;
     const char *socket =
         *address != '/' && strchr(address, ':') ? strchr(address, ':') + 1 : address;
-    if (exam->account == 0)
-        wf_exam_note(exam, "The stores are root's, so the milter reads mail as root. Give their "
-                           "directory to the mail user, or to an account of its own.");
-    gboolean has_dovecot = wf_exam_dovecot(exam);
+    if (checks->account == 0)
+        wf_checks_note(checks,
+                       "The stores are root's, so the milter reads mail as root. Give their "
+                       "directory to the mail user, or to an account of its own.");
+    gboolean has_dovecot = wf_check_dovecot(checks);
     if (!has_dovecot) {
-        exam->check = "dovecot";
-        wf_exam_note(exam, "There is no Dovecot here, so filing is not checked.");
+        checks->check = "dovecot";
+        wf_checks_note(checks, "There is no Dovecot here, so filing is not checked.");
     }
-    if (exam->self_served) {
-        exam->check = "milter";
-        wf_exam_note(exam, "Dovecot decides every message itself, so the milter is not checked.");
+    if (checks->self_served) {
+        checks->check = "milter";
+        wf_checks_note(checks,
+                       "Dovecot decides every message itself, so the milter is not checked.");
         return;
     }
-    if (!wf_exam_postfix(exam, socket) && !wf_exam_sendmail(exam, socket) && has_dovecot)
-        wf_exam_problem(exam,
-                        WF_FIX("set trust_headers to \"no\" in whyfolder-decide.sieve, and run "
-                               "sievec on it"),
-                        "There is no Postfix or Sendmail here to drop forged headers, yet Dovecot "
-                        "trusts them.");
-    wf_exam_milter(exam, socket);
+    if (!wf_check_postfix(checks, socket) && !wf_check_sendmail(checks, socket) && has_dovecot)
+        wf_checks_problem(
+            checks,
+            WF_FIX("set trust_headers to \"no\" in whyfolder-decide.sieve, and run "
+                   "sievec on it"),
+            "There is no Postfix or Sendmail here to drop forged headers, yet Dovecot "
+            "trusts them.");
+    wf_check_milter(checks, socket);
 }
 
 static gboolean run(WfCall *call, G_GNUC_UNUSED GError **error)
 {
-    WfExam exam = {.call = call};
-    if (check_settings(&exam)) {
-        wf_exam_stores(&exam);
+    WfChecks checks = {.call = call};
+    if (check_settings(&checks)) {
+        wf_check_stores(&checks);
         if (is_server(call)) {
-            check_server(&exam);
+            check_server(&checks);
         } else {
-            exam.check = "settings";
-            wf_exam_note(&exam, "These are not a server's settings, so no mail server is checked.");
+            checks.check = "settings";
+            wf_checks_note(&checks,
+                           "These are not a server's settings, so no mail server is checked.");
         }
     }
-    g_free(exam.mailbox);
-    if (exam.problems)
+    g_free(checks.mailbox);
+    if (checks.problems)
         call->status = EX_CONFIG;
-    if (!call->json && exam.problems)
-        wf_say("Found %u problem%s.", exam.problems, wf_plural(exam.problems));
+    if (!call->json && checks.problems)
+        wf_say("Found %u problem%s.", checks.problems, wf_plural(checks.problems));
     else if (!call->json)
         wf_say("Found no problem.");
     return TRUE;

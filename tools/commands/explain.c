@@ -34,7 +34,7 @@ static json_t *similar_json(const WfSimilar *similar)
     return object;
 }
 
-static json_t *style_json(const WfSide *side, WfStyle style)
+static json_t *style_json(const WfFolderExplanation *side, WfStyle style)
 {
     if (style == WF_STYLE_SIMILAR)
         return json_pack("{so}", "similar", similar_json(side->similar));
@@ -48,7 +48,7 @@ static json_t *style_json(const WfSide *side, WfStyle style)
     return json_pack("{so sf sf}", "clues", list, "base", side->base, "rest", side->rest);
 }
 
-static json_t *side_json(const WfSide *side, WfStyle style)
+static json_t *side_json(const WfFolderExplanation *side, WfStyle style)
 {
     if (!side)
         return json_null();
@@ -114,7 +114,7 @@ static void print_rule(const WfRuleShown *rule)
     wf_say_wrapped("    ", "%s", record);
 }
 
-static void print_rules(const WfSide *side, gboolean say_what_lacks)
+static void print_rules(const WfFolderExplanation *side, gboolean say_what_lacks)
 {
     for (guint i = 0; i < side->rules->len; i++) {
         const WfRuleShown *rule = &g_array_index(side->rules, WfRuleShown, i);
@@ -143,7 +143,7 @@ static void print_similar(const WfSimilar *similar)
         wf_say_wrapped("", "Both %s.", both->str);
 }
 
-static void print_side(const WfSide *side, gboolean compared)
+static void print_side(const WfFolderExplanation *side, gboolean compared)
 {
     if (!side)
         return;

@@ -13,7 +13,7 @@ static void print_json(const WfSortedMessage *message)
                             "moved_to", wf_json_text(message->new_path)));
 }
 
-static void print_text(const WfSorted *sorted)
+static void print_text(const WfSortReport *sorted)
 {
     guint moving = 0;
     for (guint i = 0; i < sorted->messages->len; i++) {
@@ -37,7 +37,8 @@ static gboolean run(WfCall *call, GError **error)
 {
     if (!wf_call_prepare(call, move ? WF_NEEDS_CHANGE : WF_NEEDS_READ, error))
         return FALSE;
-    g_autoptr(WfSorted) sorted = wf_sort(call->mailbox, call->args[0], move, wf_progress, error);
+    g_autoptr(WfSortReport) sorted =
+        wf_sort(call->mailbox, call->args[0], move, wf_progress, error);
     if (!sorted)
         return FALSE;
     wf_warn_problems(sorted->problems, G_MAXUINT);

@@ -36,7 +36,7 @@ gboolean wf_print_standing(WfCall *call, const char *name, GError **error)
     print_summary(status);
     if (status->yes > 1 && status->no > 1)
         wf_say("Asked about each example as if it had not been given, it gets %u of %u right.",
-               g_array_index(status->steps, WfStep, 0).right, status->yes + status->no);
+               g_array_index(status->steps, WfTeachingStep, 0).right, status->yes + status->no);
     return TRUE;
 }
 
@@ -44,7 +44,7 @@ static void print_json(const WfConceptStatus *status)
 {
     json_t *steps = json_array();
     for (guint i = 0; i < status->steps->len; i++) {
-        const WfStep *step = &g_array_index(status->steps, WfStep, i);
+        const WfTeachingStep *step = &g_array_index(status->steps, WfTeachingStep, i);
         json_array_append_new(steps, json_pack("{si si si si sf}", "step", (int)step->number, "yes",
                                                (int)step->yes, "no", (int)step->no, "right",
                                                (int)step->right, "quality", step->quality));
@@ -63,7 +63,7 @@ static void print_steps(const WfConceptStatus *status)
     wf_columns_add_headings(columns,
                             (const char *[]){"Step", "Yes", "No", "Right", "Quality", "", NULL});
     for (guint i = 0; i < status->steps->len; i++) {
-        const WfStep *step = &g_array_index(status->steps, WfStep, i);
+        const WfTeachingStep *step = &g_array_index(status->steps, WfTeachingStep, i);
         wf_columns_add(columns, "%u", step->number);
         wf_columns_add(columns, "%u", step->yes);
         wf_columns_add(columns, "%u", step->no);

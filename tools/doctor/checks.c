@@ -8,15 +8,15 @@
 
 #define ASK_SECONDS 30
 
-static void report(WfExam *exam, const char *state, const char *fix, const char *format,
+static void report(WfChecks *checks, const char *state, const char *fix, const char *format,
                    va_list arguments) G_GNUC_PRINTF(4, 0);
 
-static void report(WfExam *exam, const char *state, const char *fix, const char *format,
+static void report(WfChecks *checks, const char *state, const char *fix, const char *format,
                    va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    if (exam->call->json) {
-        wf_print_json(json_pack("{ss ss so so}", "check", exam->check, "state", state, "finding",
+    if (checks->call->json) {
+        wf_print_json(json_pack("{ss ss so so}", "check", checks->check, "state", state, "finding",
                                 wf_json_text(text), "fix", wf_json_text(fix)));
     } else {
         wf_say("%-8s %s", state, text);
@@ -26,39 +26,39 @@ static void report(WfExam *exam, const char *state, const char *fix, const char 
     fflush(stdout);
 }
 
-void wf_exam_fine(WfExam *exam, const char *format, ...)
+void wf_checks_fine(WfChecks *checks, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(exam, "ok", NULL, format, arguments);
+    report(checks, "ok", NULL, format, arguments);
     va_end(arguments);
 }
 
-void wf_exam_note(WfExam *exam, const char *format, ...)
+void wf_checks_note(WfChecks *checks, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(exam, "note", NULL, format, arguments);
+    report(checks, "note", NULL, format, arguments);
     va_end(arguments);
 }
 
-void wf_exam_problem(WfExam *exam, char *fix, const char *format, ...)
+void wf_checks_problem(WfChecks *checks, char *fix, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(exam, "problem", fix, format, arguments);
+    report(checks, "problem", fix, format, arguments);
     va_end(arguments);
     g_free(fix);
-    exam->problems++;
+    checks->problems++;
 }
 
-char *wf_exam_user_name(uid_t uid)
+char *wf_checks_user_name(uid_t uid)
 {
     const struct passwd *entry = getpwuid(uid);
     return entry ? g_strdup(entry->pw_name) : g_strdup_printf("%u", uid);
 }
 
-char *wf_exam_find_program(const char *name)
+char *wf_checks_find_program(const char *name)
 {
     char *found = g_find_program_in_path(name);
     g_autofree char *hidden = g_build_filename("/usr/sbin", name, NULL);
@@ -70,7 +70,7 @@ static void set_deadline(G_GNUC_UNUSED gpointer unused)
     alarm(ASK_SECONDS);
 }
 
-char *wf_exam_ask(const char *const *argv, GError **error)
+char *wf_checks_ask(const char *const *argv, GError **error)
 {
     g_autofree char *output = NULL;
     g_autofree char *complaint = NULL;

@@ -21,29 +21,30 @@ static char *address_of(const WfSettings *settings, const char *mailbox)
     return NULL;
 }
 
-void wf_exam_milter(WfExam *exam, const char *socket)
+void wf_check_milter(WfChecks *checks, const char *socket)
 {
-    const WfSettings *settings = exam->call->settings;
-    exam->check = "milter";
-    g_autofree char *address = exam->mailbox ? address_of(settings, exam->mailbox) : NULL;
-    if (exam->mailbox && !address)
-        wf_exam_problem(exam, WF_FIX("list your domains as local_domains in %s", settings->path),
-                        "No address leads the milter to the mailbox %s.", exam->mailbox);
+    const WfSettings *settings = checks->call->settings;
+    checks->check = "milter";
+    g_autofree char *address = checks->mailbox ? address_of(settings, checks->mailbox) : NULL;
+    if (checks->mailbox && !address)
+        wf_checks_problem(checks,
+                          WF_FIX("list your domains as local_domains in %s", settings->path),
+                          "No address leads the milter to the mailbox %s.", checks->mailbox);
 
     g_autofree char *recipient = g_strdup_printf("<%s>", address ? address : "doctor@example.org");
     WfProbe probe;
     g_autoptr(GError) error = NULL;
     if (!wf_probe(socket, recipient, &probe, &error))
-        wf_exam_problem(exam, WF_FIX(RESTART "; if that fails, run whyfolder-milter --check"),
-                        "The milter does not answer: %s.", error->message);
+        wf_checks_problem(checks, WF_FIX(RESTART "; if that fails, run whyfolder-milter --check"),
+                          "The milter does not answer: %s.", error->message);
     else if (!probe.removed)
-        wf_exam_problem(exam, WF_FIX("give whyfolder-milter a socket of its own"),
-                        "Whatever listens on %s did not remove a forged header.", socket);
+        wf_checks_problem(checks, WF_FIX("give whyfolder-milter a socket of its own"),
+                          "Whatever listens on %s did not remove a forged header.", socket);
     else if (address && !probe.judged)
-        wf_exam_problem(exam,
-                        WF_FIX(RESTART ", as it may have other settings; its log has the cause"),
-                        "The milter gave no verdict for %s, who is enrolled.", address);
+        wf_checks_problem(checks,
+                          WF_FIX(RESTART ", as it may have other settings; its log has the cause"),
+                          "The milter gave no verdict for %s, who is enrolled.", address);
     else
-        wf_exam_fine(exam, "The milter removed a forged header from a probe%s%s.",
-                     address ? ", and judged it for " : "", address ? address : "");
+        wf_checks_fine(checks, "The milter removed a forged header from a probe%s%s.",
+                       address ? ", and judged it for " : "", address ? address : "");
 }

@@ -10,14 +10,14 @@
 #define SETUP "run " WF_SHIPPED("postfix/setup") ", then postfix reload"
 
 typedef struct {
-    WfExam *exam;
+    WfChecks *checks;
     const char *socket;
     GHashTable *values; /* by "name", "smtp/inet/name" or "smtp/inet/chroot" */
 } Postfix;
 
 static gboolean load(Postfix *postfix, const char *program, const char *option, GError **error)
 {
-    g_autofree char *output = wf_exam_ask((const char *[]){program, option, NULL}, error);
+    g_autofree char *output = wf_checks_ask((const char *[]){program, option, NULL}, error);
     g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
     for (GStrv line = lines; *line; line++) {
         char *equals = strstr(*line, " =");
@@ -79,13 +79,14 @@ static void check_access(const Postfix *postfix)
 {
     const char *owner = value_of(postfix, NULL, "mail_owner");
     if (geteuid() != 0)
-        wf_exam_note(postfix->exam, "Only root can check that %s may use the socket.", owner);
+        wf_checks_note(postfix->checks, "Only root can check that %s may use the socket.", owner);
     else if (g_file_test(postfix->socket, G_FILE_TEST_EXISTS) && !may_write(owner, postfix->socket))
-        wf_exam_problem(postfix->exam,
-                        WF_FIX("give the socket's directory the group %s and the mode 2750, leave "
-                               "socket_group and socket_mode unset, and restart the milter",
-                               owner),
-                        "The user %s may not use %s.", owner, postfix->socket);
+        wf_checks_problem(
+            postfix->checks,
+            WF_FIX("give the socket's directory the group %s and the mode 2750, leave "
+                   "socket_group and socket_mode unset, and restart the milter",
+                   owner),
+            "The user %s may not use %s.", owner, postfix->socket);
 }
 
 /* `options` are what follows the socket in its braces. */
@@ -98,9 +99,9 @@ static void check_forgeries(const Postfix *postfix, const char *service, const c
         g_strconcat(value_of(postfix, service, "cleanup_service_name"), "/unix", NULL);
     if (g_str_has_prefix(action + strspn(action, " ="), "accept") &&
         !strstr(value_of(postfix, cleanup, "header_checks"), "whyfolder"))
-        wf_exam_problem(postfix->exam, WF_FIX(SETUP),
-                        "While the milter is down, Postfix's %s lets forged headers through.",
-                        service);
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "While the milter is down, Postfix's %s lets forged headers through.",
+                          service);
 }
 
 /* FALSE if the service has no milter that is, or is named like, ours. */
@@ -121,11 +122,11 @@ static gboolean check_service(const Postfix *postfix, const char *service)
         if (!strstr(path, "whyfolder"))
             continue;
         gboolean astray = *path == '/' && !g_str_equal(place, path);
-        wf_exam_problem(
-            postfix->exam,
+        wf_checks_problem(
+            postfix->checks,
             astray ? WF_FIX("name the socket by a path relative to the queue directory, or " SETUP)
                    : WF_FIX("set socket = unix:%s in %s, and restart the milter", place,
-                            postfix->exam->call->settings->path),
+                            postfix->checks->call->settings->path),
             "Postfix's %s%s looks for the milter at %s, not at %s.", service,
             astray ? " is chrooted, and so" : "", place, postfix->socket);
         return TRUE;
@@ -146,10 +147,11 @@ static void check_services(const Postfix *postfix)
     }
     gboolean split = g_hash_table_contains(postfix->values, "whyfolder-split/unix/command");
     if (listeners == 0)
-        wf_exam_problem(postfix->exam, WF_FIX(SETUP), "Postfix does not pass mail to whyfolder.");
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "Postfix does not pass mail to whyfolder.");
     else if (split && !any_has(postfix, "content_filter", "whyfolder-split"))
-        wf_exam_problem(postfix->exam, WF_FIX(SETUP),
-                        "No content_filter leads Postfix's mail to whyfolder-split.");
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "No content_filter leads Postfix's mail to whyfolder-split.");
     else
         check_access(postfix);
 }
@@ -157,29 +159,29 @@ static void check_services(const Postfix *postfix)
 static gboolean is_set_up(const char *program)
 {
     g_autofree char *usual =
-        wf_exam_ask((const char *[]){program, "-dh", "config_directory", NULL}, NULL);
+        wf_checks_ask((const char *[]){program, "-dh", "config_directory", NULL}, NULL);
     const char *directory = g_getenv("MAIL_CONFIG") ? g_getenv("MAIL_CONFIG") : usual;
     g_autofree char *config = directory ? g_build_filename(directory, "main.cf", NULL) : NULL;
     return config && g_file_test(config, G_FILE_TEST_EXISTS);
 }
 
-gboolean wf_exam_postfix(WfExam *exam, const char *socket)
+gboolean wf_check_postfix(WfChecks *checks, const char *socket)
 {
-    g_autofree char *program = wf_exam_find_program("postconf");
+    g_autofree char *program = wf_checks_find_program("postconf");
     if (!program || !is_set_up(program))
         return FALSE;
-    exam->check = "postfix";
+    checks->check = "postfix";
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Postfix postfix = {exam, socket, values};
-    guint before = exam->problems;
+    Postfix postfix = {checks, socket, values};
+    guint before = checks->problems;
     g_autoptr(GError) error = NULL;
     if (load(&postfix, program, "-x", &error) && load(&postfix, program, "-F", &error) &&
         load(&postfix, program, "-Px", &error))
         check_services(&postfix);
     else
-        wf_exam_problem(exam, WF_FIX("correct Postfix's settings"), "postconf fails: %s",
-                        error->message);
-    if (exam->problems == before)
-        wf_exam_fine(exam, "Postfix passes mail to the milter.");
+        wf_checks_problem(checks, WF_FIX("correct Postfix's settings"), "postconf fails: %s",
+                          error->message);
+    if (checks->problems == before)
+        wf_checks_fine(checks, "Postfix passes mail to the milter.");
     return TRUE;
 }

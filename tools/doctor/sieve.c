@@ -7,14 +7,14 @@
 #define MOVES_CONFIG "96-whyfolder-moves.conf"
 
 typedef struct {
-    WfExam *exam;
+    WfChecks *checks;
     const char *protocol, *config;
 } Hook;
 
 static char *plugin_setting(const Hook *hook, const char *name)
 {
     g_autofree char *path = g_strconcat("plugin/", name, NULL);
-    return wf_exam_doveconf(hook->exam, hook->protocol, path);
+    return wf_checks_doveconf(hook->checks, hook->protocol, path);
 }
 
 static gboolean has_word(const char *list, const char *word)
@@ -25,17 +25,17 @@ static gboolean has_word(const char *list, const char *word)
 
 static gboolean has_plugin(const Hook *hook, const char *plugin)
 {
-    g_autofree char *plugins = wf_exam_doveconf(hook->exam, hook->protocol, "mail_plugins");
+    g_autofree char *plugins = wf_checks_doveconf(hook->checks, hook->protocol, "mail_plugins");
     return has_word(plugins, plugin);
 }
 
 static void lacks(const Hook *hook, const char *setting, const char *value)
 {
-    wf_exam_problem(hook->exam,
-                    WF_FIX("follow " WF_SHIPPED("dovecot/%s") ", and see that no later file "
-                                                              "overrides it",
-                           hook->config),
-                    "Dovecot's %s lacks %s.", setting, value);
+    wf_checks_problem(hook->checks,
+                      WF_FIX("follow " WF_SHIPPED("dovecot/%s") ", and see that no later file "
+                                                                "overrides it",
+                             hook->config),
+                      "Dovecot's %s lacks %s.", setting, value);
 }
 
 static void need_word(const Hook *hook, const char *setting, const char *word)
@@ -55,9 +55,9 @@ static void need_program(const Hook *hook, const char *setting, const char *name
         lacks(hook, setting, "a directory");
     else if (stat(path, &status) != 0 || !(status.st_mode & (S_IXGRP | S_IXOTH)) ||
              status.st_mode & S_IWOTH)
-        wf_exam_problem(hook->exam,
-                        WF_FIX("install -m 755 " WF_SHIPPED("dovecot/%s") " %s", name, directory),
-                        "Dovecot cannot run %s.", path);
+        wf_checks_problem(hook->checks,
+                          WF_FIX("install -m 755 " WF_SHIPPED("dovecot/%s") " %s", name, directory),
+                          "Dovecot cannot run %s.", path);
 }
 
 /* The path of our script, if the setting names it or a directory that holds it. */
@@ -109,13 +109,13 @@ static void check_script(const Hook *hook, const char *path)
     struct stat source;
     struct stat binary;
     if (stat(path, &source) != 0 || !(source.st_mode & (S_IRGRP | S_IROTH)))
-        wf_exam_problem(
-            hook->exam,
+        wf_checks_problem(
+            hook->checks,
             WF_FIX("install -m 644 " WF_SHIPPED("dovecot/%s") " %s; sievec %s", name, path, path),
             "Dovecot cannot read %s.", path);
     else if (stat(compiled, &binary) != 0 || binary.st_mtime < source.st_mtime)
-        wf_exam_problem(hook->exam, WF_FIX("sievec %s", path),
-                        "%s has not been compiled since it changed.", path);
+        wf_checks_problem(hook->checks, WF_FIX("sievec %s", path),
+                          "%s has not been compiled since it changed.", path);
 }
 
 static gboolean trusts_no_header(const char *script)
@@ -125,10 +125,10 @@ static gboolean trusts_no_header(const char *script)
            strstr(text, "\nset \"trust_headers\" \"no\";");
 }
 
-void wf_exam_filing_hooks(WfExam *exam)
+void wf_check_filing_hooks(WfChecks *checks)
 {
-    Hook hook = {exam, "lmtp", FILING_CONFIG};
-    guint before = exam->problems;
+    Hook hook = {checks, "lmtp", FILING_CONFIG};
+    guint before = checks->problems;
     if (!has_plugin(&hook, "sieve"))
         hook.protocol = "lda";
     if (!has_plugin(&hook, "sieve")) {
@@ -139,7 +139,7 @@ void wf_exam_filing_hooks(WfExam *exam)
     g_autofree char *file = find_delivery_script(&hook, "sieve_after", "whyfolder-file.sieve");
     if (!decide || !file)
         return;
-    exam->self_served = trusts_no_header(decide);
+    checks->self_served = trusts_no_header(decide);
     check_script(&hook, decide);
     check_script(&hook, file);
     need_word(&hook, "sieve_plugins", "sieve_extprograms");
@@ -147,24 +147,27 @@ void wf_exam_filing_hooks(WfExam *exam)
     need_word(&hook, "sieve_global_extensions", "vnd.dovecot.environment");
     need_word(&hook, "sieve_global_extensions", "vnd.dovecot.execute");
     need_program(&hook, "sieve_execute_bin_dir", "whyfolder-stamp");
-    if (exam->problems == before)
-        wf_exam_fine(exam, "Dovecot has the Sieve scripts that file mail.");
+    if (checks->problems == before)
+        wf_checks_fine(checks, "Dovecot has the Sieve scripts that file mail.");
 }
 
-void wf_exam_moves_hook(WfExam *exam, gboolean runs_as_account)
+void wf_check_moves_hook(WfChecks *checks, gboolean runs_as_account)
 {
-    const Hook hook = {exam, "imap", MOVES_CONFIG};
-    guint before = exam->problems;
+    const Hook hook = {checks, "imap", MOVES_CONFIG};
+    guint before = checks->problems;
     g_autofree char *script = find_moves_script(&hook);
     if (!runs_as_account && script) {
-        wf_exam_problem(exam, WF_FIX("remove " MOVES_CONFIG "; whyfolder-import.timer finds moves"),
-                        "Users have system accounts of their own, so the hook for moves cannot "
-                        "reach their stores.");
+        wf_checks_problem(checks,
+                          WF_FIX("remove " MOVES_CONFIG "; whyfolder-import.timer finds moves"),
+                          "Users have system accounts of their own, so the hook for moves cannot "
+                          "reach their stores.");
     } else if (!runs_as_account) {
-        wf_exam_note(exam, "Users have system accounts of their own, so moves are learned only by "
-                           "whyfolder-import.timer.");
-    } else if (!script && !exam->mailbox) {
-        wf_exam_note(exam, "Whether the hook for moves is needed shows once a user is enrolled.");
+        wf_checks_note(checks,
+                       "Users have system accounts of their own, so moves are learned only by "
+                       "whyfolder-import.timer.");
+    } else if (!script && !checks->mailbox) {
+        wf_checks_note(checks,
+                       "Whether the hook for moves is needed shows once a user is enrolled.");
     } else if (!script) {
         lacks(&hook, "list of imapsieve rules", "whyfolder-moves.sieve");
     } else {
@@ -174,7 +177,7 @@ void wf_exam_moves_hook(WfExam *exam, gboolean runs_as_account)
         need_word(&hook, "sieve_plugins", "sieve_imapsieve");
         need_word(&hook, "sieve_global_extensions", "vnd.dovecot.pipe");
         need_program(&hook, "sieve_pipe_bin_dir", "whyfolder-spool");
-        if (exam->problems == before)
-            wf_exam_fine(exam, "Dovecot has the Sieve script that learns from moves.");
+        if (checks->problems == before)
+            wf_checks_fine(checks, "Dovecot has the Sieve script that learns from moves.");
     }
 }

@@ -3,9 +3,9 @@
 
 #include "learner/account.h"
 #include "learner/address.h"
+#include "learner/judge.h"
 #include "learner/status.h"
 #include "learner/users.h"
-#include "learner/judge.h"
 #include "tools/output.h"
 
 #include <errno.h>
@@ -28,34 +28,34 @@ static char *restore_fix(const char *name)
                   quoted);
 }
 
-static gboolean check_file(WfExam *exam, const char *store, const char *path)
+static gboolean check_file(WfChecks *checks, const char *store, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return TRUE; /* it has just gone, or opening the store will tell */
     g_autofree char *quoted = g_shell_quote(store);
-    g_autofree char *account = wf_exam_user_name(exam->account);
-    guint before = exam->problems;
-    if (status.st_uid != exam->account)
-        wf_exam_problem(exam, WF_FIX("chown -R %s: %s", account, quoted),
-                        "%s does not belong to %s.", path, account);
+    g_autofree char *account = wf_checks_user_name(checks->account);
+    guint before = checks->problems;
+    if (status.st_uid != checks->account)
+        wf_checks_problem(checks, WF_FIX("chown -R %s: %s", account, quoted),
+                          "%s does not belong to %s.", path, account);
     else if ((status.st_mode & (S_IRUSR | S_IWUSR)) != (S_IRUSR | S_IWUSR))
-        wf_exam_problem(exam, WF_FIX("chmod -R u+rwX %s", quoted), "%s cannot read and write %s.",
-                        account, path);
+        wf_checks_problem(checks, WF_FIX("chmod -R u+rwX %s", quoted),
+                          "%s cannot read and write %s.", account, path);
     else if (g_str_equal(store, path) && status.st_mode & (S_IRWXG | S_IRWXO))
-        wf_exam_problem(exam, WF_FIX("chmod -R go= %s", quoted),
-                        "%s is open to other users, and holds the text of mail.", path);
-    return exam->problems == before;
+        wf_checks_problem(checks, WF_FIX("chmod -R go= %s", quoted),
+                          "%s is open to other users, and holds the text of mail.", path);
+    return checks->problems == before;
 }
 
-static gboolean check_files(WfExam *exam, const char *name)
+static gboolean check_files(WfChecks *checks, const char *name)
 {
-    g_autofree char *store = wf_address_store_path(exam->call->settings, name);
-    gboolean good = check_file(exam, store, store);
+    g_autofree char *store = wf_address_store_path(checks->call->settings, name);
+    gboolean good = check_file(checks, store, store);
     g_autoptr(GDir) directory = g_dir_open(store, 0, NULL);
     for (const char *entry; good && directory && (entry = g_dir_read_name(directory));) {
         g_autofree char *path = g_build_filename(store, entry, NULL);
-        good = check_file(exam, store, path);
+        good = check_file(checks, store, path);
     }
     return good;
 }
@@ -74,82 +74,84 @@ static WfMailboxStatus *try_store(const WfSettings *settings, const char *name, 
     return verdict ? wf_status(mailbox, error) : NULL;
 }
 
-static void report_status(WfExam *exam, const char *name, const WfMailboxStatus *status)
+static void report_status(WfChecks *checks, const char *name, const WfMailboxStatus *status)
 {
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
     if (status->moves_waiting && now - status->waiting_since > MOVES_LATE_SECONDS) {
         g_autofree char *quoted = g_shell_quote(name);
         g_autofree char *since = wf_time_text(status->waiting_since);
-        wf_exam_problem(exam,
-                        WF_FIX("whyfolder --user %s moves; the mail log says what failed", quoted),
-                        "%s: moves have been waiting to be learned since %s.", name, since);
+        wf_checks_problem(
+            checks, WF_FIX("whyfolder --user %s moves; the mail log says what failed", quoted),
+            "%s: moves have been waiting to be learned since %s.", name, since);
         return;
     }
     g_autofree char *when = status->learned_from ? wf_time_text(status->learned_at) : NULL;
-    wf_exam_fine(exam, "%s: %u example%s, filing %s, last learned %s.", name, status->examples,
-                 wf_plural(status->examples), status->filing ? "on" : "off", when ? when : "never");
+    wf_checks_fine(checks, "%s: %u example%s, filing %s, last learned %s.", name, status->examples,
+                   wf_plural(status->examples), status->filing ? "on" : "off",
+                   when ? when : "never");
 }
 
-G_GNUC_NORETURN static void be_the_child(WfExam *exam, const char *name)
+G_GNUC_NORETURN static void be_the_child(WfChecks *checks, const char *name)
 {
     alarm(STORE_SECONDS);
-    exam->problems = 0;
+    checks->problems = 0;
     GError *error = NULL;
-    WfMailboxStatus *status = try_store(exam->call->settings, name, &error);
+    WfMailboxStatus *status = try_store(checks->call->settings, name, &error);
     if (status)
-        report_status(exam, name, status);
+        report_status(checks, name, status);
     else if (g_error_matches(error, WF_ERROR, WF_ERROR_DAMAGED))
-        wf_exam_problem(exam, restore_fix(name), "%s: %s", name, error->message);
+        wf_checks_problem(checks, restore_fix(name), "%s: %s", name, error->message);
     else
-        wf_exam_problem(exam, WF_FIX("see that the store's owner can reach and use that path"),
-                        "%s: %s", name, error->message);
-    _exit(exam->problems ? REPORTED : 0);
+        wf_checks_problem(checks, WF_FIX("see that the store's owner can reach and use that path"),
+                          "%s: %s", name, error->message);
+    _exit(checks->problems ? REPORTED : 0);
 }
 
-static void check_store(WfExam *exam, const char *name)
+static void check_store(WfChecks *checks, const char *name)
 {
     pid_t child = fork();
     if (child == 0)
-        be_the_child(exam, name);
+        be_the_child(checks, name);
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0)
-        wf_exam_problem(exam, WF_FIX("try again"), "%s: cannot start a process: %s.", name,
-                        g_strerror(errno));
+        wf_checks_problem(checks, WF_FIX("try again"), "%s: cannot start a process: %s.", name,
+                          g_strerror(errno));
     else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        wf_exam_problem(exam, restore_fix(name), "%s: the store gave no answer in %d seconds.",
-                        name, STORE_SECONDS);
+        wf_checks_problem(checks, restore_fix(name), "%s: the store gave no answer in %d seconds.",
+                          name, STORE_SECONDS);
     else if (WIFEXITED(status) && WEXITSTATUS(status) == REPORTED)
-        exam->problems++;
+        checks->problems++;
     else if (status != 0)
-        wf_exam_problem(exam, restore_fix(name), "%s: the store crashes its reader.", name);
-    else if (!exam->mailbox)
-        exam->mailbox = g_strdup(name);
+        wf_checks_problem(checks, restore_fix(name), "%s: the store crashes its reader.", name);
+    else if (!checks->mailbox)
+        checks->mailbox = g_strdup(name);
 }
 
-static void check_directory(WfExam *exam, const char *path)
+static void check_directory(WfChecks *checks, const char *path)
 {
     struct stat status;
     g_autofree char *quoted = g_shell_quote(path);
     if (stat(path, &status) == 0 && status.st_mode & S_IWOTH)
-        wf_exam_problem(exam, WF_FIX("chmod 700 %s", quoted), "Anybody can write in %s.", path);
+        wf_checks_problem(checks, WF_FIX("chmod 700 %s", quoted), "Anybody can write in %s.", path);
 }
 
-void wf_exam_stores(WfExam *exam)
+void wf_check_stores(WfChecks *checks)
 {
-    const WfSettings *settings = exam->call->settings;
-    exam->check = "stores";
-    check_directory(exam, settings->store);
+    const WfSettings *settings = checks->call->settings;
+    checks->check = "stores";
+    check_directory(checks, settings->store);
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) names = wf_users_list(settings, &error);
     if (!names)
-        wf_exam_problem(exam, WF_FIX("correct the setting store, or the directory's permissions"),
-                        "%s", error->message);
+        wf_checks_problem(checks,
+                          WF_FIX("correct the setting store, or the directory's permissions"), "%s",
+                          error->message);
     else if (!*names)
-        wf_exam_note(exam,
-                     "Nobody is enrolled in %s. \"whyfolder import\" enrols you, and "
-                     "\"whyfolder users add\" a server's users.",
-                     settings->store);
+        wf_checks_note(checks,
+                       "Nobody is enrolled in %s. \"whyfolder import\" enrols you, and "
+                       "\"whyfolder users add\" a server's users.",
+                       settings->store);
     for (GStrv name = names; name && *name; name++)
-        if (check_files(exam, *name))
-            check_store(exam, *name);
+        if (check_files(checks, *name))
+            check_store(checks, *name);
 }

@@ -23,21 +23,21 @@ char *wf_change_folder(WfChange *change, GError **error)
     if (!typed)
         wf_fail(error, WF_ERROR_USAGE, "choose a folder");
     /* The library goes on to refuse Trash and its like. */
-    if (!folder || wf_folder_kind(change->visit->site->settings, folder) == WF_FOLDER_UNLEARNED)
+    if (!folder || wf_folder_kind(change->request->site->settings, folder) == WF_FOLDER_UNLEARNED)
         change->field = "folder";
     return folder;
 }
 
-static const WfAction *find_action(const char *name)
+static const WfFormAction *find_action(const char *name)
 {
-    static const WfAction *const tables[] = {
+    static const WfFormAction *const tables[] = {
         wf_mail_actions,
 #ifdef WF_WITH_CONCEPTS
         wf_concept_actions,
 #endif
     };
     for (guint i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (const WfAction *action = tables[i]; action->name; action++)
+        for (const WfFormAction *action = tables[i]; action->name; action++)
             if (g_str_equal(action->name, name))
                 return action;
     return NULL;
@@ -95,38 +95,39 @@ static json_t *fields_to_repeat(const GArray *form)
 
 static void show_preview(const WfChange *change, guint last)
 {
-    WfVisit *visit = change->visit;
-    wf_visit_set_all(visit, json_pack("{ss sO so so si sb}", "title", "Preview", "change",
-                                      change->account, "trial", view_trial(change->preview),
-                                      "fields", fields_to_repeat(change->form), "last", (int)last,
-                                      "stale", wf_form_find(change->form, "after") != NULL));
-    wf_visit_render(visit, "preview");
+    WfRequest *request = change->request;
+    wf_request_set_all(request,
+                       json_pack("{ss sO so so si sb}", "title", "Preview", "change",
+                                 change->account, "trial", view_trial(change->preview), "fields",
+                                 fields_to_repeat(change->form), "last", (int)last, "stale",
+                                 wf_form_find(change->form, "after") != NULL));
+    wf_request_render(request, "preview");
 }
 
 static gboolean show_outcome(const WfChange *change, guint undoable)
 {
     const GArray *form = change->form;
-    WfVisit *visit = change->visit;
+    WfRequest *request = change->request;
     json_t *notice = json_pack(
         "{si si si si}", "undo", (int)undoable, "judged", (int)wf_form_number(form, "judged"),
         "fixed", (int)wf_form_number(form, "fixed"), "broken", (int)wf_form_number(form, "broken"));
     json_object_update_new(notice, json_deep_copy(change->account));
     json_decref(
-        wf_sessions_swap_notice(visit->site->sessions, visit->request.session_cookie, notice));
-    return wf_visit_redirect(visit, change->next ? change->next : visit->here);
+        wf_sessions_swap_notice(request->site->sessions, request->http.session_cookie, notice));
+    return wf_request_redirect(request, change->next ? change->next : request->here);
 }
 
 /* A preview is good only while nothing else has changed: a rule's number may have come to mean
  * another rule, and a form that is sent twice must not count twice. */
-static gboolean run(WfChange *change, const WfAction *action, GError **error)
+static gboolean run(WfChange *change, const WfFormAction *action, GError **error)
 {
-    WfVisit *visit = change->visit;
+    WfRequest *request = change->request;
     gboolean agreed = wf_form_find(change->form, "after") != NULL;
     guint last;
-    if (!wf_visit_open(visit, agreed ? WF_OPEN_CHANGE : WF_OPEN_READ, error) ||
-        !find_last_change(visit->mailbox, &last, error))
+    if (!wf_request_open(request, agreed ? WF_OPEN_CHANGE : WF_OPEN_READ, error) ||
+        !find_last_change(request->mailbox, &last, error))
         return FALSE;
-    change->mailbox = visit->mailbox;
+    change->mailbox = request->mailbox;
     if (action->at_once || (agreed && wf_form_number(change->form, "after") == last))
         change->preview = NULL;
     if (!action->run(change, error))
@@ -136,21 +137,21 @@ static gboolean run(WfChange *change, const WfAction *action, GError **error)
         return TRUE;
     }
     guint now = last;
-    if (!action->at_once && !find_last_change(visit->mailbox, &now, error))
+    if (!action->at_once && !find_last_change(request->mailbox, &now, error))
         return FALSE;
     return show_outcome(change, now == last ? 0 : now);
 }
 
-gboolean wf_change_take(WfVisit *visit, gboolean *replied, GError **error)
+gboolean wf_change_take(WfRequest *request, gboolean *replied, GError **error)
 {
-    const WfAction *action = find_action(wf_form_get(visit->form, "do"));
+    const WfFormAction *action = find_action(wf_form_get(request->form, "do"));
     *replied = TRUE;
     if (!action)
-        return wf_visit_refuse(visit, WF_HTTP_BAD_REQUEST, "That request cannot be read",
-                               "The form does not say what to do.");
+        return wf_request_refuse(request, WF_HTTP_BAD_REQUEST, "That request cannot be read",
+                                 "The form does not say what to do.");
     g_auto(WfPreview) preview = {0};
     json_auto_t *account = json_pack("{s[]}", "notes");
-    WfChange change = {visit,    NULL,    visit->form,   action->variant,
+    WfChange change = {request,  NULL,    request->form, action->variant,
                        &preview, account, action->field, NULL};
     g_autoptr(GError) problem = NULL;
     gboolean ok = run(&change, action, &problem);
@@ -163,8 +164,8 @@ gboolean wf_change_take(WfVisit *visit, gboolean *replied, GError **error)
         return FALSE;
     }
     /* A form of mere buttons has no name, and no field to stand beside. */
-    const char *form = change.field ? wf_form_find(visit->form, "form") : NULL;
-    wf_visit_blame(visit, form ? form : "page", form ? change.field : "top", problem->message);
+    const char *form = change.field ? wf_form_find(request->form, "form") : NULL;
+    wf_request_blame(request, form ? form : "page", form ? change.field : "top", problem->message);
     *replied = FALSE;
     return TRUE;
 }

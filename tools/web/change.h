@@ -6,11 +6,11 @@
 #include "tools/web/request.h"
 
 /* Either replies, or leaves the page to show itself with a problem beside a field. */
-gboolean wf_change_take(WfVisit *visit, gboolean *replied, GError **error);
+gboolean wf_change_take(WfRequest *request, gboolean *replied, GError **error);
 
 /* The rest is for actions. */
 typedef struct {
-    WfVisit *visit;
+    WfRequest *request;
     WfMailbox *mailbox;
     const GArray *form;
     int variant;        /* from the table of actions */
@@ -26,11 +26,11 @@ typedef struct {
     const char *field; /* at first */
     int variant;
     gboolean at_once; /* it has nothing to preview, and nothing to undo */
-} WfAction;
+} WfFormAction;
 
 /* Each ends with one that has no name. */
-extern const WfAction wf_mail_actions[];
-extern const WfAction wf_concept_actions[];
+extern const WfFormAction wf_mail_actions[];
+extern const WfFormAction wf_concept_actions[];
 
 /* The first sentence is the change itself, and any others are notes on it. Takes `sentence`. */
 void wf_change_say(WfChange *change, json_t *sentence);

@@ -10,7 +10,7 @@
 
 static const char *name_of(const WfChange *change)
 {
-    return wf_form_get(change->visit->query, "name");
+    return wf_form_get(change->request->query, "name");
 }
 
 static json_t *view_pictures(const GPtrArray *pictures)
@@ -25,10 +25,10 @@ static json_t *view_pictures(const GPtrArray *pictures)
 static gboolean show_shift(WfChange *change, const WfShift *shift)
 {
     if (change->preview)
-        wf_visit_set(change->visit, "shift",
-                     json_pack("{si si so so}", "pool", (int)shift->pool, "matching",
-                               (int)shift->matching, "gained", view_pictures(shift->gained), "lost",
-                               view_pictures(shift->lost)));
+        wf_request_set(change->request, "shift",
+                       json_pack("{si si so so}", "pool", (int)shift->pool, "matching",
+                                 (int)shift->matching, "gained", view_pictures(shift->gained),
+                                 "lost", view_pictures(shift->lost)));
     return TRUE;
 }
 
@@ -60,7 +60,7 @@ static gboolean mark(WfChange *change, GError **error)
                                        name_of(change)));
     /* There may then be no examples left to list. */
     if (change->variant != WF_SIDE_YES &&
-        g_str_equal(wf_form_get(change->visit->query, "view"), "examples")) {
+        g_str_equal(wf_form_get(change->request->query, "view"), "examples")) {
         g_autofree char *name = g_uri_escape_string(name_of(change), NULL, FALSE);
         change->next = g_strconcat("concept?name=", name, NULL);
     }
@@ -104,7 +104,7 @@ static gboolean add_rule(WfChange *change, GError **error)
     return wf_change_add_rule(change, (char *[]){term, NULL}, error);
 }
 
-const WfAction wf_concept_actions[] = {
+const WfFormAction wf_concept_actions[] = {
     {"mark-yes", mark, "picture", WF_SIDE_YES, FALSE},
     {"mark-no", mark, "picture", WF_SIDE_NO, FALSE},
     {"unmark", mark, "picture", WF_SIDE_UNKNOWN, FALSE},

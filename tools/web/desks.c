@@ -45,7 +45,7 @@ static WfMailbox *open_desk(WfDesks *desks, const char *name, WfOpenMode mode, G
     WfMailbox *mailbox = wf_mailbox_open(desks->settings, name, mode, error);
     if (!mailbox)
         return NULL;
-    wf_mailbox_set_patience(mailbox, WF_WEB_STORE_SECONDS_MAX);
+    wf_mailbox_set_lock_timeout(mailbox, WF_WEB_STORE_SECONDS_MAX);
     Desk *desk = g_new(Desk, 1);
     *desk = (Desk){mailbox, mode, 1};
     g_hash_table_insert(desks->table, g_strdup(name), desk);

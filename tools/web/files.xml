@@ -11,7 +11,7 @@
     <file>templates/concept.html</file>
     <file>templates/concepts.html</file>
     <file>templates/conditions.html</file>
-    <file>templates/errand.html</file>
+    <file>templates/job.html</file>
     <file>templates/folder.html</file>
     <file>templates/folders.html</file>
     <file>templates/history.html</file>

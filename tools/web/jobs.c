@@ -19,7 +19,7 @@ typedef struct {
     char *problem;
 } Runner;
 
-struct WfErrands {
+struct WfJobs {
     const WfSettings *settings;
     GThreadPool *pool;
     GCancellable *ending;
@@ -61,48 +61,47 @@ static char *run(GStrv command, GCancellable *ending)
 static void work(void *data, void *owner)
 {
     Runner *runner = data;
-    WfErrands *errands = owner;
+    WfJobs *jobs = owner;
     for (gboolean more = TRUE; more;) {
         gint64 start = g_get_monotonic_time();
-        char *problem = run(runner->running, errands->ending);
+        char *problem = run(runner->running, jobs->ending);
         gint64 end = g_get_monotonic_time();
         if (problem)
             wf_warn("cannot read the mail of %s: %s", runner->mailbox, problem);
 
-        g_mutex_lock(&errands->lock);
+        g_mutex_lock(&jobs->lock);
         g_free(runner->problem);
         runner->problem = problem;
         runner->rested = end + CLAMP(REST_PER_WORK * (end - start), REST_LEAST, G_TIME_SPAN_MINUTE);
         g_strfreev(runner->running);
         runner->running = g_steal_pointer(&runner->next);
         more = runner->running != NULL;
-        g_mutex_unlock(&errands->lock);
+        g_mutex_unlock(&jobs->lock);
     }
 }
 
-WfErrands *wf_errands_new(const WfSettings *settings)
+WfJobs *wf_jobs_new(const WfSettings *settings)
 {
-    WfErrands *errands = g_new0(WfErrands, 1);
-    errands->settings = settings;
-    errands->pool = g_thread_pool_new(work, errands, AT_ONCE, TRUE, NULL);
-    errands->ending = g_cancellable_new();
-    g_mutex_init(&errands->lock);
-    errands->runners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_runner);
-    return errands;
+    WfJobs *jobs = g_new0(WfJobs, 1);
+    jobs->settings = settings;
+    jobs->pool = g_thread_pool_new(work, jobs, AT_ONCE, TRUE, NULL);
+    jobs->ending = g_cancellable_new();
+    g_mutex_init(&jobs->lock);
+    jobs->runners = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_runner);
+    return jobs;
 }
 
-void wf_errands_free(WfErrands *errands)
+void wf_jobs_free(WfJobs *jobs)
 {
-    g_cancellable_cancel(errands->ending);
-    g_thread_pool_free(errands->pool, TRUE, TRUE);
-    g_object_unref(errands->ending);
-    g_hash_table_unref(errands->runners);
-    g_mutex_clear(&errands->lock);
-    g_free(errands);
+    g_cancellable_cancel(jobs->ending);
+    g_thread_pool_free(jobs->pool, TRUE, TRUE);
+    g_object_unref(jobs->ending);
+    g_hash_table_unref(jobs->runners);
+    g_mutex_clear(&jobs->lock);
+    g_free(jobs);
 }
 
-static GStrv command_for(const WfSettings *settings, const char *mailbox, WfErrand errand,
-                         char **paths)
+static GStrv command_for(const WfSettings *settings, const char *mailbox, WfJob job, char **paths)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *program = wf_helper_main_path();
@@ -110,43 +109,42 @@ static GStrv command_for(const WfSettings *settings, const char *mailbox, WfErra
     g_strv_builder_add_many(words, program, "--store", settings->store, NULL);
     if (settings->path)
         g_strv_builder_add_many(words, "--config", settings->path, NULL);
-    if (errand == WF_ERRAND_PICTURES)
+    if (job == WF_JOB_PICTURES)
         g_strv_builder_add_many(words, user, "concept", "pool", "add", NULL);
     else if (*paths)
         g_strv_builder_add_many(words, user, "import", NULL);
     else
-        g_strv_builder_add_many(words, "users", errand == WF_ERRAND_ENROL ? "add" : "import", "--",
+        g_strv_builder_add_many(words, "users", job == WF_JOB_ENROL ? "add" : "import", "--",
                                 mailbox, NULL);
     g_strv_builder_addv(words, (const char **)paths);
     return g_strv_builder_end(words);
 }
 
-void wf_errands_start(WfErrands *errands, const char *mailbox, WfErrand errand, char **paths)
+void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&errands->lock);
-    Runner *runner = g_hash_table_lookup(errands->runners, mailbox);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&jobs->lock);
+    Runner *runner = g_hash_table_lookup(jobs->runners, mailbox);
     if (!runner) {
         runner = g_new0(Runner, 1);
         runner->mailbox = g_strdup(mailbox);
-        g_hash_table_insert(errands->runners, runner->mailbox, runner);
+        g_hash_table_insert(jobs->runners, runner->mailbox, runner);
     }
-    if (errand == WF_ERRAND_CATCH_UP &&
-        (runner->running || g_get_monotonic_time() < runner->rested))
+    if (job == WF_JOB_CATCH_UP && (runner->running || g_get_monotonic_time() < runner->rested))
         return;
-    GStrv command = command_for(errands->settings, mailbox, errand, paths);
+    GStrv command = command_for(jobs->settings, mailbox, job, paths);
     if (runner->running) {
         g_strfreev(runner->next);
         runner->next = command;
     } else {
         runner->running = command;
-        g_thread_pool_push(errands->pool, runner, NULL);
+        g_thread_pool_push(jobs->pool, runner, NULL);
     }
 }
 
-gboolean wf_errands_are_running(WfErrands *errands, const char *mailbox, char **problem)
+gboolean wf_jobs_are_running(WfJobs *jobs, const char *mailbox, char **problem)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&errands->lock);
-    const Runner *runner = g_hash_table_lookup(errands->runners, mailbox);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&jobs->lock);
+    const Runner *runner = g_hash_table_lookup(jobs->runners, mailbox);
     if (runner && problem)
         *problem = g_strdup(runner->problem);
     return runner && runner->running;

@@ -4,23 +4,23 @@
 
 #include "learner/settings.h"
 
-typedef struct WfErrands WfErrands;
+typedef struct WfJobs WfJobs;
 
 typedef enum {
-    WF_ERRAND_CATCH_UP, /* passed over if it was done a moment ago */
-    WF_ERRAND_ENROL,
-    WF_ERRAND_PICTURES,
-} WfErrand;
+    WF_JOB_CATCH_UP, /* passed over if it was done a moment ago */
+    WF_JOB_ENROL,
+    WF_JOB_PICTURES,
+} WfJob;
 
-WfErrands *wf_errands_new(const WfSettings *settings);
+WfJobs *wf_jobs_new(const WfSettings *settings);
 
 /* Ends those that are running. */
-void wf_errands_free(WfErrands *errands);
+void wf_jobs_free(WfJobs *jobs);
 
-/* A mailbox's errands run one after another. With no `paths`, its mail is found as the timer finds
+/* A mailbox's jobs run one after another. With no `paths`, its mail is found as the timer finds
  * it, which will not do for pictures. */
-void wf_errands_start(WfErrands *errands, const char *mailbox, WfErrand errand, char **paths);
+void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths);
 
 /* Whether one is running or waiting. Unless NULL, `problem` receives a new string if the last one
  * failed. */
-gboolean wf_errands_are_running(WfErrands *errands, const char *mailbox, char **problem);
+gboolean wf_jobs_are_running(WfJobs *jobs, const char *mailbox, char **problem);

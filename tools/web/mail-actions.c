@@ -24,7 +24,8 @@ static gboolean learn(WfChange *change, GError **error)
     g_autofree char *folder = wf_change_folder(change, error);
     g_autoptr(GPtrArray) digests = g_ptr_array_new_with_free_func((GDestroyNotify)wf_digest_free);
     WfDigest *digest =
-        folder ? wf_lookup(change->mailbox, wf_form_get(change->visit->query, "id"), error) : NULL;
+        folder ? wf_lookup(change->mailbox, wf_form_get(change->request->query, "id"), error)
+               : NULL;
     if (!digest)
         return FALSE;
     g_ptr_array_add(digests, digest);
@@ -182,8 +183,8 @@ static gboolean undo(WfChange *change, GError **error)
     guint number = wf_form_number(change->form, "number");
     if (!number)
         return wf_fail(error, WF_ERROR_USAGE, "there is nothing to undo");
-    g_autoptr(WfHistoryEntry) entry = wf_visit_open(change->visit, WF_OPEN_CHANGE, error)
-                                          ? wf_undo(change->visit->mailbox, number, error)
+    g_autoptr(WfHistoryEntry) entry = wf_request_open(change->request, WF_OPEN_CHANGE, error)
+                                          ? wf_undo(change->request->mailbox, number, error)
                                           : NULL;
     if (!entry)
         return FALSE;
@@ -192,13 +193,13 @@ static gboolean undo(WfChange *change, GError **error)
     return TRUE;
 }
 
-static gboolean start_errand(WfChange *change, GError **error)
+static gboolean start_job(WfChange *change, GError **error)
 {
-    return wf_mail_start(change->visit, change->variant) ||
+    return wf_mail_start(change->request, change->variant) ||
            wf_fail(error, WF_ERROR_USAGE, "whyfolder does not know where your mail is");
 }
 
-const WfAction wf_mail_actions[] = {
+const WfFormAction wf_mail_actions[] = {
     {"learn", learn, "folder", 0, FALSE},
     {"keyword-add", change_keyword, "term", WF_KEYWORD_ADD, FALSE},
     {"keyword-stronger", change_keyword, "term", WF_KEYWORD_STRONGER, FALSE},
@@ -213,7 +214,7 @@ const WfAction wf_mail_actions[] = {
     {"filing-off", switch_filing, NULL, FALSE, FALSE},
     {"boldness", set_boldness, NULL, 0, FALSE},
     {"undo", undo, NULL, 0, TRUE},
-    {"enrol", start_errand, NULL, WF_ERRAND_ENROL, TRUE},
-    {"collect", start_errand, NULL, WF_ERRAND_PICTURES, TRUE},
+    {"enrol", start_job, NULL, WF_JOB_ENROL, TRUE},
+    {"collect", start_job, NULL, WF_JOB_PICTURES, TRUE},
     {0},
 };

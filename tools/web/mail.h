@@ -1,13 +1,13 @@
-/* Finding the visitor's mail, for errands. The visit's mailbox must be open. */
+/* Finding the visitor's mail, for jobs. The request's mailbox must be open. */
 #pragma once
 
 #include "tools/web/request.h"
 
-/* Whether there is any mail to do this errand on. */
-gboolean wf_mail_is_found(const WfVisit *visit, WfErrand errand);
+/* Whether there is any mail to do this job on. */
+gboolean wf_mail_is_found(const WfRequest *request, WfJob job);
 
 /* Starts it, if there is. */
-gboolean wf_mail_start(const WfVisit *visit, WfErrand errand);
+gboolean wf_mail_start(const WfRequest *request, WfJob job);
 
-/* Tells the template how the errands stand. */
-void wf_mail_show_progress(WfVisit *visit);
+/* Tells the template how the jobs stand. */
+void wf_mail_show_progress(WfRequest *request);

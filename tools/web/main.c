@@ -69,7 +69,7 @@ static gboolean run_personal(WfCall *call, GError **error)
         return FALSE;
     g_autoptr(WfSite) site = wf_site_new_personal(call->settings, owner, port, call->args);
     if (call->count > 0)
-        wf_errands_start(site->errands, owner, WF_ERRAND_ENROL, site->mail);
+        wf_jobs_start(site->jobs, owner, WF_JOB_ENROL, site->mail);
     return serve(site, socket, port, error);
 }
 

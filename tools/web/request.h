@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     WfSite *site;
-    WfHttpRequest request;
+    WfHttpRequest http;
     char *page;           /* the path within the site: "message" */
     char *here;           /* with its query, as a link */
     GArray *query, *form; /* WfFormField */
@@ -53,39 +53,40 @@ typedef struct {
     WfMailbox *mailbox; /* always the visitor's own: nothing in a request chooses it */
     json_t *data;       /* for the template */
     WfHttpReply reply;
-} WfVisit;
+} WfRequest;
 
-void wf_visit_clear(WfVisit *visit);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfVisit, wf_visit_clear)
+void wf_request_clear(WfRequest *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfRequest, wf_request_clear)
 
 /* Opens the visitor's mailbox, having closed it if it was open. */
-gboolean wf_visit_open(WfVisit *visit, WfOpenMode mode, GError **error);
+gboolean wf_request_open(WfRequest *request, WfOpenMode mode, GError **error);
 
 /* Gives the template a value, and takes it. The second takes all those of an object. */
-void wf_visit_set(WfVisit *visit, const char *name, json_t *value);
-void wf_visit_set_all(WfVisit *visit, json_t *object);
+void wf_request_set(WfRequest *request, const char *name, json_t *value);
+void wf_request_set_all(WfRequest *request, json_t *object);
 
 /* Whether to work out a part of the page that reads much mail. The page comes without them, and its
  * script then asks for each; with no script, a link asks for all. */
-gboolean wf_visit_wants(const WfVisit *visit, const char *part);
+gboolean wf_request_wants(const WfRequest *request, const char *part);
 
 /* Says what a form's field shows, unless it is to keep what was typed. */
-void wf_visit_fill_in(WfVisit *visit, const char *form, const char *field, const char *value);
+void wf_request_fill_in(WfRequest *request, const char *form, const char *field, const char *value);
 
 /* Shows a problem beside a field of the posted form, which keeps what was typed. */
-void wf_visit_blame(WfVisit *visit, const char *form, const char *field, const char *problem);
+void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem);
 
 /* With no `value`, removes the cookie. */
-void wf_visit_set_cookie(WfVisit *visit, const char *name, const char *value);
+void wf_request_set_cookie(WfRequest *request, const char *name, const char *value);
 
 /* The ways to reply. Each returns TRUE. `link` is relative to the site. */
-gboolean wf_visit_render(WfVisit *visit, const char *template);
-gboolean wf_visit_redirect(WfVisit *visit, const char *link);
-gboolean wf_visit_refuse(WfVisit *visit, WfHttpStatus status, const char *title, const char *text);
-gboolean wf_visit_fail(WfVisit *visit, const GError *error);
+gboolean wf_request_render(WfRequest *request, const char *template);
+gboolean wf_request_redirect(WfRequest *request, const char *link);
+gboolean wf_request_refuse(WfRequest *request, WfHttpStatus status, const char *title,
+                           const char *text);
+gboolean wf_request_fail(WfRequest *request, const GError *error);
 
 /* FALSE if static/ has no such file. */
-gboolean wf_visit_send_file(WfVisit *visit, const char *name);
+gboolean wf_request_send_file(WfRequest *request, const char *name);
 
 /* A new sentence made of an error's message, without its hint at a command: most visitors have no
  * shell. */

@@ -4,4 +4,4 @@
 #include "tools/web/request.h"
 
 /* Fills in the reply, whatever happens. */
-void wf_route(WfVisit *visit);
+void wf_route(WfRequest *request);

@@ -94,8 +94,8 @@ static enum MHD_Result check_head(Connection *connection, const char *method, Ar
 static enum MHD_Result answer(WfServer *server, Connection *connection, const char *method,
                               const Arrival *arrival)
 {
-    g_auto(WfVisit) visit = {.site = server->site};
-    visit.request = (WfHttpRequest){
+    g_auto(WfRequest) request = {.site = server->site};
+    request.http = (WfHttpRequest){
         .posted = g_str_equal(method, "POST"),
         .target = arrival->target,
         .host = header(connection, "Host"),
@@ -108,9 +108,9 @@ static enum MHD_Result answer(WfServer *server, Connection *connection, const ch
         .body = arrival->body,
     };
     wf_watchdog_release(server->watchdog, socket_of(connection));
-    wf_route(&visit);
+    wf_route(&request);
     wf_watchdog_watch(server->watchdog, socket_of(connection));
-    return send_reply(connection, &visit.reply);
+    return send_reply(connection, &request.reply);
 }
 
 /* Called for the head, for each piece of the body, and once more at the end. */

@@ -26,7 +26,7 @@ static WfSite *site_new(const WfSettings *settings, const char *url)
     site->sessions = wf_sessions_new(settings->web_idle_seconds);
     site->throttle = wf_throttle_new();
     site->desks = wf_desks_new(settings);
-    site->errands = wf_errands_new(settings);
+    site->jobs = wf_jobs_new(settings);
     return site;
 }
 
@@ -68,7 +68,7 @@ WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guin
 
 void wf_site_free(WfSite *site)
 {
-    wf_errands_free(site->errands);
+    wf_jobs_free(site->jobs);
     wf_desks_free(site->desks);
     wf_throttle_free(site->throttle);
     wf_sessions_free(site->sessions);

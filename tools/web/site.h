@@ -22,7 +22,7 @@ typedef struct {
     WfSessions *sessions;
     WfThrottle *throttle;
     WfDesks *desks;
-    WfErrands *errands;
+    WfJobs *jobs;
 } WfSite;
 
 /* Fails unless the settings say where the site and its IMAP server are. */

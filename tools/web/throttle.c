@@ -15,17 +15,17 @@ typedef struct {
     guint free_tries;
     GTimeSpan longest;
     GHashTable *records;
-} Ledger;
+} MoveLog;
 
 struct WfThrottle {
     GMutex lock;
-    Ledger mailboxes, clients;
+    MoveLog mailboxes, clients;
 };
 
-static Ledger ledger_new(guint free_tries, GTimeSpan longest)
+static MoveLog move_log_new(guint free_tries, GTimeSpan longest)
 {
-    return (Ledger){free_tries, longest,
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return (MoveLog){free_tries, longest,
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 WfThrottle *wf_throttle_new(void)
@@ -33,8 +33,8 @@ WfThrottle *wf_throttle_new(void)
     WfThrottle *throttle = g_new0(WfThrottle, 1);
     g_mutex_init(&throttle->lock);
     /* Anybody can fail in another's name, so that wait stays short. An office shares an address. */
-    throttle->mailboxes = ledger_new(3, G_TIME_SPAN_MINUTE);
-    throttle->clients = ledger_new(10, 15 * G_TIME_SPAN_MINUTE);
+    throttle->mailboxes = move_log_new(3, G_TIME_SPAN_MINUTE);
+    throttle->clients = move_log_new(10, 15 * G_TIME_SPAN_MINUTE);
     return throttle;
 }
 
@@ -58,14 +58,14 @@ static char *network_of(const char *client)
     return g_base64_encode(g_inet_address_to_bytes(address), 64 / 8);
 }
 
-static GTimeSpan time_left(const Ledger *ledger, const char *key, gint64 now)
+static GTimeSpan time_left(const MoveLog *move_log, const char *key, gint64 now)
 {
-    const Record *record = g_hash_table_lookup(ledger->records, key);
-    if (!record || record->failures < ledger->free_tries)
+    const Record *record = g_hash_table_lookup(move_log->records, key);
+    if (!record || record->failures < move_log->free_tries)
         return 0;
     GTimeSpan wait = 2 * G_TIME_SPAN_SECOND
-                     << MIN(record->failures - ledger->free_tries, DOUBLINGS_MAX);
-    return MAX(0, record->last + MIN(wait, ledger->longest) - now);
+                     << MIN(record->failures - move_log->free_tries, DOUBLINGS_MAX);
+    return MAX(0, record->last + MIN(wait, move_log->longest) - now);
 }
 
 static gboolean is_older(G_GNUC_UNUSED void *key, void *record, void *time)
@@ -73,14 +73,14 @@ static gboolean is_older(G_GNUC_UNUSED void *key, void *record, void *time)
     return ((Record *)record)->last < *(gint64 *)time;
 }
 
-static void count_failure(Ledger *ledger, const char *key, gint64 now)
+static void count_failure(MoveLog *move_log, const char *key, gint64 now)
 {
-    for (GTimeSpan age = MEMORY; g_hash_table_size(ledger->records) >= RECORDS_MAX; age /= 2)
-        g_hash_table_foreach_remove(ledger->records, is_older, &(gint64){now - age});
-    Record *record = g_hash_table_lookup(ledger->records, key);
+    for (GTimeSpan age = MEMORY; g_hash_table_size(move_log->records) >= RECORDS_MAX; age /= 2)
+        g_hash_table_foreach_remove(move_log->records, is_older, &(gint64){now - age});
+    Record *record = g_hash_table_lookup(move_log->records, key);
     if (!record || now - record->last > MEMORY) {
         record = g_new0(Record, 1);
-        g_hash_table_insert(ledger->records, g_strdup(key), record);
+        g_hash_table_insert(move_log->records, g_strdup(key), record);
     }
     *record = (Record){record->failures + 1, now, record->last};
 }

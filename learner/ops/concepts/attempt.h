@@ -1,8 +1,8 @@
 /* A change to one concept, which ends as a commit or, given a WfShift, as a dry run. */
 #pragma once
 
-#include "learner/ops/concepts/shift.h"
 #include "learner/image/records.h"
+#include "learner/ops/concepts/shift.h"
 
 typedef struct {
     WfTxn *txn; /* to make the change in */

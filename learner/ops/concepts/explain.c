@@ -3,10 +3,10 @@
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
+#include "learner/image/match.h"
 #include "learner/ops/concepts/choose.h"
 #include "learner/ops/concepts/haul.h"
 #include "learner/ops/concepts/trained.h"
-#include "learner/image/match.h"
 
 static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
 {

@@ -2,9 +2,9 @@
 
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
+#include "learner/image/match.h"
 #include "learner/message.h"
 #include "learner/ops/concepts/walk.h"
-#include "learner/image/match.h"
 
 #include <sys/stat.h>
 

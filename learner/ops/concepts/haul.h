@@ -2,8 +2,8 @@
  * so that no other writer waits for that. */
 #pragma once
 
-#include "learner/ops/concepts/pool.h"
 #include "learner/image/records.h"
+#include "learner/ops/concepts/pool.h"
 
 typedef struct WfHaul WfHaul;
 

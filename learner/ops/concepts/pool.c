@@ -2,8 +2,8 @@
 
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/ops/concepts/haul.h"
 #include "learner/image/models.h"
+#include "learner/ops/concepts/haul.h"
 
 char *wf_pool_picture_origin(const WfPoolPicture *picture)
 {

@@ -1,9 +1,9 @@
 /* A mailbox's pool of pictures: what its image concepts are taught from. */
 #pragma once
 
+#include "learner/image/picture.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
-#include "learner/image/picture.h"
 
 /* A new line of text that tells a person where it came from. */
 char *wf_pool_picture_origin(const WfPoolPicture *picture);

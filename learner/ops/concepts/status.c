@@ -26,7 +26,7 @@ static WfConceptStatus *summarise(WfTxn *txn, const WfTeaching *teaching)
         .scorer = teaching->scorer,
         .strictness = teaching->strictness,
         .in_force = wf_txn_get(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(teaching->name), NULL),
-        .steps = g_array_new(FALSE, FALSE, sizeof(WfStep)),
+        .steps = g_array_new(FALSE, FALSE, sizeof(WfTeachingStep)),
     };
     return status;
 }
@@ -48,8 +48,8 @@ GPtrArray *wf_concept_list(WfMailbox *mailbox, GError **error)
 }
 
 /* `today` is the present examples' WfTag, and `judges` starts with their pictures. */
-static WfStep judge(WfTxn *txn, const WfTeaching *teaching, guint number, const GArray *today,
-                    const WfReference *judges)
+static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number,
+                            const GArray *today, const WfReference *judges)
 {
     g_autoptr(GArray) then = wf_teaching_examples(teaching, number);
     g_autofree WfConcept *given = wf_models_gather(txn, teaching->scorer, then, today);
@@ -57,9 +57,9 @@ static WfStep judge(WfTxn *txn, const WfTeaching *teaching, guint number, const 
     g_autofree WfConcept *model =
         wf_concept_train(given->references, given->count, given->scorer, held_out);
 
-    WfStep step = {.number = number,
-                   .yes = wf_tags_count(then, WF_SIDE_YES),
-                   .no = wf_tags_count(then, WF_SIDE_NO)};
+    WfTeachingStep step = {.number = number,
+                           .yes = wf_tags_count(then, WF_SIDE_YES),
+                           .no = wf_tags_count(then, WF_SIDE_NO)};
     g_autofree double *scores = g_new(double, today->len);
     for (guint i = 0; i < today->len; i++) {
         guint taught = wf_tags_find(then, &g_array_index(today, WfTag, i).picture);
@@ -76,7 +76,7 @@ static double best_among(const GArray *steps, guint count, guint *latest)
 {
     double best = -1;
     for (guint i = 0; i < count; i++) {
-        const WfStep *step = &g_array_index(steps, WfStep, i);
+        const WfTeachingStep *step = &g_array_index(steps, WfTeachingStep, i);
         if (!step->yes || !step->no)
             continue;
         best = MAX(best, step->quality);
@@ -107,7 +107,8 @@ WfConceptStatus *wf_concept_status(WfMailbox *mailbox, const char *name, guint s
         g_autoptr(GArray) today = wf_teaching_examples(teaching, G_MAXUINT);
         g_autofree WfConcept *judges = wf_models_gather(txn, teaching->scorer, today, today);
         for (guint n = MIN(steps, status->last_step); n-- > 0;) {
-            WfStep step = judge(txn, teaching, status->last_step - n, today, judges->references);
+            WfTeachingStep step =
+                judge(txn, teaching, status->last_step - n, today, judges->references);
             g_array_append_val(status->steps, step);
         }
         conclude(status);

@@ -17,7 +17,7 @@ typedef struct {
     guint yes, no;  /* the examples that it had */
     guint right;    /* of today's examples, those that it puts on the right side */
     double quality; /* as wf_scores_quality() gives it */
-} WfStep;
+} WfTeachingStep;
 
 typedef struct {
     char *name;
@@ -28,7 +28,7 @@ typedef struct {
     gboolean in_force; /* mail is looked at for it */
 
     /* Only from wf_concept_status(), and only with examples of both sides. */
-    GArray *steps;    /* WfStep, the earliest first */
+    GArray *steps;    /* WfTeachingStep, the earliest first */
     guint best_step;  /* the latest that is as good as any, or 0 */
     gboolean stalled; /* more examples have stopped helping */
 } WfConceptStatus;

@@ -1,10 +1,10 @@
 #include "learner/dump.h"
 
-#include "learner/core/user-rules.h"
 #include "learner/core/change.h"
-#include "learner/ops/dump/section.h"
+#include "learner/core/user-rules.h"
 #include "learner/error.h"
 #include "learner/image/models.h"
+#include "learner/ops/dump/section.h"
 #include "learner/store/journal.h"
 
 #include <errno.h>
@@ -134,7 +134,7 @@ gboolean wf_restore(WfMailbox *mailbox, FILE *in, const char *name, WfProgressFu
     if (!wf_snapshot_reload(snapshot, error))
         return FALSE;
     g_autoptr(GError) problem = NULL;
-    if (!wf_advice_reload(snapshot, &problem))
+    if (!wf_user_rules_reload(snapshot, &problem))
         return wf_fail(error, WF_ERROR_DATA, "%s: %s", name, problem->message);
 
     *messages = wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES);

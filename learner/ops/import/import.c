@@ -1,9 +1,9 @@
 #include "learner/ops/import/scan.h"
 
-#include "learner/core/size-limit.h"
 #include "learner/core/change.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/core/places-lock.h"
+#include "learner/core/size-limit.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
 #include "learner/moves.h"
@@ -29,9 +29,9 @@ static void count_outcomes(WfTxn *txn, const GPtrArray *examples, GHashTable *co
     for (guint i = 0; i < examples->len; i++) {
         const WfExample *example = g_ptr_array_index(examples, i);
         const GPtrArray *found = g_hash_table_lookup(copies, &example->id);
-        const WfSurveyFolder *previous = NULL;
+        const WfScanFolder *previous = NULL;
         for (guint k = 0; found && k < found->len; k++) {
-            const WfSurveyFolder *folder = ((WfCopy *)g_ptr_array_index(found, k))->folder;
+            const WfScanFolder *folder = ((WfCopy *)g_ptr_array_index(found, k))->folder;
             folder->report->outcomes[folder == previous ? WF_OUTCOME_COPY
                                                         : outcome_of(txn, example, folder->id)]++;
             previous = folder;
@@ -53,34 +53,34 @@ static void count_outcomes(WfTxn *txn, const GPtrArray *examples, GHashTable *co
     }
 }
 
-static void note_holds(const WfSurvey *survey, const WfFolders *folders)
+static void note_holds(const WfScan *scan, const WfFolders *folders)
 {
-    for (guint i = 0; i < survey->folders->len; i++) {
-        const WfSurveyFolder *found = g_ptr_array_index(survey->folders, i);
+    for (guint i = 0; i < scan->folders->len; i++) {
+        const WfScanFolder *found = g_ptr_array_index(scan->folders, i);
         const WfFolder *folder = wf_folders_get(folders, found->id);
         WfHold hold = folder ? wf_target_hold(folders, folder) : WF_HOLD_NONE;
         found->report->held = hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold);
     }
 }
 
-static gboolean reconcile(WfSurvey *survey, WfSnapshot *snapshot, gboolean whole, GError **error)
+static gboolean reconcile(WfScan *scan, WfSnapshot *snapshot, gboolean whole, GError **error)
 {
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
-    g_autoptr(GHashTable) copies = wf_survey_by_message(survey);
+    g_autoptr(GHashTable) copies = wf_scan_by_message(scan);
     if (whole)
-        wf_survey_take_over(survey, examples, copies);
-    if (!wf_survey_match_folders(survey, snapshot, examples, copies, error))
+        wf_scan_take_over(scan, examples, copies);
+    if (!wf_scan_match_folders(scan, snapshot, examples, copies, error))
         return FALSE;
-    wf_survey_update_places(survey, snapshot, examples, copies);
-    wf_survey_prune_copies(survey, snapshot->txn);
+    wf_scan_update_places(scan, snapshot, examples, copies);
+    wf_scan_prune_copies(scan, snapshot->txn);
 
     wf_change_note_origin(snapshot, "import");
     snapshot->replay = WF_REPLAY_IF_DISORDERED;
-    wf_bound_enforce(snapshot, examples);
+    wf_size_limit_enforce(snapshot, examples);
     if (!wf_training_catch_up(snapshot, error))
         return FALSE;
     count_outcomes(snapshot->txn, examples, copies);
-    note_holds(survey, snapshot->folders);
+    note_holds(scan, snapshot->folders);
     return TRUE;
 }
 
@@ -104,23 +104,23 @@ GStrv wf_import_last_paths(WfMailbox *mailbox)
 static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean whole,
                           WfProgressFunc progress, GError **error)
 {
-    /* The spool and the ledger know more about a move than can be seen afterwards. */
+    /* The spool and the move log know more about a move than can be seen afterwards. */
     guint taught;
     g_autoptr(WfPlacesLock) lock =
         wf_moves_learn(mailbox, &taught, error) ? wf_places_lock(mailbox, error) : NULL;
-    if (!lock || !wf_ledger_recover(mailbox, error))
+    if (!lock || !wf_move_log_recover(mailbox, error))
         return NULL;
-    g_autoptr(WfSurvey) survey = wf_survey_new(mailbox->settings, sources);
-    if (!wf_survey_read(survey, mailbox, progress, error))
+    g_autoptr(WfScan) scan = wf_scan_new(mailbox->settings, sources);
+    if (!wf_scan_read(scan, mailbox, progress, error))
         return NULL;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
         return NULL;
     snapshot->progress = progress;
     remember_paths(snapshot->txn, sources, whole);
-    if (!reconcile(survey, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
+    if (!reconcile(scan, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
         return NULL;
-    return g_steal_pointer(&survey->report);
+    return g_steal_pointer(&scan->report);
 }
 
 WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error)

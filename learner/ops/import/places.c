@@ -7,7 +7,7 @@
 #define KEPT_SECONDS ((gint64)30 * 24 * 60 * 60)
 
 typedef struct {
-    WfSurvey *survey;
+    WfScan *scan;
     WfSnapshot *snapshot;
     GHashTable *unlisted; /* ids of folders that could not be looked into */
     gboolean filing_works;
@@ -36,12 +36,12 @@ static GArray *present_places(const Update *update, const GArray *before, const 
     GArray *places = g_array_new(FALSE, FALSE, sizeof(WfPlace));
     for (guint i = 0; i < before->len; i++) {
         WfPlace place = g_array_index(before, WfPlace, i);
-        if (!wf_survey_covers(update->survey, place.source) ||
+        if (!wf_scan_covers(update->scan, place.source) ||
             g_hash_table_contains(update->unlisted, GUINT_TO_POINTER(place.folder)))
             g_array_append_val(places, place);
     }
     for (guint i = 0; copies && i < copies->len; i++) {
-        const WfSurveyFolder *folder = ((WfCopy *)g_ptr_array_index(copies, i))->folder;
+        const WfScanFolder *folder = ((WfCopy *)g_ptr_array_index(copies, i))->folder;
         WfPlace place = {folder->source_id, folder->id};
         if (find_place(places, place) == places->len)
             g_array_append_val(places, place);
@@ -87,7 +87,7 @@ static void update_example(const Update *update, WfExample *example, const GPtrA
     gboolean just_moved = relabelled && label.basis == WF_BASIS_MOVED;
     if (relabelled || !same_places(before, example->places))
         wf_snapshot_relabel(snapshot, example, label);
-    update->survey->report->moved += just_moved;
+    update->scan->report->moved += just_moved;
     note_activity(snapshot->folders, example, just_moved);
 
     if (example->left && !example->expired && example->left < seconds - KEPT_SECONDS)
@@ -108,16 +108,16 @@ static gboolean any_filed(const GPtrArray *examples, GHashTable *by_message)
     return FALSE;
 }
 
-void wf_survey_update_places(WfSurvey *survey, WfSnapshot *snapshot, const GPtrArray *examples,
-                             GHashTable *copies)
+void wf_scan_update_places(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *examples,
+                           GHashTable *copies)
 {
     g_autoptr(GHashTable) unlisted = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < survey->folders->len; i++) {
-        const WfSurveyFolder *folder = g_ptr_array_index(survey->folders, i);
+    for (guint i = 0; i < scan->folders->len; i++) {
+        const WfScanFolder *folder = g_ptr_array_index(scan->folders, i);
         if (folder->report->unreadable)
             g_hash_table_add(unlisted, GUINT_TO_POINTER(folder->id));
     }
-    Update update = {survey, snapshot, unlisted, any_filed(examples, copies), g_get_real_time()};
+    Update update = {scan, snapshot, unlisted, any_filed(examples, copies), g_get_real_time()};
     for (guint i = 0; i < examples->len; i++) {
         WfExample *example = g_ptr_array_index(examples, i);
         update_example(&update, example, g_hash_table_lookup(copies, &example->id));

@@ -1,9 +1,9 @@
 /* Reading the messages that an import has not met before. */
 #include "learner/ops/import/scan.h"
 
-#include "learner/core/size-limit.h"
 #include "learner/core/change.h"
 #include "learner/core/intake.h"
+#include "learner/core/size-limit.h"
 #include "learner/message.h"
 
 /* So many are read, on all cores, and then stored. Other writers get their turn in between. */
@@ -28,7 +28,7 @@ static gboolean recognise(WfTxn *txn, WfCopy *copy)
     WfSlice value;
     if (!wf_txn_get(txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
         return FALSE;
-    if (wf_bound_dropped(value)) {
+    if (wf_size_limit_dropped(value)) {
         copy->folder->report->outcomes[WF_OUTCOME_DROPPED]++;
         return TRUE;
     }
@@ -62,13 +62,13 @@ static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
         g_prefix_error(&reading->error, "%s: ", copy->message->path);
 }
 
-static void store_one(WfSurvey *survey, WfSnapshot *snapshot, const Reading *reading)
+static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading)
 {
     WfCopy *copy = reading->copy;
     WfImportedFolder *report = copy->folder->report;
     if (!reading->digest) {
         report->outcomes[WF_OUTCOME_UNREADABLE]++;
-        g_ptr_array_add(survey->report->problems, g_strdup(reading->error->message));
+        g_ptr_array_add(scan->report->problems, g_strdup(reading->error->message));
         return;
     }
     report->read++;
@@ -89,25 +89,25 @@ static void store_one(WfSurvey *survey, WfSnapshot *snapshot, const Reading *rea
     }
 }
 
-static gboolean store_chunk(WfSurvey *survey, WfMailbox *mailbox, const Reading *readings,
-                            guint count, GError **error)
+static gboolean store_chunk(WfScan *scan, WfMailbox *mailbox, const Reading *readings, guint count,
+                            GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
         return FALSE;
     for (guint i = 0; i < count; i++)
-        store_one(survey, snapshot, &readings[i]);
+        store_one(scan, snapshot, &readings[i]);
     return wf_change_commit_unrecorded(snapshot, error);
 }
 
-static GArray *find_unread(WfSurvey *survey, WfMailbox *mailbox, GError **error)
+static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    for (guint i = 0; i < survey->copies->len; i++) {
-        Reading reading = {.copy = &g_array_index(survey->copies, WfCopy, i)};
+    for (guint i = 0; i < scan->copies->len; i++) {
+        Reading reading = {.copy = &g_array_index(scan->copies, WfCopy, i)};
         if (recognise(snapshot->txn, reading.copy))
             continue;
         wf_source_expect(reading.copy->folder->source, reading.copy->message);
@@ -116,10 +116,9 @@ static GArray *find_unread(WfSurvey *survey, WfMailbox *mailbox, GError **error)
     return readings;
 }
 
-gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc progress,
-                        GError **error)
+gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress, GError **error)
 {
-    g_autoptr(GArray) readings = find_unread(survey, mailbox, error);
+    g_autoptr(GArray) readings = find_unread(scan, mailbox, error);
     gboolean ok = readings != NULL;
     for (guint start = 0; ok && start < readings->len; start += CHUNK) {
         Reading *chunk = &g_array_index(readings, Reading, start);
@@ -130,27 +129,27 @@ gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc pro
             if (progress)
                 progress("Reading", start + done + step, readings->len);
         }
-        ok = store_chunk(survey, mailbox, chunk, count, error);
+        ok = store_chunk(scan, mailbox, chunk, count, error);
         for (guint i = 0; i < count; i++)
             clear_reading(&chunk[i]);
     }
     return ok;
 }
 
-void wf_survey_read_all(WfSurvey *survey, WfSnapshot *snapshot)
+void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot)
 {
     Reading readings[PROGRESS_STEP];
-    for (guint done = 0; done < survey->copies->len; done += PROGRESS_STEP) {
-        guint count = MIN(PROGRESS_STEP, survey->copies->len - done);
+    for (guint done = 0; done < scan->copies->len; done += PROGRESS_STEP) {
+        guint count = MIN(PROGRESS_STEP, scan->copies->len - done);
         for (guint i = 0; i < count; i++)
-            readings[i] = (Reading){.copy = &g_array_index(survey->copies, WfCopy, done + i)};
+            readings[i] = (Reading){.copy = &g_array_index(scan->copies, WfCopy, done + i)};
         wf_parallel_for(count, read_one, readings);
         for (guint i = 0; i < count; i++) {
-            store_one(survey, snapshot, &readings[i]);
+            store_one(scan, snapshot, &readings[i]);
             clear_reading(&readings[i]);
         }
         if (snapshot->progress)
-            snapshot->progress("Reading", done + count, survey->copies->len);
+            snapshot->progress("Reading", done + count, scan->copies->len);
     }
 }
 
@@ -159,11 +158,11 @@ static int compare_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(CopyKey));
 }
 
-void wf_survey_prune_copies(const WfSurvey *survey, WfTxn *txn)
+void wf_scan_prune_copies(const WfScan *scan, WfTxn *txn)
 {
     g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(CopyKey));
-    for (guint i = 0; i < survey->copies->len; i++) {
-        CopyKey key = key_of(&g_array_index(survey->copies, WfCopy, i));
+    for (guint i = 0; i < scan->copies->len; i++) {
+        CopyKey key = key_of(&g_array_index(scan->copies, WfCopy, i));
         g_array_append_val(present, key);
     }
     g_array_sort(present, compare_keys);
@@ -172,7 +171,7 @@ void wf_survey_prune_copies(const WfSurvey *survey, WfTxn *txn)
     WfSlice stored;
     CopyKey key;
     while (wf_cursor_next(cursor, &stored, NULL) && wf_txn_unpack(txn, stored, &key, sizeof key))
-        if (wf_survey_covers(survey, key.source_id) &&
+        if (wf_scan_covers(scan, key.source_id) &&
             !g_array_binary_search(present, &key, compare_keys, NULL))
             wf_txn_delete(txn, WF_TABLE_COPIES, stored);
 }

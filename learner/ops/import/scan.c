@@ -32,13 +32,13 @@ void wf_imported_free(WfImported *imported)
 
 static void free_folder(void *data)
 {
-    WfSurveyFolder *folder = data;
+    WfScanFolder *folder = data;
     g_clear_pointer(&folder->messages, g_array_unref);
     g_free(folder);
 }
 
 /* Gives the folder its clean name, and says why it is not learned, if it is not. */
-static char *check_folder(const WfSettings *settings, WfSurveyFolder *folder)
+static char *check_folder(const WfSettings *settings, WfScanFolder *folder)
 {
     g_autoptr(GError) error = NULL;
     char *name = wf_folder_name_clean(folder->found->name, &error);
@@ -54,7 +54,7 @@ static char *check_folder(const WfSettings *settings, WfSurveyFolder *folder)
     return folder->messages ? NULL : g_strdup(error->message);
 }
 
-static void add_copies(WfSurvey *survey, WfSurveyFolder *folder)
+static void add_copies(WfScan *scan, WfScanFolder *folder)
 {
     folder->report->messages = folder->messages->len;
     for (guint i = 0; i < folder->messages->len; i++) {
@@ -63,66 +63,66 @@ static void add_copies(WfSurvey *survey, WfSurveyFolder *folder)
         if (copy.message->deleted)
             folder->report->outcomes[WF_OUTCOME_DELETED]++;
         else
-            g_array_append_val(survey->copies, copy);
+            g_array_append_val(scan->copies, copy);
     }
 }
 
-static void add_source(WfSurvey *survey, const WfSettings *settings, const WfSource *source)
+static void add_source(WfScan *scan, const WfSettings *settings, const WfSource *source)
 {
     const char *path = wf_source_path(source);
-    guint64 source_id = wf_hash(0, path, strlen(path)) | 1;
-    if (wf_survey_covers(survey, source_id))
+    guint64 source_id = wf_hash_text(0, path) | 1;
+    if (wf_scan_covers(scan, source_id))
         return;
-    g_array_append_val(survey->source_ids, source_id);
+    g_array_append_val(scan->source_ids, source_id);
 
     const GPtrArray *found = wf_source_folders(source);
     for (guint i = 0; i < found->len; i++) {
-        WfSurveyFolder *folder = g_new(WfSurveyFolder, 1);
-        *folder = (WfSurveyFolder){.source = source,
-                                   .source_id = source_id,
-                                   .found = g_ptr_array_index(found, i),
-                                   .id = WF_NO_FOLDER,
-                                   .report = g_new0(WfImportedFolder, 1)};
-        g_ptr_array_add(survey->folders, folder);
-        g_ptr_array_add(survey->report->folders, folder->report);
+        WfScanFolder *folder = g_new(WfScanFolder, 1);
+        *folder = (WfScanFolder){.source = source,
+                                 .source_id = source_id,
+                                 .found = g_ptr_array_index(found, i),
+                                 .id = WF_NO_FOLDER,
+                                 .report = g_new0(WfImportedFolder, 1)};
+        g_ptr_array_add(scan->folders, folder);
+        g_ptr_array_add(scan->report->folders, folder->report);
         folder->report->skipped = check_folder(settings, folder);
         if (folder->messages)
-            add_copies(survey, folder);
+            add_copies(scan, folder);
     }
 }
 
-WfSurvey *wf_survey_new(const WfSettings *settings, const GPtrArray *sources)
+WfScan *wf_scan_new(const WfSettings *settings, const GPtrArray *sources)
 {
-    WfSurvey *survey = g_new(WfSurvey, 1);
-    survey->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
-    survey->folders = g_ptr_array_new_with_free_func(free_folder);
-    survey->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
-    survey->report = imported_new();
+    WfScan *scan = g_new(WfScan, 1);
+    scan->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    scan->folders = g_ptr_array_new_with_free_func(free_folder);
+    scan->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
+    scan->report = imported_new();
     for (guint i = 0; i < sources->len; i++)
-        add_source(survey, settings, g_ptr_array_index(sources, i));
-    return survey;
+        add_source(scan, settings, g_ptr_array_index(sources, i));
+    return scan;
 }
 
-void wf_survey_free(WfSurvey *survey)
+void wf_scan_free(WfScan *scan)
 {
-    if (!survey)
+    if (!scan)
         return;
-    wf_imported_free(survey->report);
-    g_array_unref(survey->copies);
-    g_ptr_array_unref(survey->folders);
-    g_array_unref(survey->source_ids);
-    g_free(survey);
+    wf_imported_free(scan->report);
+    g_array_unref(scan->copies);
+    g_ptr_array_unref(scan->folders);
+    g_array_unref(scan->source_ids);
+    g_free(scan);
 }
 
-gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id)
+gboolean wf_scan_covers(const WfScan *scan, guint64 source_id)
 {
-    for (guint i = 0; i < survey->source_ids->len; i++)
-        if (g_array_index(survey->source_ids, guint64, i) == source_id)
+    for (guint i = 0; i < scan->source_ids->len; i++)
+        if (g_array_index(scan->source_ids, guint64, i) == source_id)
             return TRUE;
     return source_id == 0 || source_id == WF_SOURCE_UNSEEN;
 }
 
-void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable *copies)
+void wf_scan_take_over(WfScan *scan, const GPtrArray *examples, GHashTable *copies)
 {
     /* For each source, how many more of its messages are here than are not. */
     g_autoptr(GHashTable) leads = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -141,15 +141,15 @@ void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable
     g_hash_table_iter_init(&iter, leads);
     while (g_hash_table_iter_next(&iter, &source, &lead))
         if (GPOINTER_TO_INT(lead) > 0)
-            g_array_append_vals(survey->source_ids, source, 1);
+            g_array_append_vals(scan->source_ids, source, 1);
 }
 
-GHashTable *wf_survey_by_message(const WfSurvey *survey)
+GHashTable *wf_scan_by_message(const WfScan *scan)
 {
     GHashTable *table =
         g_hash_table_new_full(wf_id_hash, wf_id_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < survey->copies->len; i++) {
-        WfCopy *copy = &g_array_index(survey->copies, WfCopy, i);
+    for (guint i = 0; i < scan->copies->len; i++) {
+        WfCopy *copy = &g_array_index(scan->copies, WfCopy, i);
         if (!copy->identified)
             continue;
         GPtrArray *copies = g_hash_table_lookup(table, &copy->id);

@@ -1,4 +1,4 @@
-/* What an import finds in its sources. Its steps, in order, are the files of this folder: survey,
+/* What an import finds in its sources. Its steps, in order, are the files of this folder: scan,
  * read, folders, places (which asks labels), and import to tie them together. */
 #pragma once
 
@@ -13,11 +13,11 @@ typedef struct {
     GArray *messages; /* WfSourceMessage; NULL if it is not learned or cannot be listed */
     guint32 id;       /* once folders are matched; WF_NO_FOLDER if it is not learned */
     WfImportedFolder *report;
-} WfSurveyFolder;
+} WfScanFolder;
 
 /* One stored copy of a message. */
 typedef struct {
-    WfSurveyFolder *folder;
+    WfScanFolder *folder;
     const WfSourceMessage *message;
     gboolean identified;
     WfId id;
@@ -25,40 +25,39 @@ typedef struct {
 
 typedef struct {
     GArray *source_ids; /* guint64 */
-    GPtrArray *folders; /* WfSurveyFolder */
+    GPtrArray *folders; /* WfScanFolder */
     GArray *copies;     /* WfCopy, of messages that are not deleted */
     WfImported *report;
-} WfSurvey;
+} WfScan;
 
 /* Lists the folders and their messages, but reads none. It borrows the array of WfSource. */
-WfSurvey *wf_survey_new(const WfSettings *settings, const GPtrArray *sources);
-void wf_survey_free(WfSurvey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSurvey, wf_survey_free)
+WfScan *wf_scan_new(const WfSettings *settings, const GPtrArray *sources);
+void wf_scan_free(WfScan *scan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfScan, wf_scan_free)
 
-/* Whether what was found in that source earlier is this survey's to judge. */
-gboolean wf_survey_covers(const WfSurvey *survey, guint64 source_id);
+/* Whether what was found in that source earlier is this scan's to judge. */
+gboolean wf_scan_covers(const WfScan *scan, guint64 source_id);
 
-/* Covers also each earlier source whose mail is mostly in this survey: it is the same mailbox. */
-void wf_survey_take_over(WfSurvey *survey, const GPtrArray *examples, GHashTable *copies);
+/* Covers also each earlier source whose mail is mostly in this scan: it is the same mailbox. */
+void wf_scan_take_over(WfScan *scan, const GPtrArray *examples, GHashTable *copies);
 
 /* Identifies each copy, reading and storing those not seen before. */
-gboolean wf_survey_read(WfSurvey *survey, WfMailbox *mailbox, WfProgressFunc progress,
-                        GError **error);
+gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress, GError **error);
 
 /* Reads every copy, known or not, into a snapshot that is only a trial. */
-void wf_survey_read_all(WfSurvey *survey, WfSnapshot *snapshot);
+void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot);
 
 /* Drops the record of copies that are no longer there. */
-void wf_survey_prune_copies(const WfSurvey *survey, WfTxn *txn);
+void wf_scan_prune_copies(const WfScan *scan, WfTxn *txn);
 
 /* A new table from a message's id to a GPtrArray of its WfCopy. */
-GHashTable *wf_survey_by_message(const WfSurvey *survey);
+GHashTable *wf_scan_by_message(const WfScan *scan);
 
 /* Gives each folder its id, having noticed which were renamed or deleted. `examples` is all of
- * them and `copies` is from wf_survey_by_message(). */
-gboolean wf_survey_match_folders(WfSurvey *survey, WfSnapshot *snapshot, const GPtrArray *examples,
-                                 GHashTable *copies, GError **error);
+ * them and `copies` is from wf_scan_by_message(). */
+gboolean wf_scan_match_folders(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *examples,
+                               GHashTable *copies, GError **error);
 
 /* Records where each example lies now, and labels it accordingly. */
-void wf_survey_update_places(WfSurvey *survey, WfSnapshot *snapshot, const GPtrArray *examples,
-                             GHashTable *copies);
+void wf_scan_update_places(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *examples,
+                           GHashTable *copies);

@@ -21,16 +21,16 @@
 
 static void clear_entry(void *data)
 {
-    WfLedgerEntry *entry = data;
+    WfMoveLogEntry *entry = data;
     g_free(entry->inbox);
     g_free(entry->stem);
     g_free(entry->directory);
     g_free(entry->new_stem);
 }
 
-GArray *wf_ledger_new(void)
+GArray *wf_move_log_new(void)
 {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(WfLedgerEntry));
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(WfMoveLogEntry));
     g_array_set_clear_func(entries, clear_entry);
     return entries;
 }
@@ -40,7 +40,7 @@ static GVariant *encode(const GArray *entries)
     GVariantBuilder list;
     g_variant_builder_init(&list, G_VARIANT_TYPE("a" ENTRY_TYPE));
     for (guint i = 0; i < entries->len; i++) {
-        const WfLedgerEntry *entry = &g_array_index(entries, WfLedgerEntry, i);
+        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
         g_autofree char *id = wf_id_to_hex(&entry->id);
         g_variant_builder_add(&list, ENTRY_FORMAT, id, entry->inbox, entry->stem, entry->directory,
                               entry->new_stem, entry->folder, entry->confidence, entry->old_status,
@@ -51,10 +51,10 @@ static GVariant *encode(const GArray *entries)
 
 static GArray *decode(GVariant *record)
 {
-    GArray *entries = wf_ledger_new();
+    GArray *entries = wf_move_log_new();
     g_autoptr(GVariantIter) list = NULL;
     g_variant_get(record, RECORD_TYPE, NULL, &list);
-    WfLedgerEntry entry = {0};
+    WfMoveLogEntry entry = {0};
     char *id;
     guint8 status;
     while (g_variant_iter_next(list, ENTRY_FORMAT, &id, &entry.inbox, &entry.stem, &entry.directory,
@@ -84,12 +84,12 @@ static gboolean write_open(const WfMailbox *mailbox, gboolean undoing, GVariant 
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
 }
 
-gboolean wf_ledger_open(const WfMailbox *mailbox, const GArray *entries, GError **error)
+gboolean wf_move_log_open(const WfMailbox *mailbox, const GArray *entries, GError **error)
 {
     return write_open(mailbox, FALSE, encode(entries), error);
 }
 
-GVariant *wf_ledger_latest(WfTxn *txn)
+GVariant *wf_move_log_latest(WfTxn *txn)
 {
     return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), RECORD_TYPE);
 }
@@ -106,7 +106,7 @@ static WfExample *example_of(WfSnapshot *snapshot, const WfId *id, const char *p
     return digest ? wf_intake_message(snapshot, digest, modified, NULL) : NULL;
 }
 
-static void note_filed(WfSnapshot *snapshot, const WfLedgerEntry *entry, const char *path)
+static void note_filed(WfSnapshot *snapshot, const WfMoveLogEntry *entry, const char *path)
 {
     const WfFolder *folder = wf_folders_get(snapshot->folders, entry->folder);
     g_autoptr(WfExample) example = folder ? example_of(snapshot, &entry->id, path) : NULL;
@@ -125,7 +125,7 @@ static void note_filed(WfSnapshot *snapshot, const WfLedgerEntry *entry, const c
                                : (WfLabel){folder->id, WF_BASIS_FILED, 0, WF_NO_FOLDER});
 }
 
-static void note_unfiled(WfSnapshot *snapshot, const WfLedgerEntry *entry)
+static void note_unfiled(WfSnapshot *snapshot, const WfMoveLogEntry *entry)
 {
     g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &entry->id);
     if (!example)
@@ -142,12 +142,13 @@ static void note_unfiled(WfSnapshot *snapshot, const WfLedgerEntry *entry)
 static guint take_note(WfSnapshot *snapshot, GVariant *record, gboolean undoing)
 {
     g_autoptr(GArray) entries = decode(record);
-    g_autoptr(WfShelf) shelf = wf_shelf_new();
+    g_autoptr(WfMaildirMover) mover = wf_maildir_mover_new();
     guint moved = 0;
     for (guint i = 0; i < entries->len; i++) {
-        const WfLedgerEntry *entry = &g_array_index(entries, WfLedgerEntry, i);
-        const char *path = undoing ? wf_shelf_find(shelf, entry->inbox, entry->stem)
-                                   : wf_shelf_find(shelf, entry->directory, entry->new_stem);
+        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
+        const char *path = undoing
+                               ? wf_maildir_mover_find(mover, entry->inbox, entry->stem)
+                               : wf_maildir_mover_find(mover, entry->directory, entry->new_stem);
         if (path && undoing)
             note_unfiled(snapshot, entry);
         else if (path)
@@ -159,7 +160,7 @@ static guint take_note(WfSnapshot *snapshot, GVariant *record, gboolean undoing)
 
 static gboolean commit(WfSnapshot *snapshot, GVariant *record, gboolean undoing, GError **error)
 {
-    g_autoptr(GVariant) latest = wf_ledger_latest(snapshot->txn);
+    g_autoptr(GVariant) latest = wf_move_log_latest(snapshot->txn);
     if (!undoing && latest && g_variant_equal(latest, record))
         return TRUE;
     guint moved = take_note(snapshot, record, undoing);
@@ -171,7 +172,7 @@ static gboolean commit(WfSnapshot *snapshot, GVariant *record, gboolean undoing,
     return wf_change_commit(snapshot, description, NULL, error);
 }
 
-gboolean wf_ledger_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error)
+gboolean wf_move_log_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error)
 {
     g_autofree char *path = open_path(mailbox);
     g_autofree char *bytes = NULL;
@@ -188,7 +189,7 @@ gboolean wf_ledger_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError 
            (unlink(path) == 0 || wf_fail_errno(error, errno, "cannot remove %s", path));
 }
 
-gboolean wf_ledger_is_used(WfMailbox *mailbox)
+gboolean wf_move_log_is_used(WfMailbox *mailbox)
 {
     g_autofree char *path = open_path(mailbox);
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
@@ -196,29 +197,29 @@ gboolean wf_ledger_is_used(WfMailbox *mailbox)
            (txn && wf_txn_get(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), NULL));
 }
 
-gboolean wf_ledger_recover(WfMailbox *mailbox, GError **error)
+gboolean wf_move_log_recover(WfMailbox *mailbox, GError **error)
 {
     g_autofree char *path = open_path(mailbox);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    return snapshot && wf_ledger_close(snapshot, mailbox, error);
+    return snapshot && wf_move_log_close(snapshot, mailbox, error);
 }
 
-gboolean wf_ledger_reverse(const WfMailbox *mailbox, GVariant *record, GError **error)
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *record, GError **error)
 {
     if (!write_open(mailbox, TRUE, record, error))
         return FALSE;
     g_autoptr(GArray) entries = decode(record);
-    g_autoptr(WfShelf) shelf = wf_shelf_new();
+    g_autoptr(WfMaildirMover) mover = wf_maildir_mover_new();
     for (guint i = 0; i < entries->len; i++) {
-        const WfLedgerEntry *entry = &g_array_index(entries, WfLedgerEntry, i);
+        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
         /* One that the user has moved on, or deleted, stays as they left it. */
-        if (wf_shelf_find(shelf, entry->directory, entry->new_stem) &&
-            !wf_shelf_find(shelf, entry->inbox, entry->stem) &&
-            !wf_shelf_move(shelf, entry->directory, entry->new_stem, entry->inbox, entry->stem,
-                           error))
+        if (wf_maildir_mover_find(mover, entry->directory, entry->new_stem) &&
+            !wf_maildir_mover_find(mover, entry->inbox, entry->stem) &&
+            !wf_maildir_mover_move(mover, entry->directory, entry->new_stem, entry->inbox,
+                                   entry->stem, error))
             return FALSE;
     }
-    return wf_shelf_flush(shelf, error);
+    return wf_maildir_mover_flush(mover, error);
 }

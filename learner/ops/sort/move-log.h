@@ -21,25 +21,25 @@ typedef struct {
     WfStatus old_status;
     guint32 old_folder;
     double old_confidence;
-} WfLedgerEntry;
+} WfMoveLogEntry;
 
-/* A new array of WfLedgerEntry, which frees their strings. */
-GArray *wf_ledger_new(void);
+/* A new array of WfMoveLogEntry, which frees their strings. */
+GArray *wf_move_log_new(void);
 
 /* Call it before moving any file, on a snapshot for writing. */
-gboolean wf_ledger_open(const WfMailbox *mailbox, const GArray *entries, GError **error);
+gboolean wf_move_log_open(const WfMailbox *mailbox, const GArray *entries, GError **error);
 
 /* Takes note of the files that have moved, and commits that as an action that can be undone. */
-gboolean wf_ledger_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error);
+gboolean wf_move_log_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error);
 
 /* Whether any sort is on record, finished or not. */
-gboolean wf_ledger_is_used(WfMailbox *mailbox);
+gboolean wf_move_log_is_used(WfMailbox *mailbox);
 
 /* Closes a list that an interrupted command left open. Call it with no snapshot taken. */
-gboolean wf_ledger_recover(WfMailbox *mailbox, GError **error);
+gboolean wf_move_log_recover(WfMailbox *mailbox, GError **error);
 
-/* For `undo`: moves a record's files back, and leaves its list open for wf_ledger_recover(). */
-gboolean wf_ledger_reverse(const WfMailbox *mailbox, GVariant *record, GError **error);
+/* For `undo`: moves a record's files back, and leaves its list open for wf_move_log_recover(). */
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *record, GError **error);
 
 /* The record of the latest sort, or NULL. */
-GVariant *wf_ledger_latest(WfTxn *txn);
+GVariant *wf_move_log_latest(WfTxn *txn);

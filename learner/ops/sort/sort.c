@@ -5,10 +5,10 @@
 #include "learner/core/places-lock.h"
 #include "learner/error.h"
 #include "learner/folder-name.h"
-#include "learner/source/maildir.h"
+#include "learner/judge.h"
 #include "learner/message.h"
 #include "learner/ops/sort/move-log.h"
-#include "learner/judge.h"
+#include "learner/source/maildir.h"
 
 #define PROGRESS_STEP 64
 
@@ -16,9 +16,9 @@ typedef struct {
     WfMailbox *mailbox;
     WfSource *source;
     WfJudge *judge;
-    WfShelf *shelf;
-    WfSorted *sorted;
-    GArray *entries;   /* WfLedgerEntry, for the messages that can move, */
+    WfMaildirMover *mover;
+    WfSortReport *sorted;
+    GArray *entries;   /* WfMoveLogEntry, for the messages that can move, */
     GPtrArray *movers; /* and the WfSortedMessage of each */
 } Plan;
 
@@ -35,7 +35,7 @@ static void free_message(void *data)
     g_free(message);
 }
 
-void wf_sorted_free(WfSorted *sorted)
+void wf_sort_report_free(WfSortReport *sorted)
 {
     if (!sorted)
         return;
@@ -48,8 +48,8 @@ static void clear_plan(Plan *plan)
 {
     wf_source_free(plan->source);
     wf_judge_free(plan->judge);
-    wf_shelf_free(plan->shelf);
-    wf_sorted_free(plan->sorted);
+    wf_maildir_mover_free(plan->mover);
+    wf_sort_report_free(plan->sorted);
     g_array_unref(plan->entries);
     g_ptr_array_unref(plan->movers);
 }
@@ -71,16 +71,16 @@ static const char *directory_of(const WfSource *source, const char *name)
     return NULL;
 }
 
-static const char *find_obstacle(const Plan *plan, const WfLedgerEntry *entry,
+static const char *find_obstacle(const Plan *plan, const WfMoveLogEntry *entry,
                                  const WfExample *example, const char *path)
 {
     if (!entry->directory)
         return "this Maildir has no such folder";
     if (example && example->label.basis == WF_BASIS_FILED)
         return "it was filed once, and is back";
-    if (g_strcmp0(wf_shelf_find(plan->shelf, entry->inbox, entry->stem), path) != 0)
+    if (g_strcmp0(wf_maildir_mover_find(plan->mover, entry->inbox, entry->stem), path) != 0)
         return "another file in the inbox has its name";
-    if (!wf_shelf_keeps_keywords(path, entry->inbox, entry->directory))
+    if (!wf_maildir_mover_keeps_keywords(path, entry->inbox, entry->directory))
         return "its tags would change; move it in your mail program";
     return NULL;
 }
@@ -93,7 +93,7 @@ static gboolean add_to_plan(Plan *plan, const char *inbox, WfSortedMessage *mess
         return FALSE;
     g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &digest->id);
     const WfFolder *folder = wf_folders_find(snapshot->folders, message->folder);
-    WfLedgerEntry entry = {
+    WfMoveLogEntry entry = {
         .id = digest->id,
         .inbox = g_strdup(inbox),
         .stem = wf_stem_of(message->path),
@@ -106,7 +106,7 @@ static gboolean add_to_plan(Plan *plan, const char *inbox, WfSortedMessage *mess
     };
     message->stays = g_strdup(find_obstacle(plan, &entry, example, message->path));
     if (!message->stays)
-        entry.new_stem = wf_shelf_reserve(plan->shelf, entry.directory, entry.stem);
+        entry.new_stem = wf_maildir_mover_reserve(plan->mover, entry.directory, entry.stem);
     g_array_append_val(plan->entries, entry);
     if (message->stays)
         g_array_set_size(plan->entries, plan->entries->len - 1);
@@ -175,38 +175,40 @@ static gboolean make_plan(Plan *plan, const char *maildir, WfProgressFunc progre
 static gboolean carry_out(Plan *plan, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(plan->mailbox, WF_TXN_WRITE, error);
-    if (!snapshot || !wf_ledger_open(plan->mailbox, plan->entries, error))
+    if (!snapshot || !wf_move_log_open(plan->mailbox, plan->entries, error))
         return FALSE;
     /* Looked into afresh: the user may have read mail while we judged it. */
-    g_autoptr(WfShelf) shelf = wf_shelf_new();
+    g_autoptr(WfMaildirMover) mover = wf_maildir_mover_new();
     for (guint i = 0; i < plan->entries->len; i++) {
-        const WfLedgerEntry *entry = &g_array_index(plan->entries, WfLedgerEntry, i);
+        const WfMoveLogEntry *entry = &g_array_index(plan->entries, WfMoveLogEntry, i);
         WfSortedMessage *message = plan->movers->pdata[i];
         g_autoptr(GError) problem = NULL;
-        if (wf_shelf_move(shelf, entry->inbox, entry->stem, entry->directory, entry->new_stem,
-                          &problem)) {
-            message->new_path = g_strdup(wf_shelf_find(shelf, entry->directory, entry->new_stem));
+        if (wf_maildir_mover_move(mover, entry->inbox, entry->stem, entry->directory,
+                                  entry->new_stem, &problem)) {
+            message->new_path =
+                g_strdup(wf_maildir_mover_find(mover, entry->directory, entry->new_stem));
         } else {
             message->stays = g_strdup(problem->message);
             plan->sorted->failed += problem->code != WF_ERROR_NO_INPUT;
         }
     }
-    return wf_shelf_flush(shelf, error) && wf_ledger_close(snapshot, plan->mailbox, error);
+    return wf_maildir_mover_flush(mover, error) &&
+           wf_move_log_close(snapshot, plan->mailbox, error);
 }
 
-WfSorted *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move, WfProgressFunc progress,
-                  GError **error)
+WfSortReport *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move,
+                      WfProgressFunc progress, GError **error)
 {
     g_auto(Plan) plan = {.mailbox = mailbox,
                          .judge = wf_judge_new(),
-                         .shelf = wf_shelf_new(),
-                         .sorted = g_new0(WfSorted, 1),
-                         .entries = wf_ledger_new(),
+                         .mover = wf_maildir_mover_new(),
+                         .sorted = g_new0(WfSortReport, 1),
+                         .entries = wf_move_log_new(),
                          .movers = g_ptr_array_new()};
     plan.sorted->messages = g_ptr_array_new_with_free_func(free_message);
     plan.sorted->problems = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(WfPlacesLock) lock = move ? wf_places_lock(mailbox, error) : NULL;
-    if (move && (!lock || !wf_ledger_recover(mailbox, error)))
+    if (move && (!lock || !wf_move_log_recover(mailbox, error)))
         return NULL;
     if (!make_plan(&plan, maildir, progress, error))
         return NULL;

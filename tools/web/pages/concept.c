@@ -25,9 +25,9 @@ static const View views[] = {
 };
 
 /* Returns the chosen one, or NULL for the user's own examples, which no view shows. */
-static const View *show_views(WfVisit *visit)
+static const View *show_views(WfRequest *request)
 {
-    const char *name = wf_form_get(visit->query, "view");
+    const char *name = wf_form_get(request->query, "view");
     const View *chosen = g_str_equal(name, "examples") ? NULL : views + G_N_ELEMENTS(views) - 1;
     while (chosen && chosen > views && !g_str_equal(chosen->name, name))
         chosen--;
@@ -35,8 +35,8 @@ static const View *show_views(WfVisit *visit)
     for (const View *view = views; view < views + G_N_ELEMENTS(views); view++)
         json_array_append_new(list, json_pack("{ss ss sb}", "view", view->name, "label",
                                               view->label, "chosen", view == chosen));
-    wf_visit_set_all(visit, json_pack("{so ss? sb}", "views", list, "meaning",
-                                      chosen ? chosen->meaning : NULL, "examples", !chosen));
+    wf_request_set_all(request, json_pack("{so ss? sb}", "views", list, "meaning",
+                                          chosen ? chosen->meaning : NULL, "examples", !chosen));
     return chosen;
 }
 
@@ -62,11 +62,11 @@ static json_t *view_curve(const GArray *steps)
         return json_null();
     guint floor = 60;
     for (guint i = 0; i < steps->len; i++)
-        floor = g_array_index(steps, WfStep, i).quality < 0.6 ? 0 : floor;
+        floor = g_array_index(steps, WfTeachingStep, i).quality < 0.6 ? 0 : floor;
     json_t *chart = wf_chart_new("The quality after each step.", steps->len, floor);
     wf_chart_add_line(chart, "chosen", "How often a “yes” outscores a “no”; 50% is guessing");
     for (guint i = 0; i < steps->len; i++) {
-        const WfStep *step = &g_array_index(steps, WfStep, i);
+        const WfTeachingStep *step = &g_array_index(steps, WfTeachingStep, i);
         wf_chart_add_point(chart, i, step->quality,
                            wf_view_text("Step %u: %d%%, with %u yes and %u no", step->number,
                                         wf_view_percent(step->quality), step->yes, step->no));
@@ -75,65 +75,66 @@ static json_t *view_curve(const GArray *steps)
     return chart;
 }
 
-static gboolean show_status(WfVisit *visit, const char *name, GError **error)
+static gboolean show_status(WfRequest *request, const char *name, GError **error)
 {
-    gboolean with_curve = wf_visit_wants(visit, "quality");
+    gboolean with_curve = wf_request_wants(request, "quality");
     g_autoptr(WfConceptStatus) status =
-        wf_concept_status(visit->mailbox, name, with_curve ? WF_STEPS_JUDGED_MAX : 0, error);
+        wf_concept_status(request->mailbox, name, with_curve ? WF_STEPS_JUDGED_MAX : 0, error);
     if (!status)
         return FALSE;
     g_autofree char *strictness = g_strdup_printf("%u", status->strictness);
-    wf_visit_fill_in(visit, "strictness", "strictness", strictness);
-    wf_visit_set_all(visit, json_pack("{sb sb}", "taught", TRUE, "in_force", status->in_force));
+    wf_request_fill_in(request, "strictness", "strictness", strictness);
+    wf_request_set_all(request, json_pack("{sb sb}", "taught", TRUE, "in_force", status->in_force));
     if (with_curve)
-        wf_visit_set(
-            visit, "quality",
+        wf_request_set(
+            request, "quality",
             json_pack("{so si si}", "chart", view_curve(status->steps), "stalled",
                       status->stalled ? WF_STEPS_PATIENCE : 0, "better",
                       status->best_step == status->last_step ? 0 : (int)status->best_step));
     return TRUE;
 }
 
-static gboolean show_rules(WfVisit *visit, const char *name, GError **error)
+static gboolean show_rules(WfRequest *request, const char *name, GError **error)
 {
-    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
-    g_autoptr(GArray) rules = status ? wf_rules_of_concept(visit->mailbox, name, error) : NULL;
+    g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
+    g_autoptr(GArray) rules = status ? wf_rules_of_concept(request->mailbox, name, error) : NULL;
     if (rules)
-        wf_visit_set_all(visit, json_pack("{so so}", "folder_names", wf_view_folder_names(status),
-                                          "rules", wf_view_rules(rules, NULL)));
+        wf_request_set_all(request,
+                           json_pack("{so so}", "folder_names", wf_view_folder_names(status),
+                                     "rules", wf_view_rules(rules, NULL)));
     return rules != NULL;
 }
 
-static gboolean show_panels(WfVisit *visit, const char *name, GError **error)
+static gboolean show_panels(WfRequest *request, const char *name, GError **error)
 {
-    const View *view = show_views(visit);
+    const View *view = show_views(request);
     g_autoptr(WfShow) show =
-        view ? wf_concept_overview(visit->mailbox, name, view->method, view->neighbours, error)
-             : wf_concept_rank(visit->mailbox, name, error);
+        view ? wf_concept_overview(request->mailbox, name, view->method, view->neighbours, error)
+             : wf_concept_rank(request->mailbox, name, error);
     if (!show)
         return FALSE;
-    wf_visit_set_all(visit, json_pack("{ss ss si si s[oo]}", "title", show->name, "name",
-                                      show->name, "yes", (int)show->yes, "no", (int)show->no,
-                                      "panels", view_panel(show, view, WF_SIDE_YES),
-                                      view_panel(show, view, WF_SIDE_NO)));
+    wf_request_set_all(request, json_pack("{ss ss si si s[oo]}", "title", show->name, "name",
+                                          show->name, "yes", (int)show->yes, "no", (int)show->no,
+                                          "panels", view_panel(show, view, WF_SIDE_YES),
+                                          view_panel(show, view, WF_SIDE_NO)));
     return show->yes + show->no == 0 ||
-           (show_status(visit, show->name, error) && show_rules(visit, show->name, error));
+           (show_status(request, show->name, error) && show_rules(request, show->name, error));
 }
 
-gboolean wf_page_concept(WfVisit *visit, GError **error)
+gboolean wf_page_concept(WfRequest *request, GError **error)
 {
-    const char *name = wf_form_get(visit->query, "name");
+    const char *name = wf_form_get(request->query, "name");
     g_autoptr(GError) problem = NULL;
-    if (g_str_equal(wf_form_get(visit->query, "part"), "quality")
-            ? show_status(visit, name, &problem)
-            : show_panels(visit, name, &problem))
-        return wf_visit_render(visit, "concept");
+    if (g_str_equal(wf_form_get(request->query, "part"), "quality")
+            ? show_status(request, name, &problem)
+            : show_panels(request, name, &problem))
+        return wf_request_render(request, "concept");
     if (!g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;
     }
     /* The name was typed in the list's form. */
-    wf_visit_fill_in(visit, "concept", "name", name);
-    wf_visit_blame(visit, "concept", "name", problem->message);
-    return wf_page_concepts(visit, error);
+    wf_request_fill_in(request, "concept", "name", name);
+    wf_request_blame(request, "concept", "name", problem->message);
+    return wf_page_concepts(request, error);
 }

@@ -13,10 +13,10 @@ json_t *wf_picture_view(const WfPoolPicture *picture)
     return json_pack("{ss ss}", "id", id, "file", *name ? name : "A picture from your mail");
 }
 
-gboolean wf_page_concepts(WfVisit *visit, GError **error)
+gboolean wf_page_concepts(WfRequest *request, GError **error)
 {
-    g_autoptr(GPtrArray) concepts = wf_concept_list(visit->mailbox, error);
-    g_autoptr(GPtrArray) pool = concepts ? wf_pool_list(visit->mailbox, error) : NULL;
+    g_autoptr(GPtrArray) concepts = wf_concept_list(request->mailbox, error);
+    g_autoptr(GPtrArray) pool = concepts ? wf_pool_list(request->mailbox, error) : NULL;
     if (!pool)
         return FALSE;
     json_t *list = json_array();
@@ -26,20 +26,20 @@ gboolean wf_page_concepts(WfVisit *visit, GError **error)
                               json_pack("{ss si si sb}", "name", one->name, "yes", (int)one->yes,
                                         "no", (int)one->no, "in_force", one->in_force));
     }
-    wf_mail_show_progress(visit);
-    wf_visit_set_all(visit, json_pack("{ss so si sb}", "title", "Pictures", "concepts", list,
-                                      "pool", (int)pool->len, "found",
-                                      wf_mail_is_found(visit, WF_ERRAND_PICTURES)));
-    return wf_visit_render(visit, "concepts");
+    wf_mail_show_progress(request);
+    wf_request_set_all(request, json_pack("{ss so si sb}", "title", "Pictures", "concepts", list,
+                                          "pool", (int)pool->len, "found",
+                                          wf_mail_is_found(request, WF_JOB_PICTURES)));
+    return wf_request_render(request, "concepts");
 }
 
-gboolean wf_page_thumbnail(WfVisit *visit, GError **error)
+gboolean wf_page_thumbnail(WfRequest *request, GError **error)
 {
     WfId id;
-    if (!wf_id_from_hex(wf_form_get(visit->query, "id"), &id))
+    if (!wf_id_from_hex(wf_form_get(request->query, "id"), &id))
         return wf_fail(error, WF_ERROR_NO_INPUT, "there is no such picture");
-    visit->reply.body = wf_pool_thumbnail(visit->mailbox, &id, error);
-    visit->reply.type = "image/jpeg";
-    visit->reply.lasting = visit->reply.body != NULL;
-    return visit->reply.body != NULL;
+    request->reply.body = wf_pool_thumbnail(request->mailbox, &id, error);
+    request->reply.type = "image/jpeg";
+    request->reply.lasting = request->reply.body != NULL;
+    return request->reply.body != NULL;
 }

@@ -36,38 +36,39 @@ static json_t *view_keywords(const GArray *keywords)
     return list;
 }
 
-static gboolean show_advice(WfVisit *visit, const char *name, GError **error)
+static gboolean show_keywords_and_rules(WfRequest *request, const char *name, GError **error)
 {
-    g_autoptr(GArray) keywords = wf_keywords_list(visit->mailbox, name, error);
-    g_autoptr(GArray) rules = keywords ? wf_rules_list(visit->mailbox, error) : NULL;
+    g_autoptr(GArray) keywords = wf_keywords_list(request->mailbox, name, error);
+    g_autoptr(GArray) rules = keywords ? wf_rules_list(request->mailbox, error) : NULL;
     if (rules)
-        wf_visit_set(visit, "advice",
-                     json_pack("{so so}", "keywords", view_keywords(keywords), "rules",
-                               wf_view_rules(rules, name)));
+        wf_request_set(request, "teaching",
+                       json_pack("{so so}", "keywords", view_keywords(keywords), "rules",
+                                 wf_view_rules(rules, name)));
     return rules != NULL;
 }
 
-static gboolean show_telling(WfVisit *visit, const char *name, GError **error)
+static gboolean show_telling(WfRequest *request, const char *name, GError **error)
 {
-    g_autoptr(GArray) words = wf_keywords_suggest(visit->mailbox, name, TELLING_WORDS, error);
+    g_autoptr(GArray) words = wf_keywords_suggest(request->mailbox, name, TELLING_WORDS, error);
     if (words)
-        wf_visit_set(visit, "telling", json_pack("{so}", "words", view_telling(words)));
+        wf_request_set(request, "telling", json_pack("{so}", "words", view_telling(words)));
     return words != NULL;
 }
 
-static gboolean show_suggested(WfVisit *visit, const char *name, GError **error)
+static gboolean show_suggested(WfRequest *request, const char *name, GError **error)
 {
-    g_autoptr(GArray) rules = wf_rules_suggest(visit->mailbox, name, SUGGESTED_RULES, error);
+    g_autoptr(GArray) rules = wf_rules_suggest(request->mailbox, name, SUGGESTED_RULES, error);
     if (rules)
-        wf_visit_set(visit, "suggested", json_pack("{so}", "rules", wf_view_rules(rules, NULL)));
+        wf_request_set(request, "suggested",
+                       json_pack("{so}", "rules", wf_view_rules(rules, NULL)));
     return rules != NULL;
 }
 
-gboolean wf_page_folder(WfVisit *visit, GError **error)
+gboolean wf_page_folder(WfRequest *request, GError **error)
 {
-    const char *name = wf_form_get(visit->query, "name");
-    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
-    g_autoptr(GHashTable) records = status ? wf_folder_records(visit->mailbox, error) : NULL;
+    const char *name = wf_form_get(request->query, "name");
+    g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
+    g_autoptr(GHashTable) records = status ? wf_folder_records(request->mailbox, error) : NULL;
     if (!records)
         return FALSE;
     const WfFolderStatus *folder = NULL;
@@ -77,11 +78,11 @@ gboolean wf_page_folder(WfVisit *visit, GError **error)
     if (!folder)
         return wf_fail(error, WF_ERROR_NO_INPUT, "there is no folder \"%s\"", name);
 
-    if ((wf_visit_wants(visit, "advice") && !show_advice(visit, name, error)) ||
-        (wf_visit_wants(visit, "telling") && !show_telling(visit, name, error)) ||
-        (wf_visit_wants(visit, "suggested") && !show_suggested(visit, name, error)))
+    if ((wf_request_wants(request, "teaching") && !show_keywords_and_rules(request, name, error)) ||
+        (wf_request_wants(request, "telling") && !show_telling(request, name, error)) ||
+        (wf_request_wants(request, "suggested") && !show_suggested(request, name, error)))
         return FALSE;
-    wf_visit_set_all(visit, wf_view_folder(folder, records));
-    wf_visit_set_all(visit, json_pack("{ss sb}", "title", name, "filing", status->filing));
-    return wf_visit_render(visit, "folder");
+    wf_request_set_all(request, wf_view_folder(folder, records));
+    wf_request_set_all(request, json_pack("{ss sb}", "title", name, "filing", status->filing));
+    return wf_request_render(request, "folder");
 }

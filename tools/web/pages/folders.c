@@ -1,4 +1,5 @@
-/* All the folders, the switches for filing, and the advice that concerns no one folder. */
+/* All the folders, the switches for filing, and the keywords and rules that concerns no one folder.
+ */
 #include "learner/keywords.h"
 #include "learner/trend.h"
 #include "tools/web/pages.h"
@@ -44,24 +45,24 @@ static json_t *view_ignored(const GArray *keywords)
     return terms;
 }
 
-gboolean wf_page_folders(WfVisit *visit, GError **error)
+gboolean wf_page_folders(WfRequest *request, GError **error)
 {
-    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
-    g_autoptr(GHashTable) records = status ? wf_folder_records(visit->mailbox, error) : NULL;
+    g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
+    g_autoptr(GHashTable) records = status ? wf_folder_records(request->mailbox, error) : NULL;
     if (!records)
         return FALSE;
-    if (wf_visit_wants(visit, "advice")) {
-        g_autoptr(GArray) rules = wf_rules_list(visit->mailbox, error);
-        g_autoptr(GArray) keywords = rules ? wf_keywords_list(visit->mailbox, NULL, error) : NULL;
+    if (wf_request_wants(request, "teaching")) {
+        g_autoptr(GArray) rules = wf_rules_list(request->mailbox, error);
+        g_autoptr(GArray) keywords = rules ? wf_keywords_list(request->mailbox, NULL, error) : NULL;
         if (!keywords)
             return FALSE;
-        wf_visit_set(visit, "advice",
-                     json_pack("{so so}", "rules", wf_view_rules(rules, NULL), "ignored",
-                               view_ignored(keywords)));
+        wf_request_set(request, "teaching",
+                       json_pack("{so so}", "rules", wf_view_rules(rules, NULL), "ignored",
+                                 view_ignored(keywords)));
     }
-    wf_visit_set_all(visit,
-                     json_pack("{ss sb sb so so}", "title", "Folders", "enrolled", status->enrolled,
-                               "filing", status->filing, "boldness", view_boldness(status),
-                               "folders", view_folders(status, records)));
-    return wf_visit_render(visit, "folders");
+    wf_request_set_all(request,
+                       json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
+                                 status->enrolled, "filing", status->filing, "boldness",
+                                 view_boldness(status), "folders", view_folders(status, records)));
+    return wf_request_render(request, "folders");
 }

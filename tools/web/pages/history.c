@@ -35,9 +35,9 @@ char *wf_history_text(const WfHistoryEntry *entry)
     return g_strdup(text->str);
 }
 
-gboolean wf_page_history(WfVisit *visit, GError **error)
+gboolean wf_page_history(WfRequest *request, GError **error)
 {
-    g_autoptr(GPtrArray) entries = wf_history(visit->mailbox, error);
+    g_autoptr(GPtrArray) entries = wf_history(request->mailbox, error);
     if (!entries)
         return FALSE;
     json_t *list = json_array();
@@ -48,6 +48,6 @@ gboolean wf_page_history(WfVisit *visit, GError **error)
                               json_pack("{si so ss sb}", "number", (int)entry->number, "date",
                                         wf_view_date(entry->time), "text", text, "newest", i == 0));
     }
-    wf_visit_set_all(visit, json_pack("{ss so}", "title", "History", "entries", list));
-    return wf_visit_render(visit, "history");
+    wf_request_set_all(request, json_pack("{ss so}", "title", "History", "entries", list));
+    return wf_request_render(request, "history");
 }

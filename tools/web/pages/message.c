@@ -66,7 +66,7 @@ static json_t *view_similar(const WfSimilar *similar)
     return view;
 }
 
-static void add_side(json_t *sides, const WfSide *side, const char *style)
+static void add_side(json_t *sides, const WfFolderExplanation *side, const char *style)
 {
     if (side)
         json_array_append_new(
@@ -97,48 +97,50 @@ static json_t *view_attachments(const WfDigest *digest)
     return names;
 }
 
-static void show_explanation(WfVisit *visit, const WfExplanation *explanation)
+static void show_explanation(WfRequest *request, const WfExplanation *explanation)
 {
     const WfVerdict *verdict = explanation->verdict;
     json_t *sides = json_array();
     add_side(sides, explanation->chosen, "chosen");
     add_side(sides, explanation->other, "other");
-    wf_visit_set_all(
-        visit, json_pack("{so ss ss so sb si so}", "message", view_marked(explanation->message),
-                         "summary", explanation->summary, "reason", verdict->reason, "remarks",
-                         wf_json_texts(explanation->notes), "filed", verdict->folder != NULL,
-                         "percent", wf_view_percent(verdict->confidence), "sides", sides));
+    wf_request_set_all(
+        request, json_pack("{so ss ss so sb si so}", "message", view_marked(explanation->message),
+                           "summary", explanation->summary, "reason", verdict->reason, "remarks",
+                           wf_json_texts(explanation->notes), "filed", verdict->folder != NULL,
+                           "percent", wf_view_percent(verdict->confidence), "sides", sides));
 }
 
-static void fill_in_forms(WfVisit *visit, const WfDigest *digest, const char *folder)
+static void fill_in_forms(WfRequest *request, const WfDigest *digest, const char *folder)
 {
     g_autofree char *draft = wf_rule_draft(digest);
-    wf_visit_fill_in(visit, "rule", "terms", draft);
-    wf_visit_fill_in(visit, "rule", "folder", folder);
-    wf_visit_fill_in(visit, "keyword", "folder", folder);
+    wf_request_fill_in(request, "rule", "terms", draft);
+    wf_request_fill_in(request, "rule", "folder", folder);
+    wf_request_fill_in(request, "keyword", "folder", folder);
 }
 
-gboolean wf_page_message(WfVisit *visit, GError **error)
+gboolean wf_page_message(WfRequest *request, GError **error)
 {
-    const char *style = wf_form_find(visit->query, "style");
-    WfQuestion question = {WF_STYLE_KEYWORDS, wf_form_find(visit->query, "instead"), NULL};
+    const char *style = wf_form_find(request->query, "style");
+    WfQuestion question = {WF_STYLE_KEYWORDS, wf_form_find(request->query, "instead"), NULL};
     if (style && !wf_style_parse(style, &question.style, error))
         return FALSE;
-    g_autoptr(WfDigest) digest = wf_lookup(visit->mailbox, wf_form_get(visit->query, "id"), error);
+    g_autoptr(WfDigest) digest =
+        wf_lookup(request->mailbox, wf_form_get(request->query, "id"), error);
     g_autoptr(WfExplanation) explanation =
-        digest ? wf_explain_kept(visit->mailbox, digest, &question, error) : NULL;
-    g_autoptr(WfMailboxStatus) status = explanation ? wf_status(visit->mailbox, error) : NULL;
+        digest ? wf_explain_kept(request->mailbox, digest, &question, error) : NULL;
+    g_autoptr(WfMailboxStatus) status = explanation ? wf_status(request->mailbox, error) : NULL;
     if (!status)
         return FALSE;
 
-    show_explanation(visit, explanation);
-    fill_in_forms(visit, digest, question.instead ? question.instead : explanation->verdict->guess);
-    wf_visit_set_all(visit,
-                     json_pack("{ss so so so ss ss? so}", "title",
-                               *digest->subject ? digest->subject : "(no subject)", "recipients",
-                               wf_json_texts(digest->recipients), "attachments",
-                               view_attachments(digest), "tabs", view_tabs(question.style), "style",
-                               wf_style_name(question.style), "instead", question.instead,
-                               "folder_names", wf_view_folder_names(status)));
-    return wf_visit_render(visit, "message");
+    show_explanation(request, explanation);
+    fill_in_forms(request, digest,
+                  question.instead ? question.instead : explanation->verdict->guess);
+    wf_request_set_all(request,
+                       json_pack("{ss so so so ss ss? so}", "title",
+                                 *digest->subject ? digest->subject : "(no subject)", "recipients",
+                                 wf_json_texts(digest->recipients), "attachments",
+                                 view_attachments(digest), "tabs", view_tabs(question.style),
+                                 "style", wf_style_name(question.style), "instead",
+                                 question.instead, "folder_names", wf_view_folder_names(status)));
+    return wf_request_render(request, "message");
 }

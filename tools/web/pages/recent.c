@@ -30,29 +30,30 @@ static json_t *view_message(const WfRecentMessage *message)
                      message->folder && message->standing == WF_STANDING_DIFFERED);
 }
 
-static WfRecentFilter show_filters(WfVisit *visit)
+static WfRecentFilter show_filters(WfRequest *request)
 {
     guint chosen = G_N_ELEMENTS(filters) - 1;
-    while (chosen > 0 && !g_str_equal(filters[chosen].name, wf_form_get(visit->query, "show")))
+    while (chosen > 0 && !g_str_equal(filters[chosen].name, wf_form_get(request->query, "show")))
         chosen--;
     json_t *list = json_array();
     for (guint i = 0; i < G_N_ELEMENTS(filters); i++)
         json_array_append_new(list, json_pack("{ss ss sb}", "name", filters[i].name, "label",
                                               filters[i].label, "chosen", i == chosen));
-    wf_visit_set_all(visit, json_pack("{so ss}", "filters", list, "show", filters[chosen].name));
+    wf_request_set_all(request,
+                       json_pack("{so ss}", "filters", list, "show", filters[chosen].name));
     return filters[chosen].filter;
 }
 
-static gboolean show_messages(WfVisit *visit, GError **error)
+static gboolean show_messages(WfRequest *request, GError **error)
 {
     WfRecentQuery query = {
-        show_filters(visit), wf_form_get(visit->query, "q"),
-        CLAMP(wf_form_number(visit->query, "count"), MESSAGES_AT_FIRST, MESSAGES_MOST)};
-    wf_visit_set(visit, "q", json_string(query.search));
+        show_filters(request), wf_form_get(request->query, "q"),
+        CLAMP(wf_form_number(request->query, "count"), MESSAGES_AT_FIRST, MESSAGES_MOST)};
+    wf_request_set(request, "q", json_string(query.search));
     g_autoptr(GError) problem = NULL;
-    g_autoptr(WfRecent) recent = wf_recent(visit->mailbox, &query, &problem);
+    g_autoptr(WfRecent) recent = wf_recent(request->mailbox, &query, &problem);
     if (g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE)) {
-        wf_visit_blame(visit, "search", "q", problem->message);
+        wf_request_blame(request, "search", "q", problem->message);
         return TRUE;
     }
     if (!recent) {
@@ -63,33 +64,33 @@ static gboolean show_messages(WfVisit *visit, GError **error)
     for (guint i = 0; i < recent->messages->len; i++)
         json_array_append_new(messages, view_message(g_ptr_array_index(recent->messages, i)));
     gboolean more = recent->messages->len == query.count && query.count < MESSAGES_MOST;
-    wf_visit_set_all(visit, json_pack("{so si si}", "messages", messages, "more",
-                                      more ? 2 * (int)query.count : 0, "cut_short",
-                                      recent->cut_short ? WF_RECENT_JUDGED_MOST : 0));
+    wf_request_set_all(request, json_pack("{so si si}", "messages", messages, "more",
+                                          more ? 2 * (int)query.count : 0, "cut_short",
+                                          recent->cut_short ? WF_RECENT_JUDGED_MOST : 0));
     return TRUE;
 }
 
-gboolean wf_page_recent(WfVisit *visit, GError **error)
+gboolean wf_page_recent(WfRequest *request, GError **error)
 {
-    g_autoptr(WfMailboxStatus) status = wf_status(visit->mailbox, error);
-    if (!status || (status->messages > 0 && !show_messages(visit, error)))
+    g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
+    if (!status || (status->messages > 0 && !show_messages(request, error)))
         return FALSE;
     /* Only now, so that it takes nothing from this page's speed. */
-    if (status->enrolled && !wf_form_find(visit->query, "part"))
-        wf_mail_start(visit, WF_ERRAND_CATCH_UP);
-    wf_mail_show_progress(visit);
-    wf_visit_set_all(visit, json_pack("{ss sb sb si si sb sb}", "title",
-                                      status->messages ? "Recent mail" : "Welcome", "filing",
-                                      status->filing, "ready", status->ready, "examples",
-                                      (int)status->examples, "least", (int)status->least_examples,
-                                      "enrolled", status->enrolled, "found",
-                                      wf_mail_is_found(visit, WF_ERRAND_ENROL)));
-    return wf_visit_render(visit, status->messages ? "recent" : "welcome");
+    if (status->enrolled && !wf_form_find(request->query, "part"))
+        wf_mail_start(request, WF_JOB_CATCH_UP);
+    wf_mail_show_progress(request);
+    wf_request_set_all(request, json_pack("{ss sb sb si si sb sb}", "title",
+                                          status->messages ? "Recent mail" : "Welcome", "filing",
+                                          status->filing, "ready", status->ready, "examples",
+                                          (int)status->examples, "least",
+                                          (int)status->least_examples, "enrolled", status->enrolled,
+                                          "found", wf_mail_is_found(request, WF_JOB_ENROL)));
+    return wf_request_render(request, status->messages ? "recent" : "welcome");
 }
 
-gboolean wf_page_progress(WfVisit *visit, G_GNUC_UNUSED GError **error)
+gboolean wf_page_progress(WfRequest *request, G_GNUC_UNUSED GError **error)
 {
-    gboolean running = wf_errands_are_running(visit->site->errands, visit->visitor.mailbox, NULL);
-    visit->reply.status = running ? WF_HTTP_OK : WF_HTTP_NO_CONTENT;
+    gboolean running = wf_jobs_are_running(request->site->jobs, request->visitor.mailbox, NULL);
+    request->reply.status = running ? WF_HTTP_OK : WF_HTTP_NO_CONTENT;
     return TRUE;
 }

@@ -59,7 +59,7 @@ static json_t *view_filing(const WfFiling *filing, const char *name)
                      wf_view_share(filing->corrected, filing->filed));
 }
 
-static void show_periods(WfVisit *visit, const WfTrend *trend, WfPeriodKind kind)
+static void show_periods(WfRequest *request, const WfTrend *trend, WfPeriodKind kind)
 {
     json_t *chart = wf_chart_new("The shares of mail filed and corrected. A table follows.",
                                  trend->periods->len, 0);
@@ -75,8 +75,8 @@ static void show_periods(WfVisit *visit, const WfTrend *trend, WfPeriodKind kind
         add_filing(&all, &filing);
         tried += g_array_index(trend->periods, WfPeriod, i).tried.messages;
     }
-    wf_visit_set_all(visit, json_pack("{so so so si}", "chart", chart, "periods", periods, "all",
-                                      view_filing(&all, ""), "tried", (int)tried));
+    wf_request_set_all(request, json_pack("{so so so si}", "chart", chart, "periods", periods,
+                                          "all", view_filing(&all, ""), "tried", (int)tried));
 }
 
 static json_t *view_confusions(const GArray *confusions)
@@ -101,20 +101,21 @@ static gboolean is_thin(const WfTrend *weeks)
     return weeks->periods->len > WEEKS / 2 && messages < WEEKLY_LEAST * weeks->periods->len;
 }
 
-gboolean wf_page_trend(WfVisit *visit, GError **error)
+gboolean wf_page_trend(WfRequest *request, GError **error)
 {
-    const char *by = wf_form_get(visit->query, "by");
-    g_autoptr(WfTrend) trend = wf_trend(visit->mailbox, WF_BY_WEEK, WEEKS, error);
+    const char *by = wf_form_get(request->query, "by");
+    g_autoptr(WfTrend) trend = wf_trend(request->mailbox, WF_BY_WEEK, WEEKS, error);
     gboolean monthly = trend && (*by ? g_str_equal(by, "month") : is_thin(trend));
     if (monthly) {
         wf_trend_free(trend);
-        trend = wf_trend(visit->mailbox, WF_BY_MONTH, MONTHS, error);
+        trend = wf_trend(request->mailbox, WF_BY_MONTH, MONTHS, error);
     }
     if (!trend)
         return FALSE;
     WfPeriodKind kind = monthly ? WF_BY_MONTH : WF_BY_WEEK;
-    show_periods(visit, trend, kind);
-    wf_visit_set_all(visit, json_pack("{ss sb so}", "title", "How it is doing", "monthly", monthly,
-                                      "confusions", view_confusions(trend->confusions)));
-    return wf_visit_render(visit, "trend");
+    show_periods(request, trend, kind);
+    wf_request_set_all(request,
+                       json_pack("{ss sb so}", "title", "How it is doing", "monthly", monthly,
+                                 "confusions", view_confusions(trend->confusions)));
+    return wf_request_render(request, "trend");
 }

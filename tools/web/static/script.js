@@ -23,8 +23,8 @@ async function fillIn(part) {
   }
 }
 
-// Shows what an errand has brought in, once it is over.
-async function followErrand() {
+// Shows what a job has brought in, once it is over.
+async function followJob() {
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
   for (let wait = 200; (await fetch("progress")).status === 200; wait = Math.min(wait * 1.5, 3000))
     await pause(wait);
@@ -127,7 +127,7 @@ function setUpMarking(form) {
 
 document.documentElement.classList.add("script");
 new Set(all(".pending").map((line) => line.closest("[data-part]").dataset.part)).forEach(fillIn);
-if (document.querySelector("#live .working")) followErrand();
+if (document.querySelector("#live .working")) followJob();
 all("#picker").forEach(setUpPicker);
 all("#marking").forEach(setUpMarking);
 for (const output of all("output[for]")) {
