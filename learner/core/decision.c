@@ -1,10 +1,12 @@
 #include "learner/core/decision.h"
 
+#include "learner/core/scoring.h"
 #include "learner/core/targets.h"
-#include "learner/error.h"
 #include "learner/image/match.h"
 #include "learner/mail/dmarc.h"
 #include "learner/message.h"
+
+#include <math.h>
 
 static gboolean choose(WfDecision *decision, WfCause cause, guint32 folder, double confidence)
 {
@@ -59,7 +61,7 @@ static gboolean decide_by_method(WfSnapshot *snapshot, WfDecision *decision)
 static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
 {
     if (decision->cause == WF_CAUSE_NONE ||
-        (decision->cause == WF_CAUSE_METHOD && !wf_model_is_ready(snapshot->model)))
+        (decision->cause == WF_CAUSE_METHOD && !decision->prediction->ready))
         return WF_DOUBT_TOO_LITTLE_MAIL;
 
     gboolean users_word = decision->cause == WF_CAUSE_USER || decision->cause == WF_CAUSE_RULE;
@@ -77,12 +79,6 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
 
 WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error)
 {
-    if (snapshot->model->outdated) {
-        wf_fail(error, WF_ERROR_DAMAGED,
-                "what was learned is in another version's format; \"whyfolder rebuild\" or the "
-                "next import learns it again, and nothing is lost");
-        return NULL;
-    }
     WfReadFlags flags = wf_look_is_wanted(snapshot->txn) ? WF_READ_PICTURES : WF_READ_TEXT;
     return wf_digest_read(message, flags, error);
 }
@@ -104,14 +100,10 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
     decision->document->sightings = decision->sightings;
     decision->document->pictures_unseen =
         decision->look_failed && (!decision->sightings || decision->sightings->len == 0);
-    decision->features = wf_features_extract(decision->document);
-    WfFilingKeys filing_keys = wf_filing_keys_of(decision->document);
-    decision->prediction =
-        wf_model_consider(snapshot->model, decision->features, &filing_keys,
-                          digest->references[0] != NULL, wf_folders_limit(snapshot->folders));
-    decision->keyword_scores = wf_keyword_scores_find(wf_snapshot_user_rules(snapshot),
-                                                      decision->document, decision->features);
-    wf_keyword_scores_apply(&decision->keyword_scores, snapshot->model, decision->prediction);
+    WfScoringInput input = wf_scoring_input(wf_snapshot_user_rules(snapshot), decision->document);
+    decision->prediction = wf_score(snapshot, &input, WF_SCORE_TO_DECIDE);
+    decision->features = input.features;
+    decision->keyword_scores = input.keyword_scores;
 
     gboolean decided = (mode == WF_DECIDE_AS_KNOWN && decide_by_user(snapshot, decision)) ||
                        decide_by_rule(snapshot, decision) || decide_by_habit(snapshot, decision) ||
@@ -124,6 +116,37 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
         wf_dmarc_failed(snapshot->settings, digest->authentication_results))
         decision->doubt = WF_DOUBT_DMARC;
     return decision;
+}
+
+static gboolean is_among(const guint32 *folders, guint count, guint32 folder)
+{
+    while (count > 0 && folders[count - 1] != folder)
+        count--;
+    return count > 0;
+}
+
+GStrv wf_decision_choices(const WfSnapshot *snapshot, const WfDecision *decision)
+{
+    const WfPrediction *prediction = decision->prediction;
+    GStrv names = g_new0(char *, WF_CHOICES + 1);
+    guint32 chosen[WF_CHOICES];
+    for (guint count = 0; count < WF_CHOICES; count++) {
+        guint32 best = WF_NO_FOLDER;
+        double best_score = -INFINITY;
+        for (guint32 id = 0; id < prediction->limit; id++) {
+            const WfFolder *folder = wf_folders_get(snapshot->folders, id);
+            double score = id == decision->guess ? INFINITY : prediction->scores[id];
+            if (folder && !folder->deleted && score > best_score && !is_among(chosen, count, id)) {
+                best = id;
+                best_score = score;
+            }
+        }
+        if (best == WF_NO_FOLDER)
+            break;
+        chosen[count] = best;
+        names[count] = g_strdup(wf_folders_name(snapshot->folders, best));
+    }
+    return names;
 }
 
 void wf_decision_free(WfDecision *decision)

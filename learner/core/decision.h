@@ -53,6 +53,11 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
 void wf_decision_free(WfDecision *decision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecision, wf_decision_free)
 
+/* A new list of the names of the best folders that still exist, best first. The inbox may be one.
+ */
+#define WF_CHOICES 3
+GStrv wf_decision_choices(const WfSnapshot *snapshot, const WfDecision *decision);
+
 /* What a feature adds to a folder's score, after the user's keywords. The score is exactly
  * wf_model_base(), these shares and wf_keyword_scores_bonus() together. */
 static inline double wf_decision_share(const WfModel *model, const WfDecision *decision,

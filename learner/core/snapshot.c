@@ -1,10 +1,17 @@
 #include "learner/core/snapshot.h"
 
+#include "learner/core/change.h"
 #include "learner/core/mailbox-private.h"
+#include "learner/core/training.h"
 #include "learner/core/user-rules.h"
+#include "learner/store/migrate.h"
 
 /* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */
 #define ROWS_KEPT 50000
+
+/* Delivery cannot wait for a large mailbox to be learned again. Until an outdated store has been
+ * written to, verdicts come from this many of its newest examples. */
+#define STAND_IN_EXAMPLES 2000
 
 static void unload(WfSnapshot *snapshot)
 {
@@ -59,7 +66,25 @@ gboolean wf_snapshot_reload(WfSnapshot *snapshot, GError **error)
     return FALSE;
 }
 
-static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, GError **error)
+/* Loads the transaction's state. A store of an earlier format is migrated, and an outdated model is
+ * learned again from its newest `most` examples, both in memory only. */
+static gboolean load(WfSnapshot *snapshot, guint most, GError **error)
+{
+    snapshot->upgraded = wf_migrate(snapshot->txn);
+    if (!wf_snapshot_reload(snapshot, error))
+        return FALSE;
+    if (!snapshot->model->outdated)
+        return TRUE;
+    snapshot->upgraded = TRUE;
+    if (!wf_training_replay(snapshot, most, error)) {
+        unload(snapshot);
+        return FALSE;
+    }
+    wf_model_save(snapshot->model);
+    return wf_snapshot_reload(snapshot, error);
+}
+
+static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, guint most, GError **error)
 {
     if (!txn)
         return NULL;
@@ -67,17 +92,31 @@ static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, GError *
     snapshot->settings = settings;
     snapshot->txn = txn;
     snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
-    return wf_snapshot_reload(snapshot, error) ? g_steal_pointer(&snapshot) : NULL;
+    return load(snapshot, most, error) ? g_steal_pointer(&snapshot) : NULL;
 }
 
 WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error)
 {
-    return snapshot_new(mailbox->settings, wf_txn_begin(mailbox->store, mode, error), error);
+    for (;;) {
+        g_autoptr(WfSnapshot) snapshot = snapshot_new(
+            mailbox->settings, wf_txn_begin(mailbox->store, mode, error), G_MAXUINT, error);
+        if (!snapshot || mode == WF_TXN_READ || !snapshot->upgraded)
+            return g_steal_pointer(&snapshot);
+        /* The upgrade is committed on its own, so that undoing the change does not undo it too. */
+        if (!wf_change_commit_unrecorded(snapshot, error))
+            return NULL;
+    }
+}
+
+WfSnapshot *wf_snapshot_take_for_delivery(WfMailbox *mailbox, GError **error)
+{
+    return snapshot_new(mailbox->settings, wf_txn_begin(mailbox->store, WF_TXN_READ, error),
+                        STAND_IN_EXAMPLES, error);
 }
 
 WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error)
 {
-    return snapshot_new(settings, wf_txn_begin(NULL, WF_TXN_READ, error), error);
+    return snapshot_new(settings, wf_txn_begin(NULL, WF_TXN_READ, error), 0, error);
 }
 
 void wf_snapshot_free(WfSnapshot *snapshot)
@@ -86,6 +125,7 @@ void wf_snapshot_free(WfSnapshot *snapshot)
         return;
     unload(snapshot);
     wf_txn_free(snapshot->txn);
+    wf_txn_free(snapshot->upgrade);
     wf_language_free(snapshot->language);
     wf_decoder_free(snapshot->decoder);
     g_array_unref(snapshot->relabelled);
@@ -97,6 +137,10 @@ void wf_snapshot_release(WfSnapshot *snapshot)
     /* What was read from a damaged store must not pass for sound next time. */
     if (snapshot->txn && !wf_txn_check(snapshot->txn, NULL))
         unload(snapshot);
+    if (snapshot->txn && snapshot->model && snapshot->upgraded) {
+        snapshot->upgrade = wf_txn_begin(NULL, WF_TXN_READ, NULL);
+        wf_txn_swap_changes(snapshot->txn, snapshot->upgrade);
+    }
     g_clear_pointer(&snapshot->txn, wf_txn_free);
 }
 
@@ -107,8 +151,12 @@ gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **er
     if (!snapshot->txn)
         return FALSE;
     WfVersion version = wf_txn_version(snapshot->txn);
-    if (!snapshot->model || memcmp(&version, &snapshot->version, sizeof version) != 0 ||
-        wf_weights_in_memory(snapshot->model->weights) > ROWS_KEPT)
+    g_autoptr(WfTxn) upgrade = g_steal_pointer(&snapshot->upgrade);
+    if (!snapshot->model || memcmp(&version, &snapshot->version, sizeof version) != 0)
+        return load(snapshot, STAND_IN_EXAMPLES, error);
+    if (upgrade)
+        wf_txn_swap_changes(upgrade, snapshot->txn);
+    if (wf_weights_in_memory(snapshot->model->weights) > ROWS_KEPT)
         return wf_snapshot_reload(snapshot, error);
     snapshot->model->txn = snapshot->txn;
     return TRUE;

@@ -28,13 +28,21 @@ typedef struct {
     WfUserRules *user_rules; /* see keywords and rules.h */
     WfDecoder *decoder;      /* NULL until a picture is looked at */
 
+    gboolean upgraded; /* an earlier release wrote the store, and the transaction has upgraded it */
+    WfTxn *upgrade;    /* holds those changes while the snapshot is released */
+
     /* What the model has yet to catch up with (training.h). */
     GArray *relabelled; /* WfId */
     WfReplay replay;
     WfProgressFunc progress; /* may be NULL */
 } WfSnapshot;
 
+/* A store that an earlier release wrote is upgraded first: for good by a writer, and in memory by a
+ * reader. */
 WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error);
+
+/* For a reader that mail is waiting for. It upgrades a large store's model only in part. */
+WfSnapshot *wf_snapshot_take_for_delivery(WfMailbox *mailbox, GError **error);
 
 /* Of an empty mailbox that is stored nowhere. */
 WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error);

@@ -1,6 +1,7 @@
 #include "learner/core/training.h"
 
 #include "learner/core/constraints.h"
+#include "learner/core/scoring.h"
 
 /* Features are found for this many examples at a time, on all cores, and then learned in order. */
 #define BATCH 256
@@ -10,9 +11,7 @@
 
 typedef struct {
     WfDigest *digest;
-    GArray *features;
-    WfFilingKeys filing_keys;
-    WfKeywordScores keyword_scores;
+    WfScoringInput input;
 } Prepared;
 
 typedef struct {
@@ -29,30 +28,24 @@ static void prepare(guint item, guint worker, void *data)
         return;
     g_autoptr(WfDocument) document =
         wf_document_new(prepared->digest, g_ptr_array_index(batch->languages, worker));
-    prepared->features = wf_features_extract(document);
-    prepared->filing_keys = wf_filing_keys_of(document);
-    prepared->keyword_scores =
-        wf_keyword_scores_find(batch->user_rules, document, prepared->features);
+    prepared->input = wf_scoring_input(batch->user_rules, document);
 }
 
-static void learn(WfSnapshot *snapshot, const WfExample *example, const WfDigest *digest,
-                  const Prepared *prepared)
+static void learn(WfSnapshot *snapshot, const WfExample *example, WfScoringInput *input)
 {
-    g_autoptr(WfPrediction) prediction =
-        wf_model_consider(snapshot->model, prepared->features, &prepared->filing_keys,
-                          digest->references[0] != NULL, wf_folders_limit(snapshot->folders));
-    wf_keyword_scores_mask(&prepared->keyword_scores, snapshot->model, prediction);
+    g_autoptr(WfPrediction) prediction = wf_score(snapshot, input, WF_SCORE_TO_LEARN);
     if (wf_model_learn(snapshot->model, example, prediction) &&
         example->label.basis != WF_BASIS_GUESSED)
-        wf_keyword_scores_grade(&prepared->keyword_scores, snapshot->txn, example->label.folder);
+        wf_keyword_scores_grade(&input->keyword_scores, snapshot->txn, example->label.folder);
 }
 
 void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
                                const WfDecision *decision)
 {
-    Prepared prepared = {NULL, decision->features, decision->prediction->histories.filing_keys,
-                         decision->keyword_scores};
-    learn(snapshot, example, decision->document->digest, &prepared);
+    WfScoringInput input = {decision->features, decision->prediction->histories.filing_keys,
+                            decision->document->digest->references[0] != NULL,
+                            decision->keyword_scores};
+    learn(snapshot, example, &input);
 }
 
 static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepared *prepared)
@@ -61,9 +54,8 @@ static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepa
         wf_txn_damaged(snapshot->txn, "a message");
         return;
     }
-    learn(snapshot, example, prepared->digest, prepared);
-    wf_keyword_scores_clear(&prepared->keyword_scores);
-    g_array_unref(prepared->features);
+    learn(snapshot, example, &prepared->input);
+    wf_scoring_input_clear(&prepared->input);
     wf_digest_free(prepared->digest);
 }
 
@@ -137,13 +129,23 @@ void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when)
     wf_constraints_solve(snapshot);
 }
 
-static gboolean replay(WfSnapshot *snapshot, GError **error)
+/* Drops all but the newest `most` that teach anything. `examples` is in order of arrival. */
+static void keep_newest(const WfSnapshot *snapshot, GPtrArray *examples, guint most)
+{
+    guint first = examples->len;
+    for (guint kept = 0; first > 0 && kept < most;)
+        kept += wf_example_is_learnable(snapshot, g_ptr_array_index(examples, --first));
+    g_ptr_array_remove_range(examples, 0, first);
+}
+
+gboolean wf_training_replay(WfSnapshot *snapshot, guint most, GError **error)
 {
     if (!wf_snapshot_use_language(snapshot, wf_snapshot_chosen_language(snapshot), error))
         return FALSE;
     wf_model_reset(snapshot->model, settings_hash_of(snapshot),
                    wf_language_name(snapshot->language), snapshot->options.method);
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
+    keep_newest(snapshot, examples, most);
     if (!learn_in_order(snapshot, examples, error))
         return FALSE;
     wf_training_refresh(snapshot, WF_REFRESH_IF_CHANGED);
@@ -183,11 +185,11 @@ gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error)
     snapshot->replay = WF_REPLAY_NEVER;
     if (when == WF_REPLAY_ALWAYS ||
         snapshot->model->state.settings_hash != settings_hash_of(snapshot))
-        return replay(snapshot, error);
+        return wf_training_replay(snapshot, G_MAXUINT, error);
 
     g_autoptr(GPtrArray) examples = load_examples(snapshot->txn, ids);
     if (when == WF_REPLAY_IF_DISORDERED && would_be_disordered(snapshot, examples))
-        return replay(snapshot, error);
+        return wf_training_replay(snapshot, G_MAXUINT, error);
     for (guint i = 0; i < ids->len; i++) {
         g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &g_array_index(ids, WfId, i));
         if (lesson)

@@ -7,6 +7,9 @@
  * arrival, as `snapshot->replay` allows. */
 gboolean wf_training_catch_up(WfSnapshot *snapshot, GError **error);
 
+/* Makes the model afresh from the newest `most` examples, in order of arrival. */
+gboolean wf_training_replay(WfSnapshot *snapshot, guint most, GError **error);
+
 /* Brings up to date what depends on all the lessons at once: rules, or solved constraints. */
 void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when);
 

@@ -34,7 +34,7 @@
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
 
 /* Raise it when a derived record changes its meaning or the order of its fields. */
-#define LAYOUT_VERSION 1
+#define LAYOUT_VERSION 2
 
 static guint64 layout(void)
 {
@@ -56,8 +56,8 @@ static void clear_derived(WfTxn *txn)
         wf_txn_clear(txn, table);
 }
 
-/* Another version's records are never read. Without them the settings hash is wrong, so the next
- * change replays. */
+/* Another version's records are never read. Whoever takes a snapshot learns the examples again
+ * (core/snapshot.c). */
 static gboolean drop_if_outdated(WfTxn *txn)
 {
     WfSlice value;
@@ -253,6 +253,7 @@ WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
     prediction->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
     wf_filing_histories_load(&prediction->histories, model->txn, filing_keys);
     prediction->habit = wf_habit_find(&prediction->histories, is_reply);
+    prediction->ready = wf_model_is_ready(model);
     prediction->limit = limit;
     prediction->scores = g_new(double, limit);
     wf_model_score(model, prediction);
@@ -300,7 +301,7 @@ static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
         return FALSE;
     if (prediction->habit.kind != WF_HABIT_NONE)
         return TRUE;
-    if (!wf_model_is_ready(model) || prediction->guess == WF_INBOX_ID)
+    if (!prediction->ready || prediction->guess == WF_INBOX_ID)
         return FALSE;
     WfRecord record = model->state.neglect;
     double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
@@ -311,7 +312,7 @@ static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
 static void measure_neglect(WfModel *model, const WfLabel *label, const WfPrediction *prediction)
 {
     if (label->basis != WF_BASIS_GUESSED && prediction->guess != WF_INBOX_ID &&
-        prediction->confidence >= SURE && wf_model_is_ready(model))
+        prediction->confidence >= SURE && prediction->ready)
         wf_record_add(&model->state.neglect,
                       label->folder == WF_INBOX_ID && label->basis == WF_BASIS_LYING,
                       NEGLECT_MEMORY);
@@ -366,7 +367,7 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
         .basis = label->basis,
         .neglected = (guint32)neglected,
         .guess = prediction->guess,
-        .confidence = wf_model_is_ready(model) ? (float)prediction->confidence : 0,
+        .confidence = prediction->ready ? (float)prediction->confidence : 0,
     };
     for (guint i = 0; i < lesson->count; i++) {
         lesson->keys[i] = prediction->vector->rows[i]->key;

@@ -32,7 +32,7 @@ static gboolean turn_to(WfJudge *judge, WfMailbox *mailbox, GError **error)
 {
     if (judge->snapshot)
         return wf_snapshot_renew(judge->snapshot, mailbox, error);
-    judge->snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    judge->snapshot = wf_snapshot_take_for_delivery(mailbox, error);
     return judge->snapshot != NULL;
 }
 

@@ -7,6 +7,7 @@ learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.
 learner_libwhyfolder_a_SOURCES += learner/store/guard.c learner/store/guard.h
 learner_libwhyfolder_a_SOURCES += learner/store/journal.c learner/store/journal.h
 learner_libwhyfolder_a_SOURCES += learner/store/lock.c
+learner_libwhyfolder_a_SOURCES += learner/store/migrate.c learner/store/migrate.h
 learner_libwhyfolder_a_SOURCES += learner/store/names.c learner/store/names.h
 learner_libwhyfolder_a_SOURCES += learner/store/private.h
 learner_libwhyfolder_a_SOURCES += learner/store/spool.c

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#define WF_STORE_FORMAT 1
+#define WF_STORE_FORMAT 2
 
 typedef enum {
     /* What the user gave, in capitals. `dump` prints it and `undo` puts it back. */

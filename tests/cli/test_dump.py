@@ -57,7 +57,7 @@ def test_restore_replaces_all_but_what_was_forgotten(mailbox):
     (lambda dump: dump[:dump.rindex("{")], "cut short"),
     (lambda dump: dump[:len(dump) // 2], "line "),
     (lambda dump: dump + dump, "after the dump's end"),
-    (lambda dump: dump.replace('"format":1', '"format":99'), "newer"),
+    (lambda dump: dump.replace('"format":2', '"format":99'), "newer"),
     (lambda dump: dump.replace('"name":"Bills"', '"name":"Other"'), "folder Bills"),
     (lambda dump: dump.replace('"name":"Bills"', '"name":"../x"'), "line "),
     (lambda dump: "From: ana@example.net\n", "line 1"),

@@ -56,15 +56,16 @@ def test_an_old_dump_is_restored_whole(mailbox, kept):
 
 
 @same_kind_of_machine
-def test_an_old_store_is_read_rightly_or_learned_again(mailbox, kept):
+def test_an_old_store_gives_verdicts_at_once_and_is_upgraded_by_any_change(mailbox, kept):
     install(mailbox, kept("data.mdb"))
-    result = mailbox.run("classify", stdin=about("Bills"), status=None)
-    if result.returncode == 0:
-        then = json.loads(kept("status.json"))
-        assert examples(mailbox) == {each["name"]: each["examples"] for each in then["folders"]}
-    else:
-        assert "whyfolder rebuild" in result.stderr
-        mailbox.run("rebuild")
+    assert_whole(mailbox, kept)
+    then = json.loads(kept("status.json"))
+    assert examples(mailbox) == {each["name"]: each["examples"] for each in then["folders"]}
+    assert data_file(mailbox).read_bytes() == kept("data.mdb")
+
+    mailbox.run("set", "boldness", "0.8")
+    mailbox.run("undo")
+    assert b"0format" + struct.pack("=I", 2) in data_file(mailbox).read_bytes()
     assert_whole(mailbox, kept)
 
     assert mailbox.records("history")[0]["action"] == "learn Entwürfe/R&D"

@@ -50,7 +50,7 @@ def test_case_and_tag_name_the_same_mailbox(mailbox):
 
 
 def newer(data):
-    return data.replace(b"0format" + struct.pack("=I", 1), b"0format" + struct.pack("=I", 2))
+    return data.replace(b"0format" + struct.pack("=I", 2), b"0format" + struct.pack("=I", 3))
 
 
 @pytest.mark.parametrize("spoil, cause", [

@@ -1,6 +1,5 @@
 /* A model that another version laid out is learned again, and never read. */
 #include "learner/core/mailbox-private.h"
-#include "learner/error.h"
 #include "learner/feedback.h"
 #include "learner/history.h"
 #include "learner/judge.h"
@@ -12,7 +11,7 @@
 
 static GBytes *mail_about(const char *word, guint number)
 {
-    char *text = g_strdup_printf("From: ana@example.net\nSubject: %s\n\n%u\n", word, number);
+    char *text = g_strdup_printf("From: ana@%s.example\nSubject: %s\n\n%u\n", word, word, number);
     return g_bytes_new_take(text, strlen(text));
 }
 
@@ -45,12 +44,14 @@ static void make_outdated(WfMailbox *mailbox)
     g_assert_true(wf_txn_commit(txn, NULL));
     wf_txn_free(txn);
 
-    g_autoptr(GError) error = NULL;
+    /* A reader gives verdicts meanwhile, also when it comes back for a second message. */
     g_autoptr(WfJudge) judge = wf_judge_new();
-    g_autoptr(GBytes) message = mail_about("Garden", 2);
-    g_assert_null(wf_judge_message(judge, mailbox, message, &error));
-    g_assert_error(error, WF_ERROR, WF_ERROR_DAMAGED);
-    g_assert_nonnull(strstr(error->message, "whyfolder rebuild"));
+    for (guint number = 2; number < 4; number++) {
+        g_autoptr(GBytes) message = mail_about("Travel", number);
+        g_autoptr(WfVerdict) verdict = wf_judge_message(judge, mailbox, message, NULL);
+        g_assert_nonnull(verdict);
+        g_assert_cmpstr(verdict->guess, ==, "Travel");
+    }
 }
 
 static void undo(WfMailbox *mailbox)

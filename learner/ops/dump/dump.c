@@ -9,7 +9,7 @@
 
 #include <errno.h>
 
-#define DUMP_FORMAT 1
+#define DUMP_FORMAT 2
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A line may name what an earlier section gave. */

@@ -1,0 +1,30 @@
+#include "learner/core/scoring.h"
+
+WfScoringInput wf_scoring_input(const WfUserRules *user_rules, const WfDocument *document)
+{
+    GArray *features = wf_features_extract(document);
+    return (WfScoringInput){
+        .features = features,
+        .filing_keys = wf_filing_keys_of(document),
+        .is_reply = document->digest->references[0] != NULL,
+        .keyword_scores = wf_keyword_scores_find(user_rules, document, features),
+    };
+}
+
+void wf_scoring_input_clear(WfScoringInput *input)
+{
+    wf_keyword_scores_clear(&input->keyword_scores);
+    g_clear_pointer(&input->features, g_array_unref);
+}
+
+WfPrediction *wf_score(WfSnapshot *snapshot, WfScoringInput *input, WfScorePurpose purpose)
+{
+    WfPrediction *prediction =
+        wf_model_consider(snapshot->model, input->features, &input->filing_keys, input->is_reply,
+                          wf_folders_limit(snapshot->folders));
+    if (purpose == WF_SCORE_TO_DECIDE)
+        wf_keyword_scores_apply(&input->keyword_scores, snapshot->model, prediction);
+    else
+        wf_keyword_scores_mask(&input->keyword_scores, snapshot->model, prediction);
+    return prediction;
+}
