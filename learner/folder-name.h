@@ -14,6 +14,31 @@ typedef enum {
     WF_FOLDER_WORKFLOW,  /* one of its levels is "To do", "Done" or the like */
 } WfFolderKind;
 
+/* What a folder is for. Mail is learned from ordinary folders and the inbox. */
+typedef enum {
+    WF_ROLE_ORDINARY,
+    WF_ROLE_INBOX,
+    WF_ROLE_ARCHIVE,
+    WF_ROLE_SENT,
+    WF_ROLE_DRAFTS, /* and templates */
+    WF_ROLE_TRASH,
+    WF_ROLE_JUNK,
+    WF_ROLE_ALL,     /* Gmail's "All Mail", which shows archived mail among all the rest */
+    WF_ROLE_VIRTUAL, /* it shows mail that lies elsewhere, as Gmail's "Starred" does */
+    WF_ROLES,
+} WfFolderRole;
+
+/* The role that a name suggests. A folder below a special one shares its role, but not so below the
+ * inbox. */
+WfFolderRole wf_folder_role(const char *name);
+
+/* The role that IMAP's special-use flags (RFC 6154) give, with spaces between them, as in
+ * "\HasNoChildren \Trash". WF_ROLE_ORDINARY if none of them gives one. */
+WfFolderRole wf_folder_role_of_flags(const char *flags);
+
+/* "ordinary", "inbox", "archive", "sent", "drafts", "trash", "junk", "all" or "virtual". */
+const char *wf_folder_role_name(WfFolderRole role);
+
 /* The name as it is stored: in NFC, each level trimmed, and "inbox" spelt INBOX. A name that no
  * folder can have is WF_ERROR_USAGE. */
 char *wf_folder_name_clean(const char *typed, GError **error);

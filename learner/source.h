@@ -2,7 +2,7 @@
  * here ever writes to it. */
 #pragma once
 
-#include <glib.h>
+#include "learner/folder-name.h"
 
 typedef struct {
     /* Equal keys mean the same stored copy, so one that is known need not be read again. In a
@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     char *name; /* UTF-8 in NFC with "/" between levels; the inbox is "INBOX" */
     char *path;
+    WfFolderRole role;     /* from the server's special-use flags, else from the name */
     gboolean unsubscribed; /* the mailbox keeps subscriptions, and this folder has none */
     gboolean shared;       /* other users can read it */
     gboolean foreign;      /* outside the personal namespace: a link to someone else's, say */

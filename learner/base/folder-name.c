@@ -1,5 +1,6 @@
 #include "learner/folder-name.h"
 
+#include "learner/base/special-names.h"
 #include "learner/error.h"
 
 #include <string.h>
@@ -116,30 +117,138 @@ static char *comparable(const char *name)
     return g_strdelimit(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC), "_-", ' ');
 }
 
-/* Whether `path` is a listed folder or lies below one. "Sent 2019" counts as Sent. */
+/* Programs that keep all folders in one directory put one of these between the levels. */
+#define ANY_SEPARATOR "/.\\^|"
+
+/* Whether `path` is the folder `name` or lies below it. "Sent 2019" counts as Sent. */
+static gboolean starts_with_level(const char *path, const char *name, const char *separators)
+{
+    if (!g_str_has_prefix(path, name))
+        return FALSE;
+    const char *rest = path + strlen(name);
+    if (!*rest || strchr(separators, *rest))
+        return TRUE;
+    rest += strspn(rest, " .");
+    g_autofree char *rest_of_level = g_strndup(rest, strcspn(rest, "/"));
+    return is_date(rest_of_level);
+}
+
 static gboolean is_within(const char *path, GStrv names)
 {
     for (GStrv name = names; *name; name++) {
         g_autofree char *listed = comparable(*name);
-        if (!g_str_has_prefix(path, listed))
-            continue;
-        const char *rest = path + strlen(listed);
-        g_autofree char *rest_of_level = g_strndup(rest, strcspn(rest, "/"));
-        if (!*rest_of_level || is_date(g_strchug(rest_of_level)))
+        if (starts_with_level(path, listed, "/"))
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean is_unlearned(const WfSettings *settings, const char *path)
+static const struct {
+    const char *word, *names, *special_use;
+} roles[WF_ROLES] = {
+    [WF_ROLE_ORDINARY] = {"ordinary", "", ""},
+    [WF_ROLE_INBOX] = {"inbox", WF_INBOX_NAMES, ""},
+    [WF_ROLE_ARCHIVE] = {"archive", WF_ARCHIVE_NAMES, "\\archive"},
+    [WF_ROLE_SENT] = {"sent", WF_SENT_NAMES, "\\sent"},
+    [WF_ROLE_DRAFTS] = {"drafts", WF_DRAFTS_NAMES, "\\drafts"},
+    [WF_ROLE_TRASH] = {"trash", WF_TRASH_NAMES, "\\trash"},
+    [WF_ROLE_JUNK] = {"junk", WF_JUNK_NAMES, "\\junk \\spam"},
+    [WF_ROLE_ALL] = {"all", WF_ALL_MAIL_NAMES, "\\all \\allmail"},
+    [WF_ROLE_VIRTUAL] = {"virtual", "", "\\flagged \\starred \\important"},
+};
+
+static gpointer split_role_names(G_GNUC_UNUSED gpointer unused)
 {
-    /* Courier and Cyrus keep all folders below the inbox, and Gmail its own below these. */
-    static const char *const roots[] = {"", "inbox/", "[gmail]/", "[google mail]/"};
-    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-        if (g_str_has_prefix(path, roots[i]) &&
-            is_within(path + strlen(roots[i]), settings->unlearned_folders))
+    static GStrv lists[WF_ROLES];
+    for (WfFolderRole role = 0; role < WF_ROLES; role++) {
+        g_autofree char *names = comparable(roles[role].names);
+        lists[role] = g_strsplit(names, ", ", -1);
+    }
+    return lists;
+}
+
+static const char *const *names_of(WfFolderRole role)
+{
+    static GOnce split = G_ONCE_INIT;
+    return (const char *const *)((GStrv *)g_once(&split, split_role_names, NULL))[role];
+}
+
+static gboolean starts_with_role(const char *path, WfFolderRole role, const char *separators)
+{
+    for (const char *const *name = names_of(role); *name; name++)
+        if (starts_with_level(path, *name, separators))
             return TRUE;
     return FALSE;
+}
+
+/* Courier and Cyrus keep all folders below the inbox, and Gmail keeps its own below a level. */
+static const char *below_top(const char *path)
+{
+    static const char *const tops[] = {"inbox", "[gmail]", "[google mail]"};
+    for (gsize i = 0; i < G_N_ELEMENTS(tops); i++) {
+        gsize length = strlen(tops[i]);
+        if (g_str_has_prefix(path, tops[i]) && path[length] && strchr(ANY_SEPARATOR, path[length]))
+            return path + length + 1;
+    }
+    return path;
+}
+
+static WfFolderRole role_of_path(const char *path)
+{
+    /* Mail that is filed into one of these is as good as lost, so they count at any level. */
+    static const WfFolderRole anywhere[] = {WF_ROLE_TRASH, WF_ROLE_JUNK, WF_ROLE_SENT};
+    /* Further down, as in Projects/Drafts, these are the user's own words. */
+    static const WfFolderRole at_top[] = {WF_ROLE_DRAFTS, WF_ROLE_ARCHIVE, WF_ROLE_ALL};
+
+    const char *last = path;
+    for (const char *level = path; *level; level += strspn(level, ANY_SEPARATOR)) {
+        for (gsize i = 0; i < G_N_ELEMENTS(anywhere); i++)
+            if (starts_with_role(level, anywhere[i], ANY_SEPARATOR))
+                return anywhere[i];
+        last = level;
+        level += strcspn(level, ANY_SEPARATOR);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(at_top); i++)
+        if (starts_with_role(below_top(path), at_top[i], "/"))
+            return at_top[i];
+    /* Gmail names its own folders in the language of the account. */
+    if (strstr(path, "[gmail]") || strstr(path, "[google mail]"))
+        return WF_ROLE_VIRTUAL;
+    return g_strv_contains(names_of(WF_ROLE_INBOX), last) ? WF_ROLE_INBOX : WF_ROLE_ORDINARY;
+}
+
+WfFolderRole wf_folder_role(const char *name)
+{
+    g_autofree char *path = comparable(name);
+    return role_of_path(path);
+}
+
+WfFolderRole wf_folder_role_of_flags(const char *flags)
+{
+    g_autofree char *lower = g_ascii_strdown(flags, -1);
+    g_auto(GStrv) given = g_strsplit(lower, " ", -1);
+    for (WfFolderRole role = WF_ROLES; role-- > 0;) {
+        g_auto(GStrv) known = g_strsplit(roles[role].special_use, " ", -1);
+        for (GStrv flag = known; *flag; flag++)
+            if (g_strv_contains((const char *const *)given, *flag))
+                return role;
+    }
+    return WF_ROLE_ORDINARY;
+}
+
+const char *wf_folder_role_name(WfFolderRole role)
+{
+    return roles[role].word;
+}
+
+static gboolean is_unlearned(const WfSettings *settings, const char *path)
+{
+    WfFolderRole role = role_of_path(path);
+    /* A site may take archives and drafts out of the setting, but none of the other roles. */
+    if (role != WF_ROLE_ORDINARY && role != WF_ROLE_ARCHIVE && role != WF_ROLE_DRAFTS)
+        return TRUE;
+    return is_within(path, settings->unlearned_folders) ||
+           is_within(below_top(path), settings->unlearned_folders);
 }
 
 gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name)

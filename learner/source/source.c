@@ -42,6 +42,11 @@ static int compare_folders(gconstpointer a, gconstpointer b)
 
 WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data)
 {
+    for (guint i = 0; i < folders->len; i++) {
+        WfSourceFolder *folder = folders->pdata[i];
+        if (folder->role == WF_ROLE_ORDINARY)
+            folder->role = wf_folder_role(folder->name);
+    }
     g_ptr_array_sort(folders, compare_folders);
     WfSource *source = g_new(WfSource, 1);
     *source = (WfSource){g_strdup(path), folders, kind, data};

@@ -53,11 +53,45 @@ static void test_names_tell_a_folders_use(void)
                                     "Donetsk|Q1|public_relations|Archive tools");
 }
 
+static void assert_role(WfFolderRole role, const char *listed)
+{
+    g_auto(GStrv) names = g_strsplit(listed, "|", -1);
+    for (GStrv name = names; *name; name++)
+        if (wf_folder_role(*name) != role)
+            g_test_fail_printf("%s is %s", *name, wf_folder_role_name(wf_folder_role(*name)));
+}
+
+static void test_special_folders_are_known_wherever_they_lie(void)
+{
+    assert_role(WF_ROLE_TRASH, "Trash|[Gmail].Trash|work/Trash|work.Deleted Items|Trash/Travel|"
+                               "INBOX^Papierkorb|home/[Google Mail]/Papierkorb");
+    assert_role(WF_ROLE_JUNK, "[Gmail].Spam|work/Junk E-mail");
+    assert_role(WF_ROLE_SENT, "[Gmail].Sent Mail|work/sent-mail|Sent.2019");
+    assert_role(WF_ROLE_DRAFTS, "Drafts|[Gmail]/Drafts|INBOX.Templates");
+    assert_role(WF_ROLE_ARCHIVE, "Archive|INBOX/Archiv|Archives/2019|Archive.2019");
+    assert_role(WF_ROLE_VIRTUAL, "[Gmail]/Wichtig|work/[Gmail]/Markiert");
+    assert_role(WF_ROLE_ALL, "[Gmail].All Mail|[Google Mail]/Alle Nachrichten");
+    assert_role(WF_ROLE_INBOX, "INBOX|work/Inbox|work.INBOX|Posteingang");
+    assert_role(WF_ROLE_ORDINARY, "INBOX/Bills|Projects/Drafts|archive.org|Junkyard|Important|"
+                                  "Inbox Zero|Music/Trash Metal");
+}
+
+static void test_special_use_flags_give_roles(void)
+{
+    g_assert_cmpint(wf_folder_role_of_flags("\\HasNoChildren \\TRASH"), ==, WF_ROLE_TRASH);
+    g_assert_cmpint(wf_folder_role_of_flags("\\Archive \\All"), ==, WF_ROLE_ALL);
+    g_assert_cmpint(wf_folder_role_of_flags("\\Marked"), ==, WF_ROLE_ORDINARY);
+    g_assert_cmpint(wf_folder_role_of_flags(""), ==, WF_ROLE_ORDINARY);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/folder-name/typed-names-are-cleaned", test_typed_names_are_cleaned);
     g_test_add_func("/folder-name/impossible-names-are-refused", test_impossible_names_are_refused);
     g_test_add_func("/folder-name/names-tell-a-folders-use", test_names_tell_a_folders_use);
+    g_test_add_func("/folder-name/special-folders-are-known-wherever-they-lie",
+                    test_special_folders_are_known_wherever_they_lie);
+    g_test_add_func("/folder-name/special-use-flags-give-roles", test_special_use_flags_give_roles);
     return g_test_run();
 }

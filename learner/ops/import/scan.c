@@ -37,17 +37,33 @@ static void free_folder(void *data)
     g_free(folder);
 }
 
-/* Gives the folder its clean name, and says why it is not learned, if it is not. */
+static WfFolderRole role_in_effect(const WfSettings *settings, WfFolderRole role, const char *name)
+{
+    gboolean excluded = wf_folder_is_unlearned(settings, name);
+    if (role == WF_ROLE_ORDINARY)
+        return excluded ? WF_ROLE_VIRTUAL : WF_ROLE_ORDINARY;
+    /* The site has taken the name out of unlearned_folders. */
+    if (role != WF_ROLE_INBOX && !excluded && role == wf_folder_role(name))
+        return WF_ROLE_ORDINARY;
+    return role == WF_ROLE_ALL ? WF_ROLE_ARCHIVE : role;
+}
+
+/* Gives the folder its clean name and its role, and says why it is not learned, if it is not. */
 static char *check_folder(const WfSettings *settings, WfScanFolder *folder)
 {
+    const WfSourceFolder *found = folder->found;
     g_autoptr(GError) error = NULL;
-    char *name = wf_folder_name_clean(folder->found->name, &error);
-    folder->report->name = name ? name : g_strdup(folder->found->name);
+    /* Every account's inbox is the inbox. */
+    char *name =
+        wf_folder_name_clean(found->role == WF_ROLE_INBOX ? WF_INBOX : found->name, &error);
+    folder->report->name = name ? name : g_strdup(found->name);
+    folder->role = WF_ROLE_VIRTUAL;
     if (!name)
         return g_strdup(error->message);
-    if (folder->found->foreign)
+    if (found->foreign)
         return g_strdup("it is not one of your own folders");
-    if (wf_folder_kind(settings, name) == WF_FOLDER_UNLEARNED)
+    folder->role = role_in_effect(settings, found->role, name);
+    if (folder->role != WF_ROLE_ORDINARY && folder->role != WF_ROLE_INBOX)
         return g_strdup("such folders are never learned");
     folder->messages = wf_source_list(folder->source, folder->found, &error);
     folder->report->unreadable = !folder->messages;

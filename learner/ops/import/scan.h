@@ -10,6 +10,8 @@ typedef struct {
     const WfSource *source;
     guint64 source_id; /* never 0 */
     const WfSourceFolder *found;
+    /* With the settings applied: what they exclude counts as virtual, and "All Mail" as archive. */
+    WfFolderRole role;
     GArray *messages; /* WfSourceMessage; NULL if it is not learned or cannot be listed */
     guint32 id;       /* once folders are matched; WF_NO_FOLDER if it is not learned */
     WfImportedFolder *report;

@@ -1,0 +1,43 @@
+/* What common mail programs and providers call their special folders, in common languages. Each
+ * list has commas between its names, as a setting has. */
+#pragma once
+
+#define WF_INBOX_NAMES                                                                        \
+    "Inbox, Posteingang, Boîte de réception, Bandeja de entrada, Recibidos, "               \
+    "Posta in arrivo, Caixa de entrada, Postvak IN, Inkorgen, Indbakke, Innboks, Saapuneet, " \
+    "Odebrane, Doručená pošta, Входящие, 受信トレイ, 收件箱"
+
+#define WF_TRASH_NAMES                                                                                  \
+    "Trash, Bin, Deleted, Deleted Items, Deleted Messages, Papierkorb, "                                \
+    "Gelöschte Elemente, Gelöschte Objekte, Gelöscht, Corbeille, Éléments supprimés, Papelera, "  \
+    "Elementos eliminados, Cestino, Posta eliminata, Lixeira, Lixo, Itens Excluídos, Prullenbak, "     \
+    "Verwijderde items, Papperskorg, Papperskorgen, Papirkurv, Roskakori, Kosz, Koš, Корзина, " \
+    "Удаленные, ゴミ箱, 已删除"
+
+#define WF_JUNK_NAMES                                                                             \
+    "Junk, Junk Mail, Junk E-mail, Junk Email, Spam, Bulk Mail, Quarantine, "                     \
+    "Spamverdacht, Indésirables, Courrier indésirable, Pourriel, Correo no deseado, "           \
+    "Posta indesiderata, Lixo Eletrônico, Ongewenste e-mail, Skräppost, Roskaposti, Спам, " \
+    "迷惑メール, 垃圾邮件"
+
+#define WF_SENT_NAMES                                                                                         \
+    "Sent, Sent Items, Sent Mail, Sent Messages, Outbox, Unsent Messages, "                                   \
+    "Gesendet, Gesendete Elemente, Gesendete Objekte, Postausgang, Envoyés, Éléments envoyés, "           \
+    "Messages envoyés, Enviados, Elementos enviados, Itens Enviados, Inviati, Posta inviata, "               \
+    "Verzonden, Verzonden items, Skickat, Sendt, Lähetetyt, Wysłane, Odeslané, Отправленные, " \
+    "送信済み, 送信済みメール, 已发送"
+
+/* "Entwürfe" is left out, since it also means designs; real drafts in it are known by their flag.
+ */
+#define WF_DRAFTS_NAMES                                                                                \
+    "Drafts, Draft, Brouillons, Borradores, Bozze, Rascunhos, Concepten, "                             \
+    "Utkast, Kladder, Luonnokset, Kopie robocze, Koncepty, Черновики, 下書き, 草稿箱, " \
+    "Templates, Vorlagen, Modèles, Plantillas, Modelli, Modelos, Sjablonen, Szablony, Шаблоны"
+
+#define WF_ARCHIVE_NAMES                                                \
+    "Archive, Archives, Archived, Archiv, Archivo, Archivio, Arquivo, " \
+    "Archief, Arkiv, Arkisto, Archiwum, Архив, アーカイブ"
+
+#define WF_ALL_MAIL_NAMES                                               \
+    "All Mail, Alle Nachrichten, Tous les messages, Tutti i messaggi, " \
+    "Alle e-mail, Вся почта"
