@@ -38,6 +38,13 @@ GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, co
 /* Every user that Dovecot knows. It runs doveadm itself. */
 GStrv wf_doveadm_users(const WfSettings *settings, GError **error);
 
+/* A new copy of the name that Dovecot's user database gives `user`. One that it does not know is
+ * WF_ERROR_NO_USER. This too runs doveadm itself. */
+char *wf_doveadm_find_user(const WfSettings *settings, const char *user, GError **error);
+
+/* Whether this machine has a configuration file for Dovecot. */
+gboolean wf_dovecot_is_configured(const WfSettings *settings);
+
 /* A user's mail as Dovecot sees it, however it is stored: mdbox, compressed or plain. Only the
  * user's own folders are in it. `doveadm` must outlive it. */
 WfSource *wf_dovecot_source(const WfSettings *settings, WfDoveadm *doveadm, GError **error);

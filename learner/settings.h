@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define WF_DEFAULT_SOCKET_DIRECTORY "/run/whyfolder"
+
 /* No list is NULL. Paths are absolute. */
 typedef struct {
     char *path; /* the file that was read; NULL when there was none */
@@ -22,9 +24,10 @@ typedef struct {
     GStrv authserv_id;      /* what the site's own Authentication-Results headers start with */
     gboolean reason_header; /* FALSE leaves X-Whyfolder-Reason out */
 
-    char *mail_path;      /* a pattern for where a user's mail lies; NULL: ask doveadm */
-    char *dovecot_config; /* NULL: Dovecot's usual file */
-    guint max_messages;   /* that one store keeps */
+    char *mail_path;          /* a pattern for where a user's mail lies; NULL: ask doveadm */
+    char *dovecot_config;     /* NULL: Dovecot's usual file */
+    gboolean enrol_new_users; /* `users import` enrols those whom Dovecot lists */
+    guint max_messages;       /* that one store keeps */
 
     char *socket;       /* the milter's, as typed */
     char *socket_owner; /* NULL: the service account */

@@ -14,6 +14,19 @@ gboolean wf_users_rename(const WfSettings *settings, const char *name, const cha
                          GError **error);
 gboolean wf_users_remove(const WfSettings *settings, const char *name, GError **error);
 
+/* Whether the mailbox was removed or renamed, and has not been enrolled since. Nothing should then
+ * bring it back unless it is asked for by name. */
+gboolean wf_users_was_removed(const WfSettings *settings, const char *name);
+
+/* Deletes the record of who was removed, for a site that starts afresh. */
+void wf_users_clear_removed(const WfSettings *settings);
+
+/* Asks the site whether it has such a user: by the setting mail_path, else through Dovecot, else,
+ * for a name without a domain, among the system's accounts. Returns a new copy of the mailbox's
+ * name there, which differs if Dovecot takes `name` for another's alias. No such user is
+ * WF_ERROR_NO_USER. A site that has no way to tell has every user. Call it while still root. */
+char *wf_users_find(const WfSettings *settings, const char *name, GError **error);
+
 /* Where the setting mail_path says that the mailbox's mail lies. */
 char *wf_users_mail_path(const WfSettings *settings, const char *name, GError **error);
 

@@ -1,7 +1,6 @@
 #include "milter/listener.h"
 
 #include "learner/account.h"
-#include "learner/base/settings-defaults.h"
 #include "learner/error.h"
 
 #include <errno.h>

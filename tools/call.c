@@ -3,14 +3,29 @@
 
 #include "learner/account.h"
 #include "learner/address.h"
+#include "learner/users.h"
 #include "tools/output.h"
+
+/* On a server, a mistyped --user must not enrol somebody who does not exist. */
+static gboolean check_user_exists(const WfCall *call, GError **error)
+{
+    if (!call->user || call->store || !call->settings->path)
+        return TRUE;
+    g_autofree char *name = wf_address_mailbox(call->settings, call->user, error);
+    if (!name || wf_users_check(call->settings, name, NULL))
+        return name != NULL;
+    g_autofree char *found = wf_users_find(call->settings, name, error);
+    return found && (g_str_equal(found, name) ||
+                     wf_fail(error, WF_ERROR_NO_USER, "%s is only another name for the user %s",
+                             name, found));
+}
 
 static gboolean load_settings(WfCall *call, gboolean enrolling, GError **error)
 {
     if (call->settings)
         return TRUE;
     call->settings = wf_settings_load(call->config, call->store, error);
-    if (!call->settings)
+    if (!call->settings || (enrolling && !check_user_exists(call, error)))
         return FALSE;
     /* Otherwise the directory appears with the first store in it, and not if that fails. */
     if (enrolling && call->settings->account && !wf_account_create_store(call->settings, error))

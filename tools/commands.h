@@ -50,6 +50,7 @@ extern const WfCommand wf_command_compact;
 extern const WfCommand wf_command_users_add;
 extern const WfCommand wf_command_users_list;
 extern const WfCommand wf_command_users_import;
+extern const WfCommand wf_command_users_filing;
 extern const WfCommand wf_command_users_rename;
 extern const WfCommand wf_command_users_remove;
 extern const WfCommand wf_command_users_backup;

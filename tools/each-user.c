@@ -3,9 +3,11 @@
 #include "learner/account.h"
 #include "learner/address.h"
 #include "learner/users.h"
+#include "tools/flush.h"
 #include "tools/output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <sysexits.h>
@@ -41,7 +43,7 @@ static void complain(WfCall *call, const char *name, GError **error)
     wf_call_complain(call, *error);
 }
 
-static int take_turn(const char *name, const WfJob *job, const WfTurn *turn)
+static int take_turn(const char *name, const WfUserJob *job, const WfTurn *turn)
 {
     WfCall *call = turn->call;
     g_autoptr(GError) error = NULL;
@@ -51,8 +53,8 @@ static int take_turn(const char *name, const WfJob *job, const WfTurn *turn)
     call->status = 0;
     call->user = g_strdup(name);
     if (wf_account_assume(call->settings, TRUE, &error) &&
-        wf_call_prepare(call, job->needs, &error) && job->run(turn, &error) && fflush(stdout) != 0)
-        wf_fail_errno(&error, errno, "cannot write the output");
+        wf_call_prepare(call, job->needs, &error) && job->run(turn, &error))
+        wf_flush_output(&error);
     wf_progress_end();
     if (error)
         complain(call, name, &error);
@@ -61,7 +63,7 @@ static int take_turn(const char *name, const WfJob *job, const WfTurn *turn)
 }
 
 /* Returns the exit status. */
-static int run_child(WfCall *call, const char *name, const WfJob *job, int file, GError **error)
+static int run_child(WfCall *call, const char *name, const WfUserJob *job, int file, GError **error)
 {
     g_autoptr(WfDoveadm) doveadm =
         job->uses_doveadm ? wf_doveadm_new(call->settings, name, error) : NULL;
@@ -79,6 +81,8 @@ static int run_child(WfCall *call, const char *name, const WfJob *job, int file,
         wf_fail_errno(error, errno, "cannot start a process");
     else if (WIFEXITED(status))
         return WEXITSTATUS(status);
+    else if (WTERMSIG(status) == SIGPIPE)
+        wf_end_unread();
     else if (WTERMSIG(status) == SIGALRM)
         wf_fail(error, WF_ERROR_BUSY, "gave up after %d seconds", TURN_SECONDS);
     else
@@ -88,7 +92,7 @@ static int run_child(WfCall *call, const char *name, const WfJob *job, int file,
     return EX_OSERR;
 }
 
-gboolean wf_each_user_run(WfCall *call, const char *name, const WfJob *job, int file)
+gboolean wf_each_user_run(WfCall *call, const char *name, const WfUserJob *job, int file)
 {
     g_autoptr(GError) error = NULL;
     int status = run_child(call, name, job, file, &error);

@@ -15,7 +15,7 @@ typedef struct {
     gboolean (*run)(const WfTurn *turn, GError **error);
     WfNeeds needs;
     gboolean uses_doveadm;
-} WfJob;
+} WfUserJob;
 
 /* Loads the settings, but stays root. */
 gboolean wf_each_user_prepare(WfCall *call, gboolean enrolling, GError **error);
@@ -24,4 +24,4 @@ gboolean wf_each_user_prepare(WfCall *call, gboolean enrolling, GError **error);
 GStrv wf_each_user_names(const WfCall *call, char **addresses, GError **error);
 
 /* A failure is reported here, and shows in the call's status. */
-gboolean wf_each_user_run(WfCall *call, const char *name, const WfJob *job, int file);
+gboolean wf_each_user_run(WfCall *call, const char *name, const WfUserJob *job, int file);

@@ -2,6 +2,7 @@
 noinst_LIBRARIES += tools/libcommand.a
 tools_libcommand_a_SOURCES = tools/command.h tools/call.c tools/dispatch.c
 tools_libcommand_a_SOURCES += tools/dry-run.c tools/dry-run.h
+tools_libcommand_a_SOURCES += tools/flush.c tools/flush.h
 tools_libcommand_a_SOURCES += tools/help.c tools/help.h
 tools_libcommand_a_SOURCES += tools/figures.c tools/figures.h
 tools_libcommand_a_SOURCES += tools/paste.c tools/paste.h
@@ -31,6 +32,7 @@ tools_whyfolder_SOURCES += tools/commands/doctor.c tools/doctor/checks.c tools/d
 tools_whyfolder_SOURCES += tools/doctor/dovecot.c tools/doctor/dovecot.h tools/doctor/sieve.c
 tools_whyfolder_SOURCES += tools/doctor/milter.c tools/doctor/probe.c tools/doctor/probe.h
 tools_whyfolder_SOURCES += tools/doctor/postfix.c tools/doctor/sendmail.c tools/doctor/stores.c
+tools_whyfolder_SOURCES += tools/doctor/users.c
 tools_whyfolder_SOURCES += tools/commands/dump.c
 tools_whyfolder_SOURCES += tools/commands/folders.c
 tools_whyfolder_SOURCES += tools/commands/where.c

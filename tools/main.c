@@ -50,6 +50,7 @@ static const WfCommand *const commands[] = {
     &wf_command_users_add,
     &wf_command_users_list,
     &wf_command_users_import,
+    &wf_command_users_filing,
     &wf_command_users_rename,
     &wf_command_users_remove,
     &wf_command_users_backup,

@@ -1,7 +1,5 @@
-/* The default settings that are too long for their table, or are needed beside it. */
+/* The default settings that are too long for their table. */
 #pragma once
-
-#define WF_DEFAULT_SOCKET_DIRECTORY "/run/whyfolder"
 
 /* What common mail programs call their special folders, in common languages. "Entwürfe" is left
  * out, since it also means designs; real drafts in it are known by their flag. */

@@ -24,6 +24,45 @@ static char *with_lines_joined(const char *text)
     return g_string_free(joined, FALSE);
 }
 
+/* To GKeyFile only a space and a tab are blanks. Any other blank or invisible character, such as
+ * the no-break space of a web page, would silently become part of a name or a path. The joiners and
+ * the ideographic space may stand inside a word, since folders' names in some scripts need them. */
+static gboolean check_visible(const char *path, const char *line, GError **error)
+{
+    g_autoptr(GRegex) invisible = g_regex_new(
+        "(?![ \t\n])(?!(?<=[^\\s,=])[\\x{200C}\\x{200D}\\x{3000}][^\\s,=])[\\p{Z}\\p{Cc}\\p{Cf}]",
+        0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int at;
+    if (!g_regex_match(invisible, line, 0, &match) || !g_match_info_fetch_pos(match, 0, &at, NULL))
+        return TRUE;
+    const char *start = g_strrstr_len(line, at, "\n");
+    start = start ? start + 1 : line;
+    gunichar found = g_utf8_get_char(line + at);
+    const char *rest = g_utf8_next_char(line + at);
+    return wf_fail(error, WF_ERROR_CONFIG,
+                   "%s: the line \"%.*s<U+%04X>%.*s\" holds %s, as pasted text often does; type "
+                   "that line again",
+                   path, (int)(line + at - start), start, found, (int)strcspn(rest, "\n"), rest,
+                   g_unichar_isspace(found) ? "a no-break or other special space"
+                                            : "an invisible character");
+}
+
+static gboolean check_entries(const char *path, GKeyFile *file, GError **error)
+{
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (GStrv group = groups; *group; group++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
+        for (GStrv key = keys; *key; key++) {
+            g_autofree char *value = wf_settings_file_value(file, *group, *key);
+            g_autofree char *line = g_strconcat(*key, " = ", value, NULL);
+            if (!check_visible(path, line, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 GKeyFile *wf_settings_file_read(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
@@ -43,11 +82,12 @@ GKeyFile *wf_settings_file_read(const char *path, GError **error)
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, lines, strlen(lines), G_KEY_FILE_KEEP_TRANSLATIONS,
                                    &cause)) {
-        wf_fail(error, WF_ERROR_CONFIG, "%s: %s; write each setting as name = value", path,
-                cause->message);
+        if (check_visible(path, lines, error))
+            wf_fail(error, WF_ERROR_CONFIG, "%s: %s; write each setting as name = value", path,
+                    cause->message);
         return NULL;
     }
-    return g_steal_pointer(&file);
+    return check_entries(path, file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 static char *unquoted(const char *text)

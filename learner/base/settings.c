@@ -34,6 +34,7 @@ typedef struct {
 } Setting;
 
 #define FIELD(name) #name, offsetof(WfSettings, name)
+#define YES_OR_NO "^(?i)(yes|true|on|1|no|false|off|0)$", "yes or no"
 
 static const Setting table[] = {
     {FIELD(store), PATH, "", ".", "a directory"},
@@ -47,10 +48,11 @@ static const Setting table[] = {
      "domains with commas between them"},
     {FIELD(authserv_id), LIST, "", "^\\s*[^;\\s,]*(\\s*,\\s*[^;\\s,]*)*$",
      "host names with commas between them"},
-    {FIELD(reason_header), SWITCH, "yes", "^(?i)(yes|true|on|1|no|false|off|0)$", "yes or no"},
+    {FIELD(reason_header), SWITCH, "yes", YES_OR_NO},
     {FIELD(mail_path), TEXT, "", "^((?=.*%[unh])(/|%h)([^%]|%[undh])*)?$",
      "a path with %u, %n or %h for the user, such as /var/vmail/%d/%n/Maildir"},
     {FIELD(dovecot_config), PATH, "", NULL, NULL},
+    {FIELD(enrol_new_users), SWITCH, "no", YES_OR_NO},
     {FIELD(max_messages), NUMBER, "300000", "^[1-9][0-9]{1,8}$", "a number from 10 to 999999999"},
     {FIELD(socket), TEXT, "unix:" WF_DEFAULT_SOCKET_DIRECTORY "/milter.sock", ".", "unix:PATH"},
     {FIELD(socket_owner), TEXT, "", NULL, NULL},

@@ -3,13 +3,19 @@
 #include "learner/address.h"
 #include "learner/base/compare.h"
 #include "learner/core/mailbox-private.h"
+#include "learner/doveadm.h"
 #include "learner/error.h"
 #include "learner/moves.h"
 #include "learner/store/upkeep.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <pwd.h>
 #include <unistd.h>
+
+/* A directory beside the stores, with an empty file for each mailbox that was removed. */
+#define REMOVED ".removed"
 
 /* A store that cannot be looked into counts, so that whoever opens it is told why. */
 static gboolean is_enrolled(const WfSettings *settings, const char *name)
@@ -43,6 +49,37 @@ gboolean wf_users_check(const WfSettings *settings, const char *name, GError **e
            wf_fail(error, WF_ERROR_NO_USER, "%s is not enrolled in %s", name, settings->store);
 }
 
+static char *removal_path(const WfSettings *settings, const char *name)
+{
+    g_autofree char *directory = wf_address_store_path(settings, name);
+    return g_build_filename(settings->store, REMOVED, strrchr(directory, '/'), NULL);
+}
+
+static gboolean record_removal(const WfSettings *settings, const char *name, GError **error)
+{
+    g_autofree char *path = removal_path(settings, name);
+    g_autofree char *directory = g_path_get_dirname(path);
+    int fd = g_mkdir_with_parents(directory, 0700) == 0 ? g_creat(path, 0600) : -1;
+    return fd >= 0 ? g_close(fd, error) : wf_fail_errno(error, errno, "cannot create %s", path);
+}
+
+gboolean wf_users_was_removed(const WfSettings *settings, const char *name)
+{
+    g_autofree char *path = removal_path(settings, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !is_enrolled(settings, name);
+}
+
+void wf_users_clear_removed(const WfSettings *settings)
+{
+    g_autofree char *directory = g_build_filename(settings->store, REMOVED, NULL);
+    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(directory, entry, NULL);
+        g_unlink(path);
+    }
+    g_rmdir(directory);
+}
+
 gboolean wf_users_rename(const WfSettings *settings, const char *name, const char *to,
                          GError **error)
 {
@@ -52,13 +89,14 @@ gboolean wf_users_rename(const WfSettings *settings, const char *name, const cha
         return wf_fail(error, WF_ERROR_USAGE, "%s is enrolled already", to);
     g_autofree char *old = wf_address_store_path(settings, name);
     g_autofree char *new = wf_address_store_path(settings, to);
-    return wf_store_rename(old, new, error);
+    return wf_store_rename(old, new, error) && record_removal(settings, name, error);
 }
 
 gboolean wf_users_remove(const WfSettings *settings, const char *name, GError **error)
 {
     g_autofree char *directory = wf_address_store_path(settings, name);
-    return wf_users_check(settings, name, error) && wf_store_remove(directory, error);
+    return wf_users_check(settings, name, error) && wf_store_remove(directory, error) &&
+           record_removal(settings, name, error);
 }
 
 /* What a letter after "%" stands for; NULL if the mailbox has no such thing. */
@@ -89,6 +127,42 @@ char *wf_users_mail_path(const WfSettings *settings, const char *name, GError **
         g_string_append(path, part);
     }
     return g_string_free(g_steal_pointer(&path), FALSE);
+}
+
+static gboolean check_mail_exists(const WfSettings *settings, const char *name, GError **error)
+{
+    g_autofree char *path = wf_users_mail_path(settings, name, NULL);
+    if (!path)
+        return wf_fail(error, WF_ERROR_NO_USER, "mail_path leads nowhere for %s", name);
+    return access(path, F_OK) == 0 || errno != ENOENT ||
+           wf_fail(error, WF_ERROR_NO_USER, "%s has no mail in %s", name, path);
+}
+
+static char *find_in_dovecot(const WfSettings *settings, const char *name, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autofree char *found = wf_doveadm_find_user(settings, name, &problem);
+    if (found)
+        return wf_address_mailbox(settings, found, error);
+    if (g_error_matches(problem, WF_ERROR, WF_ERROR_NO_USER))
+        wf_fail(error, WF_ERROR_NO_USER, "Dovecot has no user %s", name);
+    else
+        wf_fail(error, WF_ERROR_BUSY, "cannot ask Dovecot whether %s exists: %s", name,
+                problem->message);
+    return NULL;
+}
+
+char *wf_users_find(const WfSettings *settings, const char *name, GError **error)
+{
+    if (settings->mail_path)
+        return check_mail_exists(settings, name, error) ? g_strdup(name) : NULL;
+    if (wf_dovecot_is_configured(settings))
+        return find_in_dovecot(settings, name, error);
+    g_autofree char *doveadm = g_find_program_in_path("doveadm");
+    if (doveadm || !settings->account || strchr(name, '@') || getpwnam(name))
+        return g_strdup(name);
+    wf_fail(error, WF_ERROR_NO_USER, "this system has no user %s", name);
+    return NULL;
 }
 
 gboolean wf_compact(WfMailbox *mailbox, WfCompacted *compacted, GError **error)

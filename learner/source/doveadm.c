@@ -176,6 +176,21 @@ static GBytes *contents_of(int fd)
     return g_bytes_new_take(bytes, size);
 }
 
+/* The first error is the cause. What follows it is a consequence, or a backtrace. */
+static char *cause_in(const char *complaints)
+{
+    g_auto(GStrv) lines = g_strsplit(complaints, "\n", -1);
+    const char *last = NULL;
+    for (GStrv line = lines; *line; line++) {
+        if (!**line || g_regex_match_simple("backtrace:", *line, G_REGEX_CASELESS, 0))
+            continue;
+        if (g_regex_match_simple("\\b(Error|Fatal|Panic): ", *line, 0, 0))
+            return g_strdup(*line);
+        last = *line;
+    }
+    return g_strdup(last ? last : "doveadm failed, or took too long");
+}
+
 static GBytes *answer(const WfDoveadm *doveadm, int status, GError **error)
 {
     if (status == 0)
@@ -186,13 +201,12 @@ static GBytes *answer(const WfDoveadm *doveadm, int status, GError **error)
     }
     g_autoptr(GBytes) complaints = contents_of(doveadm->complaints);
     g_autofree char *text = g_strconcat("", g_bytes_get_data(complaints, NULL), NULL);
-    const char *last_line = strrchr(g_strstrip(text), '\n');
-    last_line = last_line ? last_line + 1 : text;
+    g_autofree char *cause = cause_in(text);
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : EX_TEMPFAIL;
     WfError kind = code == EX_NOUSER ? WF_ERROR_NO_USER : WF_ERROR_IO;
-    if (code == EX_USAGE || strstr(last_line, "Fatal: Unknown command"))
+    if (code == EX_USAGE || strstr(text, "Fatal: Unknown command"))
         kind = WF_ERROR_USAGE;
-    wf_fail(error, kind, "%s", *last_line ? last_line : "doveadm failed, or took too long");
+    wf_fail(error, kind, "%s", cause);
     return NULL;
 }
 
@@ -210,13 +224,33 @@ GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, co
     return answer(doveadm, status, error);
 }
 
+/* Runs doveadm from this process, and returns its output without the blanks around it. */
+static char *ask_directly(const WfSettings *settings, const char *user, const char *words,
+                          GError **error)
+{
+    g_autoptr(WfDoveadm) doveadm = wf_doveadm_new(settings, user, error);
+    g_autoptr(GBytes) output =
+        doveadm ? answer(doveadm, run(doveadm, words, &(Request){0}), error) : NULL;
+    return output ? g_strstrip(g_strconcat("", g_bytes_get_data(output, NULL), NULL)) : NULL;
+}
+
 GStrv wf_doveadm_users(const WfSettings *settings, GError **error)
 {
-    g_autoptr(WfDoveadm) doveadm = wf_doveadm_new(settings, "", error);
-    g_autoptr(GBytes) output =
-        doveadm ? answer(doveadm, run(doveadm, "user *", &(Request){0}), error) : NULL;
-    if (!output)
-        return NULL;
-    g_autofree char *text = g_strconcat("", g_bytes_get_data(output, NULL), NULL);
-    return g_strsplit(g_strstrip(text), "\n", -1);
+    g_autofree char *text = ask_directly(settings, "", "user *", error);
+    return text ? g_strsplit(text, "\n", -1) : NULL;
+}
+
+char *wf_doveadm_find_user(const WfSettings *settings, const char *user, GError **error)
+{
+    /* Dovecot prints this field only if its user database changed the name. */
+    g_autofree char *name = ask_directly(settings, user, "user -f user -- USER", error);
+    return name ? g_strdup(*name ? name : user) : NULL;
+}
+
+gboolean wf_dovecot_is_configured(const WfSettings *settings)
+{
+    if (settings->dovecot_config)
+        return g_file_test(settings->dovecot_config, G_FILE_TEST_EXISTS);
+    return g_file_test("/etc/dovecot/dovecot.conf", G_FILE_TEST_EXISTS) ||
+           g_file_test("/usr/local/etc/dovecot/dovecot.conf", G_FILE_TEST_EXISTS);
 }

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import random
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
@@ -108,6 +109,53 @@ def test_a_backup_is_private_and_restores_everyone(site):
     assert {name: site.users[name].run("dump").stdout for name in (ANA, BO)} == saved
 
 
+def test_a_backup_brings_back_neither_a_removed_user_nor_an_old_name(site):
+    backup = site.home / "backup"
+    site.run("backup", backup)
+    site.run("remove", ANA)
+    site.run("rename", BO, CY)
+    assert f"{ANA} was removed" in site.run("restore", backup).stdout
+    assert list(site.records("list")) == [CY]
+
+    site.run("backup", backup)
+    site.run("remove", "--all")  # as if the disk were lost
+    site.run("restore", backup)
+    assert list(site.records("list")) == [CY]
+    site.run("restore", backup, ANA)
+    assert site.records("list")[ANA]["messages"] == 6
+
+
+def test_filing_is_switched_for_those_who_are_named_or_for_all(site):
+    def filing():
+        return [row["filing"] for row in site.records("list").values()]
+
+    site.run("filing", "on", status=64)
+    site.run("filing", "on", CY, BO, status=67)
+    assert filing() == [False, True]
+    site.run("filing", "on", "--all")
+    assert filing() == [True, True]
+    assert site.records("filing", "off", ANA) == {ANA: {"mailbox": ANA, "filing": False}}
+    assert filing() == [False, True]
+
+
+def test_a_list_whose_reader_has_gone_ends_quietly(site):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([WHYFOLDER, "--config", site.config, "users", "list"], stdout=writer,
+                          stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
+
+
+def test_a_mistyped_user_is_not_enrolled(site):
+    def teach(user):
+        return subprocess.run([WHYFOLDER, "--config", site.config, "--user", user, "learn", "X"],
+                              input=message(), capture_output=True).returncode
+
+    assert (teach("cz@example.org"), teach(CY)) == (67, 0)
+    assert list(site.records("list")) == [ANA, BO, CY]
+
+
 def test_renaming_keeps_all_and_replaces_nobody(site):
     saved = site.users[BO].run("dump").stdout
     assert "enrolled already" in site.run("rename", BO, ANA, status=64).stderr
@@ -135,7 +183,7 @@ def test_a_command_under_way_does_not_bring_a_removed_user_back(site):
             site.run("remove", BO)
             pipe.write(message())
         assert b"has been removed" in learn.communicate()[1]
-    assert os.listdir(site.store) == [ANA]
+    assert sorted(os.listdir(site.store)) == [".removed", ANA]
 
 
 def stored_bytes(mailbox):
@@ -208,3 +256,15 @@ def test_the_bound_holds_for_lessons_too(mailbox):
     mailbox.config.write_text("max_messages = 10\n")
     mailbox.run("learn", "Music", *(mailbox.save(message(f"{n}")) for n in range(12)))
     assert subjects(mailbox) == {f"{n}" for n in range(2, 12)}
+
+
+def test_doveadms_error_is_shown_and_not_its_backtrace(site):
+    site.config.write_text("store = store\n")
+    doveadm = site.home / "doveadm"
+    doveadm.write_text("#!/bin/sh\ncat >&2 <<E\ndoveadm(bo): Warning: the disk is slow\n"
+                       "doveadm(bo): Panic: the index is broken\n"
+                       "doveadm(bo): Error: Raw backtrace: libdovecot.so.0 -> main\nE\nexit 75\n")
+    doveadm.chmod(0o755)
+    done = subprocess.run([WHYFOLDER, "--config", site.config, "users", "import", BO], text=True,
+                          capture_output=True, env={**os.environ, "PATH": f"{site.home}:/bin"})
+    assert done.stderr.endswith("doveadm(bo): Panic: the index is broken\n")

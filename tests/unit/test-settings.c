@@ -21,7 +21,7 @@ static void test_a_file_is_read_however_it_was_saved(void)
         "\xEF\xBB\xBFstore=/srv/my mail \t\r\nworkflow_folders=Später,#now,\r\nreason_header=Off",
         "[whyfolder]\n Store = \"/srv/my mail/\"\nworkflow-folders = 'Später', \"#now\"\n"
         "reason_header = 'false'\n",
-        "; old\rstore = “/srv/my mail” # moved\rworkflow_folders = Später,\r  '#now'\r"
+        "; old\rstore = “/srv/my mail” # just\u00A0moved\rworkflow_folders = Später,\r  '#now'\r"
         "reason_header = 0 #why not\r",
     };
     static const char *const folders[] = {"Später", "#now", NULL};
@@ -49,6 +49,12 @@ static void test_a_mistake_is_named(void)
         {"reason_header = maybe", "reason_header should be yes or no"},
         {"local_domains = example.org example.net", "commas between them"},
         {"store =", "store should be a directory"},
+        {"store =\u00A0/x", "\"store = <U+00A0>/x\" holds a no-break"},
+        {"store\u202F= /x", "\"store<U+202F> = /x\" holds a no-break"},
+        {"store = /x\u200B # moved", "\"store = /x<U+200B>\" holds an invisible character"},
+        {"store = /x\n\u00A0\naccount = bo", "the line \"<U+00A0>\" holds"},
+        {"workflow_folders = Later,\u3000Done", "U+3000"},
+        {"[addresses]\nbo.lind@example.org = bo@example.org\u200E", "U+200E"},
         {"store: /x", "name = value"},
         {"[milter]", "no section [milter]"},
         {"\xFF\xFEs", "not UTF-8"},

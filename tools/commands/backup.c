@@ -1,6 +1,7 @@
 /* `users backup` and `users restore`. Root opens the files, and the service account never can. */
 #include "learner/address.h"
 #include "learner/dump.h"
+#include "learner/users.h"
 #include "tools/commands.h"
 #include "tools/each-user.h"
 #include "tools/output.h"
@@ -10,6 +11,9 @@
 #include <unistd.h>
 
 #define SUFFIX ".jsonl"
+
+/* What the name of a removed user's dump ends in, after that. */
+#define SET_ASIDE ".removed"
 
 static char *backup_path(const WfCall *call, const char *name)
 {
@@ -31,7 +35,7 @@ static gboolean dump_one(const WfTurn *turn, GError **error)
 /* The last backup stays until the new one is whole. */
 static gboolean back_up(WfCall *call, const char *name, GError **error)
 {
-    static const WfJob job = {dump_one, WF_NEEDS_CHANGE, FALSE};
+    static const WfUserJob job = {dump_one, WF_NEEDS_CHANGE, FALSE};
     g_autofree char *path = backup_path(call, name);
     g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
     int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
@@ -48,6 +52,42 @@ static gboolean back_up(WfCall *call, const char *name, GError **error)
     return ok;
 }
 
+static GStrv list_backups(const char *directory, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+    if (!entries) {
+        wf_fail_errno(error, errno, "cannot read %s", directory);
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const char *entry; (entry = g_dir_read_name(entries));) {
+        if (!g_str_has_suffix(entry, SUFFIX))
+            continue;
+        g_autofree char *stem = g_strndup(entry, strlen(entry) - strlen(SUFFIX));
+        g_autofree char *name = wf_address_from_store_entry(stem);
+        if (name)
+            g_strv_builder_add(builder, name);
+    }
+    return g_strv_builder_end(builder);
+}
+
+/* They are not deleted, since removing a user is also the first step in replacing a damaged store.
+ */
+static gboolean set_aside_removed(const WfCall *call, GError **error)
+{
+    g_auto(GStrv) names = list_backups(call->args[0], error);
+    for (GStrv name = names; name && *name; name++) {
+        if (!wf_users_was_removed(call->settings, *name))
+            continue;
+        g_autofree char *path = backup_path(call, *name);
+        g_autofree char *aside = g_strconcat(path, SET_ASIDE, NULL);
+        if (rename(path, aside) != 0)
+            return wf_fail_errno(error, errno, "cannot rename %s", path);
+        wf_say("%s was removed: delete %s unless you mean to restore them.", *name, aside);
+    }
+    return names != NULL;
+}
+
 static gboolean run_backup(WfCall *call, GError **error)
 {
     if (!wf_each_user_prepare(call, FALSE, error))
@@ -58,7 +98,7 @@ static gboolean run_backup(WfCall *call, GError **error)
     for (GStrv name = names; name && *name; name++)
         if (!back_up(call, *name, error))
             return FALSE;
-    return names != NULL;
+    return names && set_aside_removed(call, error);
 }
 
 const WfCommand wf_command_users_backup = {
@@ -88,48 +128,39 @@ static gboolean restore_one(const WfTurn *turn, GError **error)
     return ok;
 }
 
-static GStrv list_backups(const char *directory, GError **error)
+/* The dump of a removed user counts only if they were asked for by name. */
+static void restore_user(WfCall *call, const char *name)
 {
-    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
-    if (!entries) {
-        wf_fail_errno(error, errno, "cannot read %s", directory);
-        return NULL;
+    static const WfUserJob job = {restore_one, WF_NEEDS_ENROL, FALSE};
+    if (call->count == 1 && wf_users_was_removed(call->settings, name)) {
+        wf_say("%s was removed, and stays so. To restore them, name them.", name);
+        return;
     }
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (const char *entry; (entry = g_dir_read_name(entries));) {
-        if (!g_str_has_suffix(entry, SUFFIX))
-            continue;
-        g_autofree char *stem = g_strndup(entry, strlen(entry) - strlen(SUFFIX));
-        g_autofree char *name = wf_address_from_store_entry(stem);
-        if (name)
-            g_strv_builder_add(builder, name);
+    g_autofree char *path = backup_path(call, name);
+    g_autofree char *aside = g_strconcat(path, SET_ASIDE, NULL);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        fd = open(aside, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        g_autoptr(GError) problem = NULL;
+        wf_fail_errno(&problem, errno, "cannot read %s", path);
+        wf_call_complain(call, problem);
+        return;
     }
-    g_auto(GStrv) names = g_strv_builder_end(builder);
-    if (*names)
-        return g_steal_pointer(&names);
-    wf_fail(error, WF_ERROR_NO_INPUT, "%s holds no backup", directory);
-    return NULL;
+    wf_each_user_run(call, name, &job, fd);
+    close(fd);
 }
 
 static gboolean run_restore(WfCall *call, GError **error)
 {
-    static const WfJob job = {restore_one, WF_NEEDS_ENROL, FALSE};
     if (!wf_each_user_prepare(call, TRUE, error))
         return FALSE;
     g_auto(GStrv) names = call->count > 1 ? wf_each_user_names(call, call->args + 1, error)
                                           : list_backups(call->args[0], error);
-    for (GStrv name = names; name && *name; name++) {
-        g_autofree char *path = backup_path(call, *name);
-        g_autoptr(GError) problem = NULL;
-        int fd = open(path, O_RDONLY | O_CLOEXEC);
-        if (fd < 0) {
-            wf_fail_errno(&problem, errno, "cannot read %s", path);
-            wf_call_complain(call, problem);
-            continue;
-        }
-        wf_each_user_run(call, *name, &job, fd);
-        close(fd);
-    }
+    if (names && !*names)
+        return wf_fail(error, WF_ERROR_NO_INPUT, "%s holds no backup", call->args[0]);
+    for (GStrv name = names; name && *name; name++)
+        restore_user(call, *name);
     return names != NULL;
 }
 

@@ -1,5 +1,4 @@
 #include "learner/account.h"
-#include "learner/base/settings-defaults.h"
 #include "tools/commands.h"
 #include "tools/doctor/checks.h"
 #include "tools/output.h"
@@ -68,6 +67,7 @@ static gboolean run(WfCall *call, G_GNUC_UNUSED GError **error)
     if (check_settings(&checks)) {
         wf_check_stores(&checks);
         if (is_server(call)) {
+            wf_check_users(&checks);
             check_server(&checks);
         } else {
             checks.check = "settings";

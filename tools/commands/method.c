@@ -30,8 +30,9 @@ static void report_choice(const WfMailboxStatus *status)
 static gboolean run(WfCall *call, GError **error)
 {
     gboolean choosing = call->count > 0;
-    if (choosing && !(wf_call_prepare(call, WF_NEEDS_ENROL, error) &&
-                      wf_set_option(call->mailbox, "method", call->args[0], call->preview, error)))
+    if (!wf_call_prepare(call, choosing ? WF_NEEDS_ENROL : WF_NEEDS_READ, error))
+        return FALSE;
+    if (choosing && !wf_set_option(call->mailbox, "method", call->args[0], call->preview, error))
         return FALSE;
     if (choosing && call->preview)
         return TRUE;
@@ -55,6 +56,5 @@ const WfCommand wf_command_method = {
     .most = 1,
     .json = TRUE,
     .dry_run = TRUE,
-    .needs = WF_NEEDS_READ,
     .run = run,
 };

@@ -21,7 +21,7 @@ static gboolean show(WfCall *call, const char *only, GError **error)
 static gboolean run(WfCall *call, GError **error)
 {
     if (call->count == 0)
-        return show(call, NULL, error);
+        return wf_call_prepare(call, WF_NEEDS_READ, error) && show(call, NULL, error);
     if (call->count == 1)
         return wf_fail(error, WF_ERROR_USAGE, "usage: whyfolder set [NAME VALUE]");
     return wf_call_prepare(call, WF_NEEDS_ENROL, error) &&
@@ -42,6 +42,5 @@ const WfCommand wf_command_set = {
     .most = 2,
     .json = TRUE,
     .dry_run = TRUE,
-    .needs = WF_NEEDS_READ,
     .run = run,
 };

@@ -1,7 +1,9 @@
 /* The family `users`, but for its backups. */
 #include "learner/users.h"
 #include "learner/account.h"
+#include "learner/address.h"
 #include "learner/doveadm.h"
+#include "learner/feedback.h"
 #include "learner/import.h"
 #include "learner/status.h"
 #include "tools/commands.h"
@@ -10,7 +12,12 @@
 
 static gboolean all;
 
-static gboolean run_for(WfCall *call, char **addresses, const WfJob *job, GError **error)
+static const GOptionEntry every_user_options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every enrolled user", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+static gboolean run_for(WfCall *call, char **addresses, const WfUserJob *job, GError **error)
 {
     g_auto(GStrv) names = wf_each_user_names(call, addresses, error);
     for (GStrv name = names; name && *name; name++)
@@ -18,9 +25,9 @@ static gboolean run_for(WfCall *call, char **addresses, const WfJob *job, GError
     return names != NULL;
 }
 
-static gboolean check_choice(const WfCall *call, GError **error)
+static gboolean check_choice(char **names, GError **error)
 {
-    return all != (call->count > 0) ||
+    return all != (*names != NULL) ||
            wf_fail(error, WF_ERROR_USAGE, "either name users or say --all");
 }
 
@@ -73,12 +80,12 @@ static gboolean import_one(const WfTurn *turn, GError **error)
 
 static gboolean run_add(WfCall *call, GError **error)
 {
-    if (!check_choice(call, error) || !wf_each_user_prepare(call, TRUE, error))
+    if (!check_choice(call->args, error) || !wf_each_user_prepare(call, TRUE, error))
         return FALSE;
     g_auto(GStrv) addresses = all ? wf_doveadm_users(call->settings, error) : g_strdupv(call->args);
     if (addresses && !*addresses)
         return wf_fail(error, WF_ERROR_NO_USER, "Dovecot lists no users; name them instead");
-    const WfJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
+    const WfUserJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
     return addresses && run_for(call, addresses, &job, error);
 }
 
@@ -101,19 +108,63 @@ const WfCommand wf_command_users_add = {
     .run = run_add,
 };
 
+/* A user who has left the site is no failure of the timer that imports everybody. */
+static void import_if_present(WfCall *call, const char *name)
+{
+    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
+    int status = call->status;
+    if (wf_each_user_run(call, name, &job, -1))
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *found = wf_users_find(call->settings, name, &error);
+    if (!g_error_matches(error, WF_ERROR, WF_ERROR_NO_USER))
+        return;
+    wf_warn("%s is gone or renamed, and was passed over; \"whyfolder doctor\" says what to do",
+            name);
+    call->status = status;
+}
+
+static gboolean is_new(const WfSettings *settings, const char *name)
+{
+    /* With mail_path, a user has no directory until their first mail has come. */
+    g_autofree char *found = NULL;
+    return !wf_users_check(settings, name, NULL) && !wf_users_was_removed(settings, name) &&
+           (found = wf_users_find(settings, name, NULL)) && g_str_equal(found, name);
+}
+
+static gboolean enrol_new_users(WfCall *call, GError **error)
+{
+    const WfUserJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
+    g_auto(GStrv) addresses = wf_doveadm_users(call->settings, error);
+    if (!addresses || !wf_account_create_store(call->settings, error))
+        return FALSE;
+    for (GStrv address = addresses; *address; address++) {
+        g_autofree char *name = wf_address_mailbox(call->settings, *address, NULL);
+        if (name && is_new(call->settings, name))
+            wf_each_user_run(call, name, &job, -1);
+    }
+    return TRUE;
+}
+
 static gboolean run_import(WfCall *call, GError **error)
 {
     if (!wf_each_user_prepare(call, FALSE, error))
         return FALSE;
-    const WfJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
-    return run_for(call, call->args, &job, error);
+    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
+    if (call->count > 0)
+        return run_for(call, call->args, &job, error);
+    g_auto(GStrv) names = wf_users_list(call->settings, error);
+    for (GStrv name = names; name && *name; name++)
+        import_if_present(call, *name);
+    return names && (!call->settings->enrol_new_users || enrol_new_users(call, error));
 }
 
 const WfCommand wf_command_users_import = {
     .name = "users import",
     .arguments = "[USER...]",
     .summary = "Catch up with the mail of these users, or of all",
-    .details = "Run it from a timer. It enrols nobody, and one user's failure stops no other.",
+    .details = "Run it from a timer. One user's failure stops no other. It enrols nobody,\n"
+               "unless the setting enrol_new_users is on.",
     .example = "whyfolder users import",
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -146,7 +197,7 @@ static gboolean list_one(const WfTurn *turn, GError **error)
 
 static gboolean run_list(WfCall *call, GError **error)
 {
-    static const WfJob job = {list_one, WF_NEEDS_READ, FALSE};
+    static const WfUserJob job = {list_one, WF_NEEDS_READ, FALSE};
     return wf_each_user_prepare(call, FALSE, error) && run_for(call, call->args, &job, error);
 }
 
@@ -158,6 +209,43 @@ const WfCommand wf_command_users_list = {
     .run = run_list,
 };
 
+static gboolean switch_filing(const WfTurn *turn, GError **error)
+{
+    WfCall *call = turn->call;
+    const char *name = wf_mailbox_name(call->mailbox);
+    gboolean on = g_str_equal(call->args[0], "on");
+    if (!wf_set_option(call->mailbox, "filing", call->args[0], NULL, error))
+        return FALSE;
+    if (call->json)
+        wf_print_json(json_pack("{ss sb}", "mailbox", name, "filing", on));
+    else
+        wf_say("%s: filing is %s.", name, call->args[0]);
+    return TRUE;
+}
+
+static gboolean run_filing(WfCall *call, GError **error)
+{
+    static const WfUserJob job = {switch_filing, WF_NEEDS_CHANGE, FALSE};
+    if (!g_str_equal(call->args[0], "on") && !g_str_equal(call->args[0], "off"))
+        return wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", call->args[0]);
+    return check_choice(call->args + 1, error) && wf_each_user_prepare(call, FALSE, error) &&
+           run_for(call, call->args + 1, &job, error);
+}
+
+const WfCommand wf_command_users_filing = {
+    .name = "users filing",
+    .arguments = "on|off USER...",
+    .summary = "Switch filing on or off for these users, or for all",
+    .details = "Each user can switch it back, or undo it.",
+    .example = "whyfolder users filing on ana@example.org bo@example.org\n"
+               "whyfolder users filing off --all",
+    .options = every_user_options,
+    .least = 1,
+    .most = WF_ANY_NUMBER,
+    .json = TRUE,
+    .run = run_filing,
+};
+
 static gboolean compact_one(const WfTurn *turn, GError **error)
 {
     return wf_command_compact.run(turn->call, error);
@@ -165,7 +253,7 @@ static gboolean compact_one(const WfTurn *turn, GError **error)
 
 static gboolean run_compact(WfCall *call, GError **error)
 {
-    static const WfJob job = {compact_one, WF_NEEDS_CHANGE, FALSE};
+    static const WfUserJob job = {compact_one, WF_NEEDS_CHANGE, FALSE};
     return wf_each_user_prepare(call, FALSE, error) && run_for(call, call->args, &job, error);
 }
 
@@ -209,7 +297,7 @@ const WfCommand wf_command_users_rename = {
 
 static gboolean run_remove(WfCall *call, GError **error)
 {
-    g_auto(GStrv) names = check_choice(call, error) ? names_as_account(call, error) : NULL;
+    g_auto(GStrv) names = check_choice(call->args, error) ? names_as_account(call, error) : NULL;
     for (GStrv name = names; name && *name; name++) {
         g_autoptr(GError) problem = NULL;
         if (wf_users_remove(call->settings, *name, &problem))
@@ -217,13 +305,10 @@ static gboolean run_remove(WfCall *call, GError **error)
         else
             wf_call_complain(call, problem);
     }
+    if (names && all)
+        wf_users_clear_removed(call->settings);
     return names != NULL;
 }
-
-static const GOptionEntry remove_options[] = {
-    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every enrolled user", NULL},
-    G_OPTION_ENTRY_NULL,
-};
 
 const WfCommand wf_command_users_remove = {
     .name = "users remove",
@@ -231,7 +316,7 @@ const WfCommand wf_command_users_remove = {
     .summary = "Delete all that is kept of users",
     .details = "This cannot be undone. Their mail stays where it is.",
     .example = "whyfolder users remove bo@example.org",
-    .options = remove_options,
+    .options = every_user_options,
     .most = WF_ANY_NUMBER,
     .run = run_remove,
 };

@@ -37,6 +37,7 @@ char *wf_checks_ask(const char *const *argv, GError **error);
 
 /* The checks, in the order that they run. */
 void wf_check_stores(WfChecks *checks);
+void wf_check_users(WfChecks *checks);
 gboolean wf_check_dovecot(WfChecks *checks); /* each of these three is FALSE if there is none */
 gboolean wf_check_postfix(WfChecks *checks, const char *socket);
 gboolean wf_check_sendmail(WfChecks *checks, const char *socket);

@@ -1,0 +1,61 @@
+"""Users who come, go and change their names, as Dovecot's user database tells it."""
+
+import json
+import time
+
+import pytest
+
+from servers import Dovecot, Machine, Store
+from support.mail import message
+
+ANA, BO, CY, DEE = (f"{name}@example.org" for name in ("ana", "bo", "cy", "dee"))
+
+
+@pytest.fixture
+def dovecot():
+    with Machine() as machine:
+        store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf", enrol_new_users="yes")
+        yield Dovecot(machine, store, [ANA, BO, CY])
+
+
+def enrolled(store):
+    return {row["mailbox"]: row["filing"]
+            for row in map(json.loads, store.users("list", "--json").splitlines())}
+
+
+def edit_users(dovecot, edit):
+    path = dovecot.store.home / "users"
+    path.write_text(edit(path.read_text()))
+    time.sleep(1.1)  # Dovecot looks at the file once a second
+
+
+def test_new_users_are_enrolled_with_filing_off_but_removed_ones_are_not(dovecot):
+    store = dovecot.store
+    store.users("import")
+    assert enrolled(store) == {ANA: False, BO: False, CY: False}
+    store.users("remove", BO)
+    store.users("import")
+    assert list(enrolled(store)) == [ANA, CY]
+
+
+def test_only_a_user_whom_dovecot_knows_is_enrolled_by_teaching(dovecot):
+    store = dovecot.store
+    store.run("anna@example.org", "learn", "Notes", stdin=message(), status=67)
+    store.run("anna@example.org", "set", "language", "german", status=67)
+    store.run(ANA, "learn", "Notes", stdin=message())
+    assert list(enrolled(store)) == [ANA]
+
+
+def test_users_who_are_gone_or_renamed_are_named_and_stop_nobody(dovecot):
+    store = dovecot.store
+    store.users("add", "--all")
+    edit_users(dovecot, lambda text: "".join(
+        line + (f"userdb_user={DEE}\n" if line.startswith(BO) else "\n")
+        for line in text.splitlines() if not line.startswith(ANA)))
+    assert f"{CY}: ".encode() in store.users("import")
+
+    output = store.machine.run(store.program, "--config", store.config, "doctor", "--json",
+                               status=78)
+    fixes = [row["fix"] for row in map(json.loads, output.splitlines()) if row["check"] == "users"]
+    assert len(fixes) == 2 and f"users remove '{ANA}'" in fixes[0]
+    assert fixes[1] == f"whyfolder users rename '{BO}' '{DEE}'"
