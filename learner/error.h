@@ -1,5 +1,8 @@
 /* The kinds of failure that the library reports. Each message names the cause and the thing at
- * fault, so a program prints it as it is and only chooses an exit status by the kind. */
+ * fault, so a program prints it as it is and only chooses an exit status by the kind.
+ *
+ * Advice that is of use only at a shell, such as a command to run, is kept apart from the message
+ * as a hint. Commands and logs print both, and the web page prints only the message. */
 #pragma once
 
 #include <glib.h>
@@ -22,9 +25,19 @@ typedef enum {
 /* Sets `error` and returns FALSE. */
 gboolean wf_fail(GError **error, WfError kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* The same with a hint, which is a clause such as: "whyfolder status" lists them. */
+gboolean wf_fail_hint(GError **error, WfError kind, const char *hint, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 /* The same for a failed system call: appends ": " and the text of `errnum`, which picks the kind.
  */
 gboolean wf_fail_errno(GError **error, int errnum, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The hint of an error of any domain, or NULL if it has none. The error owns the string. */
+const char *wf_error_hint(const GError *error);
+
+/* A new string for a terminal or a log: the message, and then the hint after a semicolon. */
+char *wf_error_text(const GError *error);
 
 /* The sysexits.h status for an error of any domain. */
 int wf_error_exit_status(const GError *error);

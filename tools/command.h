@@ -17,6 +17,7 @@ typedef struct {
     const char *program;         /* as typed */
     char *config, *store, *user; /* the global options as typed, or NULL */
     gboolean json;
+    int error_fd;       /* from --error-fd; 0 without it */
     WfPreview *preview; /* NULL without --dry-run; printed once the command has filled it in */
     char **args;        /* what is left when the options are gone */
     guint count;

@@ -9,6 +9,7 @@
 #include "tools/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -25,6 +26,7 @@ static gboolean parse(Options *options, const WfCommand *command, char ***words,
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &call->config, NULL, NULL},
         {"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store, NULL, NULL},
         {"user", 0, 0, G_OPTION_ARG_FILENAME, &call->user, NULL, NULL},
+        {"error-fd", 0, 0, G_OPTION_ARG_INT, &call->error_fd, NULL, NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &options->help, NULL, NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->version, NULL, NULL},
         G_OPTION_ENTRY_NULL,
@@ -53,7 +55,13 @@ static gboolean parse(Options *options, const WfCommand *command, char ***words,
         g_option_context_add_main_entries(context, dry_run, NULL);
     if (command && command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
-    return g_option_context_parse_strv(context, words, error);
+    gboolean ok = g_option_context_parse_strv(context, words, error);
+    /* A descriptor that is not open yet could later turn out to be the store's own file. */
+    if (call->error_fd && fcntl(call->error_fd, F_GETFD) < 0) {
+        call->error_fd = 0;
+        return ok && wf_fail(error, WF_ERROR_USAGE, "--error-fd names no open file descriptor");
+    }
+    return ok;
 }
 
 /* How many of the name's words `words` starts with. */
@@ -96,9 +104,8 @@ static gboolean fail_unknown(const WfCommand *const *commands, const char *famil
     if (meant)
         return wf_fail(error, WF_ERROR_USAGE, "there is no command \"%s%s\"; did you mean %s%s?",
                        family, word, family, meant);
-    return wf_fail(error, WF_ERROR_USAGE,
-                   "there is no command \"%s%s\"; \"whyfolder %s--help\" lists them", family, word,
-                   family);
+    g_autofree char *hint = g_strdup_printf("\"whyfolder %s--help\" lists them", family);
+    return wf_fail_hint(error, WF_ERROR_USAGE, hint, "there is no command \"%s%s\"", family, word);
 }
 
 /* The words name no command, but at most a family of them, such as "keyword". */

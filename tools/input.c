@@ -28,9 +28,8 @@ static GBytes *load(const char *path, gint64 *modified, GError **error)
     g_autoptr(GBytes) bytes = wf_message_load(is_stdin(path) ? NULL : path, modified, error);
     if (!bytes || !wf_mbox_holds_several(bytes))
         return g_steal_pointer(&bytes);
-    wf_fail(
-        error, WF_ERROR_DATA,
-        "this is an mbox of several messages, not one; \"whyfolder import\" learns such a file");
+    wf_fail_hint(error, WF_ERROR_DATA, "\"whyfolder import\" learns such a file",
+                 "this is an mbox of several messages, not one");
     wf_input_blame(path, error);
     return NULL;
 }
@@ -117,8 +116,9 @@ GPtrArray *wf_input_messages(WfMailbox *mailbox, char **paths, GError **error)
 
 void wf_input_complain(WfCall *call, const char *path, const GError *error)
 {
+    g_autofree char *text = wf_error_text(error);
     if (call->json)
-        wf_print_json(json_pack("{so so}", "file", wf_json_text(path), "error",
-                                wf_json_text(error->message)));
+        wf_print_json(
+            json_pack("{so so}", "file", wf_json_text(path), "error", wf_json_text(text)));
     wf_call_complain(call, error);
 }

@@ -102,11 +102,6 @@ int wf_text_width(const char *text)
     return width;
 }
 
-const char *wf_plural(guint64 count)
-{
-    return count == 1 ? "" : "s";
-}
-
 char *wf_time_text(gint64 time)
 {
     g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time);

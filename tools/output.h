@@ -1,7 +1,8 @@
 /* Printing. Whatever a sender or a file name holds, it reaches the terminal as mere text. */
 #pragma once
 
-#include <glib.h>
+#include "learner/phrasing.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
@@ -24,9 +25,6 @@ char *wf_printable(const char *text);
 
 /* The columns that valid text takes. */
 int wf_text_width(const char *text);
-
-/* "s" unless `count` is 1. */
-const char *wf_plural(guint64 count);
 
 /* A new string in local time: "2024-03-09 17:05". */
 char *wf_time_text(gint64 time);

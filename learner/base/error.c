@@ -3,7 +3,26 @@
 #include <errno.h>
 #include <sysexits.h>
 
-G_DEFINE_QUARK(whyfolder, wf_error)
+typedef struct {
+    char *hint;
+} WfErrorPrivate;
+
+static void wf_error_private_init(WfErrorPrivate *private)
+{
+    private->hint = NULL;
+}
+
+static void wf_error_private_copy(const WfErrorPrivate *from, WfErrorPrivate *to)
+{
+    to->hint = g_strdup(from->hint);
+}
+
+static void wf_error_private_clear(WfErrorPrivate *private)
+{
+    g_free(private->hint);
+}
+
+G_DEFINE_EXTENDED_ERROR(WfError, wf_error)
 
 gboolean wf_fail(GError **error, WfError kind, const char *format, ...)
 {
@@ -12,6 +31,27 @@ gboolean wf_fail(GError **error, WfError kind, const char *format, ...)
     g_propagate_error(error, g_error_new_valist(WF_ERROR, kind, format, args));
     va_end(args);
     return FALSE;
+}
+
+gboolean wf_fail_hint(GError **error, WfError kind, const char *hint, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    GError *failure = g_error_new_valist(WF_ERROR, kind, format, args);
+    va_end(args);
+    wf_error_get_private(failure)->hint = g_strdup(hint);
+    g_propagate_error(error, failure);
+    return FALSE;
+}
+
+const char *wf_error_hint(const GError *error)
+{
+    return error->domain == WF_ERROR ? wf_error_get_private(error)->hint : NULL;
+}
+
+char *wf_error_text(const GError *error)
+{
+    return g_strjoin("; ", error->message, wf_error_hint(error), NULL);
 }
 
 static WfError kind_of_errno(int errnum)

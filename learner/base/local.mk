@@ -4,6 +4,7 @@ learner_libwhyfolder_a_SOURCES += learner/error.h
 learner_libwhyfolder_a_SOURCES += learner/folder-name.h
 learner_libwhyfolder_a_SOURCES += learner/helper.h
 learner_libwhyfolder_a_SOURCES += learner/parallel.h
+learner_libwhyfolder_a_SOURCES += learner/phrasing.h
 learner_libwhyfolder_a_SOURCES += learner/settings.h
 learner_libwhyfolder_a_SOURCES += learner/similar.h
 
@@ -16,6 +17,7 @@ learner_libwhyfolder_a_SOURCES += learner/base/folder-name.c
 learner_libwhyfolder_a_SOURCES += learner/base/hash.c learner/base/hash.h
 learner_libwhyfolder_a_SOURCES += learner/base/helper.c
 learner_libwhyfolder_a_SOURCES += learner/base/parallel.c
+learner_libwhyfolder_a_SOURCES += learner/base/phrasing.c
 learner_libwhyfolder_a_SOURCES += learner/base/settings-defaults.h
 learner_libwhyfolder_a_SOURCES += learner/base/settings-file.c learner/base/settings-file.h
 learner_libwhyfolder_a_SOURCES += learner/base/settings.c

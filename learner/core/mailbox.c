@@ -11,9 +11,8 @@ WfMailbox *wf_mailbox_open(const WfSettings *settings, const char *name, WfOpenM
     if (!store)
         return NULL;
     if (mode == WF_OPEN_CHANGE && !wf_store_exists(store)) {
-        wf_fail(error, WF_ERROR_NO_USER,
-                "%s is not enrolled in %s; \"whyfolder import MAILBOX\" does that", name,
-                settings->store);
+        wf_fail_hint(error, WF_ERROR_NO_USER, "\"whyfolder import MAILBOX\" does that",
+                     "%s is not enrolled in %s", name, settings->store);
         return NULL;
     }
     WfMailbox *mailbox = g_new(WfMailbox, 1);

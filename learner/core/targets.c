@@ -136,7 +136,7 @@ WfFolder *wf_target_find(const WfSnapshot *snapshot, const char *typed, GError *
     if (meant)
         wf_fail(error, WF_ERROR_USAGE, "there is no folder %s; did you mean %s?", name, meant);
     else
-        wf_fail(error, WF_ERROR_USAGE, "there is no folder %s; \"whyfolder status\" lists them",
-                name);
+        wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder status\" lists them",
+                     "there is no folder %s", name);
     return NULL;
 }

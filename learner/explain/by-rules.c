@@ -2,8 +2,8 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/match-counts.h"
-#include "learner/explain/clues.h"
 #include "learner/method/learned-rules.h"
+#include "learner/phrasing.h"
 
 #define RULES_MOST 5U
 

@@ -1,4 +1,4 @@
-/* The few things in a message that counted most for the guess, and how to say them. */
+/* The few things in a message that counted most for the guess. */
 #pragma once
 
 #include "learner/core/decision.h"
@@ -12,9 +12,3 @@ GPtrArray *wf_clues_of_rule(const WfDecision *decision);
 
 /* Removes the clues that come from the sender's address; FALSE if there were none. */
 gboolean wf_clues_take_sender(GPtrArray *clues);
-
-/* A new string that can follow "it": 'is from ana@example.net and mentions "launch"'. */
-char *wf_clues_describe(const GPtrArray *clues);
-
-/* A new string of these strings: "a", "a and b", "a, b and c". */
-char *wf_join_with_and(const GPtrArray *parts);

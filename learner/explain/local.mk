@@ -15,3 +15,4 @@ learner_libwhyfolder_a_SOURCES += learner/explain/shares.c learner/explain/share
 learner_libwhyfolder_a_SOURCES += learner/explain/user-matches.c learner/explain/user-matches.h
 learner_libwhyfolder_a_SOURCES += learner/explain/verdict-private.h
 learner_libwhyfolder_a_SOURCES += learner/explain/verdict.c
+learner_libwhyfolder_a_SOURCES += learner/explain/wording.c

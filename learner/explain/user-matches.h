@@ -1,15 +1,26 @@
-/* How to say what the user's own rule or keywords found in a message. */
+/* What the user's own rule or keywords found in a message. */
 #pragma once
 
 #include "learner/core/decision.h"
 
-/* A new clause for the rule that fired: it is from ana@example.net and mentions "launch". */
-char *wf_describe_matched_rule(const WfDecision *decision);
+typedef struct {
+    /* Strings, as the message spells them. The subject counts as part of the body. */
+    GPtrArray *by_field[WF_FIELD_IMAGE + 1];
+    /* The WfTerm that have nothing to quote: what a message lacks, or what a picture shows. */
+    GPtrArray *unquoted;
+    guint terms;         /* how many terms or keywords these findings come from */
+    gboolean incomplete; /* the rule has more terms than one sentence can hold */
+} WfFindings;
 
-/* What the keywords for the guess found, or with a negative `sign` those that weakened the folder
- * which it displaced. A new string that can follow "it", or NULL if there are none. `count`
- * receives how many. */
-char *wf_describe_matched_keywords(const WfDecision *decision, int sign, guint *count);
+void wf_findings_free(WfFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfFindings, wf_findings_free)
+
+/* What the rule that fired found. */
+WfFindings *wf_findings_of_rule(const WfDecision *decision);
+
+/* What the keywords for the guess found or, with a negative `sign`, those that weakened the folder
+ * which the guess displaced. NULL if there is nothing to quote. */
+WfFindings *wf_findings_of_keywords(const WfDecision *decision, int sign);
 
 /* Removes from these WfFeature what the keywords for the guess have said already. */
 void wf_drop_matched_clues(const WfDecision *decision, GPtrArray *clues);

@@ -108,10 +108,10 @@ static gboolean emphasise(Draft *draft, WfKeywordAction action, guint32 folder, 
                           GError **error)
 {
     if (wf_term_is_negative(term))
-        return wf_fail(error, WF_ERROR_USAGE,
-                       "'%s' only says what a message lacks; join it to a word with +, or use "
-                       "\"whyfolder keyword against\" or a rule",
-                       wf_term_text(term));
+        return wf_fail_hint(
+            error, WF_ERROR_USAGE, "\"whyfolder keyword against\" counts a word against a folder",
+            "'%s' only says what a message lacks; join it to a word with +, or use a rule",
+            wf_term_text(term));
     WfKeyword *own = NULL;
     for (guint i = 0; i < draft->all->len; i++) {
         WfKeyword *keyword = &g_array_index(draft->all, WfKeyword, i);
@@ -148,10 +148,12 @@ static gboolean remove_term(Draft *draft, const WfFolder *folder, const WfTerm *
         return TRUE;
     g_ptr_array_add(others, NULL);
     const char *meant = wf_similar_name(wf_term_text(term), (const char *const *)others->pdata);
-    g_autofree char *hint = meant ? g_strdup_printf("did you mean '%s'?", meant)
-                                  : g_strdup("\"whyfolder keyword list\" shows them");
-    return wf_fail(error, WF_ERROR_USAGE, "there is no keyword '%s'%s%s; %s", wf_term_text(term),
-                   folder ? " for " : "", folder ? folder->name : "", hint);
+    g_autofree char *missing = g_strdup_printf("there is no keyword '%s'%s%s", wf_term_text(term),
+                                               folder ? " for " : "", folder ? folder->name : "");
+    if (meant)
+        return wf_fail(error, WF_ERROR_USAGE, "%s; did you mean '%s'?", missing, meant);
+    return wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder keyword list\" shows them", "%s",
+                        missing);
 }
 
 static gboolean save(WfSnapshot *snapshot, const GArray *keywords, GError **error)

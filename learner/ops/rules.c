@@ -108,9 +108,8 @@ static gboolean find_place(const char *typed, guint count, guint *place, GError 
         return wf_fail(error, WF_ERROR_USAGE, "there is no rule %s: you have no rules", typed);
     if (count == 1)
         return wf_fail(error, WF_ERROR_USAGE, "there is no rule %s, only rule 1", typed);
-    return wf_fail(error, WF_ERROR_USAGE,
-                   "there is no rule %s, only 1 to %u; \"whyfolder rule list\" shows them", typed,
-                   count);
+    return wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder rule list\" shows them",
+                        "there is no rule %s, only 1 to %u", typed, count);
 }
 
 static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)

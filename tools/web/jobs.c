@@ -3,10 +3,16 @@
 #include "learner/helper.h"
 #include "tools/output.h"
 
+#include <errno.h>
 #include <gio/gio.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define AT_ONCE 2
+
+/* Where a job reports its failures. */
+#define ERROR_FD 3
 
 /* Catching up takes at most a fifth of the time, however often a page is opened. */
 #define REST_PER_WORK 4
@@ -37,25 +43,43 @@ static void free_runner(void *data)
     g_free(runner);
 }
 
+/* The last failure that a command wrote to its --error-fd, in a new string; NULL if it wrote none.
+ */
+static char *last_failure(int fd)
+{
+    char *message = NULL;
+    lseek(fd, 0, SEEK_SET);
+    for (json_t *failure; (failure = json_loadfd(fd, JSON_DISABLE_EOF_CHECK, NULL));) {
+        g_free(message);
+        message = g_strdup(json_string_value(json_object_get(failure, "error")));
+        json_decref(failure);
+    }
+    return message;
+}
+
 /* Returns what went wrong, or NULL. */
 static char *run(GStrv command, GCancellable *ending)
 {
+    int failures = memfd_create("failures", MFD_CLOEXEC);
+    if (failures < 0)
+        return g_strdup(g_strerror(errno));
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
+        G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_subprocess_launcher_take_fd(launcher, failures, ERROR_FD);
     g_autoptr(GError) error = NULL;
-    g_autofree char *said = NULL;
-    g_autoptr(GSubprocess) process = g_subprocess_newv(
-        (const char *const *)command,
-        G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawnv(launcher, (const char *const *)command, &error);
     if (!process)
         return g_strdup(error->message);
-    if (!g_subprocess_communicate_utf8(process, NULL, ending, NULL, &said, &error)) {
+    if (g_subprocess_wait_check(process, ending, &error))
+        return NULL;
+    if (g_cancellable_is_cancelled(ending)) {
         g_subprocess_send_signal(process, SIGTERM);
         g_subprocess_wait(process, NULL, NULL);
-        return g_cancellable_is_cancelled(ending) ? NULL : g_strdup(error->message);
-    }
-    if (g_subprocess_wait_check(process, NULL, &error))
         return NULL;
-    const char *last = g_strrstr(g_strchomp(said), "whyfolder: ");
-    return g_strdup(last ? last + strlen("whyfolder: ") : error->message);
+    }
+    char *failure = last_failure(failures);
+    return failure ? failure : g_strdup(error->message);
 }
 
 static void work(void *data, void *owner)
@@ -106,7 +130,8 @@ static GStrv command_for(const WfSettings *settings, const char *mailbox, WfJob 
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *program = wf_helper_main_path();
     g_autofree char *user = g_strconcat("--user=", mailbox, NULL);
-    g_strv_builder_add_many(words, program, "--store", settings->store, NULL);
+    g_strv_builder_add_many(words, program, "--error-fd=" G_STRINGIFY(ERROR_FD), "--store",
+                            settings->store, NULL);
     if (settings->path)
         g_strv_builder_add_many(words, "--config", settings->path, NULL);
     if (job == WF_JOB_PICTURES)

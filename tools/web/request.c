@@ -119,9 +119,7 @@ gboolean wf_request_refuse(WfRequest *request, WfHttpStatus status, const char *
 
 char *wf_sentence_new(const char *message)
 {
-    const char *hint = g_strrstr(message, "; \"whyfolder ");
-    g_autofree char *text = hint ? g_strndup(message, hint - message) : g_strdup(message);
-    char *sentence = g_strconcat(text, g_str_has_suffix(text, "?") ? "" : ".", NULL);
+    char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
     /* Only our own opening words: a message may also start with a name that the user typed. */
     if (g_regex_match_simple("^(a|an|in|the|there|that|no|nothing|cannot|choose|type) ", message, 0,
                              0))
@@ -140,7 +138,8 @@ gboolean wf_request_fail(WfRequest *request, const GError *error)
                                  "whyfolder must first learn from your mail.");
 
     /* The details name the server's files, which are for its administrator alone. */
-    wf_warn("%s: %s", request->visitor.mailbox, error->message);
+    g_autofree char *details = wf_error_text(error);
+    wf_warn("%s: %s", request->visitor.mailbox, details);
     if (kind == WF_ERROR_BUSY) {
         wf_request_set(request, "again", json_true());
         return wf_request_refuse(
@@ -148,7 +147,7 @@ gboolean wf_request_fail(WfRequest *request, const GError *error)
             "It is working on your mail, so nothing was changed. Try again in a "
             "moment.");
     }
-    wf_request_set(request, "details", wf_json_text(request->site->owner ? error->message : NULL));
+    wf_request_set(request, "details", wf_json_text(request->site->owner ? details : NULL));
     return wf_request_refuse(request, WF_HTTP_BROKEN,
                              kind == WF_ERROR_DAMAGED ? "What whyfolder has learned is damaged"
                                                       : "whyfolder cannot use its store",

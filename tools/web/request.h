@@ -88,6 +88,6 @@ gboolean wf_request_fail(WfRequest *request, const GError *error);
 /* FALSE if static/ has no such file. */
 gboolean wf_request_send_file(WfRequest *request, const char *name);
 
-/* A new sentence made of an error's message, without its hint at a command: most visitors have no
- * shell. */
+/* A new sentence made of an error's message. The page never shows an error's hint, because most
+ * visitors have no shell. */
 char *wf_sentence_new(const char *message);
