@@ -8,6 +8,7 @@ typedef struct {
     WfStatus status;   /* FILE or SUGGEST with a folder, INBOX without */
     char *folder;      /* where it belongs, whether or not filing is on; NULL: the inbox */
     char *guess;       /* the best folder even when unsure; NULL with no model */
+    GStrv choices;     /* the best three folders, or as many as there are; the guess first */
     double confidence; /* that the guess is right, from 0 to 1 */
     char *reason;      /* a sentence, and one on its pictures; it quotes no other message */
     GStrv concepts;    /* those that its pictures match, the surest first */

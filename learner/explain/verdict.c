@@ -11,6 +11,7 @@ void wf_verdict_free(WfVerdict *verdict)
         return;
     g_free(verdict->folder);
     g_free(verdict->guess);
+    g_strfreev(verdict->choices);
     g_free(verdict->reason);
     g_strfreev(verdict->concepts);
     g_free(verdict);
@@ -34,6 +35,7 @@ WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
     WfVerdict *verdict = g_new0(WfVerdict, 1);
     verdict->status = WF_STATUS_INBOX;
     verdict->guess = g_strdup(wf_folders_name(snapshot->folders, decision->guess));
+    verdict->choices = wf_decision_choices(snapshot, decision);
     verdict->confidence = decision->confidence;
     g_autofree char *reason = wf_reason(snapshot, decision);
     g_autofree char *seen = wf_sightings_describe(decision->sightings, decision->look_failed);

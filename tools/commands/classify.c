@@ -34,10 +34,11 @@ static void judge_one(guint item, guint worker, void *data)
 
 static void print_json(const char *path, const WfVerdict *verdict)
 {
-    wf_print_json(json_pack(
-        "{so so so sf so so}", "file", wf_json_text(path), "folder", wf_json_text(verdict->folder),
-        "guess", wf_json_text(verdict->guess), "confidence", verdict->confidence, "reason",
-        wf_json_text(verdict->reason), "concepts", wf_json_texts(verdict->concepts)));
+    wf_print_json(json_pack("{so so so so sf so so}", "file", wf_json_text(path), "folder",
+                            wf_json_text(verdict->folder), "guess", wf_json_text(verdict->guess),
+                            "choices", wf_json_texts(verdict->choices), "confidence",
+                            verdict->confidence, "reason", wf_json_text(verdict->reason),
+                            "concepts", wf_json_texts(verdict->concepts)));
 }
 
 static void print_text(const char *path, const WfVerdict *verdict)
