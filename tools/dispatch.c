@@ -199,8 +199,10 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
     wf_progress_end();
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         wf_fail_errno(&error, errno, "cannot write the output");
-    if (error)
-        wf_call_complain(call, error);
+    if (error) {
+        wf_warn_error(error, call->error_fd);
+        call->status = call->status ? call->status : wf_error_exit_status(error);
+    }
 
     wf_preview_clear(&options.preview);
     wf_mailbox_free(call->mailbox);

@@ -1,5 +1,8 @@
 #include "tools/output.h"
 
+#include "learner/error.h"
+
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -82,6 +85,18 @@ void wf_warn(const char *format, ...)
     wf_progress_end();
     fflush(stdout);
     fprintf(stderr, "whyfolder: %s\n", line);
+}
+
+void wf_warn_error(const GError *error, int fd)
+{
+    g_autofree char *text = wf_error_text(error);
+    wf_warn("%s", text);
+    if (!fd)
+        return;
+    json_auto_t *failure = json_pack("{so so}", "error", wf_json_text(error->message), "hint",
+                                     wf_json_text(wf_error_hint(error)));
+    if (json_dumpfd(failure, fd, JSON_COMPACT) != 0 || write(fd, "\n", 1) != 1)
+        wf_warn("cannot write to --error-fd: %s", g_strerror(errno));
 }
 
 void wf_warn_problems(const GPtrArray *problems, guint most)

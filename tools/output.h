@@ -17,6 +17,10 @@ void wf_say_wrapped(const char *indent, const char *format, ...) G_GNUC_PRINTF(2
 /* The columns that such a line may take. */
 int wf_line_width(void);
 
+/* Warns of an error with its hint. Unless `fd` is 0, it also writes both there as a line of JSON.
+ */
+void wf_warn_error(const GError *error, int fd);
+
 /* Warns of the first `most` of these strings, and counts the rest. */
 void wf_warn_problems(const GPtrArray *problems, guint most);
 
