@@ -5,6 +5,7 @@
 #include "learner/message.h"
 #include "learner/similar.h"
 #include "tools/dry-run.h"
+#include "tools/flush.h"
 #include "tools/help.h"
 #include "tools/output.h"
 
@@ -197,8 +198,8 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     gboolean ok = argc > 0 && run(commands, argv, &options, &error);
     wf_progress_end();
-    if (ok && (fflush(stdout) != 0 || ferror(stdout)))
-        wf_fail_errno(&error, errno, "cannot write the output");
+    if (ok)
+        wf_flush_output(&error);
     if (error) {
         wf_warn_error(error, call->error_fd);
         call->status = call->status ? call->status : wf_error_exit_status(error);
