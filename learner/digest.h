@@ -48,12 +48,19 @@ typedef struct {
     GArray *attachments; /* WfAttachment */
     GArray *pictures;    /* WfPicture, attached and inline */
 
-    /* What delivery added. None of it is stored in the digest or becomes a feature. */
+    /* A digest that was stored without the next five has them empty, and is `incomplete`. */
+    GStrv headers;     /* "name: value", with the name in lower case; see mail/marks.h */
+    char *author;      /* the address that a group or list says it replaced in From */
+    char *author_name; /* its display name */
+    GStrv aliases;     /* for a Bcc, the addresses that it was delivered to; sorted, each once */
+    GStrv authentication_results; /* the value of each such header about DMARC, topmost first */
+    gboolean incomplete;          /* the next import reads the message again */
+
+    /* What our own headers said. None of it becomes a feature. */
     WfStatus delivered_status;
     char *delivered_folder; /* decoded, but still with the delivery agent's separator */
     char *delivered_reason;
     double delivered_confidence;
-    GStrv authentication_results; /* each such header's unfolded value, topmost first */
 } WfDigest;
 
 /* An empty digest. Its fields are freed with it, the arrays' elements included. */

@@ -31,6 +31,10 @@ WfDigest *wf_digest_new(void)
         .link_hosts = g_new0(char *, 1),
         .attachments = g_array_new(FALSE, TRUE, sizeof(WfAttachment)),
         .pictures = g_array_new(FALSE, TRUE, sizeof(WfPicture)),
+        .headers = g_new0(char *, 1),
+        .author = g_strdup(""),
+        .author_name = g_strdup(""),
+        .aliases = g_new0(char *, 1),
         .delivered_folder = g_strdup(""),
         .delivered_reason = g_strdup(""),
         .authentication_results = g_new0(char *, 1),
@@ -55,6 +59,10 @@ void wf_digest_free(WfDigest *digest)
     g_strfreev(digest->link_hosts);
     g_array_unref(digest->attachments);
     g_array_unref(digest->pictures);
+    g_strfreev(digest->headers);
+    g_free(digest->author);
+    g_free(digest->author_name);
+    g_strfreev(digest->aliases);
     g_free(digest->delivered_folder);
     g_free(digest->delivered_reason);
     g_strfreev(digest->authentication_results);

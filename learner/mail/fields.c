@@ -19,6 +19,14 @@ static WfHeaderKind kind_of(WfByteRange name)
         [WF_HEADER_REFERENCES] = "references",
         [WF_HEADER_IN_REPLY_TO] = "in-reply-to",
         [WF_HEADER_LIST_ID] = "list-id",
+        [WF_HEADER_REPLY_TO] = "reply-to",
+        [WF_HEADER_ORIGINAL_FROM] = "x-original-from",
+        [WF_HEADER_ORIGINAL_SENDER] = "x-original-sender",
+        [WF_HEADER_MAIL_FROM] = "x-mailfrom",
+        [WF_HEADER_ORIGINAL_TO] = "x-original-to",
+        [WF_HEADER_DELIVERED_TO] = "delivered-to",
+        [WF_HEADER_ENVELOPE_TO] = "envelope-to",
+        [WF_HEADER_X_ENVELOPE_TO] = "x-envelope-to",
         [WF_HEADER_CONTENT_TYPE] = "content-type",
         [WF_HEADER_CONTENT_ENCODING] = "content-transfer-encoding",
         [WF_HEADER_CONTENT_DISPOSITION] = "content-disposition",
@@ -49,7 +57,9 @@ WfFields wf_fields_find(WfByteRange message)
     WfByteRange rest = wf_header_start(message);
     while (wf_line_is_empty(rest))
         wf_range_take_line(&rest);
-    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(WfHeaderValue)), .body = rest};
+    WfFields fields = {.all = g_array_new(FALSE, FALSE, sizeof(WfHeaderValue)),
+                       .head = {rest.start, rest.start},
+                       .body = rest};
 
     WfRawHeader field;
     for (guint count = 0; count < WF_HEADERS_MAX && wf_header_next(&rest, &field); count++) {
@@ -61,7 +71,7 @@ WfFields wf_fields_find(WfByteRange message)
         note_field(&fields, &field);
         if (!fields.entity.start && wf_name_has_prefix(field.name, "Content-"))
             fields.entity = (WfByteRange){field.whole.start, message.end};
-        fields.body.start = field.whole.end;
+        fields.head.end = fields.body.start = field.whole.end;
         fields.is_mail |= count == 0 || fields.all->len > 0;
     }
     if (wf_header_next(&rest, &field))

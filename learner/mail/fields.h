@@ -15,6 +15,14 @@ typedef enum {
     WF_HEADER_REFERENCES,
     WF_HEADER_IN_REPLY_TO,
     WF_HEADER_LIST_ID,
+    WF_HEADER_REPLY_TO,
+    WF_HEADER_ORIGINAL_FROM,
+    WF_HEADER_ORIGINAL_SENDER,
+    WF_HEADER_MAIL_FROM,
+    WF_HEADER_ORIGINAL_TO,
+    WF_HEADER_DELIVERED_TO,
+    WF_HEADER_ENVELOPE_TO,
+    WF_HEADER_X_ENVELOPE_TO,
     WF_HEADER_CONTENT_TYPE,
     WF_HEADER_CONTENT_ENCODING,
     WF_HEADER_CONTENT_DISPOSITION,
@@ -34,6 +42,7 @@ typedef struct {
 typedef struct {
     WfByteRange first[WF_HEADER_KINDS]; /* the topmost value of each kind; NULLs if there is none */
     GArray *all;                        /* WfHeaderValue, in the message's order */
+    WfByteRange head;                   /* all of its headers, of any kind */
     gboolean is_mail;                   /* the bytes start as a message does */
     WfByteRange body;                   /* past the headers; empty if there are too many of them */
     WfByteRange entity; /* from the first Content-* header on; NULLs if there is none */

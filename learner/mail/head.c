@@ -2,6 +2,7 @@
 
 #include "learner/base/compare.h"
 #include "learner/mail/gmime.h"
+#include "learner/mail/marks.h"
 #include "learner/mail/visible.h"
 #include "learner/stamp.h"
 
@@ -94,19 +95,50 @@ static void parse_mailboxes(WfByteRange value, GPtrArray *mailboxes)
         collect_mailboxes(list, mailboxes);
 }
 
-static void read_sender(const WfFields *fields, WfDigest *digest)
+/* Leaves `address` and `name` as they are if the header names nobody. */
+static void read_person(WfByteRange value, char **address, char **name)
 {
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
-    parse_mailboxes(fields->first[WF_HEADER_FROM], mailboxes);
+    parse_mailboxes(value, mailboxes);
     if (mailboxes->len == 0)
         return;
     /* An unquoted "Lopez, Ana <ana@example.net>" reads as two, the first without a domain. */
-    gpointer sender = mailboxes->pdata[0];
+    gpointer person = mailboxes->pdata[0];
     for (guint i = mailboxes->len; i-- > 0;)
         if (strchr(internet_address_mailbox_get_addr(mailboxes->pdata[i]), '@'))
-            sender = mailboxes->pdata[i];
-    set_string(&digest->from, address_of(sender));
-    set_string(&digest->from_name, wf_visible_line(internet_address_get_name(sender), WF_NAME_MAX));
+            person = mailboxes->pdata[i];
+    set_string(address, address_of(person));
+    set_string(name, wf_visible_line(internet_address_get_name(person), WF_NAME_MAX));
+}
+
+/* Google Groups, Mailman and Sympa write "Ana via Office", the last two in the list's language. */
+static gboolean says_via(const char *name)
+{
+    static const char *const words[] = {" via ", " (via ", " vía ", " über ", " tramite "};
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(name, words[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* A list puts its own address in From where the author's would fail DMARC after it. Anyone can
+ * write these headers, so core/author.h decides when to believe them. */
+static void read_author(const WfFields *fields, WfDigest *digest)
+{
+    static const WfHeaderKind kinds[] = {WF_HEADER_ORIGINAL_FROM, WF_HEADER_ORIGINAL_SENDER,
+                                         WF_HEADER_MAIL_FROM, WF_HEADER_REPLY_TO};
+    if (!*digest->list || !says_via(digest->from_name))
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        read_person(fields->first[kinds[i]], &digest->author, &digest->author_name);
+        gboolean is_the_list =
+            g_str_equal(digest->author, digest->from) ||
+            (kinds[i] == WF_HEADER_REPLY_TO &&
+             g_strv_contains((const char *const *)digest->recipients, digest->author));
+        if (strchr(digest->author, '@') && !is_the_list)
+            return;
+        *digest->author = *digest->author_name = '\0';
+    }
 }
 
 static void add_once(GPtrArray *strings, char *string)
@@ -134,6 +166,70 @@ static GPtrArray *recipients(const WfFields *fields)
         add_once(addresses, address_of(mailboxes->pdata[i]));
     g_ptr_array_sort(addresses, wf_compare_strings);
     return addresses;
+}
+
+/* The part of a header that names one address which the message was delivered to, if any does. */
+static WfByteRange delivery_address(const WfHeaderValue *header)
+{
+    WfByteRange value = header->value, none = wf_range_head(value, 0);
+    if (header->kind == WF_HEADER_RECEIVED) {
+        const char *clause = memmem(value.start, wf_range_length(value), "for <", strlen("for <"));
+        const char *end = clause ? memchr(clause, '>', value.end - clause) : NULL;
+        return end ? (WfByteRange){clause + strlen("for <"), end} : none;
+    }
+    gboolean names_one =
+        header->kind == WF_HEADER_ORIGINAL_TO || header->kind == WF_HEADER_DELIVERED_TO ||
+        header->kind == WF_HEADER_ENVELOPE_TO || header->kind == WF_HEADER_X_ENVELOPE_TO;
+    return names_one ? value : none;
+}
+
+/* Only a Bcc has any. A post to a list, and mail whose To or Cc shows how it came, have none, so
+ * that a rule on the user's own address goes on meaning mail that was written to them. */
+static GPtrArray *aliases(const WfFields *fields, const WfDigest *digest)
+{
+    g_autoptr(GPtrArray) addresses = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; !*digest->list && i < fields->all->len && addresses->len < WF_ALIASES_MAX;
+         i++) {
+        WfByteRange value = delivery_address(&g_array_index(fields->all, WfHeaderValue, i));
+        if (!memchr(value.start, '@', wf_range_length(value)))
+            continue;
+        g_autofree char *line = wf_value_unfold(wf_range_head(value, WF_NAME_MAX));
+        char *address = lower_name(g_strdelimit(line, "<>", ' '));
+        add_once(addresses, g_strdup(address));
+        gboolean is_shown = g_strv_contains((const char *const *)digest->recipients, address);
+        g_free(address);
+        if (is_shown)
+            return g_ptr_array_new();
+    }
+    g_ptr_array_sort(addresses, wf_compare_strings);
+    return g_steal_pointer(&addresses);
+}
+
+static char *spell_header(const WfRawHeader *header)
+{
+    /* An encoded word takes up to four bytes for each that it stands for. */
+    g_autofree char *decoded =
+        wf_value_decode(wf_range_head(header->value, (gsize)4 * WF_KEPT_HEADER_LENGTH_MAX));
+    g_autofree char *value = wf_visible_line(decoded, WF_KEPT_HEADER_LENGTH_MAX);
+    g_autofree char *name =
+        g_ascii_strdown(header->name.start, (gssize)wf_range_length(header->name));
+    return g_strconcat(name, ": ", value, NULL);
+}
+
+/* Marks have room of their own, so that a sender cannot crowd a spam filter's finding out. */
+static GPtrArray *kept_headers(const WfFields *fields)
+{
+    GPtrArray *headers = g_ptr_array_new();
+    WfByteRange rest = fields->head;
+    for (WfRawHeader header; wf_header_next(&rest, &header);) {
+        gsize length = wf_range_length(header.name);
+        if (length == 0 || length > WF_KEPT_HEADER_LENGTH_MAX || !wf_header_is_kept(header.name))
+            continue;
+        if (headers->len < WF_KEPT_HEADERS_MAX ||
+            (headers->len < 2 * WF_KEPT_HEADERS_MAX && wf_header_is_mark(header.name)))
+            g_ptr_array_add(headers, spell_header(&header));
+    }
+    return headers;
 }
 
 static char *message_id(const WfFields *fields)
@@ -202,7 +298,9 @@ static GPtrArray *authentication_results(const WfFields *fields)
         if (value->kind == WF_HEADER_AUTHENTICATION_RESULTS) {
             WfVisible line = wf_visible_new(WF_LINE_MAX);
             wf_visible_add(&line, value->value);
-            g_ptr_array_add(results, wf_visible_finish(&line));
+            g_autofree char *result = wf_visible_finish(&line);
+            if (strcasestr(result, "dmarc"))
+                g_ptr_array_add(results, g_steal_pointer(&result));
         }
     }
     return results;
@@ -226,9 +324,12 @@ void wf_head_read(const WfFields *fields, WfDigest *digest)
 {
     digest->arrived = arrival(fields);
     set_string(&digest->message_id, message_id(fields));
-    read_sender(fields, digest);
+    read_person(fields->first[WF_HEADER_FROM], &digest->from, &digest->from_name);
     set_strings(&digest->recipients, recipients(fields));
     set_string(&digest->list, list_id(fields));
+    read_author(fields, digest);
+    set_strings(&digest->aliases, aliases(fields, digest));
+    set_strings(&digest->headers, kept_headers(fields));
     set_strings(&digest->references, references(fields));
     set_string(&digest->subject, wf_fields_text(fields, WF_HEADER_SUBJECT));
     set_strings(&digest->authentication_results, authentication_results(fields));

@@ -19,6 +19,12 @@ enum {
     WF_REFERENCES_MAX = 20,
     /* Authentication-Results headers kept. */
     WF_AUTHENTICATION_RESULTS_MAX = 10,
+    /* Other headers kept. As many again are kept of those that mark spam or bulk mail. */
+    WF_KEPT_HEADERS_MAX = 60,
+    /* Bytes kept of the name of one of those, and of its value. */
+    WF_KEPT_HEADER_LENGTH_MAX = 120,
+    /* Addresses kept that a Bcc was delivered to. */
+    WF_ALIASES_MAX = 10,
     /* Bytes kept of a subject or of an Authentication-Results header. */
     WF_LINE_MAX = 2000,
     /* Bytes kept of an address, a name, a message id, a list, a host or a type. */

@@ -14,6 +14,7 @@ learner_libwhyfolder_a_SOURCES += learner/mail/header.c learner/mail/header.h
 learner_libwhyfolder_a_SOURCES += learner/mail/html.c learner/mail/html.h
 learner_libwhyfolder_a_SOURCES += learner/mail/limits.h
 learner_libwhyfolder_a_SOURCES += learner/mail/links.c learner/mail/links.h
+learner_libwhyfolder_a_SOURCES += learner/mail/marks.c learner/mail/marks.h
 learner_libwhyfolder_a_SOURCES += learner/mail/parse.c learner/mail/parse.h
 learner_libwhyfolder_a_SOURCES += learner/mail/read.c
 learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c

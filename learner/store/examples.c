@@ -2,7 +2,12 @@
 
 #include "learner/store/names.h"
 
-#define DIGEST_TYPE "(xsssssssasasasa(ss)a(su))"
+/* The record of an incomplete digest is its content alone, which starts with the time of arrival.
+ * That of a complete one starts with a number that is no time, and then has content and headers. */
+#define CONTENT_TYPE "(xsssssssasasasa(ss)a(su))"
+#define HEADERS_TYPE "(asssasas)"
+#define COMPLETE_TYPE "(x" CONTENT_TYPE HEADERS_TYPE ")"
+#define COMPLETE_TAG G_MININT64
 
 /* Many jobs read every example, which through GVariant would be most of their time. Neither of
  * these has padding. */
@@ -138,14 +143,8 @@ GPtrArray *wf_examples_load(WfTxn *txn)
     return examples;
 }
 
-WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
+static void unpack_content(GVariant *record, WfDigest *digest)
 {
-    g_autoptr(GVariant) record =
-        wf_txn_get_record(txn, WF_TABLE_DIGESTS, WF_SLICE(*id), DIGEST_TYPE);
-    if (!record)
-        return NULL;
-    WfDigest *digest = wf_digest_new();
-    digest->id = *id;
     g_variant_get_child(record, 0, "x", &digest->arrived);
     digest->arrived = wf_time_clamp(digest->arrived);
 
@@ -172,6 +171,43 @@ WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
     g_variant_get_child(record, field, "a(su)", &pictures);
     while (g_variant_iter_next(pictures, "(su)", &picture.name, &picture.part))
         g_array_append_val(digest->pictures, picture);
+}
+
+static void unpack_headers(GVariant *record, WfDigest *digest)
+{
+    g_strfreev(digest->headers);
+    g_free(digest->author);
+    g_free(digest->author_name);
+    g_strfreev(digest->aliases);
+    g_strfreev(digest->authentication_results);
+    g_variant_get(record, "(^asss^as^as)", &digest->headers, &digest->author, &digest->author_name,
+                  &digest->aliases, &digest->authentication_results);
+}
+
+static gboolean is_complete(WfSlice value)
+{
+    const gint64 tag = COMPLETE_TAG;
+    return value.size >= sizeof tag && memcmp(value.data, &tag, sizeof tag) == 0;
+}
+
+WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
+{
+    WfSlice value;
+    if (!wf_txn_get(txn, WF_TABLE_DIGESTS, WF_SLICE(*id), &value))
+        return NULL;
+    WfDigest *digest = wf_digest_new();
+    digest->id = *id;
+    digest->incomplete = !is_complete(value);
+    g_autoptr(GVariant) record =
+        wf_slice_record(value, digest->incomplete ? CONTENT_TYPE : COMPLETE_TYPE);
+    if (digest->incomplete) {
+        unpack_content(record, digest);
+        return digest;
+    }
+    g_autoptr(GVariant) content = g_variant_get_child_value(record, 1);
+    g_autoptr(GVariant) headers = g_variant_get_child_value(record, 2);
+    unpack_content(content, digest);
+    unpack_headers(headers, digest);
     return digest;
 }
 
@@ -182,11 +218,8 @@ static void drop_name(WfTxn *txn, const WfId *id)
         wf_names_remove(txn, stored);
 }
 
-void wf_digest_put(WfTxn *txn, const WfDigest *digest)
+static GVariant *pack_content(const WfDigest *digest)
 {
-    drop_name(txn, &digest->id);
-    wf_names_add(txn, digest);
-
     GVariantBuilder attachments;
     g_variant_builder_init(&attachments, G_VARIANT_TYPE("a(ss)"));
     for (guint i = 0; i < digest->attachments->len; i++) {
@@ -199,12 +232,23 @@ void wf_digest_put(WfTxn *txn, const WfDigest *digest)
         const WfPicture *picture = &g_array_index(digest->pictures, WfPicture, i);
         g_variant_builder_add(&pictures, "(su)", picture->name, picture->part);
     }
-    wf_txn_put_record(
-        txn, WF_TABLE_DIGESTS, WF_SLICE(digest->id),
-        g_variant_new("(xsssssss^as^as^asa(ss)a(su))", digest->arrived, digest->message_id,
-                      digest->from, digest->from_name, digest->list, digest->subject, digest->text,
-                      digest->delivered_reason, digest->recipients, digest->references,
-                      digest->link_hosts, &attachments, &pictures));
+    return g_variant_new("(xsssssss^as^as^asa(ss)a(su))", digest->arrived, digest->message_id,
+                         digest->from, digest->from_name, digest->list, digest->subject,
+                         digest->text, digest->delivered_reason, digest->recipients,
+                         digest->references, digest->link_hosts, &attachments, &pictures);
+}
+
+void wf_digest_put(WfTxn *txn, const WfDigest *digest)
+{
+    drop_name(txn, &digest->id);
+    wf_names_add(txn, digest);
+
+    GVariant *record = pack_content(digest);
+    if (!digest->incomplete)
+        record = g_variant_new("(x@*(^asss^as^as))", COMPLETE_TAG, record, digest->headers,
+                               digest->author, digest->author_name, digest->aliases,
+                               digest->authentication_results);
+    wf_txn_put_record(txn, WF_TABLE_DIGESTS, WF_SLICE(digest->id), record);
 }
 
 void wf_example_delete(WfTxn *txn, const WfId *id)

@@ -85,7 +85,7 @@ static void test_what_precedes_a_flood_is_read(void)
 static void test_endless_headers_leave_no_text(void)
 {
     g_autoptr(WfDigest) digest =
-        read_quickly((Recipe){HEAD, "Authentication-Results: #\n", 100000, "\ntext"});
+        read_quickly((Recipe){HEAD, "Authentication-Results: dmarc #\n", 100000, "\ntext"});
     g_assert_cmpstr(digest->from, ==, "ana@example.net");
     g_assert_cmpuint(g_strv_length(digest->authentication_results), ==,
                      WF_AUTHENTICATION_RESULTS_MAX);

@@ -110,8 +110,8 @@ static void test_headers_are_decoded(void)
     g_autoptr(WfDigest) digest =
         read_string("Received: by mx.example.org; Thu, 1 Jan 1970 02:00:00 +0100\n"
                     "Received: by example.net; Sat, 1 Jan 2000 00:00:00 +0000\n"
-                    "Authentication-Results: mx.example.org;\n\tdkim=pass\n"
-                    "Authentication-Results: forged\n"
+                    "Authentication-Results: mx.example.org;\n\tdmarc=pass\n"
+                    "Authentication-Results: dmarc\n"
                     "FROM : =?iso-8859-1?q?Ana_L=F3pez?= <Ana@Example.NET>\n"
                     "To: Team: cy@example.org, Bo <BO@example.org>;\n"
                     "Cc: bo@example.org, al@example.com (Al)\n"
@@ -128,7 +128,7 @@ static void test_headers_are_decoded(void)
     g_assert_cmpstr(digest->list, ==, "dev.example.org");
     g_assert_cmpstr(digest->message_id, ==, "3@example.net");
     assert_list(digest->references, "0@example.net 1@example.net 2@example.net");
-    assert_list(digest->authentication_results, "mx.example.org; dkim=pass forged");
+    assert_list(digest->authentication_results, "mx.example.org; dmarc=pass dmarc");
 }
 
 static void test_sloppy_headers_are_read(void)

@@ -1,3 +1,4 @@
+#include "learner/mail/marks.h"
 #include "tools/commands.h"
 #include "tools/input.h"
 #include "tools/output.h"
@@ -11,11 +12,13 @@ static void print_json(const char *path, const WfDigest *digest, const char *id)
                               json_pack("{ssss}", "name", part->name, "type", part->type));
     }
     wf_print_json(json_pack(
-        "{so ss ss sI ss ss so ss so ss so so}", "file", wf_json_text(path), "id", id, "message_id",
-        digest->message_id, "arrived", (json_int_t)digest->arrived, "subject", digest->subject,
-        "from", digest->from, "recipients", wf_json_texts(digest->recipients), "list", digest->list,
-        "references", wf_json_texts(digest->references), "text", digest->text, "link_hosts",
-        wf_json_texts(digest->link_hosts), "attachments", attachments));
+        "{so ss ss sI ss ss so ss so ss so so so ss so sb}", "file", wf_json_text(path), "id", id,
+        "message_id", digest->message_id, "arrived", (json_int_t)digest->arrived, "subject",
+        digest->subject, "from", digest->from, "recipients", wf_json_texts(digest->recipients),
+        "list", digest->list, "references", wf_json_texts(digest->references), "text", digest->text,
+        "link_hosts", wf_json_texts(digest->link_hosts), "attachments", attachments, "headers",
+        wf_json_texts(digest->headers), "author", digest->author, "aliases",
+        wf_json_texts(digest->aliases), "automatic", wf_digest_is_automatic(digest)));
 }
 
 static void print_field(const char *name, const char *value)
@@ -29,11 +32,14 @@ static void print_text(const char *path, const WfDigest *digest, const char *id)
     g_autofree char *arrived = wf_time_text(digest->arrived);
     g_autofree char *recipients = g_strjoinv(", ", digest->recipients);
     g_autofree char *links = g_strjoinv(", ", digest->link_hosts);
+    g_autofree char *aliases = g_strjoinv(", ", digest->aliases);
     print_field("File:", path);
     print_field("Id:", id);
     print_field("Arrived:", arrived);
     print_field("From:", digest->from);
+    print_field("Author:", digest->author);
     print_field("To:", recipients);
+    print_field("Bcc to:", aliases);
     print_field("List:", digest->list);
     print_field("Subject:", digest->subject);
     print_field("Links to:", links);
@@ -41,6 +47,8 @@ static void print_text(const char *path, const WfDigest *digest, const char *id)
         const WfAttachment *part = &g_array_index(digest->attachments, WfAttachment, i);
         wf_say("Attachment: %s (%s)", *part->name ? part->name : "no name", part->type);
     }
+    for (char **header = digest->headers; *header; header++)
+        print_field("Header:", *header);
     wf_say("%s", "");
     g_auto(GStrv) lines = g_strsplit(digest->text, "\n", -1);
     for (char **line = lines; *line; line++)

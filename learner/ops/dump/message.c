@@ -5,34 +5,49 @@
 
 static const char *const status_names[] = {"none", "inbox", "suggest", "file"};
 
-static const struct {
+typedef struct {
     const char *name;
     gsize offset;
-} texts[] =
-    {
-        {"message_id", offsetof(WfDigest, message_id)},   {"from", offsetof(WfDigest, from)},
-        {"from_name", offsetof(WfDigest, from_name)},     {"list", offsetof(WfDigest, list)},
-        {"subject", offsetof(WfDigest, subject)},         {"text", offsetof(WfDigest, text)},
-        {"reason", offsetof(WfDigest, delivered_reason)},
-},
-  lists[] = {
-      {"recipients", offsetof(WfDigest, recipients)},
-      {"references", offsetof(WfDigest, references)},
-      {"link_hosts", offsetof(WfDigest, link_hosts)},
+    gboolean is_list;
+    gboolean only_if_complete;
+} Field;
+
+#define FIELD(name) #name, offsetof(WfDigest, name)
+
+static const Field fields[] = {
+    {FIELD(message_id), FALSE, FALSE},
+    {FIELD(from), FALSE, FALSE},
+    {FIELD(from_name), FALSE, FALSE},
+    {FIELD(list), FALSE, FALSE},
+    {FIELD(subject), FALSE, FALSE},
+    {FIELD(text), FALSE, FALSE},
+    {"reason", offsetof(WfDigest, delivered_reason), FALSE, FALSE},
+    {FIELD(recipients), TRUE, FALSE},
+    {FIELD(references), TRUE, FALSE},
+    {FIELD(link_hosts), TRUE, FALSE},
+    {FIELD(headers), TRUE, TRUE},
+    {FIELD(author), FALSE, TRUE},
+    {FIELD(author_name), FALSE, TRUE},
+    {FIELD(aliases), TRUE, TRUE},
+    {FIELD(authentication_results), TRUE, TRUE},
 };
+
+static json_t *dump_field(const WfDigest *digest, const Field *field)
+{
+    if (!field->is_list)
+        return json_string(G_STRUCT_MEMBER(char *, digest, field->offset));
+    json_t *array = json_array();
+    for (char **text = G_STRUCT_MEMBER(GStrv, digest, field->offset); *text; text++)
+        json_array_append_new(array, json_string(*text));
+    return array;
+}
 
 static json_t *dump_digest(const WfDigest *digest)
 {
     json_t *object = json_object();
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        json_object_set_new(object, texts[i].name,
-                            json_string(G_STRUCT_MEMBER(char *, digest, texts[i].offset)));
-    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
-        json_t *array = json_array();
-        for (char **text = G_STRUCT_MEMBER(GStrv, digest, lists[i].offset); *text; text++)
-            json_array_append_new(array, json_string(*text));
-        json_object_set_new(object, lists[i].name, array);
-    }
+    for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
+        if (!digest->incomplete || !fields[i].only_if_complete)
+            json_object_set_new(object, fields[i].name, dump_field(digest, &fields[i]));
     json_t *attachments = json_array();
     for (guint i = 0; i < digest->attachments->len; i++) {
         const WfAttachment *part = &g_array_index(digest->attachments, WfAttachment, i);
@@ -130,14 +145,16 @@ static gboolean restore_parts(json_t *object, WfDigest *digest, GError **error)
 
 static gboolean restore_digest(json_t *object, WfDigest *digest, GError **error)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        if (!restore_text(json_object_get(object, texts[i].name), texts[i].name,
-                          G_STRUCT_MEMBER_P(digest, texts[i].offset), error))
+    digest->incomplete = !json_object_get(object, "headers");
+    for (const Field *field = fields; field < fields + G_N_ELEMENTS(fields); field++) {
+        if (digest->incomplete && field->only_if_complete)
+            continue;
+        json_t *value = json_object_get(object, field->name);
+        void *member = G_STRUCT_MEMBER_P(digest, field->offset);
+        if (!(field->is_list ? restore_list(value, field->name, member, error)
+                             : restore_text(value, field->name, member, error)))
             return FALSE;
-    for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
-        if (!restore_list(json_object_get(object, lists[i].name), lists[i].name,
-                          G_STRUCT_MEMBER_P(digest, lists[i].offset), error))
-            return FALSE;
+    }
     return restore_parts(object, digest, error);
 }
 
