@@ -27,6 +27,11 @@ gboolean wf_scorer_from_name(const char *name, WfScorer *scorer, GError **error)
                    name);
 }
 
+char *wf_concept_with_article(const char *name)
+{
+    return g_strconcat(strchr("aeiou", name[0]) ? "an " : "a ", name, NULL);
+}
+
 static void distance_terms(const WfMetric *metric, const WfDescriptor *a, const WfDescriptor *b,
                            double terms[WF_COMPONENTS])
 {
@@ -125,17 +130,24 @@ double wf_concept_score_of_sum(const WfConcept *concept, double sum)
     return 1 / (1 + exp((concept->centre - sum) / concept->spread));
 }
 
+double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness)
+{
+    gboolean by_kernel = concept->scorer == WF_SCORER_KERNEL;
+    double sum = 0;
+    for (guint i = 0; (by_kernel || likeness) && i < concept->count; i++) {
+        const WfReference *reference = &concept->references[i];
+        double alike = wf_metric_likeness(&concept->metric, picture, &reference->descriptor);
+        sum += reference->say * alike;
+        if (likeness)
+            likeness[i] = alike;
+    }
+    return by_kernel ? wf_concept_score_of_sum(concept, sum)
+                     : wf_concept_score_nearest(concept, picture);
+}
+
 double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture)
 {
-    if (concept->scorer == WF_SCORER_NEAREST)
-        return wf_concept_score_nearest(concept, picture);
-    double sum = 0;
-    for (guint i = 0; i < concept->count; i++) {
-        const WfReference *reference = &concept->references[i];
-        sum +=
-            reference->say * wf_metric_likeness(&concept->metric, picture, &reference->descriptor);
-    }
-    return wf_concept_score_of_sum(concept, sum);
+    return wf_concept_compare(concept, picture, NULL);
 }
 
 static void add_evidence(const double terms[WF_COMPONENTS], double factor,

@@ -9,18 +9,6 @@
 /* This many unlabelled pictures, picked at random, show a concept what is ordinary. */
 #define WF_BACKGROUND 250
 
-typedef enum {
-    WF_SCORER_KERNEL,  /* every example has a say, by kernel ridge regression */
-    WF_SCORER_NEAREST, /* CueFlik's ratio of the distances to the nearest example of each side */
-    WF_SCORERS
-} WfScorer;
-
-typedef enum {
-    WF_SIDE_YES,
-    WF_SIDE_NO,
-    WF_SIDE_UNKNOWN, /* a picture of the pool that nobody has labelled */
-} WfSide;
-
 /* How far apart two pictures are: a weighted sum over the components. */
 typedef struct {
     double weights[WF_COMPONENTS]; /* at least 0, and 1 in all */
@@ -44,9 +32,6 @@ typedef struct {
     WfReference references[]; /* the examples in the order given, then unlabelled pictures */
 } WfConcept;
 
-const char *wf_scorer_name(WfScorer scorer);
-gboolean wf_scorer_from_name(const char *name, WfScorer *scorer, GError **error);
-
 /* About 1 for two pictures picked at random. */
 double wf_metric_distance(const WfMetric *metric, const WfDescriptor *a, const WfDescriptor *b);
 
@@ -62,6 +47,9 @@ WfConcept *wf_concept_read(const void *bytes, gsize size);
 
 /* From 0 to 1. Above a half, the picture is more like the concept than not. */
 double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture);
+
+/* The same score. Unless it is NULL, `likeness` receives the picture's to each reference. */
+double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness);
 
 /* The score for a sum of say times likeness. */
 double wf_concept_score_of_sum(const WfConcept *concept, double sum);

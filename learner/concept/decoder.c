@@ -26,24 +26,25 @@ void wf_decoder_free(WfDecoder *decoder)
     g_free(decoder);
 }
 
-gboolean wf_decoder_receive(int socket, gint64 deadline, WfSeen *seen, GBytes **thumbnail,
-                            GError **error)
+gboolean wf_decoder_receive(int socket, gint64 deadline, WfDescription *description,
+                            GBytes **thumbnail, GError **error)
 {
-    gsize length_max = sizeof *seen + (thumbnail ? WF_THUMBNAIL_BYTES_MAX : 0);
+    gsize length_max = sizeof *description + (thumbnail ? WF_THUMBNAIL_BYTES_MAX : 0);
     g_autoptr(GBytes) content = wf_reply_receive(socket, length_max, deadline, error);
     if (!content)
         return FALSE;
     gsize size = g_bytes_get_size(content);
-    if (size < sizeof *seen)
+    if (size < sizeof *description)
         return wf_fail(error, WF_ERROR_IO, "the picture decoder's answer is too short");
-    memcpy(seen, g_bytes_get_data(content, NULL), sizeof *seen);
+    memcpy(description, g_bytes_get_data(content, NULL), sizeof *description);
     if (thumbnail)
-        *thumbnail = g_bytes_new_from_bytes(content, sizeof *seen, size - sizeof *seen);
+        *thumbnail =
+            g_bytes_new_from_bytes(content, sizeof *description, size - sizeof *description);
     return TRUE;
 }
 
-gboolean wf_decoder_see(WfDecoder *decoder, GBytes *picture, gint64 deadline, WfSeen *seen,
-                        GBytes **thumbnail, GError **error)
+gboolean wf_decoder_describe(WfDecoder *decoder, GBytes *picture, gint64 deadline,
+                             WfDescription *description, GBytes **thumbnail, GError **error)
 {
     if (g_bytes_get_size(picture) > WF_PICTURE_BYTES_MAX)
         return wf_fail(error, WF_ERROR_DATA, "the picture is larger than %d MiB",
@@ -52,7 +53,7 @@ gboolean wf_decoder_see(WfDecoder *decoder, GBytes *picture, gint64 deadline, Wf
     g_autoptr(GError) failure = NULL;
     if (wf_process_start(&decoder->process, decoder->program, &failure) &&
         wf_frame_send(decoder->process.socket, request, picture, deadline, &failure) &&
-        wf_decoder_receive(decoder->process.socket, deadline, seen, thumbnail, &failure))
+        wf_decoder_receive(decoder->process.socket, deadline, description, thumbnail, &failure))
         return TRUE;
     if (!g_error_matches(failure, WF_ERROR, WF_ERROR_DATA))
         wf_process_stop(&decoder->process);

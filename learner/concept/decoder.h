@@ -16,9 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDecoder, wf_decoder_free)
 /* Decodes the bytes of a picture file, giving up at `deadline`, a monotonic time. Unless it is
  * NULL, `thumbnail` receives a JPEG. WF_ERROR_CONFIG means that no picture can be decoded here;
  * any other error is about this one, but does not name it. */
-gboolean wf_decoder_see(WfDecoder *decoder, GBytes *picture, gint64 deadline, WfSeen *seen,
-                        GBytes **thumbnail, GError **error);
+gboolean wf_decoder_describe(WfDecoder *decoder, GBytes *picture, gint64 deadline,
+                             WfDescription *description, GBytes **thumbnail, GError **error);
 
-/* The half of wf_decoder_see() that reads the reply from the decoder's socket. */
-gboolean wf_decoder_receive(int socket, gint64 deadline, WfSeen *seen, GBytes **thumbnail,
-                            GError **error);
+/* The half of wf_decoder_describe() that reads the reply from the decoder's socket. */
+gboolean wf_decoder_receive(int socket, gint64 deadline, WfDescription *description,
+                            GBytes **thumbnail, GError **error);

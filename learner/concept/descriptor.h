@@ -2,7 +2,7 @@
  * layout. It holds neither size nor aspect ratio, which tell more of a camera than of a subject. */
 #pragma once
 
-#include <glib.h>
+#include "learner/concept-types.h"
 
 typedef enum {
     /* CueFlik's six. */
@@ -29,14 +29,6 @@ typedef enum {
     WF_COMPONENTS
 } WfComponent;
 
-/* What a person would call a group of components. */
-typedef enum {
-    WF_QUALITY_COLOUR,
-    WF_QUALITY_TEXTURE,
-    WF_QUALITY_LAYOUT,
-    WF_QUALITIES
-} WfQuality;
-
 #define WF_DESCRIPTOR_BINS 1024
 
 /* The components' bins, end to end. Any bytes are a valid descriptor. */
@@ -46,7 +38,6 @@ typedef struct {
 
 guint wf_component_bins(WfComponent component);
 WfQuality wf_component_quality(WfComponent component);
-const char *wf_quality_name(WfQuality quality);
 
 /* The squared distance in each component. It is exact, so the same on every processor. */
 void wf_descriptor_compare(const WfDescriptor *a, const WfDescriptor *b,

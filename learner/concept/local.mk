@@ -1,3 +1,6 @@
+learner_libwhyfolder_a_SOURCES += learner/concept-helpers.h
+learner_libwhyfolder_a_SOURCES += learner/concept-types.h
+
 # Scoring and the decoder's client need no heavy library, so the milter can have them.
 learner_libwhyfolder_a_SOURCES += learner/concept/concept.c learner/concept/concept.h
 learner_libwhyfolder_a_SOURCES += learner/concept/decoder.c learner/concept/decoder.h
@@ -17,12 +20,14 @@ learner_libteaching_a_SOURCES += learner/concept/metric.c learner/concept/metric
 learner_libteaching_a_SOURCES += learner/concept/neighbours.c learner/concept/neighbours.h
 learner_libteaching_a_SOURCES += learner/concept/select.c learner/concept/select.h
 learner_libteaching_a_SOURCES += learner/concept/train.c learner/concept/train.h
+learner_libteaching_a_SOURCES += learner/concept/trainer.c
 learner_libteaching_a_SOURCES += learner/concept/view.c learner/concept/view.h
 
 learner_libdecoding_a_SOURCES = learner/concept/decoder/decode.c learner/concept/decoder/decode.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/describe.c learner/concept/decoder/describe.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/image.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sandbox.c learner/concept/decoder/sandbox.h
+learner_libdecoding_a_SOURCES += learner/concept/decoder/serve.c
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sheet.c learner/concept/decoder/sheet.h
 endif
 

@@ -16,8 +16,8 @@
 #define WF_DECODER_SECONDS_MAX 60
 
 typedef enum {
-    WF_REQUEST_DESCRIPTOR, /* a picture file's bytes; the reply is a WfSeen */
-    WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfSeen */
+    WF_REQUEST_DESCRIPTOR, /* a picture file's bytes; the reply is a WfDescription */
+    WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfDescription */
     WF_REQUEST_SHEET,      /* a WF_SHEET_TYPE, only as the first request; the reply is a PNG */
     WF_REQUEST_TRAINING,   /* for the trainer: a WfConcept with its scorer and references */
 } WfHelperRequest;
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     guint32 width, height; /* as stored, before any rotation */
     WfDescriptor descriptor;
-} WfSeen;
+} WfDescription;
 
 /* A GVariant: rows, columns, headings (column, text), cells (row, column, label, thumbnail). */
 #define WF_SHEET_TYPE "(yya(ys)a(yysay))"

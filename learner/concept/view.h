@@ -8,13 +8,6 @@
 #define WF_VIEW_ROWS 6
 #define WF_VIEW_COLUMNS 7
 
-typedef enum {
-    WF_VIEW_GLOBAL,    /* pictures that between them stand for the whole side */
-    WF_VIEW_PROJECTED, /* a row for each of the main ways in which the side varies */
-    WF_VIEW_CERTAIN,   /* those that the concept is surest of */
-    WF_VIEW_METHODS
-} WfViewMethod;
-
 typedef struct {
     const WfConcept *concept;
     double strictness; /* the score above which a picture matches */
@@ -30,8 +23,6 @@ typedef struct {
     gboolean neighbour; /* it is shown only for being like the first of its row, or the one above */
     double score;
 } WfShown;
-
-gboolean wf_view_method_from_name(const char *name, WfViewMethod *method, GError **error);
 
 /* An array of WfShown in reading order, the yes side first, with no picture twice. A small side
  * leaves its grid part empty. WF_VIEW_CERTAIN has no neighbours. The same input gives the same

@@ -88,7 +88,7 @@ static GArray *look_at_pictures(WfSnapshot *snapshot, const WfDigest *digest, gb
     if (digest->pictures->len == 0 || !wf_look_is_wanted(snapshot->txn))
         return NULL;
     if (!snapshot->decoder)
-        snapshot->decoder = wf_look_decoder();
+        snapshot->decoder = wf_image_decoder_new();
     return wf_look(snapshot->txn, snapshot->decoder, digest, failed);
 }
 

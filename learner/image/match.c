@@ -10,7 +10,7 @@
 
 typedef struct {
     const WfPicture *picture;
-    WfSeen seen;
+    WfDescription seen;
 } Decoded;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     double score;
 } Match;
 
-WfDecoder *wf_look_decoder(void)
+WfDecoder *wf_image_decoder_new(void)
 {
     g_autofree char *program = wf_helper_path(WF_DECODER_PROGRAM);
     return wf_decoder_new(program);
@@ -46,12 +46,12 @@ static GArray *decode(WfDecoder *decoder, const WfDigest *digest, gboolean *fail
     g_ptr_array_sort(pictures, larger_first);
 
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Decoded));
-    gint64 deadline = g_get_monotonic_time() + WF_LOOK_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    for (guint i = 0; i < MIN(pictures->len, WF_LOOK_PICTURES_MAX); i++) {
+    gint64 deadline = g_get_monotonic_time() + WF_MESSAGE_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    for (guint i = 0; i < MIN(pictures->len, WF_MESSAGE_PICTURES_MAX); i++) {
         Decoded decoded = {.picture = g_ptr_array_index(pictures, i)};
         g_autoptr(GError) error = NULL;
-        wf_decoder_see(decoder, decoded.picture->data, deadline, &decoded.seen, NULL, &error);
-        if (!error && !wf_is_speck(&decoded.seen))
+        wf_decoder_describe(decoder, decoded.picture->data, deadline, &decoded.seen, NULL, &error);
+        if (!error && !wf_is_tracking_pixel(&decoded.seen))
             g_array_append_val(all, decoded);
         /* A picture that is refused is the sender's affair; anything else is ours. */
         *failed |= error && !g_error_matches(error, WF_ERROR, WF_ERROR_DATA);
@@ -122,11 +122,6 @@ GStrv wf_sightings_concepts(const GArray *sightings)
         if (is_first_of_its_concept(sightings, i))
             g_strv_builder_add(concepts, g_array_index(sightings, WfSighting, i).concept);
     return g_strv_builder_end(concepts);
-}
-
-char *wf_concept_with_article(const char *name)
-{
-    return g_strconcat(strchr("aeiou", name[0]) ? "an " : "a ", name, NULL);
 }
 
 static void describe(GString *text, const WfSighting *sighting)

@@ -7,19 +7,19 @@
 
 /* Only the largest pictures of a message are looked at, and all within one allowance of time,
  * which is well inside the ten seconds that Dovecot gives a program. */
-#define WF_LOOK_PICTURES_MAX 16
-#define WF_LOOK_SECONDS_MAX 5
+#define WF_MESSAGE_PICTURES_MAX 16
+#define WF_MESSAGE_SECONDS_MAX 5
 
 /* A picture in mail that is no wider or no higher than this is a tracking pixel or a spacer. */
-#define WF_SPECK_SIDE_MAX 8
+#define WF_TRACKING_PIXEL_SIDE_MAX 8
 
-static inline gboolean wf_is_speck(const WfSeen *seen)
+static inline gboolean wf_is_tracking_pixel(const WfDescription *description)
 {
-    return MIN(seen->width, seen->height) <= WF_SPECK_SIDE_MAX;
+    return MIN(description->width, description->height) <= WF_TRACKING_PIXEL_SIDE_MAX;
 }
 
 /* Starts no process until it is used. */
-WfDecoder *wf_look_decoder(void);
+WfDecoder *wf_image_decoder_new(void);
 
 /* Whether any concept could match. If not, a message's pictures need not even be read. */
 gboolean wf_look_is_wanted(WfTxn *txn);
@@ -34,6 +34,3 @@ GStrv wf_sightings_concepts(const GArray *sightings);
 
 /* A new sentence such as: scan.jpg looks like a receipt. NULL with nothing to say. */
 char *wf_sightings_describe(const GArray *sightings, gboolean failed);
-
-/* A new copy of the name with its article: "an invoice". */
-char *wf_concept_with_article(const char *name);

@@ -3,7 +3,6 @@
 #include "learner/concept/process.h"
 #include "learner/error.h"
 #include "learner/helper.h"
-#include "learner/store/folders.h"
 #include "learner/store/journal.h"
 
 #define TRAINER_PROGRAM "whyfolder-trainer"
@@ -105,19 +104,6 @@ gboolean wf_models_catch_up(WfTxn *txn, GError **error)
             trained = FALSE;
     }
     return trained;
-}
-
-gboolean wf_models_commit(WfTxn *txn, GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *description = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    /* This may be the change that makes the store, and every store has an inbox. */
-    WfFolders *folders = wf_folders_load(txn);
-    wf_folders_save(folders, txn);
-    wf_folders_free(folders);
-    return wf_models_catch_up(txn, error) && wf_journal_commit(txn, description, NULL, error);
 }
 
 WfConcept *wf_models_get(WfTxn *txn, const char *name)

@@ -14,9 +14,6 @@ WfConcept *wf_models_gather(WfTxn *txn, WfScorer scorer, const GArray *examples,
  * so: a change that is about more than pictures can pass no `error`, and go on. */
 gboolean wf_models_catch_up(WfTxn *txn, GError **error);
 
-/* Catches up and commits, as an action that `undo` can reverse. */
-G_GNUC_PRINTF(3, 4) gboolean wf_models_commit(WfTxn *txn, GError **error, const char *format, ...);
-
 /* NULL when the concept has none. */
 WfConcept *wf_models_get(WfTxn *txn, const char *name);
 

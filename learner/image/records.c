@@ -31,6 +31,11 @@ void wf_pool_picture_free(WfPoolPicture *picture)
     g_free(picture);
 }
 
+GPtrArray *wf_pool_pictures_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)wf_pool_picture_free);
+}
+
 WfPoolPicture *wf_picture_decode(WfTxn *txn, WfSlice key, WfSlice value)
 {
     WfId id;
@@ -81,7 +86,7 @@ void wf_picture_put(WfTxn *txn, const WfPoolPicture *picture, const WfDescriptor
 
 GPtrArray *wf_pictures_all(WfTxn *txn)
 {
-    GPtrArray *pictures = g_ptr_array_new_with_free_func((GDestroyNotify)wf_pool_picture_free);
+    GPtrArray *pictures = wf_pool_pictures_new();
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_PICTURES);
     WfSlice key;
     WfSlice value;
@@ -197,8 +202,8 @@ WfTeaching *wf_teaching_find(WfTxn *txn, const char *typed, GError **error)
         wf_fail(error, WF_ERROR_USAGE, "there is no concept \"%s\"; did you mean \"%s\"?", name,
                 near);
     else
-        wf_fail(error, WF_ERROR_USAGE,
-                "there is no concept \"%s\"; \"whyfolder concept teach\" makes one", name);
+        wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder concept teach\" makes one",
+                     "there is no concept \"%s\"", name);
     return NULL;
 }
 

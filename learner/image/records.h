@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learner/concept/concept.h"
-#include "learner/image/picture.h"
+#include "learner/pool-picture.h"
 #include "learner/store/store.h"
 
 #define WF_CONCEPT_NAME_MAX 60 /* characters */

@@ -1,3 +1,8 @@
+learner_libwhyfolder_a_SOURCES += learner/concept-explain.h
+learner_libwhyfolder_a_SOURCES += learner/concept-status.h
+learner_libwhyfolder_a_SOURCES += learner/concept-teach.h
+learner_libwhyfolder_a_SOURCES += learner/concept-view.h
+learner_libwhyfolder_a_SOURCES += learner/contact-sheet.h
 learner_libwhyfolder_a_SOURCES += learner/cotrain.h
 learner_libwhyfolder_a_SOURCES += learner/dump.h
 learner_libwhyfolder_a_SOURCES += learner/evaluation.h
@@ -9,6 +14,7 @@ learner_libwhyfolder_a_SOURCES += learner/judge.h
 learner_libwhyfolder_a_SOURCES += learner/keywords.h
 learner_libwhyfolder_a_SOURCES += learner/lookup.h
 learner_libwhyfolder_a_SOURCES += learner/moves.h
+learner_libwhyfolder_a_SOURCES += learner/pool.h
 learner_libwhyfolder_a_SOURCES += learner/recent.h
 learner_libwhyfolder_a_SOURCES += learner/rules.h
 learner_libwhyfolder_a_SOURCES += learner/sort.h
@@ -16,13 +22,6 @@ learner_libwhyfolder_a_SOURCES += learner/status.h
 learner_libwhyfolder_a_SOURCES += learner/trend.h
 learner_libwhyfolder_a_SOURCES += learner/users.h
 
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/attempt.c learner/ops/concepts/attempt.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/choose.c learner/ops/concepts/choose.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/haul.c learner/ops/concepts/haul.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/pool.c learner/ops/concepts/pool.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/shift.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/teach.c learner/ops/concepts/teach.h
-learner_libwhyfolder_a_SOURCES += learner/ops/concepts/walk.c learner/ops/concepts/walk.h
 learner_libwhyfolder_a_SOURCES += learner/ops/confusions.c learner/ops/confusions.h
 learner_libwhyfolder_a_SOURCES += learner/ops/cotrain.c
 learner_libwhyfolder_a_SOURCES += learner/ops/dump/dump.c
@@ -57,10 +56,4 @@ learner_libwhyfolder_a_SOURCES += learner/ops/status.c
 learner_libwhyfolder_a_SOURCES += learner/ops/trend.c
 learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 
-if CONCEPTS
-learner_libteaching_a_SOURCES += learner/ops/concepts/explain.c learner/ops/concepts/explain.h
-learner_libteaching_a_SOURCES += learner/ops/concepts/sheet.c learner/ops/concepts/sheet.h
-learner_libteaching_a_SOURCES += learner/ops/concepts/show.c learner/ops/concepts/show.h
-learner_libteaching_a_SOURCES += learner/ops/concepts/status.c learner/ops/concepts/status.h
-learner_libteaching_a_SOURCES += learner/ops/concepts/trained.c learner/ops/concepts/trained.h
-endif
+include learner/ops/concepts/local.mk

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     close(ends[1]);
 
     for (gboolean with_thumbnail = size % 2;; with_thumbnail = !with_thumbnail) {
-        WfSeen seen;
+        WfDescription seen;
         g_autoptr(GBytes) thumbnail = NULL;
         g_autoptr(GError) error = NULL;
         if (!wf_decoder_receive(ends[0], G_MAXINT64, &seen, with_thumbnail ? &thumbnail : NULL,

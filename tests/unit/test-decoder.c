@@ -57,9 +57,9 @@ static GBytes *save_drawing(const char *suffix)
     return save(image, suffix);
 }
 
-static gboolean see(WfDecoder *with, GBytes *file, WfSeen *seen, GError **error)
+static gboolean see(WfDecoder *with, GBytes *file, WfDescription *seen, GError **error)
 {
-    return wf_decoder_see(with, file, g_get_monotonic_time() + MINUTE, seen, NULL, error);
+    return wf_decoder_describe(with, file, g_get_monotonic_time() + MINUTE, seen, NULL, error);
 }
 
 /* The mean difference, out of 255, between the thumbnails of a file and of the plain drawing. */
@@ -70,10 +70,10 @@ static double difference_from_drawing(GBytes *file)
     VipsImage **images = (VipsImage **)vips_object_local_array(VIPS_OBJECT(scope), 4);
     g_autoptr(GPtrArray) thumbnails = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (int i = 0; i < 2; i++) {
-        WfSeen seen;
+        WfDescription seen;
         GBytes *jpeg = NULL;
         g_autoptr(GError) error = NULL;
-        wf_decoder_see(decoder, i ? file : plain, G_MAXINT64, &seen, &jpeg, &error);
+        wf_decoder_describe(decoder, i ? file : plain, G_MAXINT64, &seen, &jpeg, &error);
         g_assert_no_error(error);
         g_ptr_array_add(thumbnails, jpeg);
         images[i] = vips_image_new_from_buffer(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
@@ -123,7 +123,7 @@ static VipsImage *stored_as(int tag)
 
 static double descriptor_distance(GBytes *a, GBytes *b)
 {
-    WfSeen seen[2];
+    WfDescription seen[2];
     g_assert_true(see(decoder, a, &seen[0], NULL) && see(decoder, b, &seen[1], NULL));
     guint32 squares[WF_COMPONENTS], sum = 0;
     wf_descriptor_compare(&seen[0].descriptor, &seen[1].descriptor, squares);
@@ -154,8 +154,8 @@ static void test_any_shape_is_described(void)
         g_assert_false(vips_black(&image, shapes[i][0], shapes[i][1], NULL));
         g_autoptr(GBytes) file = save(image, ".png");
         g_autoptr(GBytes) thumbnail = NULL;
-        WfSeen seen;
-        g_assert_true(wf_decoder_see(decoder, file, G_MAXINT64, &seen, &thumbnail, NULL));
+        WfDescription seen;
+        g_assert_true(wf_decoder_describe(decoder, file, G_MAXINT64, &seen, &thumbnail, NULL));
         g_assert_cmpint(seen.width, ==, shapes[i][0]);
         g_assert_cmpint(seen.height, ==, shapes[i][1]);
     }
@@ -163,7 +163,7 @@ static void test_any_shape_is_described(void)
 
 static void assert_refused(GBytes *file, const char *words)
 {
-    WfSeen seen;
+    WfDescription seen;
     g_autoptr(GError) error = NULL;
     g_assert_false(see(decoder, file, &seen, &error));
     g_assert_error(error, WF_ERROR, WF_ERROR_DATA);
@@ -217,9 +217,9 @@ static void assert_recovers_from(const char *misdeed, gint64 patience, WfError k
     g_autoptr(WfDecoder) flaky = wf_decoder_new(path);
     g_autoptr(GBytes) file = save_drawing(".png");
     g_autoptr(GError) error = NULL;
-    WfSeen seen;
+    WfDescription seen;
     g_assert_false(
-        wf_decoder_see(flaky, file, g_get_monotonic_time() + patience, &seen, NULL, &error));
+        wf_decoder_describe(flaky, file, g_get_monotonic_time() + patience, &seen, NULL, &error));
     g_assert_error(error, WF_ERROR, (int)kind);
 
     g_assert_cmpint(g_unlink(path), ==, 0);

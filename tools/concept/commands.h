@@ -1,8 +1,8 @@
 /* The commands of whyfolder-concept, and what they share. */
 #pragma once
 
-#include "learner/concept/concept.h"
-#include "learner/ops/concepts/pool.h"
+#include "learner/concept-types.h"
+#include "learner/pool.h"
 #include "tools/command.h"
 
 #include <jansson.h>

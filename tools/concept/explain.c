@@ -1,5 +1,4 @@
-#include "learner/ops/concepts/explain.h"
-#include "learner/image/match.h"
+#include "learner/concept-explain.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 

@@ -4,7 +4,7 @@ tools_whyfolder_concept_LDADD = tools/libcommand.a $(TEACHING_LIBS)
 tools_whyfolder_concept_SOURCES = tools/concept/main.c tools/concept/commands.h
 tools_whyfolder_concept_SOURCES += tools/concept/explain.c
 tools_whyfolder_concept_SOURCES += tools/concept/pool.c
-tools_whyfolder_concept_SOURCES += tools/concept/show.c
+tools_whyfolder_concept_SOURCES += tools/concept/view.c
 tools_whyfolder_concept_SOURCES += tools/concept/status.c
 tools_whyfolder_concept_SOURCES += tools/concept/teach.c
 

@@ -22,8 +22,9 @@ static void print_report(const WfPoolReport *report)
     wf_say("Added %u picture%s to the pool.", report->added, wf_plural(report->added));
     if (report->copies)
         wf_say("Left out %u that it has already.", report->copies);
-    if (report->specks)
-        wf_say("Left out %u tracking pixel%s.", report->specks, wf_plural(report->specks));
+    if (report->tracking_pixels)
+        wf_say("Left out %u tracking pixel%s.", report->tracking_pixels,
+               wf_plural(report->tracking_pixels));
     if (report->skipped->len)
         wf_say("Skipped %u that could not be read.", report->skipped->len);
 }
@@ -36,11 +37,11 @@ static gboolean add(WfCall *call, GError **error)
     wf_warn_skipped(&report);
     if (call->json)
         wf_print_json(json_pack("{si si si si}", "added", (int)report.added, "copies",
-                                (int)report.copies, "tracking_pixels", (int)report.specks,
+                                (int)report.copies, "tracking_pixels", (int)report.tracking_pixels,
                                 "skipped", (int)report.skipped->len));
     else
         print_report(&report);
-    return report.added || report.copies || report.specks || !report.skipped->len ||
+    return report.added || report.copies || report.tracking_pixels || !report.skipped->len ||
            wf_fail(error, WF_ERROR_DATA, "no picture could be read");
 }
 
@@ -90,7 +91,7 @@ const WfCommand wf_command_pool_list = {
 static gboolean remove_pictures(WfCall *call, GError **error)
 {
     guint removed;
-    if (!wf_pool_remove(call->mailbox, call->args, &removed, error))
+    if (!wf_pool_remove(call->mailbox, call->args, &removed, NULL, error))
         return FALSE;
     if (call->json)
         wf_print_json(json_pack("{si}", "removed", (int)removed));

@@ -1,4 +1,4 @@
-#include "learner/ops/concepts/status.h"
+#include "learner/concept-status.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 
@@ -84,7 +84,7 @@ static void print_advice(const WfConceptStatus *status)
                status->best_step);
     if (status->stalled)
         wf_say("More examples have stopped helping: the last %d steps gained nothing.",
-               WF_STEPS_PATIENCE);
+               WF_STEPS_WITHOUT_GAIN);
     else
         wf_say("More examples may still help.");
 }

@@ -1,5 +1,5 @@
-#include "learner/ops/concepts/teach.h"
-#include "learner/ops/concepts/status.h"
+#include "learner/concept-status.h"
+#include "learner/concept-teach.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 
@@ -19,10 +19,9 @@ static const GOptionEntry teach_options[] = {
 
 static gboolean apply(WfCall *call, GError **error)
 {
-    WfTaught taught = {0};
-    gboolean done = wf_concept_teach(call->mailbox, call->args[0], &change, &taught, NULL, error);
-    wf_warn_skipped(&taught.pool);
-    wf_pool_report_clear(&taught.pool);
+    g_auto(WfConceptReport) report = {0};
+    gboolean done = wf_concept_teach(call->mailbox, call->args[0], &change, &report, NULL, error);
+    wf_warn_skipped(&report.pool);
     return done && wf_print_standing(call, call->args[0], error);
 }
 
@@ -89,8 +88,9 @@ static gboolean choose_step(WfCall *call, guint64 *step, GError **error)
 static gboolean go_back(WfCall *call, GError **error)
 {
     guint64 step;
+    g_auto(WfConceptReport) report = {0};
     if (!choose_step(call, &step, error) ||
-        !wf_concept_go_back(call->mailbox, call->args[0], step, NULL, error))
+        !wf_concept_go_back(call->mailbox, call->args[0], step, &report, NULL, error))
         return FALSE;
     if (!call->json)
         wf_say("It is as it was after step %u.", (guint)step);
@@ -112,7 +112,8 @@ const WfCommand wf_command_concept_back = {
 
 static gboolean delete_concept(WfCall *call, GError **error)
 {
-    if (!wf_concept_delete(call->mailbox, call->args[0], NULL, error))
+    g_auto(WfConceptReport) report = {0};
+    if (!wf_concept_delete(call->mailbox, call->args[0], &report, NULL, error))
         return FALSE;
     if (call->json)
         wf_print_json(json_pack("{so}", "deleted", wf_json_text(call->args[0])));

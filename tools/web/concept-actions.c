@@ -1,5 +1,5 @@
 /* What the forms about image concepts do. */
-#include "learner/ops/concepts/teach.h"
+#include "learner/concept-teach.h"
 #include "learner/quote.h"
 #include "tools/web/change.h"
 #include "tools/web/pages.h"
@@ -22,24 +22,22 @@ static json_t *view_pictures(const GPtrArray *pictures)
                      (int)(pictures->len - json_array_size(shown)), "shown", shown);
 }
 
-static gboolean show_shift(WfChange *change, const WfShift *shift)
+static gboolean show_preview(WfChange *change, const WfConceptPreview *preview)
 {
     if (change->preview)
         wf_request_set(change->request, "shift",
-                       json_pack("{si si so so}", "pool", (int)shift->pool, "matching",
-                                 (int)shift->matching, "gained", view_pictures(shift->gained),
-                                 "lost", view_pictures(shift->lost)));
+                       json_pack("{si si so so}", "pool", (int)preview->pool, "matching",
+                                 (int)preview->matching, "gained", view_pictures(preview->gained),
+                                 "lost", view_pictures(preview->lost)));
     return TRUE;
 }
 
 static gboolean teach(WfChange *change, const WfConceptChange *lesson, GError **error)
 {
-    WfTaught taught = {0};
-    g_auto(WfShift) shift = {0};
-    gboolean ok = wf_concept_teach(change->mailbox, name_of(change), lesson, &taught,
-                                   change->preview ? &shift : NULL, error);
-    wf_pool_report_clear(&taught.pool);
-    return ok && show_shift(change, &shift);
+    g_auto(WfConceptReport) report = {0};
+    gboolean ok =
+        wf_concept_teach(change->mailbox, name_of(change), lesson, &report, change->preview, error);
+    return ok && show_preview(change, &report.preview);
 }
 
 static gboolean mark(WfChange *change, GError **error)
@@ -80,21 +78,20 @@ static gboolean set_strictness(WfChange *change, GError **error)
 static gboolean go_back(WfChange *change, GError **error)
 {
     guint step = wf_form_number(change->form, "step");
-    g_auto(WfShift) shift = {0};
+    g_auto(WfConceptReport) report = {0};
     wf_change_say(change, wf_view_text("“%s” is as it was after step %u.", name_of(change), step));
-    return wf_concept_go_back(change->mailbox, name_of(change), step,
-                              change->preview ? &shift : NULL, error) &&
-           show_shift(change, &shift);
+    return wf_concept_go_back(change->mailbox, name_of(change), step, &report, change->preview,
+                              error) &&
+           show_preview(change, &report.preview);
 }
 
 static gboolean delete_concept(WfChange *change, GError **error)
 {
-    g_auto(WfShift) shift = {0};
+    g_auto(WfConceptReport) report = {0};
     change->next = g_strdup("concepts");
     wf_change_say(change, wf_view_text("“%s” is deleted. Its pictures stay.", name_of(change)));
-    return wf_concept_delete(change->mailbox, name_of(change), change->preview ? &shift : NULL,
-                             error) &&
-           show_shift(change, &shift);
+    return wf_concept_delete(change->mailbox, name_of(change), &report, change->preview, error) &&
+           show_preview(change, &report.preview);
 }
 
 static gboolean add_rule(WfChange *change, GError **error)

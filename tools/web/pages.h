@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learner/history.h"
-#include "learner/ops/concepts/pool.h"
+#include "learner/pool.h"
 #include "tools/web/request.h"
 
 gboolean wf_page_recent(WfRequest *request, GError **error);

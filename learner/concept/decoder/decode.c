@@ -83,7 +83,7 @@ static gboolean is_allowed(const char *loader)
     return class && !(class->flags & VIPS_OPERATION_BLOCKED);
 }
 
-WfReply wf_decode(GBytes *picture, WfSeen *seen, GBytes **thumbnail)
+WfReply wf_decode(GBytes *picture, WfDescription *description, GBytes **thumbnail)
 {
     gsize size;
     void *bytes = (void *)g_bytes_get_data(picture, &size);
@@ -94,14 +94,15 @@ WfReply wf_decode(GBytes *picture, WfSeen *seen, GBytes **thumbnail)
     g_autoptr(WfImage) header = vips_image_new_from_buffer(bytes, size, "", NULL);
     if (!header)
         return WF_REPLY_CORRUPT;
-    seen->width = vips_image_get_width(header);
-    seen->height = vips_image_get_height(header);
-    if ((guint64)seen->width * seen->height > WF_PICTURE_MEGAPIXELS_MAX * 1000 * 1000 ||
-        MAX(seen->width, seen->height) > WF_PICTURE_SIDE_MAX)
+    description->width = vips_image_get_width(header);
+    description->height = vips_image_get_height(header);
+    if ((guint64)description->width * description->height >
+            WF_PICTURE_MEGAPIXELS_MAX * 1000 * 1000 ||
+        MAX(description->width, description->height) > WF_PICTURE_SIDE_MAX)
         return WF_REPLY_TOO_MANY_PIXELS;
 
     g_autoptr(WfImage) image = fit(bytes, size);
-    if (!image || !describe(image, &seen->descriptor))
+    if (!image || !describe(image, &description->descriptor))
         return WF_REPLY_CORRUPT;
     if (thumbnail)
         *thumbnail = make_thumbnail(image);

@@ -7,4 +7,4 @@
 gboolean wf_decode_init(void);
 
 /* Unless it is NULL, `thumbnail` receives a JPEG when the reply is WF_REPLY_DONE. */
-WfReply wf_decode(GBytes *picture, WfSeen *seen, GBytes **thumbnail);
+WfReply wf_decode(GBytes *picture, WfDescription *description, GBytes **thumbnail);

@@ -1,7 +1,7 @@
 #include "learner/ops/concepts/choose.h"
 
 #include "learner/error.h"
-#include "learner/ops/concepts/haul.h"
+#include "learner/ops/concepts/pool-import.h"
 
 /* The first number, and the bytes of the ids. */
 #define SHEET_TYPE "(uay)"
@@ -60,10 +60,8 @@ static gboolean add_numbers(WfTxn *txn, const char *name, const char *typed, GAr
     g_autoptr(GVariant) sheet =
         wf_txn_get_record(txn, WF_TABLE_SHEETS, wf_slice_text(name), SHEET_TYPE);
     if (!sheet)
-        return wf_fail(error, WF_ERROR_USAGE,
-                       "\"%s\" has no contact sheet to take %s from; "
-                       "\"whyfolder concept overview\" makes one",
-                       name, typed);
+        return wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder concept overview\" makes one",
+                            "\"%s\" has no contact sheet to take %s from", name, typed);
     g_auto(GStrv) ranges = g_strsplit_set(typed, ", ", -1);
     for (char **range = ranges; *range; range++)
         if (**range && !add_range(txn, sheet, *range, ids, error))
@@ -78,7 +76,7 @@ static gboolean add_named(WfTxn *txn, const char *typed, GArray *ids, GError **e
         g_array_append_val(ids, id);
         return TRUE;
     }
-    g_autofree char *path = wf_haul_path(typed);
+    g_autofree char *path = wf_pool_path(typed);
     g_autoptr(GPtrArray) pictures = wf_pictures_all(txn);
     for (guint i = 0; i < pictures->len; i++) {
         const WfPoolPicture *picture = g_ptr_array_index(pictures, i);

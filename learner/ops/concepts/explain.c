@@ -1,26 +1,26 @@
-#include "learner/ops/concepts/explain.h"
+#include "learner/concept-explain.h"
 
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/image/match.h"
 #include "learner/ops/concepts/choose.h"
-#include "learner/ops/concepts/haul.h"
+#include "learner/ops/concepts/pool-import.h"
 #include "learner/ops/concepts/trained.h"
 
 static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
 {
-    g_autoptr(GBytes) bytes = wf_haul_load(path, error);
+    g_autoptr(GBytes) bytes = wf_picture_file_load(path, error);
     if (!bytes)
         return FALSE;
-    g_autoptr(WfDecoder) decoder = wf_look_decoder();
+    g_autoptr(WfDecoder) decoder = wf_image_decoder_new();
     gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    WfSeen seen;
-    if (!wf_decoder_see(decoder, bytes, deadline, &seen, NULL, error)) {
+    WfDescription description;
+    if (!wf_decoder_describe(decoder, bytes, deadline, &description, NULL, error)) {
         g_prefix_error(error, "%s: ", path);
         return FALSE;
     }
-    *descriptor = seen.descriptor;
+    *descriptor = description.descriptor;
     return TRUE;
 }
 
@@ -38,40 +38,47 @@ static gboolean describe(WfTxn *txn, const char *name, const char *typed, WfDesc
            wf_txn_check(txn, error);
 }
 
+typedef struct {
+    const WfId *picture;
+    double likeness;
+} Ranked;
+
 static int more_alike_first(const void *a, const void *b)
 {
-    return wf_order_falling(((const WfLikeness *)a)->likeness, ((const WfLikeness *)b)->likeness);
+    return wf_order_falling(((const Ranked *)a)->likeness, ((const Ranked *)b)->likeness);
 }
 
-static void add_nearest(GArray *nearest, WfTxn *txn, const WfTrained *trained,
-                        const WfDescriptor *picture, WfSide side)
+/* `likeness` is the picture's to each of the model's references, which start with the examples. */
+static void add_nearest(GArray *nearest, WfTxn *txn, const GArray *examples, const double *likeness,
+                        WfSide side)
 {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(WfLikeness));
-    for (guint i = 0; i < trained->examples->len; i++) {
-        const WfTag *tag = &g_array_index(trained->examples, WfTag, i);
-        WfLikeness like = {tag->side == side ? wf_picture_get(txn, &tag->picture) : NULL, side,
-                           wf_metric_likeness(&trained->model->metric, picture,
-                                              &trained->model->references[i].descriptor)};
-        if (like.example)
-            g_array_append_val(all, like);
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Ranked));
+    for (guint i = 0; i < examples->len; i++) {
+        const WfTag *tag = &g_array_index(examples, WfTag, i);
+        if (tag->side == side)
+            g_array_append_vals(ranked, &(Ranked){&tag->picture, likeness[i]}, 1);
     }
-    g_array_sort(all, more_alike_first);
-    g_array_append_vals(nearest, all->data, MIN(all->len, WF_EXPLAIN_EXAMPLES));
-    for (guint i = WF_EXPLAIN_EXAMPLES; i < all->len; i++)
-        wf_pool_picture_free(g_array_index(all, WfLikeness, i).example);
+    g_array_sort(ranked, more_alike_first);
+    for (guint i = 0; i < MIN(ranked->len, WF_EXPLAIN_EXAMPLES); i++) {
+        const Ranked *one = &g_array_index(ranked, Ranked, i);
+        WfLikeness like = {wf_picture_get(txn, one->picture), side, one->likeness};
+        if (like.example)
+            g_array_append_val(nearest, like);
+    }
 }
 
 static WfPictureReason *explain(WfTxn *txn, const WfTrained *trained, const WfDescriptor *picture)
 {
     WfPictureReason *reason = g_new(WfPictureReason, 1);
     reason->name = g_strdup(trained->teaching->name);
-    reason->score = wf_concept_score(trained->model, picture);
+    g_autofree double *likeness = g_new(double, trained->model->count);
+    reason->score = wf_concept_compare(trained->model, picture, likeness);
     reason->matches = wf_teaching_matches(trained->teaching, reason->score);
     reason->strictness = trained->teaching->strictness;
     wf_concept_shares(trained->model, reason->rests_on);
     reason->nearest = g_array_new(FALSE, FALSE, sizeof(WfLikeness));
-    add_nearest(reason->nearest, txn, trained, picture, WF_SIDE_YES);
-    add_nearest(reason->nearest, txn, trained, picture, WF_SIDE_NO);
+    add_nearest(reason->nearest, txn, trained->examples, likeness, WF_SIDE_YES);
+    add_nearest(reason->nearest, txn, trained->examples, likeness, WF_SIDE_NO);
     return reason;
 }
 

@@ -1,9 +1,10 @@
-#include "learner/ops/concepts/pool.h"
+#include "learner/pool.h"
 
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/image/models.h"
-#include "learner/ops/concepts/haul.h"
+#include "learner/ops/concepts/edit.h"
+#include "learner/ops/concepts/pool-import.h"
+#include "learner/phrasing.h"
 
 char *wf_pool_picture_origin(const WfPoolPicture *picture)
 {
@@ -17,16 +18,41 @@ void wf_pool_report_clear(WfPoolReport *report)
     g_clear_pointer(&report->skipped, g_ptr_array_unref);
 }
 
+static gboolean finish(WfEdit *edit, WfSnapshot *snapshot, const char *command, guint pictures,
+                       GError **error)
+{
+    edit->description =
+        g_strdup_printf("concept pool %s: %u picture%s", command, pictures, wf_plural(pictures));
+    return wf_concept_edit_retrain(snapshot, error);
+}
+
+typedef struct {
+    WfEdit edit;
+    const WfPoolImport *import;
+    const WfPoolReport *report;
+} AddEdit;
+
+static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    const AddEdit *self = (AddEdit *)edit;
+    wf_pool_import_store(self->import, snapshot->txn);
+    return finish(edit, snapshot, "add", self->report->added, error);
+}
+
 gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
                      WfPoolReport *report, GError **error)
 {
-    g_autoptr(WfHaul) haul = wf_haul_new(mailbox, paths, progress, report, error);
-    g_autoptr(WfTxn) txn = haul ? wf_txn_begin(mailbox->store, WF_TXN_WRITE, error) : NULL;
-    if (!txn)
+    g_autoptr(WfPoolImport) import = wf_pool_import_new(mailbox, paths, progress, report, error);
+    if (!import)
         return FALSE;
-    wf_haul_store(haul, txn);
-    return report->added == 0 || wf_models_commit(txn, error, "concept pool add: %u picture%s",
-                                                  report->added, report->added == 1 ? "" : "s");
+    if (!wf_mailbox_is_enrolled(mailbox) && !wf_pool_import_has_pictures(import)) {
+        /* A command that found nothing must not create a store, but it still reports. */
+        g_autoptr(WfTxn) blank = wf_txn_begin(NULL, WF_TXN_READ, error);
+        wf_pool_import_store(import, blank);
+        return TRUE;
+    }
+    AddEdit self = {{.apply = apply_add}, import, report};
+    return wf_edit_run(&self.edit, mailbox, NULL, error);
 }
 
 static gboolean lies_under(const char *file, const char *path)
@@ -42,7 +68,7 @@ static gboolean choose(const GPtrArray *pictures, const char *which, gboolean *c
 {
     WfId id;
     gboolean is_id = wf_id_from_hex(which, &id);
-    g_autofree char *path = wf_haul_path(which);
+    g_autofree char *path = wf_pool_path(which);
     gboolean any = FALSE;
     for (guint i = 0; *which && i < pictures->len; i++) {
         const WfPoolPicture *picture = g_ptr_array_index(pictures, i);
@@ -52,14 +78,19 @@ static gboolean choose(const GPtrArray *pictures, const char *which, gboolean *c
     return any || wf_fail(error, WF_ERROR_NO_INPUT, "the pool has no picture from \"%s\"", which);
 }
 
-gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError **error)
+typedef struct {
+    WfEdit edit;
+    char **which;
+    guint *removed;
+} RemoveEdit;
+
+static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
-    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_WRITE, error);
-    if (!txn)
-        return FALSE;
+    const RemoveEdit *self = (RemoveEdit *)edit;
+    WfTxn *txn = snapshot->txn;
     g_autoptr(GPtrArray) pictures = wf_pictures_all(txn);
     g_autofree gboolean *chosen = g_new0(gboolean, pictures->len + 1);
-    for (char **each = which; *each; each++)
+    for (char **each = self->which; *each; each++)
         if (!choose(pictures, *each, chosen, error))
             return FALSE;
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(WfId));
@@ -67,9 +98,15 @@ gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError
         if (chosen[i])
             g_array_append_val(ids, ((WfPoolPicture *)g_ptr_array_index(pictures, i))->id);
     wf_pictures_delete(txn, ids);
-    *removed = ids->len;
-    return wf_models_commit(txn, error, "concept pool remove: %u picture%s", ids->len,
-                            ids->len == 1 ? "" : "s");
+    *self->removed = ids->len;
+    return finish(edit, snapshot, "remove", ids->len, error);
+}
+
+gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, WfPreview *preview,
+                        GError **error)
+{
+    RemoveEdit self = {{.apply = apply_remove}, which, removed};
+    return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 
 static int compare_origins(const void *left, const void *right)

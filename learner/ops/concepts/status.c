@@ -1,4 +1,4 @@
-#include "learner/ops/concepts/status.h"
+#include "learner/concept-status.h"
 
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
@@ -90,7 +90,8 @@ static void conclude(WfConceptStatus *status)
 {
     guint count = status->steps->len;
     guint unwanted;
-    double earlier = best_among(status->steps, count - MIN(count, WF_STEPS_PATIENCE), &unwanted);
+    double earlier =
+        best_among(status->steps, count - MIN(count, WF_STEPS_WITHOUT_GAIN), &unwanted);
     status->stalled =
         best_among(status->steps, count, &status->best_step) < earlier + QUALITY_NOISE;
 }

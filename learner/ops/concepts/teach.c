@@ -1,9 +1,10 @@
-#include "learner/ops/concepts/teach.h"
+#include "learner/concept-teach.h"
 
 #include "learner/error.h"
-#include "learner/ops/concepts/attempt.h"
 #include "learner/ops/concepts/choose.h"
-#include "learner/ops/concepts/haul.h"
+#include "learner/ops/concepts/edit.h"
+#include "learner/ops/concepts/pool-import.h"
+#include "learner/phrasing.h"
 
 /* The entries of a change that are files to read, in order. */
 static GStrv paths_of(const WfConceptChange *change)
@@ -17,10 +18,10 @@ static GStrv paths_of(const WfConceptChange *change)
 }
 
 /* A message's other pictures are seldom of the same kind: a logo, say. */
-static GArray *pictures_in(const WfHaul *haul, WfTxn *txn, guint argument, const char *path,
+static GArray *pictures_in(const WfPoolImport *import, WfTxn *txn, guint argument, const char *path,
                            GError **error)
 {
-    g_autoptr(GArray) ids = wf_haul_ids(haul, txn, argument);
+    g_autoptr(GArray) ids = wf_pool_import_ids(import, txn, argument);
     if (ids->len <= 1 || g_file_test(path, G_FILE_TEST_IS_DIR))
         return g_steal_pointer(&ids);
     wf_fail(error, WF_ERROR_USAGE,
@@ -48,14 +49,14 @@ static gboolean add_tags(GArray *tags, const GArray *ids, WfSide side, const cha
 }
 
 static GArray *find_tags(WfTxn *txn, const char *name, const WfConceptChange *change,
-                         const WfHaul *haul, char **paths, GError **error)
+                         const WfPoolImport *import, char **paths, GError **error)
 {
     g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, sizeof(WfTag));
     guint argument = 0;
     for (WfSide side = WF_SIDE_YES; side <= WF_SIDE_UNKNOWN; side++) {
         for (char **entry = change->pictures[side]; entry && *entry; entry++) {
             g_autoptr(GArray) ids = g_strcmp0(*entry, paths[argument]) == 0
-                                        ? pictures_in(haul, txn, argument++, *entry, error)
+                                        ? pictures_in(import, txn, argument++, *entry, error)
                                         : wf_choice_ids(txn, name, *entry, error);
             if (!ids || !add_tags(tags, ids, side, *entry, error))
                 return NULL;
@@ -97,63 +98,90 @@ static gboolean apply_settings(WfTeaching *teaching, const WfConceptChange *chan
 static char *describe(const WfConceptChange *change, const char *name, guint changed)
 {
     if (changed > 0)
-        return g_strdup_printf("concept teach %s: %u picture%s", name, changed,
-                               changed == 1 ? "" : "s");
+        return g_strdup_printf("concept teach %s: %u picture%s", name, changed, wf_plural(changed));
     if (change->strictness)
         return g_strdup_printf("concept strictness %s %s", name, change->strictness);
     return g_strdup_printf("concept teach %s", name);
 }
 
-gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptChange *change,
-                          WfTaught *taught, WfShift *shift, GError **error)
+typedef struct {
+    WfConceptEdit edit;
+    const WfConceptChange *change;
+    const WfPoolImport *import; /* of `paths` */
+    char **paths;
+} TeachEdit;
+
+static gboolean teach(WfConceptEdit *edit, WfSnapshot *snapshot, GError **error)
 {
-    g_auto(GStrv) paths = paths_of(change);
-    g_autoptr(WfHaul) haul = wf_haul_new(mailbox, paths, NULL, &taught->pool, error);
-    g_autoptr(WfAttempt) attempt = haul ? wf_attempt_begin(mailbox, name, shift, error) : NULL;
-    if (!attempt)
-        return FALSE;
-    WfTxn *txn = attempt->txn;
-    wf_haul_store(haul, txn);
+    const TeachEdit *self = (TeachEdit *)edit;
+    const WfConceptChange *change = self->change;
+    WfTxn *txn = snapshot->txn;
+    wf_pool_import_store(self->import, txn);
     gboolean has_pictures = change->pictures[WF_SIDE_YES] || change->pictures[WF_SIDE_NO];
-    g_autoptr(WfTeaching) teaching =
-        has_pictures ? wf_teaching_ensure(txn, name, error) : wf_teaching_find(txn, name, error);
+    g_autoptr(WfTeaching) teaching = has_pictures ? wf_teaching_ensure(txn, edit->name, error)
+                                                  : wf_teaching_find(txn, edit->name, error);
     if (!teaching || !apply_settings(teaching, change, error))
         return FALSE;
-    g_autoptr(GArray) tags = find_tags(txn, teaching->name, change, haul, paths, error);
+    g_autoptr(GArray) tags = find_tags(txn, edit->name, change, self->import, self->paths, error);
     if (!tags)
         return FALSE;
     if (has_pictures && tags->len == 0)
         return wf_fail(error, WF_ERROR_DATA, "there is no picture to learn from");
 
-    taught->changed = take_step(teaching, tags);
-    g_autofree char *description = describe(change, teaching->name, taught->changed);
-    return wf_teaching_put(txn, teaching, error) && wf_attempt_finish(attempt, description, error);
+    edit->report->changed = take_step(teaching, tags);
+    edit->edit.description = describe(change, edit->name, edit->report->changed);
+    return wf_teaching_put(txn, teaching, error);
 }
 
-gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step, WfShift *shift,
-                            GError **error)
+gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptChange *change,
+                          WfConceptReport *report, WfPreview *preview, GError **error)
 {
-    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
-    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
+    g_auto(GStrv) paths = paths_of(change);
+    g_autoptr(WfPoolImport) import = wf_pool_import_new(mailbox, paths, NULL, &report->pool, error);
+    TeachEdit self = {{.change = teach, .report = report}, change, import, paths};
+    return import && wf_concept_edit_run(&self.edit, mailbox, name, preview, error);
+}
+
+typedef struct {
+    WfConceptEdit edit;
+    guint step;
+} BackEdit;
+
+static gboolean go_back(WfConceptEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    guint step = ((BackEdit *)edit)->step;
+    g_autoptr(WfTeaching) teaching = wf_teaching_find(snapshot->txn, edit->name, error);
     if (!teaching)
         return FALSE;
     if (step < 1 || step > wf_teaching_steps(teaching))
         return wf_fail(error, WF_ERROR_USAGE, "\"%s\" has no step %u", teaching->name, step);
     while (wf_teaching_steps(teaching) > step)
         g_array_set_size(teaching->tags, teaching->tags->len - 1);
-    g_autofree char *description = g_strdup_printf("concept back %s %u", teaching->name, step);
-    return wf_teaching_put(attempt->txn, teaching, error) &&
-           wf_attempt_finish(attempt, description, error);
+    edit->edit.description = g_strdup_printf("concept back %s %u", teaching->name, step);
+    return wf_teaching_put(snapshot->txn, teaching, error);
 }
 
-gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfShift *shift, GError **error)
+gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step,
+                            WfConceptReport *report, WfPreview *preview, GError **error)
 {
-    g_autoptr(WfAttempt) attempt = wf_attempt_begin(mailbox, name, shift, error);
-    g_autoptr(WfTeaching) teaching = attempt ? wf_teaching_find(attempt->txn, name, error) : NULL;
+    BackEdit self = {{.change = go_back, .report = report}, step};
+    return wf_concept_edit_run(&self.edit, mailbox, name, preview, error);
+}
+
+static gboolean delete_concept(WfConceptEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    g_autoptr(WfTeaching) teaching = wf_teaching_find(snapshot->txn, edit->name, error);
     if (!teaching)
         return FALSE;
-    wf_txn_delete(attempt->txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name));
-    wf_txn_delete(attempt->txn, WF_TABLE_SHEETS, wf_slice_text(teaching->name));
-    g_autofree char *description = g_strconcat("concept delete ", teaching->name, NULL);
-    return wf_attempt_finish(attempt, description, error);
+    wf_txn_delete(snapshot->txn, WF_TABLE_CONCEPTS, wf_slice_text(edit->name));
+    wf_txn_delete(snapshot->txn, WF_TABLE_SHEETS, wf_slice_text(edit->name));
+    edit->edit.description = g_strconcat("concept delete ", edit->name, NULL);
+    return TRUE;
+}
+
+gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfConceptReport *report,
+                           WfPreview *preview, GError **error)
+{
+    WfConceptEdit edit = {.change = delete_concept, .report = report};
+    return wf_concept_edit_run(&edit, mailbox, name, preview, error);
 }

@@ -37,7 +37,8 @@ static gboolean add_mailbox(Walker *walker, const char *path, GError **error)
             return FALSE;
         g_ptr_array_add(walker->walk->listings, messages);
         for (guint m = 0; m < messages->len; m++) {
-            WfItem item = {walker->argument, source, g_array_index(messages, WfSourceMessage, m)};
+            WfWalkItem item = {walker->argument, source,
+                               g_array_index(messages, WfSourceMessage, m)};
             if (!item.message.deleted)
                 g_array_append_val(walker->walk->items, item);
         }
@@ -79,7 +80,7 @@ static gboolean add_path(Walker *walker, const char *path, GError **error)
         return wf_fail(error, WF_ERROR_NO_INPUT, "%s is neither a file nor a directory", path);
     if (status.st_size > 0 && wf_mbox_check(path, NULL))
         return add_mailbox(walker, path, error);
-    WfItem item = {.argument = walker->argument};
+    WfWalkItem item = {.argument = walker->argument};
     item.message.path = g_string_chunk_insert(walker->walk->paths, path);
     g_array_append_val(walker->walk->items, item);
     return TRUE;
@@ -88,7 +89,7 @@ static gboolean add_path(Walker *walker, const char *path, GError **error)
 WfWalk *wf_walk(char **paths, GPtrArray *skipped, GError **error)
 {
     g_autoptr(WfWalk) walk = g_new(WfWalk, 1);
-    *walk = (WfWalk){g_array_new(FALSE, FALSE, sizeof(WfItem)),
+    *walk = (WfWalk){g_array_new(FALSE, FALSE, sizeof(WfWalkItem)),
                      g_ptr_array_new_with_free_func((GDestroyNotify)wf_source_free),
                      g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                      g_string_chunk_new(BUFSIZ)};

@@ -8,10 +8,10 @@ typedef struct {
     guint argument;          /* which of the paths it came from */
     const WfSource *source;  /* NULL for a file */
     WfSourceMessage message; /* of a file, only the path */
-} WfItem;
+} WfWalkItem;
 
 typedef struct {
-    GArray *items; /* WfItem, in a repeatable order */
+    GArray *items; /* WfWalkItem, in a repeatable order */
     GPtrArray *sources, *listings;
     GStringChunk *paths;
 } WfWalk;

@@ -1,6 +1,6 @@
 /* Teaching one concept: the two panels of Amershi et al. (2009), and how good it has become. */
-#include "learner/ops/concepts/show.h"
-#include "learner/ops/concepts/status.h"
+#include "learner/concept-status.h"
+#include "learner/concept-view.h"
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
@@ -40,11 +40,11 @@ static const View *show_views(WfRequest *request)
     return chosen;
 }
 
-static json_t *view_panel(const WfShow *show, const View *view, WfSide side)
+static json_t *view_panel(const WfConceptView *shown, const View *view, WfSide side)
 {
     json_t *pictures = json_array();
-    for (guint i = 0; i < show->exhibits->len; i++) {
-        const WfExhibit *one = &g_array_index(show->exhibits, WfExhibit, i);
+    for (guint i = 0; i < shown->pictures->len; i++) {
+        const WfViewPicture *one = &g_array_index(shown->pictures, WfViewPicture, i);
         if ((view ? one->side : one->taught) != side)
             continue;
         json_t *picture = wf_picture_view(one->picture);
@@ -89,7 +89,7 @@ static gboolean show_status(WfRequest *request, const char *name, GError **error
         wf_request_set(
             request, "quality",
             json_pack("{so si si}", "chart", view_curve(status->steps), "stalled",
-                      status->stalled ? WF_STEPS_PATIENCE : 0, "better",
+                      status->stalled ? WF_STEPS_WITHOUT_GAIN : 0, "better",
                       status->best_step == status->last_step ? 0 : (int)status->best_step));
     return TRUE;
 }
@@ -108,17 +108,17 @@ static gboolean show_rules(WfRequest *request, const char *name, GError **error)
 static gboolean show_panels(WfRequest *request, const char *name, GError **error)
 {
     const View *view = show_views(request);
-    g_autoptr(WfShow) show =
+    g_autoptr(WfConceptView) shown =
         view ? wf_concept_overview(request->mailbox, name, view->method, view->neighbours, error)
              : wf_concept_rank(request->mailbox, name, error);
-    if (!show)
+    if (!shown)
         return FALSE;
-    wf_request_set_all(request, json_pack("{ss ss si si s[oo]}", "title", show->name, "name",
-                                          show->name, "yes", (int)show->yes, "no", (int)show->no,
-                                          "panels", view_panel(show, view, WF_SIDE_YES),
-                                          view_panel(show, view, WF_SIDE_NO)));
-    return show->yes + show->no == 0 ||
-           (show_status(request, show->name, error) && show_rules(request, show->name, error));
+    wf_request_set_all(request, json_pack("{ss ss si si s[oo]}", "title", shown->name, "name",
+                                          shown->name, "yes", (int)shown->yes, "no", (int)shown->no,
+                                          "panels", view_panel(shown, view, WF_SIDE_YES),
+                                          view_panel(shown, view, WF_SIDE_NO)));
+    return shown->yes + shown->no == 0 ||
+           (show_status(request, shown->name, error) && show_rules(request, shown->name, error));
 }
 
 gboolean wf_page_concept(WfRequest *request, GError **error)

@@ -1,5 +1,5 @@
 /* The list of image concepts, and the pool's thumbnails. */
-#include "learner/ops/concepts/status.h"
+#include "learner/concept-status.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"

@@ -14,3 +14,6 @@ typedef struct {
 
 void wf_pool_picture_free(WfPoolPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPoolPicture, wf_pool_picture_free)
+
+/* A new, empty array that frees its WfPoolPicture. */
+GPtrArray *wf_pool_pictures_new(void);

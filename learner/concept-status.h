@@ -1,14 +1,14 @@
 /* How a mailbox's image concepts stand. */
 #pragma once
 
-#include "learner/concept/concept.h"
+#include "learner/concept-types.h"
 #include "learner/mailbox.h"
 
 /* Only so many of the latest steps are judged. */
 #define WF_STEPS_JUDGED_MAX 50
 
 /* More examples have stopped helping when so many steps running have gained nothing. */
-#define WF_STEPS_PATIENCE 3
+#define WF_STEPS_WITHOUT_GAIN 3
 
 /* The concept as it was after one step. Every step is judged on the same pictures, the examples as
  * they are now, each without having been given: so the steps can be compared. */
@@ -16,7 +16,7 @@ typedef struct {
     guint number;
     guint yes, no;  /* the examples that it had */
     guint right;    /* of today's examples, those that it puts on the right side */
-    double quality; /* as wf_scores_quality() gives it */
+    double quality; /* how often a yes outscores a no: 1 is perfect, and a half is chance */
 } WfTeachingStep;
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "learner/ops/concepts/sheet.h"
+#include "learner/contact-sheet.h"
 #include "tools/concept/commands.h"
 #include "tools/output.h"
 #include "tools/paste.h"
@@ -33,11 +33,11 @@ static gboolean wants_sheet(const WfCall *call)
     return sheet_path || !call->json;
 }
 
-static char *path_of_sheet(const WfShow *show)
+static char *path_of_sheet(const WfConceptView *view)
 {
     if (sheet_path)
         return g_strdup(sheet_path);
-    return g_strdelimit(g_strdup_printf("whyfolder-%s.png", show->name), "/ ", '-');
+    return g_strdelimit(g_strdup_printf("whyfolder-%s.png", view->name), "/ ", '-');
 }
 
 /* The pictures are as private as the mail. A name that we chose may be somebody's trap. */
@@ -56,57 +56,58 @@ static gboolean write_sheet(const char *path, GBytes *png, GError **error)
                          path);
 }
 
-static gboolean deliver_sheet(WfCall *call, const WfShow *show, GBytes *drawn, GError **error)
+static gboolean deliver_sheet(WfCall *call, const WfConceptView *view, GBytes *drawn,
+                              GError **error)
 {
     g_autoptr(GBytes) png = drawn;
-    g_autofree char *path = path_of_sheet(show);
+    g_autofree char *path = path_of_sheet(view);
     return png && write_sheet(path, png, error) && wf_call_prepare(call, WF_NEEDS_CHANGE, error) &&
-           wf_sheet_adopt(call->mailbox, show, first, error);
+           wf_sheet_adopt(call->mailbox, view, first, error);
 }
 
-static json_t *exhibit_json(const WfExhibit *exhibit, guint number)
+static json_t *shown_json(const WfViewPicture *shown, guint number)
 {
     gboolean on_sheet = sheet_path && number >= (guint)first && number - first < WF_SHEET_RANKED;
-    json_t *object = wf_picture_json(exhibit->picture);
-    json_object_update_new(object, json_pack("{sf sb so so}", "score", exhibit->score, "matches",
-                                             exhibit->matches, "taught",
-                                             wf_json_text(wf_side_name(exhibit->taught)), "number",
+    json_t *object = wf_picture_json(shown->picture);
+    json_object_update_new(object, json_pack("{sf sb so so}", "score", shown->score, "matches",
+                                             shown->matches, "taught",
+                                             wf_json_text(wf_side_name(shown->taught)), "number",
                                              on_sheet ? json_integer(number) : json_null()));
     return object;
 }
 
-static void print_exhibit(const WfExhibit *exhibit, guint number)
+static void print_picture(const WfViewPicture *shown, guint number)
 {
-    g_autofree char *origin = wf_pool_picture_origin(exhibit->picture);
-    const char *taught = wf_side_name(exhibit->taught);
-    wf_say("%5u  %3.0f  %s%s%s", number, 100 * exhibit->score, origin, taught ? ", taught " : "",
+    g_autofree char *origin = wf_pool_picture_origin(shown->picture);
+    const char *taught = wf_side_name(shown->taught);
+    wf_say("%5u  %3.0f  %s%s%s", number, 100 * shown->score, origin, taught ? ", taught " : "",
            taught ? taught : "");
 }
 
-static void print_closing(const WfCall *call, const WfShow *show)
+static void print_closing(const WfCall *call, const WfConceptView *view)
 {
-    g_autofree char *path = path_of_sheet(show);
+    g_autofree char *path = path_of_sheet(view);
     g_autofree char *teach =
-        wf_paste_command(call, "concept teach", (const char *[]){show->name, NULL});
+        wf_paste_command(call, "concept teach", (const char *[]){view->name, NULL});
     printf("\n");
     wf_say("Look at %s, and teach by its numbers:", path);
     wf_say("  %s --yes NUMBERS --no NUMBERS", teach);
 }
 
-static void print_side(const WfShow *show, WfSide side)
+static void print_side(const WfConceptView *view, WfSide side)
 {
     wf_say("%s \"%s\" (number, score out of 100, origin):",
-           side == WF_SIDE_YES ? "Nearer to the examples of" : "Nearer to what is not", show->name);
+           side == WF_SIDE_YES ? "Nearer to the examples of" : "Nearer to what is not", view->name);
     guint count = 0;
-    for (guint i = 0; i < show->exhibits->len; i++) {
-        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
-        if (exhibit->side == side) {
-            print_exhibit(exhibit, i + 1);
+    for (guint i = 0; i < view->pictures->len; i++) {
+        const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
+        if (shown->side == side) {
+            print_picture(shown, i + 1);
             count++;
         }
     }
     if (count == 0)
-        wf_say("  none%s", show->yes ? "" : ": it has no --yes example yet");
+        wf_say("  none%s", view->yes ? "" : ": it has no --yes example yet");
 }
 
 static gboolean overview(WfCall *call, GError **error)
@@ -116,30 +117,27 @@ static gboolean overview(WfCall *call, GError **error)
         return FALSE;
     if (neighbours && method == WF_VIEW_CERTAIN)
         return wf_fail(error, WF_ERROR_USAGE, "--neighbors goes with global and projected only");
-    g_auto(WfProcess) drawer = {0};
-    if (wants_sheet(call))
-        wf_sheet_prepare(&drawer);
-    g_autoptr(WfShow) show =
+    g_autoptr(WfSheetDrawer) drawer = wants_sheet(call) ? wf_sheet_drawer_new() : NULL;
+    g_autoptr(WfConceptView) view =
         wf_concept_overview(call->mailbox, call->args[0], method, neighbours, error);
-    if (!show || (wants_sheet(call) &&
-                  !deliver_sheet(call, show,
-                                 wf_sheet_of_overview(&drawer, call->mailbox, show, error), error)))
+    if (!view || (wants_sheet(call) &&
+                  !deliver_sheet(call, view,
+                                 wf_sheet_of_overview(drawer, call->mailbox, view, error), error)))
         return FALSE;
     if (is_piped())
         return TRUE;
-    for (guint i = 0; call->json && i < show->exhibits->len; i++) {
-        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
-        json_t *object = exhibit_json(exhibit, i + 1);
-        json_object_update_new(object,
-                               json_pack("{ss si si sb}", "side", wf_side_name(exhibit->side),
-                                         "row", (int)exhibit->row, "column", (int)exhibit->column,
-                                         "neighbor", exhibit->neighbour));
+    for (guint i = 0; call->json && i < view->pictures->len; i++) {
+        const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
+        json_t *object = shown_json(shown, i + 1);
+        json_object_update_new(object, json_pack("{ss si si sb}", "side", wf_side_name(shown->side),
+                                                 "row", (int)shown->row, "column",
+                                                 (int)shown->column, "neighbor", shown->neighbour));
         wf_print_json(object);
     }
     if (!call->json) {
-        print_side(show, WF_SIDE_YES);
-        print_side(show, WF_SIDE_NO);
-        print_closing(call, show);
+        print_side(view, WF_SIDE_YES);
+        print_side(view, WF_SIDE_NO);
+        print_closing(call, view);
     }
     return TRUE;
 }
@@ -174,28 +172,26 @@ const WfCommand wf_command_concept_overview = {
 
 static gboolean rank(WfCall *call, GError **error)
 {
-    g_auto(WfProcess) drawer = {0};
-    if (wants_sheet(call))
-        wf_sheet_prepare(&drawer);
-    g_autoptr(WfShow) show = wf_concept_rank(call->mailbox, call->args[0], error);
-    if (!show ||
+    g_autoptr(WfSheetDrawer) drawer = wants_sheet(call) ? wf_sheet_drawer_new() : NULL;
+    g_autoptr(WfConceptView) view = wf_concept_rank(call->mailbox, call->args[0], error);
+    if (!view ||
         (wants_sheet(call) &&
-         !deliver_sheet(call, show, wf_sheet_of_ranking(&drawer, call->mailbox, show, first, error),
+         !deliver_sheet(call, view, wf_sheet_of_ranking(drawer, call->mailbox, view, first, error),
                         error)))
         return FALSE;
     if (is_piped())
         return TRUE;
     if (!call->json)
-        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):", show->name);
-    for (guint i = 0; i < show->exhibits->len; i++) {
-        const WfExhibit *exhibit = &g_array_index(show->exhibits, WfExhibit, i);
+        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):", view->name);
+    for (guint i = 0; i < view->pictures->len; i++) {
+        const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
         if (call->json)
-            wf_print_json(exhibit_json(exhibit, i + 1));
+            wf_print_json(shown_json(shown, i + 1));
         else
-            print_exhibit(exhibit, i + 1);
+            print_picture(shown, i + 1);
     }
     if (!call->json)
-        print_closing(call, show);
+        print_closing(call, view);
     return TRUE;
 }
 

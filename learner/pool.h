@@ -1,9 +1,10 @@
 /* A mailbox's pool of pictures: what its image concepts are taught from. */
 #pragma once
 
-#include "learner/image/picture.h"
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
+#include "learner/pool-picture.h"
+#include "learner/preview.h"
 
 /* A new line of text that tells a person where it came from. */
 char *wf_pool_picture_origin(const WfPoolPicture *picture);
@@ -11,9 +12,9 @@ char *wf_pool_picture_origin(const WfPoolPicture *picture);
 /* Starts as zeros. */
 typedef struct {
     guint added;
-    guint copies;       /* byte for byte the same as another */
-    guint specks;       /* in mail, and too small to be meant for looking at: tracking pixels */
-    GPtrArray *skipped; /* a line for each file that could not be used: its name, and why */
+    guint copies;          /* byte for byte the same as another */
+    guint tracking_pixels; /* in mail, and too small to be meant for looking at */
+    GPtrArray *skipped;    /* a line for each file that could not be used: its name, and why */
 } WfPoolReport;
 
 void wf_pool_report_clear(WfPoolReport *report);
@@ -26,10 +27,11 @@ gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
 
 /* Each of `which` is a picture's id, or the path that pictures were added by or from under.
  * Concepts lose the examples among them. */
-gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, GError **error);
+gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, WfPreview *preview,
+                        GError **error);
 
 /* A new array of WfPoolPicture, in order of path. */
 GPtrArray *wf_pool_list(WfMailbox *mailbox, GError **error);
 
-/* A JPEG of at most WF_THUMBNAIL_SIDE pixels a side. */
+/* A small JPEG. */
 GBytes *wf_pool_thumbnail(WfMailbox *mailbox, const WfId *id, GError **error);

@@ -1,8 +1,8 @@
 /* Why a picture is or is not taken for a concept. */
 #pragma once
 
-#include "learner/concept/concept.h"
-#include "learner/ops/concepts/pool.h"
+#include "learner/concept-types.h"
+#include "learner/pool.h"
 
 /* So many of each side's examples explain a picture. */
 #define WF_EXPLAIN_EXAMPLES 3
@@ -12,7 +12,7 @@ typedef struct {
     double score;
     gboolean matches;
     guint strictness;
-    double rests_on[WF_QUALITIES]; /* as wf_concept_shares() gives them */
+    double rests_on[WF_QUALITIES]; /* how far the concept rests on each: 1 in all */
     GArray *nearest;               /* WfLikeness: the yes side first, each the most alike first */
 } WfPictureReason;
 

@@ -1,0 +1,42 @@
+/* The choices and labels that image concepts are described by. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    WF_SIDE_YES,
+    WF_SIDE_NO,
+    WF_SIDE_UNKNOWN, /* a picture of the pool that nobody has marked */
+} WfSide;
+
+typedef enum {
+    WF_SCORER_KERNEL,  /* every example has a say, by kernel ridge regression */
+    WF_SCORER_NEAREST, /* CueFlik's ratio of the distances to the nearest example of each side */
+    WF_SCORERS
+} WfScorer;
+
+const char *wf_scorer_name(WfScorer scorer);
+gboolean wf_scorer_from_name(const char *name, WfScorer *scorer, GError **error);
+
+/* What a person would call a group of a descriptor's components. */
+typedef enum {
+    WF_QUALITY_COLOUR,
+    WF_QUALITY_TEXTURE,
+    WF_QUALITY_LAYOUT,
+    WF_QUALITIES
+} WfQuality;
+
+const char *wf_quality_name(WfQuality quality);
+
+/* How an overview chooses the pictures that it shows of each side. */
+typedef enum {
+    WF_VIEW_GLOBAL,    /* pictures that between them stand for the whole side */
+    WF_VIEW_PROJECTED, /* a row for each of the main ways in which the side varies */
+    WF_VIEW_CERTAIN,   /* those that the concept is surest of */
+    WF_VIEW_METHODS
+} WfViewMethod;
+
+gboolean wf_view_method_from_name(const char *name, WfViewMethod *method, GError **error);
+
+/* A new copy of a concept's name with its article: "an invoice". */
+char *wf_concept_with_article(const char *name);
