@@ -126,8 +126,8 @@ def test_the_users_rules_and_the_spam_filter_come_first(site):
 
 
 @pytest.mark.parametrize("action, folders", [
-    ('fileinto "INBOX";', ["INBOX"]), ("discard;", []), ('fileinto :copy "Art";', ["Art", "Space"]),
-    ("keep;", ["Space"])])
+    ('fileinto "INBOX";', ["INBOX"]), ("discard;", []),
+    ('fileinto :copy "Art";', ["Art", "Space"])])
 def test_we_file_only_the_copy_that_a_users_rule_leaves_to_be_kept(site, action, folders):
     site.dovecot.set_script(BO, 'require ["copy", "fileinto"]; if header :is "Subject" "Mine" '
                                 f"{{ {action} }}")
@@ -137,11 +137,35 @@ def test_we_file_only_the_copy_that_a_users_rule_leaves_to_be_kept(site, action,
 
 
 @pytest.mark.parametrize("action", [r'addflag "\\Flagged";', r'addflag "\\Flagged"; keep;'])
-def test_filed_mail_has_the_flags_that_the_users_rule_set(site, action):
+def test_mail_that_the_users_rule_flags_stays_in_the_inbox(site, action):
     site.dovecot.set_script(BO, 'require "imap4flags"; if header :is "Subject" "Mine" '
                                 f"{{ {action} }}")
     copy = deliver(site, about("rockets", subject="Mine"), BO)
-    assert copy.folder == "Space" and rb"\Flagged" in copy.flags
+    assert copy.folder == "INBOX" and rb"\Flagged" in copy.flags
+    assert deliver(site, about("rockets"), BO).folder == "Space"
+
+
+BROKEN = [b"", b"\n", b"no header\n", b" folded\n\nbody\n", b"Subject: no body\n",
+          b"Subject: a\nno empty line\n", b"Subject: a\nno header\n\nbody\n"]
+
+
+@pytest.mark.parametrize("user", [BO, DEE], ids=["enrolled", "not enrolled"])
+@pytest.mark.parametrize("forged", [b"", b"X-Whyfolder-Status: file; mailbox=x; confidence=1\n"
+                                         b"X-Whyfolder-Folder: Bait\n"], ids=["plain", "forged"])
+def test_a_broken_or_empty_message_arrives_by_lmtp_and_by_lda(site, user, forged):
+    def inbox():
+        return [copy.raw for copy in site.dovecot.copies(user) if copy.folder == "INBOX"]
+
+    before = len(inbox())
+    for mail in BROKEN:
+        site.dovecot.lmtp(user, forged + mail)
+        site.dovecot.lda(user, forged + mail)
+    arrived = inbox()[before:]
+    assert len(arrived) == 2 * len(BROKEN)
+    for mail, by_lmtp, by_lda in zip(BROKEN, arrived[::2], arrived[1::2]):
+        text = with_crlf(mail.strip()) if not forged or mail[:1] != b" " else b"body"
+        assert text in by_lmtp and text in by_lda
+    assert "Panic" not in site.dovecot.daemon.log.read_text()
 
 
 @pytest.mark.parametrize("others", [[], [DEE]], ids=["by the milter", "at delivery"])

@@ -91,11 +91,10 @@ def test_a_sound_site_passes_every_check_and_is_not_changed(site):
     (DOVECOT, "", "namespace inbox {\n inbox = yes\n separator = ^\n}", "dovecot", "= ^ in"),
     (DOVECOT, "", "misspelt = yes", "dovecot", "misspelt"),
     (DOVECOT, "", "plugin {\n sieve_after = /etc/spam.sieve\n}", "sieve", "whyfolder-file.sieve"),
-    (DOVECOT, "", "plugin {\n sieve_plugins = sieve_imapsieve\n}", "sieve", "sieve_extprograms"),
-    (f"{SCRIPTS}/95-whyfolder.conf", "$mail_plugins sieve", "quota", "sieve", "mail_plugins"),
-    (f"{SCRIPTS}/96-whyfolder-moves.conf", " +editheader", "", "sieve", "editheader"),
-    (f"{SCRIPTS}/96-whyfolder-moves.conf", "$mail_plugins imap_sieve", "", "sieve", "imap_sieve"),
-    (f"{SCRIPTS}/96-whyfolder-moves.conf", "_mailbox1_", "_mailbox2_", "sieve", "moves.sieve"),
+    (f"{SCRIPTS}/last.conf", "$mail_plugins sieve", "quota", "sieve", "mail_plugins"),
+    (f"{SCRIPTS}/last.conf", " +editheader", "", "sieve", "editheader"),
+    (f"{SCRIPTS}/last.conf", "$mail_plugins imap_sieve", "", "sieve", "imap_sieve"),
+    (f"{SCRIPTS}/first.conf", "_mailbox1_", "_mailbox2_", "sieve", "moves.sieve"),
     ("site/users", "::vmail:vmail:", "::nobody:nobody:", "dovecot", "chown -R nobody:"),
     ("site/users", BO, "robert@example.org", "dovecot", f"cannot look up {BO}"),
 ])
@@ -124,8 +123,8 @@ def test_a_hook_that_dovecot_cannot_use_is_found(site, name, mode):
 
 def test_a_script_that_is_not_compiled_is_mended_by_the_fix(site):
     (site.machine.root / SCRIPTS / "whyfolder-decide.svbin").unlink()
-    program, script = site.problem("sieve").split(" FIX ")[1].split()
-    site.machine.run(program, "-c", site.dovecot.config, script)
+    assert "not been compiled" in site.problem("sieve")
+    site.dovecot.setup()
     site.doctor(0)
 
 

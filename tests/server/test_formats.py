@@ -3,6 +3,7 @@
 import json
 
 from servers import Dovecot, Machine, Store
+from servers.dovecot import by_version
 from support.mail import message
 
 FORMATS = ["maildir", "mbox", "mdbox", "sdbox"]
@@ -12,7 +13,8 @@ def test_each_format_gives_whole_messages():
     mails = [message(f"Number {size}", "word\n" * size + "last") for size in (1, 30, 2000)]
     with Machine() as machine:
         store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
-        dovecot = Dovecot(machine, store, FORMATS, after="mail_location = %n:~/mail")
+        dovecot = Dovecot(machine, store, FORMATS, settings=by_version(
+            "mail_location = %n:~/mail", "mail_driver = %{user}\nmail_path = ~/mail"))
         for user in FORMATS:
             with dovecot.imap(user) as session:
                 for mail in mails:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from servers import Dovecot, Machine, Store, about, lessons, wait_for
-from servers.dovecot import imap_name, message_id
+from servers.dovecot import by_version, imap_name, message_id
 from servers.smtp import with_crlf
 from support import SOURCE
 from support.account import Account
@@ -17,10 +17,8 @@ NAMES = "ana bo cy dee ed flo gus hal"
 ANA, BO, CY, DEE, ED, FLO, GUS, HAL = USERS = [f"{name}@example.org" for name in NAMES.split()]
 
 # Compressed mdbox, all folders below the inbox, a public namespace of no well-known name, and a
-# key that the mail user cannot read.
+# key and an included file that the mail user cannot read.
 UNUSUAL = """
-mail_location = mdbox:~/mdbox
-ssl_key = </etc/dovecot/key
 namespace inbox {
   inbox = yes
   prefix = INBOX.
@@ -33,21 +31,39 @@ namespace team {
   type = public
   prefix = Team.
   separator = .
-  location = mdbox:~/team
   subscriptions = no
+}
+""" + by_version("""
+mail_location = mdbox:~/mdbox
+mail_plugins = acl zlib
+ssl_key = </etc/dovecot/key
+namespace team {
+  location = mdbox:~/team
 }
 plugin {
   zlib_save = gz
   acl = vfile:/etc/dovecot/rights
 }
-"""
+""", """
+mail_driver = mdbox
+mail_path = ~/mdbox
+mail_plugins = acl mail_compress
+mail_compress_write_method = gz
+acl_driver = vfile
+namespace team {
+  mail_path = ~/team
+  acl authenticated {
+    rights = lrwstipekxa
+  }
+}
+""")
 
 
 class Site:
     def __init__(self, machine, number, prefix="", **settings):
         self.prefix = prefix
         self.store = Store(machine, f"site{number}",
-                           dovecot_config=f"/etc/dovecot/dovecot-{number}.conf")
+                           dovecot_config=f"/etc/dovecot/{number or ''}/dovecot-{number}.conf")
         self.dovecot = Dovecot(machine, self.store, USERS, number, **settings)
 
     def name(self, folder):
@@ -74,8 +90,7 @@ class Site:
 
     def deliver(self, user, mail):
         """Returns the folder that it was filed into."""
-        self.dovecot.machine.run("/usr/lib/dovecot/dovecot-lda", "-c", self.dovecot.config, "-d",
-                                 user, stdin=mail)
+        self.dovecot.lda(user, mail)
         found = self.dovecot.doveadm("-f", "json", "fetch", "-u", user, "mailbox", "header",
                                      "message-id", message_id(mail))
         (row,) = json.loads(found)
@@ -103,8 +118,8 @@ def sites():
     with Machine() as machine:
         machine.write("etc/dovecot/key", "for root alone\n", 0o600)
         machine.write("etc/dovecot/rights", "Team* authenticated lrwstipekxa\n")
-        yield SimpleNamespace(plain=Site(machine, 0), unusual=Site(
-            machine, 1, "INBOX.", before="mail_plugins = acl zlib", after=UNUSUAL))
+        yield SimpleNamespace(plain=Site(machine, 0),
+                              unusual=Site(machine, 1, "INBOX.", settings=UNUSUAL))
 
 
 @pytest.fixture(params=["plain", "unusual"])

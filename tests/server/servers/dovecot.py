@@ -4,18 +4,21 @@ import email
 import email.policy
 import imaplib
 import re
-import shutil
 import socket
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from servers.machine import Machine
+from servers.machine import Machine, unpacked
+from servers.smtp import with_crlf
 from servers.whyfolder import Store, is_sanitized
 from support import SOURCE
 from support.account import modified_utf7
 
-CONFIG = """
+T = TypeVar("T")
+
+COMMON = """
 base_dir = /run/dovecot-{number}
 state_dir = /var/lib/dovecot-{number}
 instance_name = dovecot-{number}
@@ -25,22 +28,11 @@ listen = 127.0.0.1
 login_trusted_networks = 127.0.0.1
 auth_failure_delay = 0
 ssl = no
-disable_plaintext_auth = no
-auth_username_format = {username_format}
 recipient_delimiter = +
 postmaster_address = postmaster@example.org
-mail_location = maildir:~/Maildir
 mail_fsync = never
 mail_plugins = quota
 quota_full_tempfail = no
-passdb {{
-  driver = static
-  args = {passwords}
-}}
-userdb {{
-  driver = passwd-file
-  args = {home}/users
-}}
 service imap-login {{
   inet_listener imap {{
     port = {imap_port}
@@ -51,17 +43,53 @@ service lmtp {{
     port = {lmtp_port}
   }}
 }}
+"""
+
+CONFIG_2_3 = COMMON + """
+disable_plaintext_auth = no
+auth_username_format = {username_format}
+mail_location = maildir:~/Maildir
+passdb {{
+  driver = static
+  args = {passwords}
+}}
+userdb {{
+  driver = passwd-file
+  args = {home}/users
+}}
 plugin {{
   quota = maildir
-  sieve = file:~/own.sieve
+  sieve = file:~/sieve;active=~/own.sieve
 }}
-{before}
-!include /etc/dovecot/whyfolder/*.conf
-{after}
+"""
+
+CONFIG_2_4 = "dovecot_config_version = 2.4.0\ndovecot_storage_version = 2.4.0" + COMMON + """
+auth_allow_cleartext = yes
+auth_username_format = {username_format}
+mail_driver = maildir
+mail_path = ~/Maildir
+passdb static {{
+  {passwords}
+}}
+userdb passwd-file {{
+  passwd_file_path = {home}/users
+}}
+quota user {{
+}}
+sieve_script personal {{
+  path = ~/sieve
+  active_path = ~/own.sieve
+}}
 """
 
 # AddressSanitizer reserves terabytes of addresses.
-UNLIMITED = "".join(f"\nservice {name} {{\n  vsz_limit = 0\n}}\n" for name in ("imap", "lmtp"))
+UNLIMITED = "".join(f"\nservice {name} {{\n  vsz_limit = 1024T\n}}\n" for name in ("imap", "lmtp"))
+
+
+def by_version(old: T, new: T) -> T:
+    """The first for Dovecot 2.3, and the second for 2.4, which spells most settings otherwise."""
+    dropped_by_2_4 = unpacked() / "dovecot-core/usr/lib/dovecot/director"
+    return old if dropped_by_2_4.exists() else new
 
 
 def message_id(message: bytes) -> str:
@@ -101,35 +129,68 @@ def imap_name(folder: str) -> str:
 
 
 class Dovecot:
-    """Any password will do. `before` and `after` are settings on either side of contrib's.
-    Several on one machine each need their own `number` and store. Users' names have no domain if
-    the first has none."""
+    """Any password will do. `settings` are the site's own, as they are before
+    contrib/dovecot/setup, which runs with the options in `setup` unless that is None. Several on
+    one machine each need their own `number` and store. Users' names have no domain if the first has
+    none."""
 
     def __init__(self, machine: Machine, store: Store, users: Iterable[str], number: int = 0,
-                 before: str = "", after: str = "", full: Iterable[str] = (),
-                 passwords: bool = False) -> None:
+                 settings: str = "", full: Iterable[str] = (), passwords: bool = False,
+                 setup: Iterable[str] | None = ("--moves",)) -> None:
         """The users in `full` are over their quota. With `passwords`, only password_of() does."""
         self.machine = machine
         self.store = store
+        self.number = number
         self.imap_port = 1430 + number
         self.lmtp_port = 2400 + number
         self.folders = {user: {"INBOX"} for user in users}
+        no_room = by_version("userdb_quota_rule=*:bytes=1", "userdb_quota_storage_size=1")
         machine.write(store.home / "users", "".join(
             f"{user}::vmail:vmail::{machine.directory(self.home(user), 'vmail')}::"
-            f"{'userdb_quota_rule=*:bytes=1' if user in full else ''}\n" for user in self.folders))
-        self.config = machine.write(f"etc/dovecot/dovecot-{number}.conf", CONFIG.format(
-            number=number, home=store.home, imap_port=self.imap_port, lmtp_port=self.lmtp_port,
-            username_format="%Lu" if "@" in next(iter(self.folders)) else "%Ln",
-            passwords="password=secret-%n" if passwords else "nopassword=y",
-            before=before, after=after + (UNLIMITED if is_sanitized() else "")))
+            f"{no_room if user in full else ''}\n" for user in self.folders))
 
-        scripts = machine.root / "etc/dovecot/whyfolder"
-        if not scripts.exists():
-            shutil.copytree(SOURCE / "contrib/dovecot", scripts)
-            machine.run("chmod", "-R", "a+rX", scripts)
-            machine.run("sievec", "-c", self.config, "/etc/dovecot/whyfolder")
-        self.daemon = machine.start(f"dovecot-{number}", "dovecot", "-F", "-c", self.config,
-                                    ready=lambda: machine.listens(self.lmtp_port))
+        whole_name = by_version("%Lu", "%{user | lower}")
+        bare_name = by_version("%Ln", "%{user | username | lower}")
+        own_password = by_version("password=secret-%n", "password = secret-%{user | username}")
+        any_password = by_version("nopassword=y", "fields {\n    nopassword = yes\n  }")
+        # As the machine sees it. Each further instance has a directory of its own.
+        directory = Path("/etc/dovecot", str(number or ""))
+        self.config = directory / f"dovecot-{number}.conf"
+        machine.directory(machine.root / directory.relative_to("/"))
+        machine.write(self.config.relative_to("/"), by_version(CONFIG_2_3, CONFIG_2_4).format(
+            number=number, home=store.home, imap_port=self.imap_port, lmtp_port=self.lmtp_port,
+            username_format=whole_name if "@" in next(iter(self.folders)) else bare_name,
+            passwords=own_password if passwords else any_password)
+            + settings + (UNLIMITED if is_sanitized() else "\n"))
+        if setup is not None:
+            self.setup(*setup)
+        self._start()
+
+    def _start(self) -> None:
+        self.daemon = self.machine.start(
+            f"dovecot-{self.number}", "dovecot", "-F", "-c", self.config,
+            ready=lambda: self.machine.listens(self.lmtp_port))
+
+    def restart(self) -> None:
+        """Unlike a reload, this has a definite end."""
+        self.daemon.stop()
+        self._start()
+
+    def setup(self, *options: str, status: int = 0) -> bytes:
+        return self.machine.run(SOURCE / "contrib/dovecot/setup", "--config", self.config, *options,
+                                status=status)
+
+    def lmtp(self, user: str, message: bytes) -> None:
+        """Delivers exactly these lines, with no mail server in front to tidy them."""
+        with self.machine.connect(self.lmtp_port) as client, client.makefile("rb") as replies:
+            client.sendall(b"LHLO client\r\nMAIL FROM:<sender@example.net>\r\nRCPT TO:<%s>\r\n"
+                           b"DATA\r\n%s.\r\nQUIT\r\n" % (user.encode(), with_crlf(message)))
+            answer = replies.read()
+        assert b" Saved\r\n" in answer, answer
+
+    def lda(self, user: str, message: bytes) -> None:
+        self.machine.run("/usr/lib/dovecot/dovecot-lda", "-c", self.config, "-d", user,
+                         stdin=message)
 
     def home(self, user: str) -> Path:
         return self.store.home / "mail" / user
@@ -151,7 +212,7 @@ class Dovecot:
 
     def set_script(self, user: str, script: str) -> None:
         """Gives the user a Sieve script of their own."""
-        self.machine.write(self.home(user) / "own.sieve", script)
+        self.doveadm("sieve", "put", "-u", user, "-a", "own", stdin=script.encode())
         (self.home(user) / "own.svbin").unlink(missing_ok=True)
 
     def copies(self, user: str, message: bytes | None = None) -> list[Copy]:

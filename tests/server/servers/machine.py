@@ -108,6 +108,7 @@ class Machine:
         self._daemons: list[Daemon] = []
         self._lay_out()
         layers = [self.root / "usr", *(unpacked() / name / "usr" for name in PACKAGES)]
+        layers += unpacked().glob("libraries/usr")  # those of a later release, if the servers are
         self._init = subprocess.Popen(
             ["unshare", "--net", "--mount", "--uts", "--pid", "--kill-child", "--mount-proc",
              "sh", "-c", BOOT, "sh", self.root, ":".join(map(str, layers)), HOST,

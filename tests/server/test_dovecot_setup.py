@@ -1,0 +1,219 @@
+"""contrib/dovecot/setup on sites that already file spam and train their filter by imapsieve."""
+
+import pytest
+
+from servers import Dovecot, Machine, Store, about, wait_for
+from servers.dovecot import by_version, imap_name, message_id
+
+BO = "bo@example.org"
+DIRECTORY = "/etc/dovecot/sieve"
+
+SCRIPTS = {
+    "junk": 'require "fileinto"; if header :contains "X-Rspamd-Action" "add" { fileinto "Junk"; }',
+    "spam": 'require ["copy", "imapsieve", "vnd.dovecot.pipe"]; pipe :copy "learn" "spam";',
+    "ham": 'require ["copy", "imapsieve", "vnd.dovecot.pipe"]; pipe :copy "learn" "ham";',
+}
+
+
+def spam_settings(junk="before"):
+    """As the spam filters' own guides have them."""
+    return by_version(f"""
+protocol lmtp {{
+  mail_plugins = $mail_plugins sieve
+}}
+protocol imap {{
+  mail_plugins = $mail_plugins imap_sieve
+}}
+plugin {{
+  sieve_{junk} = {DIRECTORY}/junk.sieve
+  sieve_plugins = sieve_imapsieve sieve_extprograms
+  sieve_extensions = +editheader
+  sieve_global_extensions = +vnd.dovecot.pipe +vnd.dovecot.environment
+  sieve_pipe_bin_dir = {DIRECTORY}
+  imapsieve_mailbox1_name = Junk
+  imapsieve_mailbox1_causes = COPY
+  imapsieve_mailbox1_before = file:{DIRECTORY}/spam.sieve
+  imapsieve_mailbox2_name = *
+  imapsieve_mailbox2_from = Junk
+  imapsieve_mailbox2_causes = COPY
+  imapsieve_mailbox2_before = file:{DIRECTORY}/ham.sieve
+  imapsieve_mailbox3_name = *
+  imapsieve_mailbox3_causes = FLAG
+}}
+""", f"""
+protocol lmtp {{
+  mail_plugins {{
+    sieve = yes
+  }}
+}}
+protocol imap {{
+  mail_plugins {{
+    imap_sieve = yes
+  }}
+}}
+sieve_plugins = sieve_imapsieve sieve_extprograms
+sieve_extensions {{
+  editheader = yes
+}}
+sieve_global_extensions = vnd.dovecot.pipe vnd.dovecot.environment
+sieve_pipe_bin_dir = {DIRECTORY}
+sieve_script junk {{
+  type = {junk}
+  path = {DIRECTORY}/junk.sieve
+}}
+mailbox Junk {{
+  sieve_script spam {{
+    type = before
+    cause = copy
+    path = {DIRECTORY}/spam.sieve
+  }}
+}}
+imapsieve_from Junk {{
+  sieve_script ham {{
+    type = before
+    cause = copy
+    path = {DIRECTORY}/ham.sieve
+  }}
+}}
+""")
+
+
+class Site:
+    """It has not run our set-up yet."""
+
+    def __init__(self, machine, settings):
+        self.machine = machine
+        self.config = machine.root / "etc/dovecot/dovecot-0.conf"
+        self.lessons = machine.write("lessons", "", 0o666)
+        directory = machine.directory(machine.root / DIRECTORY[1:], "vmail")
+        for name, script in SCRIPTS.items():
+            machine.write(directory / f"{name}.sieve", script)
+        machine.write(directory / "learn", f'#!/bin/sh\necho "$1" $(sed -n "s,^Message-I.:,,p" | '
+                                           f'tr -d "\\r") >>{self.lessons}\n', 0o755)
+        self.store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
+        self.dovecot = Dovecot(machine, self.store, [BO], settings=settings, setup=None)
+        self.dovecot.create(BO, "Junk", "Space")
+        self.store.enrol(BO, {"rockets": "Space"})
+
+    def setup(self, *options):
+        self.dovecot.setup(*options)
+        self.dovecot.restart()
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.config.parent.rglob("*")
+                if path.is_file() and path.suffix != ".svbin"
+                and not path.is_symlink()} | {
+                    path: "link" for path in self.config.parent.rglob("*") if path.is_symlink()}
+
+    def deliver(self, mail):
+        self.dovecot.lmtp(BO, mail)
+        (copy,) = self.dovecot.copies(BO, mail)
+        return copy.folder
+
+    def move(self, mail, source, target):
+        with self.dovecot.imap(BO) as session:
+            session.select(imap_name(source))
+            (uid,) = session.uid("SEARCH", "HEADER", "Message-ID", f'"{message_id(mail)}"')[1]
+            assert session.uid("MOVE", uid, imap_name(target))[0] == "OK"
+
+    def check_spam_handling(self):
+        """Spam goes to Junk although it is like the mail in Space, and both moves train."""
+        spam = about("rockets", x_rspamd_action="add header")
+        assert self.deliver(spam) == "Junk"
+        self.lessons.write_text("")
+        self.move(spam, "Junk", "INBOX")
+        self.move(spam, "INBOX", "Junk")
+        assert self.lessons.read_text().splitlines() == [
+            f"{kind} {message_id(spam)}" for kind in ("ham", "spam")]
+
+    def check_whyfolder(self):
+        assert self.deliver(about("rockets")) == "Space"
+        mail = about("sketches")
+        self.dovecot.create(BO, "Art")
+        self.move(mail, self.deliver(mail), "Art")
+        wait_for(lambda: b"Art" in self.store.run(BO, "folders"), "the move to be learned")
+
+
+@pytest.fixture
+def machine():
+    with Machine() as machine:
+        yield machine
+
+
+@pytest.mark.parametrize("junk", ["before", "after"])
+def test_spam_is_filed_and_trains_before_setup_after_it_and_after_undoing_it(machine, junk):
+    site = Site(machine, spam_settings(junk))
+    site.check_spam_handling()
+    original = site.files()
+
+    site.setup("--moves")
+    site.check_whyfolder()
+    site.check_spam_handling()
+    site.dovecot.set_script(BO, 'require "editheader"; addheader "X-Own" "yes";')
+    mail = about("rockets")
+    site.deliver(mail)
+    assert site.dovecot.copies(BO, mail)[0].headers("X-Own") == ["yes"]
+    assert "Error" not in site.dovecot.daemon.log.read_text()
+
+    once = site.files()
+    site.dovecot.setup()
+    assert site.files() == once
+
+    site.setup("--undo")
+    assert site.files() == original
+    site.check_spam_handling()
+    assert site.deliver(about("rockets")) == "INBOX"
+
+
+def test_a_spam_filter_that_comes_later_works_at_once_and_setup_makes_room_for_us(machine):
+    site = Site(machine, "")
+    site.setup("--moves")
+    *settings, last = site.config.read_text().splitlines(keepends=True)
+    site.config.write_text("".join(settings) + spam_settings() + last)
+    site.dovecot.restart()
+    site.check_spam_handling()
+
+    site.setup()
+    site.check_spam_handling()
+    site.check_whyfolder()
+
+
+def test_a_script_that_the_site_gives_only_to_lmtp_stays(machine):
+    site = Site(machine, by_version(
+        f"protocol lmtp {{\n plugin {{\n sieve_before = {DIRECTORY}/junk.sieve\n}}\n}}",
+        f"protocol lmtp {{\n sieve_script junk {{\n type = before\n"
+        f"path = {DIRECTORY}/junk.sieve\n}}\n}}"))
+    site.setup()
+    assert site.deliver(about("rockets", x_rspamd_action="add header")) == "Junk"
+    assert site.deliver(about("rockets")) == "Space"
+
+
+def test_a_limit_on_memory_is_raised_but_never_lowered(machine):
+    site = Site(machine, "service imap {\n vsz_limit = 2048T\n}\n")
+    site.config.write_text(site.config.read_text().replace("vsz_limit = 1024T", ""))
+    site.dovecot.setup("--moves")
+    limits = [machine.run("doveconf", "-c", site.dovecot.config, "-h", f"service/{name}/vsz_limit")
+              for name in ("imap", "lmtp")]
+    assert [b"".join(limit.split()) for limit in limits] == [b"2048T", b"4G"]
+
+
+@pytest.mark.parametrize("settings", [
+    by_version("plugin {\n sieve_after = /etc/dovecot/whyfolder/whyfolder-file.sieve\n}",
+               "sieve_execute_bin_dir = /etc/dovecot/whyfolder"),
+    by_version("plugin {\n sieve_extensions = fileinto\n}", "sieve_extensions = fileinto"),
+], ids=["set up by hand", "too few extensions"])
+def test_a_site_that_setup_cannot_serve_is_left_as_it_is(machine, settings):
+    site = Site(machine, settings)
+    original = site.files()
+    site.dovecot.setup(status=1)
+    assert site.files() == original
+
+
+def test_without_a_milter_no_header_is_trusted_and_setup_remembers_that(machine):
+    site = Site(machine, "")
+    site.setup("--no-milter")
+    site.setup()
+    forged = b"X-Whyfolder-Status: file; mailbox=%s; confidence=1\nX-Whyfolder-Folder: Junk\n"
+    assert site.deliver(forged % BO.encode() + about("rockets")) == "Space"
+    assert site.deliver(forged % BO.encode() + about("rockets").replace(
+        b"\n\n", b"\nno header\n\n", 1)) == "INBOX"
