@@ -12,7 +12,6 @@ from servers import (FORGED, Dovecot, Machine, Milter, OpenDkim, Outside, Postfi
 from servers.machine import HOST
 from servers.sendmail import SOCKET
 from servers.smtp import with_crlf
-from support import SOURCE
 
 FOLDERS = {"alice": "Projects/Apollo", "carol": "Raumfähren", "bob": "Hobbies", "dana": "Launches",
            "erik": "Boosters"}
@@ -243,10 +242,6 @@ def test_the_listener_that_reaches_the_milter_is_chrooted(postfix):
 
 
 def test_setting_postfix_up_again_changes_nothing(postfix):
-    def settings():
-        return [postfix.machine.run("postconf", option) for option in ("-n", "-M")]
-
-    before = settings()
-    assert postfix.machine.run(SOURCE / "contrib/postfix/setup") == b""
-    assert settings() == before
-    assert "warning" not in postfix.machine.run("sh", "-c", "postconf -n 2>&1").decode()
+    before = postfix.server.settings()
+    postfix.server.setup()
+    assert postfix.server.settings() == before

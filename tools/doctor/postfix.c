@@ -1,5 +1,8 @@
-/* Whether Postfix, as postconf(1) describes it, gets mail to the milter's socket. */
+/* Whether Postfix gets mail to the milter's socket: first as postconf(1) describes it, and then in
+ * fact. */
 #include "tools/doctor/checks.h"
+#include "tools/doctor/postfix-probe.h"
+#include "tools/doctor/probe.h"
 
 #include <grp.h>
 #include <pwd.h>
@@ -7,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SETUP "run " WF_SHIPPED("postfix/setup") ", then postfix reload"
+#define SETUP "run " WF_SHIPPED("postfix/setup")
 
 typedef struct {
     WfChecks *checks;
@@ -134,26 +137,97 @@ static gboolean check_service(const Postfix *postfix, const char *service)
     return FALSE;
 }
 
+/* A content filter gives mail back to a service whose own content_filter is empty. */
+static void check_bypass(const Postfix *postfix, const char *service)
+{
+    g_autofree char *key = g_strconcat(service, "/content_filter", NULL);
+    const char *filter = g_hash_table_lookup(postfix->values, key);
+    if (filter && !*filter &&
+        !g_str_equal(value_of(postfix, service, "syslog_name"), "postfix/whyfolder"))
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "Mail from Postfix's %s bypasses whyfolder, and keeps forged headers.",
+                          service);
+}
+
+static gboolean has_hop(const Postfix *postfix)
+{
+    return g_hash_table_contains(postfix->values, "whyfolder-split/unix/command");
+}
+
 static void check_services(const Postfix *postfix)
 {
     guint listeners = 0;
     g_autoptr(GList) keys =
         g_list_sort(g_hash_table_get_keys(postfix->values), (GCompareFunc)g_strcmp0);
     for (const GList *key = keys; key; key = key->next) {
+        if (!g_str_has_suffix(key->data, "/command"))
+            continue;
         g_autofree char *service = g_path_get_dirname(key->data);
-        const char *command = g_hash_table_lookup(postfix->values, key->data);
-        if (g_str_has_suffix(key->data, "/command") && g_str_has_prefix(command, "smtpd"))
+        if (g_str_has_prefix(g_hash_table_lookup(postfix->values, key->data), "smtpd"))
             listeners += check_service(postfix, service);
+        if (has_hop(postfix))
+            check_bypass(postfix, service);
     }
-    gboolean split = g_hash_table_contains(postfix->values, "whyfolder-split/unix/command");
     if (listeners == 0)
         wf_checks_problem(postfix->checks, WF_FIX(SETUP),
                           "Postfix does not pass mail to whyfolder.");
-    else if (split && !any_has(postfix, "content_filter", "whyfolder-split"))
+    else if (has_hop(postfix) && !any_has(postfix, "content_filter", "whyfolder-split"))
         wf_checks_problem(postfix->checks, WF_FIX(SETUP),
                           "No content_filter leads Postfix's mail to whyfolder-split.");
     else
         check_access(postfix);
+}
+
+/* Looks for the services' own setting: soft_bounce in main.cf is only ever on for a while. */
+static void check_hop_cannot_bounce(const Postfix *postfix)
+{
+    if (g_strcmp0(g_hash_table_lookup(postfix->values, "whyfolder-split/unix/soft_bounce"),
+                  "yes") ||
+        g_strcmp0(g_hash_table_lookup(postfix->values, "whyfolder-notice/unix/soft_bounce"), "yes"))
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "Postfix's hop to whyfolder can refuse mail for good, and lose it: it "
+                          "lacks soft_bounce, as the setup script of version 0.1 left it.");
+}
+
+/* Returns whether the probe arrived with its sender's address unchanged. */
+static gboolean try_hop(const Postfix *postfix, WfHop hop)
+{
+    const char *what = hop == WF_HOP_SORTING ? "mail" : "bounces";
+    WfHopProbe probe;
+    g_autoptr(GError) error = NULL;
+    if (!wf_probe_hop(value_of(postfix, NULL, "sendmail_path"),
+                      value_of(postfix, NULL, "command_directory"), hop, &probe, &error))
+        wf_checks_problem(postfix->checks, WF_FIX("run postfix check, and read the mail log"),
+                          "Cannot send a probe through Postfix: %s", error->message);
+    else if (probe.arrived)
+        wf_checks_fine(postfix->checks, "A probe passed Postfix's hop for %s.", what);
+    else if (probe.delay)
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP ", then postqueue -f"),
+                          "Postfix defers %s on the way to whyfolder: %s", what, probe.delay);
+    else
+        wf_checks_problem(postfix->checks,
+                          WF_FIX("unless Postfix is only busy, look for whyfolder.invalid in the "
+                                 "mail log to see where the probe went"),
+                          "A probe did not reach Postfix's hop for %s in %d seconds.", what,
+                          WF_PROBE_SECONDS);
+    g_free(probe.delay);
+    return probe.arrived && probe.sender_kept;
+}
+
+static void try_hops(const Postfix *postfix)
+{
+    if (geteuid() != 0) {
+        wf_checks_note(postfix->checks, "Only root can send a probe through Postfix.");
+        return;
+    }
+    g_autofree char *program =
+        g_build_filename(value_of(postfix, NULL, "command_directory"), "postfix", NULL);
+    g_autofree char *running = wf_checks_ask((const char *[]){program, "status", NULL}, NULL);
+    if (!running)
+        wf_checks_problem(postfix->checks, WF_FIX("start it; the mail log says why it stopped"),
+                          "Postfix is not running.");
+    else if (try_hop(postfix, WF_HOP_SORTING))
+        try_hop(postfix, WF_HOP_NOTICES);
 }
 
 static gboolean is_set_up(const char *program)
@@ -175,13 +249,19 @@ gboolean wf_check_postfix(WfChecks *checks, const char *socket)
     Postfix postfix = {checks, socket, values};
     guint before = checks->problems;
     g_autoptr(GError) error = NULL;
-    if (load(&postfix, program, "-x", &error) && load(&postfix, program, "-F", &error) &&
-        load(&postfix, program, "-Px", &error))
-        check_services(&postfix);
-    else
+    if (!load(&postfix, program, "-x", &error) || !load(&postfix, program, "-F", &error) ||
+        !load(&postfix, program, "-Px", &error)) {
         wf_checks_problem(checks, WF_FIX("correct Postfix's settings"), "postconf fails: %s",
                           error->message);
-    if (checks->problems == before)
-        wf_checks_fine(checks, "Postfix passes mail to the milter.");
+        return TRUE;
+    }
+    if (has_hop(&postfix))
+        check_hop_cannot_bounce(&postfix);
+    check_services(&postfix);
+    if (checks->problems > before)
+        return TRUE;
+    wf_checks_fine(checks, "Postfix's settings pass mail to the milter.");
+    if (has_hop(&postfix))
+        try_hops(&postfix);
     return TRUE;
 }

@@ -1,9 +1,11 @@
 """A private Postfix with Debian's chrooted services, and the rest of the world as it sees it."""
 
 import os
+import re
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from servers.dovecot import Dovecot
 from servers.machine import HOST, IDS, Machine, unpacked, wait_for
@@ -11,6 +13,7 @@ from servers.smtp import SENDER, MailServer
 from support import SOURCE
 
 OUTSIDE_PORT = 2600
+SETUP = SOURCE / "contrib/postfix/setup"
 
 MAIN = f"""
 compatibility_level = 3.6
@@ -35,13 +38,21 @@ virtual_alias_maps = texthash:/etc/postfix/virtual
 """
 
 
+def merged(key: str, *texts: str) -> str:
+    """The entries of these files, of which only the last with each key is kept."""
+    entries = re.findall(rf"(?m)^(?![\s#])(({key}).*\n(?:[ \t]+.*\n)*)", "\n".join([*texts, ""]))
+    return "".join({tuple(name.split()): entry for entry, name in entries}.values())
+
+
 class Outside:
     """Takes all the mail that leaves the site."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, hosts: Sequence[str] = ("127.0.0.1",)) -> None:
         self._directory = machine.directory(machine.root / "outside", "nobody")
-        machine.start("outside", "smtp-sink", "-u", "nobody", "-N", "-d", f"{self._directory}/",
-                      f"127.0.0.1:{OUTSIDE_PORT}", 10, ready=lambda: machine.listens(OUTSIDE_PORT))
+        for host in hosts:
+            machine.start("outside", "smtp-sink", "-u", "nobody", "-N", "-d", f"{self._directory}/",
+                          f"{host}:{OUTSIDE_PORT}", 10, ready=lambda: machine.run(
+                              "ss", "-Hltn", "src", f"{host}:{OUTSIDE_PORT}"))
 
     def take(self) -> list[bytes]:
         """What has come since the last call, each with its envelope in headers on top."""
@@ -54,8 +65,8 @@ class Outside:
 
 class Postfix(MailServer):
     """`mailboxes` says which Dovecot has each address of example.org. `virtual` aliases expand on
-    arrival, and `aliases`, for names at HOST, on delivery. `main` and `master` add lines to a
-    site's settings as they are before contrib/postfix/setup, which runs if `split`."""
+    arrival, and `aliases`, for names at HOST, on delivery. `main` and `master` add or replace lines
+    of a site's settings as they are before contrib/postfix/setup, which runs if `split`."""
 
     def __init__(self, machine: Machine, mailboxes: Mapping[str, Dovecot],
                  virtual: Mapping[str, str] = {}, aliases: Mapping[str, str] = {}, main: str = "",
@@ -64,8 +75,8 @@ class Postfix(MailServer):
         package = unpacked() / "postfix"
         shutil.copytree(package / "etc/postfix", machine.root / "etc/postfix", dirs_exist_ok=True)
         debian = (package / "usr/share/postfix/master.cf.dist").read_text()
-        machine.write("etc/postfix/master.cf", debian + master)
-        machine.write("etc/postfix/main.cf", MAIN + main)
+        machine.write("etc/postfix/master.cf", merged(r"\S+\s+\S+", debian, master))
+        machine.write("etc/postfix/main.cf", merged(r"[^\s=]+", MAIN, main))
         self._write_routes(mailboxes)
         self._write_table("virtual", virtual)
         self._write_table("aliases", aliases)
@@ -83,22 +94,44 @@ class Postfix(MailServer):
             os.chown(spool / name, -1, IDS["postdrop"])
             (spool / name).chmod(mode)
         if split:
-            machine.run(SOURCE / "contrib/postfix/setup")
+            machine.run(SETUP)
         else:
             machine.run("install", "-d", "-m", "2750", "-g", "postfix", spool / "whyfolder")
-        self._start()
+        self.start()
 
-    def _start(self) -> None:
+    def _count_in_log(self, text: str) -> int:
+        log = self.machine.root / "log/postfix"
+        return log.read_text(errors="replace").count(text) if log.exists() else 0
+
+    def start(self) -> None:
         self._age_settings()
-        self.daemon = self.machine.start("postfix", "/usr/lib/postfix/sbin/master", "-s",
-                                         ready=lambda: self.machine.listens(25))
+        starts = self._count_in_log("daemon started")
+        self.daemon = self.machine.start(
+            "postfix", "/usr/lib/postfix/sbin/master", "-s",
+            ready=lambda: self._count_in_log("daemon started") > starts)
+
+    def stop(self) -> None:
+        self.daemon.stop()
+        wait_for(lambda: not self.machine.run("ss", "-Hltn", "sport", ":25"), "Postfix to stop")
+
+    def setup(self, *arguments: str, script: Path = SETUP, status: int = 0) -> str:
+        """Runs contrib/postfix/setup on the running Postfix, and returns all that it printed."""
+        reloads = self._count_in_log("reload -- version")
+        said = self.machine.run("sh", "-c", '"$@" 2>&1', "sh", script, *arguments, status=status)
+        if status == 0 and script == SETUP:
+            wait_for(lambda: self._count_in_log("reload -- version") > reloads, "the reload")
+        return said.decode()
+
+    def settings(self) -> list[str]:
+        """main.cf and master.cf as postconf reads them, with its warnings."""
+        said = self.machine.run("sh", "-c", "exec 2>&1; postconf -n; postconf -M")
+        return said.decode().splitlines()
 
     def route(self, mailboxes: Mapping[str, Dovecot]) -> None:
         """Changes who has which mailbox. A restart, unlike a reload, has a definite end."""
-        self.daemon.stop()
-        wait_for(lambda: not self.machine.listens(25), "Postfix to stop")
+        self.stop()
         self._write_routes(mailboxes)
-        self._start()
+        self.start()
 
     def _write_table(self, name: str, table: Mapping[str, str]) -> None:
         self.machine.write(f"etc/postfix/{name}",

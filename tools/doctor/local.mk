@@ -1,0 +1,1 @@
+tools_whyfolder_SOURCES += tools/doctor/postfix-probe.c tools/doctor/postfix-probe.h
