@@ -57,7 +57,7 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
 
 void wf_call_complain(WfCall *call, const GError *error)
 {
-    wf_warn("%s", error->message);
+    wf_warn_error(error, call->error_fd);
     if (!call->status)
         call->status = wf_error_exit_status(error);
 }

@@ -44,6 +44,9 @@ typedef struct {
     const char *helper; /* instead of all that: the program that has this family of commands */
 } WfCommand;
 
+/* In a list of commands, this starts a group of them in --help. */
+#define WF_HEADING(text) (&(const WfCommand){.name = "", .summary = (text)})
+
 /* The whole of main() for a program with these commands, a NULL-terminated list. */
 int wf_dispatch(const WfCommand *const *commands, int argc, char **argv);
 

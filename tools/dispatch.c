@@ -72,7 +72,7 @@ static guint words_matched(const char *name, char **words, gboolean *whole)
     guint count = 0;
     while (parts[count] && words[count] && g_str_equal(parts[count], words[count]))
         count++;
-    *whole = parts[count] == NULL;
+    *whole = count > 0 && parts[count] == NULL;
     return count;
 }
 
@@ -200,10 +200,8 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
     wf_progress_end();
     if (ok)
         wf_flush_output(&error);
-    if (error) {
-        wf_warn_error(error, call->error_fd);
-        call->status = call->status ? call->status : wf_error_exit_status(error);
-    }
+    if (error)
+        wf_call_complain(call, error);
 
     wf_preview_clear(&options.preview);
     wf_mailbox_free(call->mailbox);

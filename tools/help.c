@@ -9,10 +9,17 @@ void wf_help_list(const WfCommand *const *commands, const char *family)
     wf_say("Usage: whyfolder [--config FILE] [--store DIR] [--user ADDRESS] %sCOMMAND", family);
     if (!*family)
         printf("\nSorts mail into your own folders, says why, and lets you correct it.\n");
-    printf("\n");
-    for (; *commands; commands++)
-        if (g_str_has_prefix((*commands)->name, family))
-            printf("  %-*s %s\n", NAME_COLUMNS, (*commands)->name, (*commands)->summary);
+    if (*family || *commands[0]->name)
+        printf("\n");
+    for (; *commands; commands++) {
+        const WfCommand *command = *commands;
+        if (!g_str_has_prefix(command->name, family))
+            continue;
+        if (*command->name)
+            printf("  %-*s %s\n", NAME_COLUMNS, command->name, command->summary);
+        else
+            printf("\n%s:\n", command->summary);
+    }
     printf("\n\"whyfolder COMMAND --help\" tells more and gives an example.\n");
 }
 
