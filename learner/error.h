@@ -20,6 +20,7 @@ typedef enum {
     WF_ERROR_DAMAGED,    /* the store is corrupt, truncated or from a newer release */
     WF_ERROR_BUSY,       /* the same request may succeed later */
     WF_ERROR_IO,         /* the system failed us: a full disk, say */
+    WF_ERROR_CRASHED,    /* the worker process that had the request died (workers.h) */
 } WfError;
 
 /* Sets `error` and returns FALSE. */

@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-/* Where the helper `name` should be: in $WHYFOLDER_HELPERS if that is set, else in the build tree
- * that this program runs from, else where it is installed. The file may not exist. */
+/* Where the helper `name` should be: in $WHYFOLDER_HELPERS if that is set, else beside this
+ * program, else where it is installed. The file may not exist. */
 char *wf_helper_path(const char *name);
 
 /* whyfolder itself: beside this program, else where it is installed. No variable changes that. */

@@ -3,8 +3,9 @@
 
 #include "learner/verdict.h"
 
-/* What is worth keeping from one message to the next, such as stemmers. A judge serves any
- * mailbox, but one thread at a time, and holds no store open between calls. */
+/* What is worth keeping from one message to the next, such as stemmers and each mailbox's compiled
+ * rules. A judge serves one thread at a time, and holds no transaction between calls. A program
+ * that judges for many mailboxes gets its judge from open-stores.h, which bounds what it keeps. */
 typedef struct WfJudge WfJudge;
 
 WfJudge *wf_judge_new(void);

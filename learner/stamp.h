@@ -36,6 +36,19 @@ gboolean wf_header_is_ours(const char *name);
  * for another (a level holds the separator, say) is left out, and the status becomes inbox. */
 GArray *wf_stamp_headers(const WfStamp *stamp);
 
+/* The status that those headers state. */
+WfStatus wf_stamp_status(const WfStamp *stamp);
+
+/* A stamp as bytes for another process, all but `unencoded`. Its strings must be UTF-8. */
+GBytes *wf_stamp_pack(const WfStamp *stamp);
+
+/* A new stamp that owns its strings, from bytes that need not be trusted. */
+WfStamp *wf_stamp_unpack(GBytes *bytes);
+
+/* Only for a stamp from wf_stamp_unpack(). */
+void wf_stamp_free(WfStamp *stamp);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfStamp, wf_stamp_free)
+
 /* Whether a Folder header can carry this name exactly. */
 gboolean wf_stamp_can_name(const char *folder);
 

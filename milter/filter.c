@@ -17,7 +17,7 @@
 static struct {
     const WfSettings *settings;
     WfMetrics *metrics;
-    WfSorter *sorter;
+    WfWorkers *workers;
     WfBudget budget;
 
     GMutex lock;
@@ -114,18 +114,21 @@ static guint remove_forged(SMFICTX *context, GTree *forged)
 }
 
 /* Status comes last, so a conversation that is cut short files nothing. */
-static WfMilterOutcome add_headers(SMFICTX *context, const GArray *headers, double *confidence)
+static WfMilterOutcome add_headers(SMFICTX *context, const WfStamp *stamp)
 {
+    static const WfMilterOutcome outcomes[] = {
+        [WF_STATUS_NONE] = WF_MILTER_ERROR,
+        [WF_STATUS_INBOX] = WF_MILTER_INBOX,
+        [WF_STATUS_SUGGEST] = WF_MILTER_SUGGEST,
+        [WF_STATUS_FILE] = WF_MILTER_FILE,
+    };
+    g_autoptr(GArray) headers = wf_stamp_headers(stamp);
     for (guint i = 0; i < headers->len; i++) {
         const WfHeader *header = &g_array_index(headers, WfHeader, i);
         if (smfi_addheader(context, (char *)header->name, header->value) != MI_SUCCESS)
             return WF_MILTER_ERROR;
     }
-    const WfHeader *last = &g_array_index(headers, WfHeader, headers->len - 1);
-    WfStatus status = wf_stamp_parse_status(last->value, confidence);
-    if (status == WF_STATUS_FILE)
-        return WF_MILTER_FILE;
-    return status == WF_STATUS_SUGGEST ? WF_MILTER_SUGGEST : WF_MILTER_INBOX;
+    return outcomes[wf_stamp_status(stamp)];
 }
 
 static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
@@ -134,9 +137,10 @@ static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
     if (!message)
         return;
     const char *mailbox = wf_incoming_mailbox(incoming);
-    g_autoptr(GArray) headers = wf_sorter_judge(filter.sorter, mailbox, message, &report->error);
-    if (headers)
-        report->outcome = add_headers(context, headers, &report->confidence);
+    g_autoptr(WfStamp) stamp = wf_sorter_judge(filter.workers, mailbox, message, &report->error);
+    report->confidence = stamp ? stamp->confidence : 0;
+    if (stamp)
+        report->outcome = add_headers(context, stamp);
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_NO_USER))
         report->outcome = WF_MILTER_NOT_ENROLLED;
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_BUSY))
@@ -157,8 +161,9 @@ static void log_report(SMFICTX *context, const char *mailbox, const Report *repo
     if (report->removed)
         g_string_append_printf(details, ", forged=%u", report->removed);
     g_string_append_printf(details, ", ms=%.1f", seconds * 1000);
-    if (report->error)
-        g_string_append_printf(details, " (%s)", report->error->message);
+    g_autofree char *cause = report->error ? wf_error_text(report->error) : NULL;
+    if (cause)
+        g_string_append_printf(details, " (%s)", cause);
     wf_log("%s: outcome=%s%s", queue_id && *queue_id ? queue_id : "NOQUEUE",
            wf_milter_outcome_name(report->outcome), details->str);
 }
@@ -181,7 +186,6 @@ gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GErr
 {
     filter.settings = settings;
     filter.metrics = metrics;
-    filter.sorter = wf_sorter_new(settings);
 
     struct smfiDesc description = {
         .xxfi_name = "whyfolder",
@@ -201,6 +205,11 @@ gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GErr
            wf_fail(error, WF_ERROR_IO, "libmilter is not the version that this was built for");
 }
 
+void wf_filter_use_workers(WfWorkers *workers)
+{
+    filter.workers = workers;
+}
+
 void wf_filter_drain(void)
 {
     gint64 deadline = g_get_monotonic_time() + DRAIN_WAIT;
@@ -208,5 +217,4 @@ void wf_filter_drain(void)
     while (filter.under_way > 0 && g_cond_wait_until(&filter.all_done, &filter.lock, deadline))
         continue;
     g_mutex_unlock(&filter.lock);
-    wf_sorter_stop(filter.sorter);
 }

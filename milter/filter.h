@@ -2,11 +2,15 @@
 #pragma once
 
 #include "learner/settings.h"
+#include "learner/workers.h"
 #include "milter/metrics.h"
 
 /* Tells libmilter of our callbacks. It passes them no context, so a process has one filter, and
  * both arguments must last as long as the process does. */
 gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GError **error);
 
-/* Gives the messages under way a moment to finish. After it, none is judged. */
+/* Call it before libmilter starts to serve. The pool too must last as long as the process. */
+void wf_filter_use_workers(WfWorkers *workers);
+
+/* Gives the messages under way a moment to finish. */
 void wf_filter_drain(void);

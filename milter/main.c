@@ -7,15 +7,19 @@
 #include "milter/filter.h"
 #include "milter/listener.h"
 #include "milter/log.h"
+#include "milter/sorter.h"
+#include "milter/watchdog.h"
 
 #include <glib-unix.h>
 #include <libmilter/mfapi.h>
 #include <locale.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 
 #define METRICS_SECONDS 10
+#define DESCRIPTORS_WANTED 8192
 
 typedef struct {
     char *config;
@@ -28,8 +32,10 @@ typedef struct {
 /* libmilter's threads use these until the process is gone. */
 static WfSettings *settings;
 static WfMetrics metrics;
+static WfWorkers *workers;
 static GMainLoop *loop;
 static gint libmilter_failed;
+static gboolean workers_failed;
 
 static gboolean parse_options(Options *options, int argc, char **argv, GError **error)
 {
@@ -70,6 +76,14 @@ static gboolean on_stop(G_GNUC_UNUSED gpointer unused)
     return G_SOURCE_CONTINUE;
 }
 
+static gboolean on_workers_lost(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition,
+                                G_GNUC_UNUSED gpointer unused)
+{
+    workers_failed = TRUE;
+    g_main_loop_quit(loop);
+    return G_SOURCE_REMOVE;
+}
+
 static gboolean on_hangup(G_GNUC_UNUSED gpointer unused)
 {
     wf_log("ignoring SIGHUP: stores are always current, and new settings need a restart");
@@ -85,10 +99,16 @@ static gpointer run_libmilter(G_GNUC_UNUSED gpointer unused)
 
 /* Left to itself, libmilter takes five seconds to stop, and stops on SIGHUP too. Linux offers a
  * signal to the main thread first, so we handle them there and give libmilter another thread. */
-static gboolean serve(const WfListener *listener, GError **error)
+static gboolean serve(const WfListener *listener, int socket_file, GError **error)
 {
-    loop = g_main_loop_new(NULL, FALSE);
     signal(SIGPIPE, SIG_IGN);
+    workers = wf_sorter_start(settings, error);
+    if (!workers)
+        return FALSE;
+    wf_filter_use_workers(workers);
+
+    loop = g_main_loop_new(NULL, FALSE);
+    g_unix_fd_add(wf_workers_descriptor(workers), G_IO_HUP, on_workers_lost, NULL);
     g_unix_signal_add(SIGTERM, on_stop, NULL);
     g_unix_signal_add(SIGINT, on_stop, NULL);
     g_unix_signal_add(SIGHUP, on_hangup, NULL);
@@ -98,13 +118,17 @@ static gboolean serve(const WfListener *listener, GError **error)
 
     wf_log("listening on %s for the stores in %s", listener->path, settings->store);
     sd_notify(0, "READY=1");
+    wf_watchdog_start(socket_file, workers);
     g_main_loop_run(loop);
     sd_notify(0, "STOPPING=1");
 
     /* Without privileges this may fail, and then the next start replaces the socket. */
     unlink(listener->path);
     wf_filter_drain();
+    wf_workers_stop(workers);
     on_metrics_due(NULL);
+    if (workers_failed)
+        return wf_fail(error, WF_ERROR_IO, "the process that starts the workers has ended");
     if (g_atomic_int_get(&libmilter_failed))
         return wf_fail(error, WF_ERROR_IO, "libmilter gave up; the system log says why");
     wf_log("stopped");
@@ -118,6 +142,15 @@ static void limit_heap(void)
     mallopt(M_MMAP_THRESHOLD, 4 * WF_BUDGET_OWN);
     mallopt(M_TRIM_THRESHOLD, 8 * WF_BUDGET_OWN);
     mallopt(M_ARENA_MAX, 2 * (int)g_get_num_processors());
+}
+
+/* libmilter spins when a connection finds no descriptor. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = CLAMP(DESCRIPTORS_WANTED, limit.rlim_cur, limit.rlim_max);
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 static gboolean check_metrics_directory(GError **error)
@@ -155,9 +188,12 @@ static gboolean run(const Options *options, GError **error)
     }
 
     limit_heap();
+    raise_descriptor_limit();
     wf_mail_init();
-    return wf_filter_register(settings, &metrics, error) && wf_listener_open(listener, error) &&
-           drop_privileges(error) && write_metrics(error) && serve(listener, error);
+    if (!wf_filter_register(settings, &metrics, error) || !wf_listener_open(listener, error))
+        return FALSE;
+    int socket_file = wf_watchdog_prepare(listener->path);
+    return drop_privileges(error) && write_metrics(error) && serve(listener, socket_file, error);
 }
 
 int main(int argc, char **argv)

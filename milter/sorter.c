@@ -1,73 +1,65 @@
 #include "milter/sorter.h"
 
 #include "learner/error.h"
-#include "milter/mailboxes.h"
+#include "learner/open-stores.h"
 
-#include <sys/resource.h>
-
+/* Workers start only when all others are busy. There may be more than processors, so that a few
+ * slow messages do not hold up the rest. */
 enum {
-    /* More judges than processors, so that a few slow messages do not hold up the rest; and well
-     * under the 126 readers that LMDB allows a store. */
-    JUDGES_MIN = 4,
-    JUDGES_MAX = 32,
-    DESCRIPTORS_WANTED = 8192,
-    DESCRIPTORS_A_STORE = 3,
-    OPEN_STORES_MAX = 512,
+    WORKERS_A_PROCESSOR = 4,
+    WORKERS_MIN = 8,
+    WORKERS_MAX = 64,
 };
 
-/* Less than the mail server is told to wait for us. */
-#define JUDGE_WAIT (5 * G_TIME_SPAN_SECOND)
-#define STOP_WAIT (2 * G_TIME_SPAN_SECOND)
-
-struct WfSorter {
-    WfMailboxes *mailboxes;
-    GAsyncQueue *judges; /* those that are free */
-    guint judge_count;
-};
-
-static rlim_t raise_descriptor_limit(void)
+/* This and the next run in a worker, which has its own copy of the open stores. */
+static GBytes *judge(const char *name, GBytes *message, void *stores, GError **error)
 {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    struct rlimit raised = {CLAMP(DESCRIPTORS_WANTED, limit.rlim_cur, limit.rlim_max),
-                            limit.rlim_max};
-    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
-}
-
-WfSorter *wf_sorter_new(const WfSettings *settings)
-{
-    WfSorter *sorter = g_new0(WfSorter, 1);
-    guint processors = g_get_num_processors();
-    sorter->judge_count = CLAMP(2 * processors, JUDGES_MIN, JUDGES_MAX);
-    sorter->judges = g_async_queue_new();
-    for (guint i = 0; i < sorter->judge_count; i++)
-        g_async_queue_push(sorter->judges, wf_judge_new());
-
-    /* Stores get a third of the descriptors: libmilter spins when connections find none. */
-    rlim_t stores = raise_descriptor_limit() / 3 / DESCRIPTORS_A_STORE;
-    sorter->mailboxes = wf_mailboxes_new(settings, MIN(stores, OPEN_STORES_MAX));
-    return sorter;
-}
-
-GArray *wf_sorter_judge(WfSorter *sorter, const char *mailbox, GBytes *message, GError **error)
-{
-    WfJudge *judge = g_async_queue_timeout_pop(sorter->judges, JUDGE_WAIT);
-    if (!judge) {
-        wf_fail(error, WF_ERROR_BUSY, "too many messages are being read at once");
+    WfMailbox *mailbox = wf_open_stores_get(stores, name, WF_OPEN_READ, error);
+    if (!mailbox)
+        return NULL;
+    if (!wf_mailbox_is_enrolled(mailbox)) {
+        wf_fail(error, WF_ERROR_NO_USER, "%s is not enrolled", name);
         return NULL;
     }
-    GArray *headers = wf_mailboxes_judge(sorter->mailboxes, mailbox, judge, message, error);
-    /* In front, so that the judge whose memory of words is freshest works next. */
-    g_async_queue_push_front(sorter->judges, judge);
-    return headers;
+    g_autoptr(WfVerdict) verdict =
+        wf_judge_message(wf_open_stores_judge(stores), mailbox, message, error);
+    if (!verdict)
+        return NULL;
+    WfStamp stamp = wf_verdict_stamp(verdict, mailbox);
+    return wf_stamp_pack(&stamp);
 }
 
-void wf_sorter_stop(WfSorter *sorter)
+static void close_stores(void *stores)
 {
-    WfJudge *judge;
-    while (sorter->judge_count > 0 &&
-           (judge = g_async_queue_timeout_pop(sorter->judges, STOP_WAIT))) {
-        wf_judge_free(judge);
-        sorter->judge_count--;
-    }
+    wf_open_stores_free(stores);
+}
+
+WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error)
+{
+    g_autoptr(WfOpenStores) stores = wf_open_stores_new(settings);
+    guint wanted = WORKERS_A_PROCESSOR * g_get_num_processors();
+    WfWorkersPlan plan = {.answer = judge,
+                          .finish = close_stores,
+                          .data = stores,
+                          .answer_name = "verdict",
+                          .most = CLAMP(wanted, WORKERS_MIN, WORKERS_MAX),
+                          .wait_seconds = WF_SORTER_WAIT_SECONDS,
+                          .work_seconds = WF_SORTER_WORK_SECONDS,
+                          .repeatable = TRUE};
+    return wf_workers_start(&plan, error);
+}
+
+WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) reply = wf_workers_ask(workers, mailbox, message, &failure);
+    if (reply)
+        return wf_stamp_unpack(reply);
+    if (g_error_matches(failure, WF_ERROR, WF_ERROR_CRASHED))
+        wf_fail_hint(error, WF_ERROR_CRASHED,
+                     "if all mail for this mailbox fails so, its store is damaged", "%s",
+                     failure->message);
+    else
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
 }

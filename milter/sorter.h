@@ -1,17 +1,20 @@
-/* Gives verdicts to many threads, with a bounded number of judges and of open stores. */
+/* Gets verdicts from worker processes. The milter's own process parses no mail and opens no store,
+ * so neither a message nor a damaged store can stop it from removing forged headers. */
 #pragma once
 
-#include "learner/verdict.h"
+#include "learner/settings.h"
+#include "learner/stamp.h"
+#include "learner/workers.h"
 
-typedef struct WfSorter WfSorter;
+/* For a worker to come free, and then for its verdict. Together they are less than the ten seconds
+ * that Sendmail is told to wait for us. */
+#define WF_SORTER_WAIT_SECONDS 2
+#define WF_SORTER_WORK_SECONDS 7
 
-/* Sizes itself by the processors and the descriptor limit, which it first raises. It lasts as long
- * as the process, since libmilter's threads cannot be joined. */
-WfSorter *wf_sorter_new(const WfSettings *settings);
+/* Call it after giving up privileges, and before any thread starts. */
+WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error);
 
-/* The verdict, as WfHeader. Fails with WF_ERROR_NO_USER for a mailbox that is not enrolled, and
- * with WF_ERROR_BUSY when no judge comes free in time. */
-GArray *wf_sorter_judge(WfSorter *sorter, const char *mailbox, GBytes *message, GError **error);
-
-/* Waits briefly for the verdicts under way, and gives no more. */
-void wf_sorter_stop(WfSorter *sorter);
+/* The verdict by the named mailbox's store as it is on disk now. Safe in any thread. Fails with
+ * WF_ERROR_NO_USER for a mailbox that is not enrolled, and with WF_ERROR_BUSY when time runs out.
+ */
+WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message, GError **error);

@@ -7,15 +7,7 @@
 /* Shorter than the 10 s after which Dovecot gives up on a program. */
 #define WF_DELIVERY_SECONDS 7
 
-typedef struct {
-    WfStamp stamp;
-    GVariant *storage; /* what the stamp points into */
-} WfDelivery;
-
-/* Prepares the call and judges, both in a child process, so that neither a bad setting, a crash on
- * a damaged store nor a hang can cost the message. NULL means no headers: the user is not enrolled,
- * or the cause has gone to standard error. */
-WfDelivery *wf_delivery_judge(WfCall *call, GBytes *message);
-
-void wf_delivery_free(WfDelivery *delivery);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDelivery, wf_delivery_free)
+/* Prepares the call and judges, both in a worker process, so that neither a bad setting, a crash
+ * nor a hang can cost the message. NULL means no headers: the user is not enrolled, or the cause
+ * has gone to standard error. */
+WfStamp *wf_delivery_judge(WfCall *call, GBytes *message);

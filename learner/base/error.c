@@ -91,7 +91,7 @@ int wf_error_exit_status(const GError *error)
         [WF_ERROR_NO_INPUT] = EX_NOINPUT, [WF_ERROR_NO_USER] = EX_NOUSER,
         [WF_ERROR_CONFIG] = EX_CONFIG,    [WF_ERROR_PERMISSION] = EX_NOPERM,
         [WF_ERROR_DAMAGED] = EX_DATAERR,  [WF_ERROR_BUSY] = EX_TEMPFAIL,
-        [WF_ERROR_IO] = EX_IOERR,
+        [WF_ERROR_IO] = EX_IOERR,         [WF_ERROR_CRASHED] = EX_SOFTWARE,
     };
     if (error->domain == WF_ERROR)
         return statuses[error->code];

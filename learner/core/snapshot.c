@@ -84,14 +84,20 @@ static gboolean load(WfSnapshot *snapshot, guint most, GError **error)
     return wf_snapshot_reload(snapshot, error);
 }
 
+WfSnapshot *wf_snapshot_new_released(void)
+{
+    WfSnapshot *snapshot = g_new0(WfSnapshot, 1);
+    snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
+    return snapshot;
+}
+
 static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, guint most, GError **error)
 {
     if (!txn)
         return NULL;
-    g_autoptr(WfSnapshot) snapshot = g_new0(WfSnapshot, 1);
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_new_released();
     snapshot->settings = settings;
     snapshot->txn = txn;
-    snapshot->relabelled = g_array_new(FALSE, FALSE, sizeof(WfId));
     return load(snapshot, most, error) ? g_steal_pointer(&snapshot) : NULL;
 }
 
@@ -106,12 +112,6 @@ WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error)
         if (!wf_change_commit_unrecorded(snapshot, error))
             return NULL;
     }
-}
-
-WfSnapshot *wf_snapshot_take_for_delivery(WfMailbox *mailbox, GError **error)
-{
-    return snapshot_new(mailbox->settings, wf_txn_begin(mailbox->store, WF_TXN_READ, error),
-                        STAND_IN_EXAMPLES, error);
 }
 
 WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error)
@@ -157,9 +157,17 @@ gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **er
     if (upgrade)
         wf_txn_swap_changes(upgrade, snapshot->txn);
     if (wf_weights_in_memory(snapshot->model->weights) > ROWS_KEPT)
-        return wf_snapshot_reload(snapshot, error);
+        wf_snapshot_drop_rows(snapshot);
     snapshot->model->txn = snapshot->txn;
     return TRUE;
+}
+
+void wf_snapshot_drop_rows(WfSnapshot *snapshot)
+{
+    if (!snapshot->model)
+        return;
+    wf_weights_free(snapshot->model->weights);
+    snapshot->model->weights = wf_weights_new(WF_TABLE_FEATURES);
 }
 
 void wf_snapshot_relabel(WfSnapshot *snapshot, WfExample *example, WfLabel label)

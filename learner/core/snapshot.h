@@ -41,9 +41,6 @@ typedef struct {
  * reader. */
 WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error);
 
-/* For a reader that mail is waiting for. It upgrades a large store's model only in part. */
-WfSnapshot *wf_snapshot_take_for_delivery(WfMailbox *mailbox, GError **error);
-
 /* Of an empty mailbox that is stored nowhere. */
 WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error);
 
@@ -54,10 +51,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSnapshot, wf_snapshot_free)
  * `model` that were not saved are lost. */
 gboolean wf_snapshot_reload(WfSnapshot *snapshot, GError **error);
 
-/* For a reader of many messages. Releasing lets go of the store; renewing takes hold of any
- * mailbox's newest state, and keeps what is in memory if that is the state it already has. */
+/* For a reader of many messages, which mail is waiting for. Releasing lets go of the store;
+ * renewing takes hold of any mailbox's newest state, and keeps what is in memory if that is the
+ * state it already has. It upgrades a large store's model only in part. */
+WfSnapshot *wf_snapshot_new_released(void);
 void wf_snapshot_release(WfSnapshot *snapshot);
 gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **error);
+
+/* Frees the rows of the model that such a reader has in memory. They are read again when needed. */
+void wf_snapshot_drop_rows(WfSnapshot *snapshot);
 
 /* The language that the mailbox should be read in, which the model's is after the next replay. */
 const char *wf_snapshot_chosen_language(const WfSnapshot *snapshot);

@@ -17,6 +17,6 @@ learner_libwhyfolder_a_SOURCES += learner/mail/links.c learner/mail/links.h
 learner_libwhyfolder_a_SOURCES += learner/mail/marks.c learner/mail/marks.h
 learner_libwhyfolder_a_SOURCES += learner/mail/parse.c learner/mail/parse.h
 learner_libwhyfolder_a_SOURCES += learner/mail/read.c
-learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c
+learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c learner/mail/stamp-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/stamper.c
 learner_libwhyfolder_a_SOURCES += learner/mail/visible.c learner/mail/visible.h

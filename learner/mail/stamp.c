@@ -150,6 +150,14 @@ WfStatus wf_stamp_parse_status(const char *value, double *confidence)
     return WF_STATUS_NONE;
 }
 
+WfStatus wf_stamp_status(const WfStamp *stamp)
+{
+    if (stamp->status == WF_STATUS_NONE || stamp->status == WF_STATUS_INBOX)
+        return stamp->status;
+    g_autofree char *folder = folder_value(stamp);
+    return folder ? stamp->status : WF_STATUS_INBOX;
+}
+
 static void header_clear(gpointer header)
 {
     g_free(((WfHeader *)header)->value);

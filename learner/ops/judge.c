@@ -1,21 +1,57 @@
-#include "learner/judge.h"
+#include "learner/ops/judge-private.h"
 
 #include "learner/explain/verdict-private.h"
 
+/* What is kept of one mailbox from message to message: its folders, model and compiled rules. */
+typedef struct {
+    WfSnapshot *snapshot; /* released between messages */
+    const char *language; /* its name, or NULL before the first message */
+} Kept;
+
+/* A language and the picture decoder are large, so mailboxes share them. They are lent to a
+ * snapshot for one message at a time. */
 struct WfJudge {
-    WfSnapshot *snapshot; /* of the mailbox that it served last; released between messages */
+    GHashTable *kept;      /* a mailbox's name -> Kept */
+    GHashTable *languages; /* a language's name -> WfLanguage */
+    const char *last_language;
+    WfDecoder *decoder;
 };
+
+static void free_kept(void *kept)
+{
+    wf_snapshot_free(((Kept *)kept)->snapshot);
+    g_free(kept);
+}
 
 WfJudge *wf_judge_new(void)
 {
-    return g_new0(WfJudge, 1);
+    WfJudge *judge = g_new0(WfJudge, 1);
+    judge->kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kept);
+    judge->languages =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)wf_language_free);
+    return judge;
 }
 
 void wf_judge_free(WfJudge *judge)
 {
-    if (judge)
-        wf_snapshot_free(judge->snapshot);
+    if (!judge)
+        return;
+    g_hash_table_unref(judge->kept);
+    g_hash_table_unref(judge->languages);
+    wf_decoder_free(judge->decoder);
     g_free(judge);
+}
+
+void wf_judge_shrink(WfJudge *judge, const WfMailbox *mailbox)
+{
+    const Kept *kept = g_hash_table_lookup(judge->kept, wf_mailbox_name(mailbox));
+    if (kept)
+        wf_snapshot_drop_rows(kept->snapshot);
+}
+
+void wf_judge_forget(WfJudge *judge, const WfMailbox *mailbox)
+{
+    g_hash_table_remove(judge->kept, wf_mailbox_name(mailbox));
 }
 
 static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, GError **error)
@@ -28,19 +64,45 @@ static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, GError **error
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&verdict) : NULL;
 }
 
-static gboolean turn_to(WfJudge *judge, WfMailbox *mailbox, GError **error)
+static Kept *kept_for(WfJudge *judge, const WfMailbox *mailbox)
 {
-    if (judge->snapshot)
-        return wf_snapshot_renew(judge->snapshot, mailbox, error);
-    judge->snapshot = wf_snapshot_take_for_delivery(mailbox, error);
-    return judge->snapshot != NULL;
+    Kept *kept = g_hash_table_lookup(judge->kept, wf_mailbox_name(mailbox));
+    if (!kept) {
+        /* The language is a guess, which loading the model corrects. */
+        kept = g_new(Kept, 1);
+        *kept = (Kept){wf_snapshot_new_released(), judge->last_language};
+        g_hash_table_insert(judge->kept, g_strdup(wf_mailbox_name(mailbox)), kept);
+    }
+    return kept;
+}
+
+static void lend(WfJudge *judge, const Kept *kept)
+{
+    void *language = NULL;
+    if (kept->language &&
+        !g_hash_table_steal_extended(judge->languages, kept->language, NULL, &language))
+        language = wf_language_new(kept->language, NULL);
+    kept->snapshot->language = language;
+    kept->snapshot->decoder = g_steal_pointer(&judge->decoder);
+}
+
+static void take_back(WfJudge *judge, Kept *kept)
+{
+    WfLanguage *language = g_steal_pointer(&kept->snapshot->language);
+    kept->language = judge->last_language = language ? wf_language_name(language) : NULL;
+    if (language)
+        g_hash_table_replace(judge->languages, (char *)kept->language, language);
+    judge->decoder = g_steal_pointer(&kept->snapshot->decoder);
 }
 
 WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error)
 {
+    Kept *kept = kept_for(judge, mailbox);
+    WfSnapshot *snapshot = kept->snapshot;
+    lend(judge, kept);
     WfVerdict *verdict =
-        turn_to(judge, mailbox, error) ? judge_by(judge->snapshot, message, error) : NULL;
-    if (judge->snapshot)
-        wf_snapshot_release(judge->snapshot);
+        wf_snapshot_renew(snapshot, mailbox, error) ? judge_by(snapshot, message, error) : NULL;
+    wf_snapshot_release(snapshot);
+    take_back(judge, kept);
     return verdict;
 }

@@ -68,6 +68,14 @@ static int follow_growth(WfStore *store)
     return status;
 }
 
+void wf_store_drop_pages(WfStore *store)
+{
+    /* LMDB does not say where its map is, but makes a new one whenever it is given a size. If that
+     * fails it has none, and the store has to be opened again. */
+    if (store->env && follow_growth(store) != MDB_SUCCESS)
+        g_clear_pointer(&store->env, mdb_env_close);
+}
+
 gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error)
 {
     *base = NULL;

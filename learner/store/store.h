@@ -47,6 +47,10 @@ void wf_store_set_lock_timeout(WfStore *store, guint seconds);
  * with EWOULDBLOCK. */
 int wf_store_flock(const WfStore *store, int fd);
 
+/* Gives back the memory in which the pages that have been read are mapped. No transaction may be
+ * under way in this thread. */
+void wf_store_drop_pages(WfStore *store);
+
 /* Bytes on disk. */
 guint64 wf_store_size(const WfStore *store);
 

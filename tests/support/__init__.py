@@ -1,6 +1,7 @@
 """What the command-line and server tests share."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -14,3 +15,8 @@ WITH_CONCEPTS = "#define WF_WITH_CONCEPTS" in (BUILD / "config.h").read_text()
 
 # tests/endure sets it, to run the tests of faults at their full size.
 LONG = bool(os.environ.get("WHYFOLDER_LONG"))
+
+
+@cache
+def is_sanitized() -> bool:
+    return any(name in WHYFOLDER.read_bytes() for name in (b"__asan_init", b"__tsan_init"))

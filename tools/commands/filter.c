@@ -45,8 +45,8 @@ static gboolean run(WfCall *call, GError **error)
     while (bytes->len < WF_MESSAGE_MAX && read_piece(bytes))
         continue;
     g_autoptr(GBytes) message = g_bytes_new_static(bytes->data, bytes->len);
-    g_autoptr(WfDelivery) delivery = wf_delivery_judge(call, message);
-    pass_on(bytes, delivery ? &delivery->stamp : NULL);
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    pass_on(bytes, stamp);
     return !ferror(stdin) || wf_fail_errno(error, errno, "cannot read standard input");
 }
 

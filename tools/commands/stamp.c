@@ -19,12 +19,12 @@ static gboolean run(WfCall *call, GError **error)
     if (!message)
         return FALSE;
     skip_the_rest();
-    g_autoptr(WfDelivery) delivery = wf_delivery_judge(call, message);
-    if (!delivery)
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    if (!stamp)
         return TRUE;
 
-    delivery->stamp.unencoded = TRUE;
-    g_autoptr(GArray) headers = wf_stamp_headers(&delivery->stamp);
+    stamp->unencoded = TRUE;
+    g_autoptr(GArray) headers = wf_stamp_headers(stamp);
     for (guint i = 0; i < headers->len; i++) {
         const WfHeader *header = &g_array_index(headers, WfHeader, i);
         printf("%s\t%s\n", header->name, header->value);

@@ -22,10 +22,10 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfSource) source = message ? wf_source_open(call->args[0], error) : NULL;
     if (!source)
         return FALSE;
-    g_autoptr(WfDelivery) delivery = wf_delivery_judge(call, message);
-    if (!delivery || delivery->stamp.status != WF_STATUS_FILE)
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    if (!stamp || stamp->status != WF_STATUS_FILE)
         return TRUE;
-    const char *path = path_of(source, delivery->stamp.folder);
+    const char *path = path_of(source, stamp->folder);
     if (path)
         printf("%s%s\n", path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "/" : "");
     return TRUE;

@@ -14,9 +14,10 @@ from servers.machine import Machine, wait_for
 from servers.opendkim import OpenDkim
 from servers.postfix import Outside, Postfix
 from servers.sendmail import Sendmail
-from servers.topics import FORGED, about, lessons
 from servers.web import Web
-from servers.whyfolder import BareMilter, Milter, Store
+from servers.whyfolder import Milter, Store
+from support.lists import FORGED, about, lessons
+from support.milter import BareMilter
 
 __all__ = ["FORGED", "BareMilter", "Dovecot", "Machine", "Milter", "OpenDkim", "Outside",
            "Postfix", "Sendmail", "Store", "Web", "about", "lessons", "wait_for"]

@@ -5,24 +5,15 @@ import os
 import shlex
 import shutil
 import signal
-import subprocess
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from milter_client import Answer, Connection
-from servers.machine import TIMEOUT, Machine, wait_for
-from servers.topics import lessons
-from support import MILTER, WHYFOLDER
+from servers.machine import Machine
+from support import MILTER, WHYFOLDER, is_sanitized  # noqa: F401
+from support.lists import lessons
 
 POSTFIX_SOCKET = "/var/spool/postfix/whyfolder/milter.sock"
-
-
-@cache
-def is_sanitized() -> bool:
-    return any(name in WHYFOLDER.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 
 
 class Store:
@@ -109,44 +100,3 @@ class Milter:
 
     def freeze(self) -> None:
         self._daemon.send(signal.SIGSTOP)
-
-
-class BareMilter:
-    """The milter with no server in front and no Machine around it; use it in a `with`."""
-
-    def __init__(self, directory: Path, *options: object, **popen: Any) -> None:
-        self.socket = directory / "milter.sock"
-        self.log = directory / "milter.log"
-        with self.log.open("wb") as log:
-            self.process = subprocess.Popen(
-                [MILTER, *map(str, options), "--socket", f"unix:{self.socket}"], stderr=log,
-                **popen)
-        wait_for(lambda: self.process.poll() is not None or self.log.read_text(), "the milter")
-        assert "listening on" in self.log.read_text(), self.log.read_text()
-
-    def __enter__(self) -> "BareMilter":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self.process.returncode is None:
-            self.process.terminate()
-            assert self.process.wait(TIMEOUT) == 0, self.log.read_text()[-2000:]
-
-    def connect(self, **options: Any) -> Connection:
-        return Connection(self.socket, **options)
-
-    def send(self, message: bytes, *recipients: str, queue_id: str = "0") -> Answer:
-        with self.connect() as connection:
-            return connection.send(message, recipients, queue_id)
-
-    def status(self, field: str) -> str:
-        """A line of its /proc/PID/status."""
-        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
-        return next(line for line in lines if line.startswith(f"{field}:")).split(":")[1].strip()
-
-    def open_files(self) -> list[str]:
-        names = []
-        for descriptor in Path(f"/proc/{self.process.pid}/fd").iterdir():
-            with suppress(FileNotFoundError):
-                names.append(os.readlink(descriptor))
-        return names

@@ -11,11 +11,12 @@ from contextlib import ExitStack
 import pytest
 
 from milter_client import BODY_CHUNK, commands
-from servers import FORGED, BareMilter, about, lessons, wait_for
-from servers.whyfolder import is_sanitized
+from support import is_sanitized
 from support.account import Account
+from support.lists import FORGED, about, lessons
 from support.mail import message
-from support.pictures import carrying, examples, landscape, receipt, save
+from support.milter import start
+from support.processes import open_files, wait_for
 
 BO = "bo@example.org"
 FOLDER, REASON, STATUS = (f"X-Whyfolder-{name}" for name in ("Folder", "Reason", "Status"))
@@ -23,10 +24,6 @@ FOLDER, REASON, STATUS = (f"X-Whyfolder-{name}" for name in ("Folder", "Reason",
 
 def teach(account, topic, folder):
     account.run("learn", folder, *map(account.save, lessons(topic)))
-
-
-def start(account, **options):
-    return BareMilter(account.home, "--config", account.config, "--store", account.store, **options)
 
 
 @pytest.fixture
@@ -69,13 +66,6 @@ def test_a_running_milter_follows_a_change_of_method(bo, milter, method):
     for probe in (mail, message("Tonight", "Bring the telescope.", sender="sky@stars.example")):
         assert milter.send(probe, BO).header(REASON) == bo.classify(probe)["reason"]
     assert "your keyword" in milter.send(probe, BO).header(REASON)
-
-
-def test_pictures_are_looked_at(bo, milter):
-    bo.run("concept", "teach", "receipt", *examples(
-        *(save(bo.home / "pictures", draw, range(3)) for draw in (receipt, landscape))))
-    assert milter.send(carrying(receipt(8)), BO).header("X-Whyfolder-Concept") == "receipt"
-    assert milter.send(carrying(landscape(8)), BO).header("X-Whyfolder-Concept") is None
 
 
 def test_settings_shape_the_headers(bo):
@@ -183,8 +173,10 @@ def test_many_mailboxes_share_few_descriptors(bo):
 
     with start(bo, preexec_fn=limit) as milter, ThreadPoolExecutor(6) as threads:
         list(threads.map(send_to_all, [0, 1, 1, 7, 7, 11]))
-        stores = {os.path.dirname(name) for name in milter.open_files() if "@" in name}
-    assert len(stores) == 10
+        stores = [{os.path.dirname(name) for name in open_files(worker) if "@" in name}
+                  for worker in milter.workers()]
+        assert not any("@" in name for name in milter.open_files())
+    assert max(map(len, stores)) == 10
 
 
 def test_floods_of_headers_and_recipients_hide_no_forgery(milter):

@@ -13,14 +13,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from milter_client import BODY_CHUNK, ProtocolError, commands, packet
-from servers import BareMilter, about, lessons, wait_for
-from servers.whyfolder import is_sanitized
-from support import LONG, WITH_CONCEPTS
+from milter_client import BODY_CHUNK, commands, packet
+from support import LONG, WITH_CONCEPTS, is_sanitized
 from support.account import Account
 from support.faults import PAGE, data_file, spoil
+from support.lists import FORGED, about, lessons
 from support.mail import message
+from support.milter import start
 from support.pictures import carrying, examples, landscape, receipt, save
+from support.processes import expecting_crashes, has_ended, open_files, status, wait_for
 
 FOLDER = "X-Whyfolder-Folder"
 MEGABYTE = 1 << 20
@@ -33,16 +34,13 @@ def enrol(home, user):
     return account
 
 
-def start(account, **options):
-    return BareMilter(account.home, "--config", account.config, "--store", account.store, **options)
-
-
 def folder(milter, account):
     return milter.send(about("rockets"), account.user).header(FOLDER)
 
 
 def kilobytes(milter, field):
-    return int(milter.status(field).split()[0])
+    """Of the milter's own process and of each of its workers."""
+    return [int(status(pid, field).split()[0]) for pid in (milter.process.pid, *milter.workers())]
 
 
 @pytest.fixture
@@ -102,7 +100,7 @@ def test_mail_is_sorted_while_others_restore_grow_and_compact_the_store(bo):
 def test_one_users_overwritten_pages_stop_neither_the_milter_nor_the_others(bo, ana):
     sound = data_file(bo).read_bytes()
     mail = about("rockets")
-    with start(bo) as milter, milter.connect() as connection:
+    with start(bo, env=expecting_crashes()) as milter, milter.connect() as connection:
         right = connection.send(mail, [bo.user]).added
         for seed in range(3000 if LONG else 100):
             data_file(bo).write_bytes(sound)
@@ -112,20 +110,38 @@ def test_one_users_overwritten_pages_stop_neither_the_milter_nor_the_others(bo, 
             assert connection.send(mail, [ana.user]).header(FOLDER) == "Space", how
         data_file(bo).write_bytes(sound[:2 * PAGE].ljust(len(sound), b"\1"))
         assert not connection.send(mail, [bo.user]).added
-    assert f"{data_file(bo).parent} is damaged" in milter.log.read_text().splitlines()[-2]
+    assert " is damaged" in milter.log.read_text().splitlines()[-2]
 
 
-def test_what_does_kill_the_milter_does_not_kill_the_next(bo, ana):
-    # The sanitizer would report the very signal that is expected.
-    options = os.environ.get("ASAN_OPTIONS", "") + ":handle_sigbus=0"
-    with start(bo, env=os.environ | {"ASAN_OPTIONS": options}) as milter:
+@pytest.mark.parametrize("name", ["data.mdb", "lock.mdb"])
+def test_a_file_cut_short_under_the_milter_harms_no_other_user(bo, ana, name):
+    with start(bo, env=expecting_crashes()) as milter:
         assert folder(milter, bo) == "Space"
-        os.truncate(data_file(bo).with_name("lock.mdb"), 0)
-        with pytest.raises((ProtocolError, ConnectionError)):
-            folder(milter, bo)
-        assert milter.process.wait() == -signal.SIGBUS
+        os.truncate(data_file(bo).with_name(name), 0)
+        assert folder(milter, ana) == "Space"
+        assert folder(milter, bo) == ("Space" if name == "lock.mdb" else None)
+        assert folder(milter, ana) == "Space"
+
+
+def test_a_killed_worker_costs_no_verdict(bo):
     with start(bo) as milter:
-        assert (folder(milter, bo), folder(milter, ana)) == ("Space", "Space")
+        assert folder(milter, bo) == "Space"
+        (worker,) = milter.workers()
+        os.kill(worker, signal.SIGKILL)
+        assert folder(milter, bo) == "Space"
+        assert worker not in milter.workers()
+
+
+def test_a_worker_that_hangs_costs_one_verdict_and_hides_no_forgery(bo, ana):
+    with start(bo) as milter, milter.connect() as connection, ThreadPoolExecutor(1) as thread:
+        assert folder(milter, bo) == "Space"
+        (worker,) = milter.workers()
+        os.kill(worker, signal.SIGSTOP)
+        hanging = thread.submit(connection.send, FORGED % b"" + about("rockets"), [bo.user])
+        assert (hanging.result().added, len(hanging.result().removed)) == ([], 7)
+        assert has_ended(worker)
+        assert folder(milter, bo) == folder(milter, ana) == "Space"
+    assert "gave no verdict within 7 s" in milter.log.read_text()
 
 
 def converse(milter, users, count, seed):
@@ -155,7 +171,8 @@ def test_memory_and_descriptors_stay_flat_in_long_use(bo, ana):
     each = 5000 if LONG else 60
     with start(bo) as milter, ThreadPoolExecutor(4) as threads:
         assert folder(milter, bo) == folder(milter, ana) == "Space"
-        descriptors = len(milter.open_files())
+        # Each talk may come to have a worker, which takes one.
+        descriptors = len(milter.open_files()) + 3
         memory = []
         for tenth in range(10):
             talks = [threads.submit(converse, milter, users, each, f"{tenth} {thread}")
@@ -164,7 +181,9 @@ def test_memory_and_descriptors_stay_flat_in_long_use(bo, ana):
             for talk in talks:
                 talk.result()
             wait_for(lambda: len(milter.open_files()) <= descriptors, "connections to be closed")
-            memory.append(kilobytes(milter, "RssAnon"))
+            own, *workers = kilobytes(milter, "RssAnon")
+            memory.append(own + max(workers))
+        assert all(len(open_files(worker)) <= 4 + 2 * 3 for worker in milter.workers())
     print(f"{40 * each} messages; kB after each tenth: {memory}; {descriptors} descriptors")
     if not is_sanitized():  # which holds on to freed memory, and finds leaks by itself
         assert max(memory[5:]) < max(memory[:5]) + 2000
@@ -221,7 +240,7 @@ def test_outsized_mail_passes_under_a_cap_while_other_mail_flows(bo):
             waits.append(time.monotonic() - began)
             time.sleep(0.05)
         judged = sum(bool(sent.result().added) for sent in sending)
-        peak = kilobytes(milter, "VmHWM")
+        peak = max(kilobytes(milter, "VmHWM"))
     print(f"{judged} of {len(talks)} judged and all passed; peak {peak} kB; "
           f"{len(waits)} others meanwhile, the slowest in {max(waits):.2f} s")
     assert judged + milter.log.read_text().count("outcome=busy") == len(talks)

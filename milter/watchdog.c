@@ -1,0 +1,80 @@
+#include "milter/watchdog.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libmilter/mfapi.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+/* Several checks fall in each period, so that one slow answer does not cause a restart. */
+#define CHECKS_A_PERIOD 4
+
+static struct {
+    int socket_file;
+    WfWorkers *workers;
+    uint64_t microseconds;
+} watchdog;
+
+/* Opens a conversation as a mail server does, and ends it once it has been answered. */
+static gboolean negotiate(int fd)
+{
+    const guint32 offer[] = {GUINT32_TO_BE(SMFI_PROT_VERSION), GUINT32_TO_BE(SMFI_CURR_ACTS),
+                             GUINT32_TO_BE(SMFI_CURR_PROT)};
+    const guint32 lengths[] = {GUINT32_TO_BE(1 + sizeof offer), GUINT32_TO_BE(1)};
+    struct iovec packets[] = {
+        {(void *)&lengths[0], sizeof *lengths},
+        {&(char){SMFIC_OPTNEG}, 1},
+        {(void *)offer, sizeof offer},
+        {(void *)&lengths[1], sizeof *lengths},
+        {&(char){SMFIC_QUIT}, 1},
+    };
+    struct msghdr message = {.msg_iov = packets, .msg_iovlen = G_N_ELEMENTS(packets)};
+    char answer[64];
+    gssize received = 0;
+    if (sendmsg(fd, &message, MSG_NOSIGNAL) > 0)
+        received = recv(fd, answer, sizeof answer, MSG_WAITALL);
+    return received > 0;
+}
+
+/* Through the open file, since the account may have no way through the socket's directory. */
+static gboolean socket_answers(void)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    g_snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", watchdog.socket_file);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return FALSE;
+    /* The settings may give the socket to another owner, and then it cannot be tried. */
+    gboolean answers = connect(fd, (struct sockaddr *)&address, sizeof address) == 0
+                           ? negotiate(fd)
+                           : errno == EACCES;
+    close(fd);
+    return answers;
+}
+
+/* The checks have no time limits of their own: if one hangs, the watchdog hears nothing. */
+static gpointer keep_watch(G_GNUC_UNUSED gpointer unused)
+{
+    for (;; g_usleep(watchdog.microseconds / CHECKS_A_PERIOD))
+        if (socket_answers() && wf_workers_respond(watchdog.workers))
+            sd_notify(0, "WATCHDOG=1");
+    return NULL;
+}
+
+int wf_watchdog_prepare(const char *socket_path)
+{
+    if (sd_watchdog_enabled(0, &watchdog.microseconds) <= 0)
+        return -1;
+    return open(socket_path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+}
+
+void wf_watchdog_start(int socket_file, WfWorkers *workers)
+{
+    if (socket_file < 0)
+        return;
+    watchdog.socket_file = socket_file;
+    watchdog.workers = workers;
+    g_thread_unref(g_thread_new("watchdog", keep_watch, NULL));
+}
