@@ -63,7 +63,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRecent, wf_recent_free)
 /* One word each, for programs. */
 const char *wf_act_name(WfAct act);
 const char *wf_standing_name(WfStanding standing);
-
-/* New phrases for people: "Filed in Travel", and "you moved it to Work" or NULL. */
-char *wf_recent_describe_act(const WfRecentMessage *message);
-char *wf_recent_describe_standing(const WfRecentMessage *message);

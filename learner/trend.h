@@ -28,6 +28,7 @@ typedef struct {
 } WfConfusion;
 
 typedef struct {
+    WfPeriodKind kind;
     GArray *periods;    /* WfPeriod, oldest first, from the first with mail to the last */
     GArray *confusions; /* WfConfusion, of those periods, commonest first */
 } WfTrend;
@@ -38,6 +39,10 @@ typedef struct {
 WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError **error);
 void wf_trend_free(WfTrend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTrend, wf_trend_free)
+
+/* The kind of period that suits the last `weeks` of mail. Where a week has few messages, one
+ * mistake makes a spike, so months are better. */
+gboolean wf_trend_choose_kind(WfMailbox *mailbox, guint weeks, WfPeriodKind *kind, GError **error);
 
 /* How one folder has fared, counted as the periods are. */
 typedef struct {

@@ -79,37 +79,3 @@ void wf_print_marked(const char *indent, const WfMarked *marked)
     print_field(indent, "Subject: ", marked->subject);
     print_field(indent, "Text:    ", marked->excerpt);
 }
-
-static json_t *json_of_whole(const GArray *pieces)
-{
-    g_autoptr(GString) text = g_string_new("");
-    for (guint i = 0; i < pieces->len; i++)
-        g_string_append(text, g_array_index(pieces, WfPiece, i).text);
-    return wf_json_text(text->str);
-}
-
-static void add_highlights(json_t *list, const char *field, const GArray *pieces)
-{
-    json_int_t start = 0;
-    for (guint i = 0; i < pieces->len; i++) {
-        const WfPiece *piece = &g_array_index(pieces, WfPiece, i);
-        json_int_t end = start + g_utf8_strlen(piece->text, -1);
-        if (piece->tone != WF_TONE_PLAIN)
-            json_array_append_new(
-                list, json_pack("{ss sI sI ss}", "field", field, "start", start, "end", end, "side",
-                                piece->tone == WF_TONE_CHOSEN ? "chosen" : "other"));
-        start = end;
-    }
-}
-
-json_t *wf_json_marked(const WfMarked *marked)
-{
-    json_t *highlights = json_array();
-    add_highlights(highlights, "from", marked->from);
-    add_highlights(highlights, "subject", marked->subject);
-    add_highlights(highlights, "excerpt", marked->excerpt);
-    return json_pack("{so sI so so so so}", "id", wf_json_text(marked->id), "time",
-                     (json_int_t)marked->arrived, "from", json_of_whole(marked->from), "subject",
-                     json_of_whole(marked->subject), "excerpt", json_of_whole(marked->excerpt),
-                     "highlights", highlights);
-}

@@ -7,5 +7,3 @@
 /* Its sender, date, subject and excerpt, with `indent` before each line. Highlights are in colour
  * on a terminal, between stars there under NO_COLOR, and left out in a pipe. */
 void wf_print_marked(const char *indent, const WfMarked *marked);
-
-json_t *wf_json_marked(const WfMarked *marked);

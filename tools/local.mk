@@ -8,6 +8,7 @@ tools_libcommand_a_SOURCES += tools/figures.c tools/figures.h
 tools_libcommand_a_SOURCES += tools/paste.c tools/paste.h
 tools_libcommand_a_SOURCES += tools/input.c tools/input.h
 tools_libcommand_a_SOURCES += tools/output.c tools/output.h
+include tools/report/local.mk
 
 pkglibexec_PROGRAMS += tools/whyfolder-spool
 tools_whyfolder_spool_SOURCES = tools/spool.c

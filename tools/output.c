@@ -76,6 +76,19 @@ void wf_say_wrapped(const char *indent, const char *format, ...)
     wf_say("%s%s", indent, g_strchomp(line->str));
 }
 
+void wf_say_remarks(const char *indent, const WfRemarks *remarks)
+{
+    for (guint i = 0; i < remarks->len; i++) {
+        const WfRemark *remark = &g_array_index(remarks, WfRemark, i);
+        /* The hint goes before the sentence's full stop. */
+        if (remark->hint)
+            wf_say_wrapped(indent, "%.*s; %s.", (int)strlen(remark->text) - 1, remark->text,
+                           remark->hint);
+        else
+            wf_say_wrapped(indent, "%s", remark->text);
+    }
+}
+
 void wf_warn(const char *format, ...)
 {
     va_list args;
@@ -117,12 +130,6 @@ int wf_text_width(const char *text)
     return width;
 }
 
-char *wf_time_text(gint64 time)
-{
-    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time);
-    return local ? g_date_time_format(local, "%Y-%m-%d %H:%M") : g_strdup("?");
-}
-
 void wf_print_json(json_t *object)
 {
     char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
@@ -131,20 +138,6 @@ void wf_print_json(json_t *object)
     puts(line);
     free(line);
     json_decref(object);
-}
-
-json_t *wf_json_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string_nocheck(valid) : json_null();
-}
-
-json_t *wf_json_texts(char *const *texts)
-{
-    json_t *array = json_array();
-    for (; texts && *texts; texts++)
-        json_array_append_new(array, wf_json_text(*texts));
-    return array;
 }
 
 void wf_progress(const char *stage, guint done, guint total)

@@ -1,9 +1,8 @@
 /* Printing. Whatever a sender or a file name holds, it reaches the terminal as mere text. */
 #pragma once
 
-#include "learner/phrasing.h"
+#include "tools/report/report.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* One line on standard output, or on standard error after "whyfolder: ". */
@@ -13,6 +12,9 @@ void wf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* A paragraph on standard output, with `indent` before each line. It is broken between words only
  * on a terminal, so that a pipe can search it. */
 void wf_say_wrapped(const char *indent, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each remark as such a paragraph, with its hint. */
+void wf_say_remarks(const char *indent, const WfRemarks *remarks);
 
 /* The columns that such a line may take. */
 int wf_line_width(void);
@@ -30,15 +32,8 @@ char *wf_printable(const char *text);
 /* The columns that valid text takes. */
 int wf_text_width(const char *text);
 
-/* A new string in local time: "2024-03-09 17:05". */
-char *wf_time_text(gint64 time);
-
 /* Prints an object as one line, and takes it. */
 void wf_print_json(json_t *object);
-
-/* Null for NULL. Bytes that are not UTF-8, as a file's name may have, are replaced. */
-json_t *wf_json_text(const char *text);
-json_t *wf_json_texts(char *const *texts);
 
 /* A WfProgressFunc, which shows on a terminal only. Any other output wipes it. */
 void wf_progress(const char *stage, guint done, guint total);

@@ -169,31 +169,3 @@ const char *wf_standing_name(WfStanding standing)
     static const char *const names[] = {"unsorted", "untouched", "agreed", "differed"};
     return names[standing];
 }
-
-char *wf_recent_describe_act(const WfRecentMessage *message)
-{
-    static const char *const to_folder[] = {
-        [WF_ACT_FILED] = "Filed in ",
-        [WF_ACT_SUGGESTED] = "Suggested for ",
-        [WF_ACT_WOULD] = "Would go to ",
-        [WF_ACT_WOULD_HAVE] = "Would have gone to ",
-    };
-    if (message->folder)
-        return g_strconcat(to_folder[message->act], message->folder, NULL);
-    if (message->act == WF_ACT_WOULD_HAVE)
-        return g_strdup("Would have stayed in the inbox");
-    return g_strdup(message->act == WF_ACT_WOULD ? "Would stay in the inbox" : "Left in the inbox");
-}
-
-char *wf_recent_describe_standing(const WfRecentMessage *message)
-{
-    const char *verb = message->by_hand ? "put" : "keep";
-    if (message->standing == WF_STANDING_UNTOUCHED)
-        return g_strdup("you have not confirmed that");
-    if (!message->belongs)
-        return NULL;
-    if (message->standing == WF_STANDING_AGREED)
-        return g_strdup_printf("you %s it there%s", verb, message->by_hand ? " yourself" : "");
-    return g_strdup_printf("%syou %s it in %s", message->folder ? "but " : "", verb,
-                           g_str_equal(message->belongs, "INBOX") ? "the inbox" : message->belongs);
-}

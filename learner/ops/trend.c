@@ -4,6 +4,11 @@
 #include "learner/ops/confusions.h"
 #include "learner/track-record.h"
 
+#define WEEK_SECONDS ((gint64)7 * 24 * 60 * 60)
+
+/* Weeks suit a mailbox that gets at least this many messages in each. */
+#define WEEKLY_LEAST 30
+
 void wf_trend_free(WfTrend *trend)
 {
     if (!trend)
@@ -103,11 +108,34 @@ WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError *
         return NULL;
     g_autoptr(WfConfusions) confusions = wf_confusions_new();
     g_autoptr(WfTrend) trend = g_new(WfTrend, 1);
+    trend->kind = kind;
     trend->periods = count_periods(snapshot, kind, MIN(periods, WF_TREND_PERIODS_MAX), confusions);
     trend->confusions = wf_confusions_list(confusions, snapshot->folders);
     while (trend->periods->len > 0 && is_empty(&g_array_index(trend->periods, WfPeriod, 0)))
         g_array_remove_index(trend->periods, 0);
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&trend) : NULL;
+}
+
+gboolean wf_trend_choose_kind(WfMailbox *mailbox, guint weeks, WfPeriodKind *kind, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return FALSE;
+    /* The newest lessons are enough to tell, so this reads few of a large mailbox's. */
+    g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
+    gint64 newest = wf_folders_newest(snapshot->folders);
+    gint64 span = 0;
+    guint messages = 0;
+    for (guint i = 0; i < WEEKLY_LEAST * weeks; i++) {
+        g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
+        if (!lesson)
+            break;
+        gint64 age = (newest - lesson->head.arrived) / WEEK_SECONDS;
+        messages += age < weeks;
+        span = MAX(span, MIN(age + 1, weeks));
+    }
+    *kind = span > weeks / 2 && messages < WEEKLY_LEAST * span ? WF_BY_MONTH : WF_BY_WEEK;
+    return wf_txn_check(snapshot->txn, error);
 }
 
 static WfFolderRecord *record_of(GHashTable *records, const WfSnapshot *snapshot, guint32 folder)

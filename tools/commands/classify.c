@@ -3,6 +3,8 @@
 #include "tools/commands.h"
 #include "tools/input.h"
 #include "tools/output.h"
+#include "tools/report/explanation.h"
+#include "tools/report/figures.h"
 
 /* So many are judged at a time, on all cores, and then printed in order. */
 #define BATCH 512
@@ -34,18 +36,16 @@ static void judge_one(guint item, guint worker, void *data)
 
 static void print_json(const char *path, const WfVerdict *verdict)
 {
-    wf_print_json(json_pack("{so so so so sf so so}", "file", wf_json_text(path), "folder",
-                            wf_json_text(verdict->folder), "guess", wf_json_text(verdict->guess),
-                            "choices", wf_json_texts(verdict->choices), "confidence",
-                            verdict->confidence, "reason", wf_json_text(verdict->reason),
-                            "concepts", wf_json_texts(verdict->concepts)));
+    json_t *object = json_pack("{so}", "file", wf_json_text(path));
+    json_object_update_new(object, wf_report_verdict(verdict));
+    wf_print_json(object);
 }
 
 static void print_text(const char *path, const WfVerdict *verdict)
 {
     g_autofree char *prefix = g_str_equal(path, "-") ? g_strdup("") : g_strconcat(path, ": ", NULL);
     if (verdict->folder)
-        wf_say("%s%s (%d%% sure)", prefix, verdict->folder, (int)(100 * verdict->confidence));
+        wf_say("%s%s (%d%% sure)", prefix, verdict->folder, wf_percent(verdict->confidence));
     else
         wf_say("%sINBOX", prefix);
     wf_say("  %s", verdict->reason);

@@ -1,46 +1,13 @@
-#include "learner/evaluation.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
 #include "tools/paste.h"
+#include "tools/report/evaluation.h"
 
 #define PROBLEMS_SHOWN 5U
 #define CONFUSIONS_SHOWN 5
 #define SKIPPED_SHOWN 8U
 
 static char *method;
-
-/* `caught` is how many count towards the share filed. */
-static json_t *score_json(const WfScore *score, guint caught)
-{
-    return json_pack("{si si si si so so so}", "messages", (int)score->messages, "right",
-                     (int)score->right, "filed", (int)score->filed, "filed_right",
-                     (int)score->filed_right, "accuracy",
-                     wf_json_share(score->right, score->messages), "share_filed",
-                     wf_json_share(caught, score->messages), "precision",
-                     wf_json_share(score->filed_right, score->filed));
-}
-
-static void print_json(const WfEvaluation *evaluation, const WfMethodScore *trial)
-{
-    json_t *folders = json_array();
-    for (guint i = 0; i < trial->folders->len; i++) {
-        const WfFolderScore *folder = &g_array_index(trial->folders, WfFolderScore, i);
-        json_t *row = json_pack("{so so}", "folder", wf_json_text(folder->name), "held",
-                                wf_json_text(folder->held));
-        json_object_update_new(row, score_json(&folder->score, folder->score.filed_right));
-        json_array_append_new(folders, row);
-    }
-    json_t *object =
-        json_pack("{ss sb sb si si}", "method", trial->method, "in_use", trial->in_use, "personal",
-                  evaluation->personal, "unsorted", (int)evaluation->unsorted, "filed_by_us",
-                  (int)evaluation->filed_by_us);
-    json_object_update_new(object, score_json(&trial->all, trial->all.filed));
-    json_object_update_new(
-        object, json_pack("{si so so so}", "filed_from_inbox", (int)trial->filed_from_inbox,
-                          "latest", score_json(&trial->latest, trial->latest.filed), "folders",
-                          folders, "confusions", wf_json_confusions(trial->confusions)));
-    wf_print_json(object);
-}
 
 static void print_left_out(const WfEvaluation *evaluation)
 {
@@ -178,7 +145,7 @@ static gboolean run(WfCall *call, GError **error)
         return FALSE;
     wf_warn_problems(evaluation->problems, PROBLEMS_SHOWN);
     for (guint i = 0; call->json && i < evaluation->methods->len; i++)
-        print_json(evaluation, g_ptr_array_index(evaluation->methods, i));
+        wf_print_json(wf_report_evaluation(evaluation, g_ptr_array_index(evaluation->methods, i)));
     if (!call->json)
         print_text(call, evaluation);
     return TRUE;

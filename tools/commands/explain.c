@@ -2,62 +2,11 @@
 #include "tools/highlight.h"
 #include "tools/input.h"
 #include "tools/paste.h"
+#include "tools/report/explanation.h"
 
 #include <math.h>
 
 static char *style_name, *instead;
-
-static json_t *clue_json(const WfClue *clue)
-{
-    return json_pack("{so so so sf sf}", "text", wf_json_text(clue->text), "term",
-                     wf_json_text(clue->term), "keyword", wf_json_text(clue->keyword), "share",
-                     clue->share, "fraction", clue->fraction);
-}
-
-static json_t *rule_json(const WfRuleShown *rule)
-{
-    return json_pack("{so so so sb so sb si si}", "number",
-                     rule->number ? json_integer(rule->number) : json_null(), "terms",
-                     wf_json_texts(rule->terms), "condition", wf_json_text(rule->condition), "fits",
-                     !rule->lacks, "lacks", wf_json_text(rule->lacks), "fired", rule->fired,
-                     "matched", (int)rule->matched, "right", (int)rule->right);
-}
-
-static json_t *similar_json(const WfSimilar *similar)
-{
-    if (!similar)
-        return json_null();
-    json_t *object = wf_json_marked(similar->message);
-    json_object_update_new(object,
-                           json_pack("{so sb sf}", "words", wf_json_texts(similar->words),
-                                     "same_sender", similar->same_sender, "fall", similar->fall));
-    return object;
-}
-
-static json_t *style_json(const WfFolderExplanation *side, WfStyle style)
-{
-    if (style == WF_STYLE_SIMILAR)
-        return json_pack("{so}", "similar", similar_json(side->similar));
-    json_t *list = json_array();
-    for (guint i = 0; i < side->clues->len; i++)
-        json_array_append_new(list, clue_json(&g_array_index(side->clues, WfClue, i)));
-    for (guint i = 0; i < side->rules->len; i++)
-        json_array_append_new(list, rule_json(&g_array_index(side->rules, WfRuleShown, i)));
-    if (style == WF_STYLE_RULES)
-        return json_pack("{so si}", "rules", list, "omitted", (int)side->rules_omitted);
-    return json_pack("{so sf sf}", "clues", list, "base", side->base, "rest", side->rest);
-}
-
-static json_t *side_json(const WfFolderExplanation *side, WfStyle style)
-{
-    if (!side)
-        return json_null();
-    json_t *object = json_pack("{so so so}", "folder", wf_json_text(side->folder), "heading",
-                               wf_json_text(side->heading), "score",
-                               side->scored ? json_real(side->score) : json_null());
-    json_object_update_new(object, style_json(side, style));
-    return object;
-}
 
 static char *command_of(const WfCall *call, const WfFix *fix)
 {
@@ -73,19 +22,9 @@ static void print_json(const WfCall *call, const WfExplanation *explanation, WfS
         json_array_append_new(fixes, json_pack("{so so}", "purpose", wf_json_text(fix->purpose),
                                                "command", wf_json_text(command)));
     }
-    const WfVerdict *verdict = explanation->verdict;
-    json_t *object = json_pack(
-        "{so so so sf so so ss ss ss ss}", "file", wf_json_text(*wf_input_paths(call->args)),
-        "folder", wf_json_text(verdict->folder), "guess", wf_json_text(verdict->guess),
-        "confidence", verdict->confidence, "reason", wf_json_text(verdict->reason), "concepts",
-        wf_json_texts(verdict->concepts), "cause", explanation->cause, "doubt", explanation->doubt,
-        "method", explanation->method, "style", wf_style_name(style));
-    json_object_update_new(object, json_pack("{so so so so so so}", "summary",
-                                             wf_json_text(explanation->summary), "notes",
-                                             wf_json_texts(explanation->notes), "message",
-                                             wf_json_marked(explanation->message), "chosen",
-                                             side_json(explanation->chosen, style), "other",
-                                             side_json(explanation->other, style), "fixes", fixes));
+    json_t *object = json_pack("{so}", "file", wf_json_text(*wf_input_paths(call->args)));
+    json_object_update_new(object, wf_report_explanation(explanation, style));
+    json_object_set_new(object, "fixes", fixes);
     wf_print_json(object);
 }
 
@@ -104,13 +43,9 @@ static void print_clues(const GArray *clues)
 
 static void print_rule(const WfRuleShown *rule)
 {
-    g_autofree char *whose =
-        rule->number ? g_strdup_printf("Your rule %u: if", rule->number) : g_strdup("If");
-    g_autofree char *record =
-        rule->matched ? g_strdup_printf("Right for %u of the %u recent message%s that fit.",
-                                        rule->right, rule->matched, wf_plural(rule->matched))
-                      : g_strdup("None of the mail that you sorted lately fits it.");
-    wf_say_wrapped("  ", "%s %s.", whose, rule->condition);
+    g_autofree char *text = wf_shown_rule_text(rule);
+    g_autofree char *record = wf_shown_rule_record_text(rule);
+    wf_say_wrapped("  ", "%s", text);
     wf_say_wrapped("    ", "%s", record);
 }
 
@@ -134,13 +69,9 @@ static void print_rules(const WfFolderExplanation *side, gboolean say_what_lacks
 static void print_similar(const WfSimilar *similar)
 {
     wf_print_marked("  ", similar->message);
-    g_autoptr(GString) both = g_string_new(similar->same_sender ? "are from the same sender" : "");
-    if (similar->words[0])
-        g_string_append(both, similar->same_sender ? " and mention " : "mention ");
-    for (char **word = similar->words; *word; word++)
-        g_string_append_printf(both, "\"%s\"%s", *word, !word[1] ? "" : word[2] ? ", " : " and ");
-    if (both->len > 0)
-        wf_say_wrapped("", "Both %s.", both->str);
+    g_autofree char *text = wf_similar_text(similar);
+    if (text)
+        wf_say_wrapped("", "%s", text);
 }
 
 static void print_side(const WfFolderExplanation *side, gboolean compared)

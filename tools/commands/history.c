@@ -1,14 +1,7 @@
 /* `history` and `undo`. */
-#include "learner/history.h"
 #include "tools/commands.h"
 #include "tools/output.h"
-
-static void print_json(const WfHistoryEntry *entry)
-{
-    wf_print_json(json_pack("{si sI ss so}", "number", (int)entry->number, "time",
-                            (json_int_t)entry->time, "action", entry->description, "subject",
-                            wf_json_text(entry->subject)));
-}
+#include "tools/report/feedback.h"
 
 static void print_text(const char *prefix, const WfHistoryEntry *entry)
 {
@@ -30,7 +23,7 @@ static gboolean run_history(WfCall *call, GError **error)
         g_autofree char *when = wf_time_text(entry->time);
         g_autofree char *prefix = g_strdup_printf("%4u  %s ", entry->number, when);
         if (call->json)
-            print_json(entry);
+            wf_print_json(wf_report_history_entry(entry));
         else
             print_text(prefix, entry);
     }
@@ -51,7 +44,7 @@ static gboolean run_undo(WfCall *call, GError **error)
 {
     g_autoptr(WfHistoryEntry) entry = wf_undo(call->mailbox, 0, error);
     if (entry && call->json)
-        print_json(entry);
+        wf_print_json(wf_report_history_entry(entry));
     else if (entry)
         print_text("Undone:", entry);
     return entry != NULL;

@@ -6,31 +6,16 @@
 #define SUGGESTIONS 15
 #define BAR_COLUMNS 10
 
-static void print_json(const WfKeywordInfo *info)
-{
-    wf_print_json(json_pack("{ss? ss ss so sb ss?}", "folder", info->folder, "term", info->term,
-                            "emphasis", wf_emphasis_name(info->emphasis), "record",
-                            wf_json_track_record(&info->record), "contradicted", info->contradicted,
-                            "unmet", info->unmet));
-}
-
 static void print_change(const WfCall *call, const WfKeywordInfo *info)
 {
     const char *opening = info->was == info->emphasis ? "No change: "
                           : call->preview             ? "With this, "
                                                       : "Now ";
-    if (!info->folder)
-        wf_say("%s'%s' is %signored.", opening, info->term,
-               info->emphasis == WF_EMPHASIS_NONE ? "no longer " : "");
-    else
-        wf_say("%s'%s' %s %s.", opening, info->term, wf_emphasis_describe(info->emphasis),
-               info->folder);
-    if (info->emphasis == WF_EMPHASIS_NONE)
-        return;
-    g_autofree char *record = wf_track_record_text(&info->record, info->folder);
-    wf_say("  %s%s", record, info->contradicted ? " Your own filing contradicts it." : "");
-    if (info->unmet)
-        wf_say("  %s", info->unmet);
+    g_autofree char *text = wf_keyword_text(info);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_keyword_remarks(remarks, info);
+    wf_say("%s%s", opening, text);
+    wf_say_remarks("  ", remarks);
 }
 
 static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
@@ -45,16 +30,12 @@ static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
         if (!call->json)
             print_change(call, info);
         else if (!call->preview)
-            print_json(info);
+            wf_print_json(wf_report_keyword(info));
     }
-    if (report.empty && !report.near && !call->json)
-        wf_say_wrapped("",
-                       "%s has no sorted mail yet, so this only shapes the best guess. To have "
-                       "mail filed there, teach it some with \"whyfolder learn\", or add a rule.",
-                       call->args[0]);
-    if (report.held && !call->json)
-        wf_say("Nothing is filed there, because %s; \"whyfolder filing on FOLDER\" changes that.",
-               report.held);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_keyword_change_remarks(remarks, &report, call->args[0]);
+    if (!call->json)
+        wf_say_remarks("", remarks);
     wf_warn_near(call, call->args[0], report.near);
     return TRUE;
 }
@@ -220,7 +201,7 @@ static gboolean run_list(WfCall *call, GError **error)
     if (!infos)
         return FALSE;
     for (guint i = 0; call->json && i < infos->len; i++)
-        print_json(&g_array_index(infos, WfKeywordInfo, i));
+        wf_print_json(wf_report_keyword(&g_array_index(infos, WfKeywordInfo, i)));
     if (!call->json && infos->len > 0)
         print_list(infos);
     else if (!call->json)
@@ -263,11 +244,8 @@ static gboolean run_suggest(WfCall *call, GError **error)
     g_autoptr(GArray) words = wf_keywords_suggest(call->mailbox, call->args[0], SUGGESTIONS, error);
     if (!words)
         return FALSE;
-    for (guint i = 0; call->json && i < words->len; i++) {
-        const WfTellingWord *word = &g_array_index(words, WfTellingWord, i);
-        wf_print_json(json_pack("{ss sf si si}", "term", word->term, "weight", word->weight,
-                                "matched", (int)word->matched, "there", (int)word->there));
-    }
+    for (guint i = 0; call->json && i < words->len; i++)
+        wf_print_json(wf_report_telling_word(&g_array_index(words, WfTellingWord, i)));
     if (!call->json && words->len > 0)
         print_suggestions(call, words);
     else if (!call->json)

@@ -6,18 +6,10 @@
 
 static void print_text(const WfLearned *learned)
 {
-    guint changed = learned->learned + learned->moved;
-    if (changed)
-        wf_say("Learned that %u message%s belong%s in %s.", changed, wf_plural(changed),
-               changed == 1 ? "s" : "", learned->folder);
-    if (learned->unchanged)
-        wf_say("You had already put %u message%s in %s.", learned->unchanged,
-               wf_plural(learned->unchanged), learned->folder);
-    if (learned->new_folder && !learned->near)
-        wf_say("%s is a new folder; make sure that your mail program has it too.", learned->folder);
-    if (learned->held)
-        wf_say("Nothing is filed there, because %s; \"whyfolder filing on FOLDER\" changes that.",
-               learned->held);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_learned_remarks(remarks, learned);
+    wf_learned_folder_remarks(remarks, learned);
+    wf_say_remarks("", remarks);
 }
 
 static gboolean run(WfCall *call, GError **error)
@@ -31,9 +23,7 @@ static gboolean run(WfCall *call, GError **error)
     if (call->preview)
         return TRUE;
     if (call->json)
-        wf_print_json(json_pack("{ss si si si}", "folder", learned.folder, "learned",
-                                (int)learned.learned, "moved", (int)learned.moved, "unchanged",
-                                (int)learned.unchanged));
+        wf_print_json(wf_report_learned(&learned));
     else
         print_text(&learned);
     return TRUE;

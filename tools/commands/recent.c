@@ -1,4 +1,4 @@
-#include "learner/recent.h"
+#include "tools/report/recent.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
 #include "tools/paste.h"
@@ -9,29 +9,17 @@ static gboolean all, unsure, misfiled;
 static char *search;
 static int count = MESSAGES_BY_DEFAULT;
 
-static void print_json(const WfRecentMessage *message)
-{
-    wf_print_json(json_pack("{ss sI so so so ss so sf so ss so sb}", "id", message->id, "time",
-                            (json_int_t)message->arrived, "from", wf_json_text(message->from),
-                            "from_name", wf_json_text(message->from_name), "subject",
-                            wf_json_text(message->subject), "act", wf_act_name(message->act),
-                            "folder", wf_json_text(message->folder), "confidence",
-                            message->confidence, "reason", wf_json_text(message->reason),
-                            "standing", wf_standing_name(message->standing), "belongs",
-                            wf_json_text(message->belongs), "by_hand", message->by_hand));
-}
-
 static void print_message(const WfRecentMessage *message)
 {
     g_autofree char *when = wf_time_text(message->arrived);
     wf_say("%s  %s  %s", message->id, when, *message->from ? message->from : "(no sender)");
     wf_say_wrapped("  ", "Subject: %s", *message->subject ? message->subject : "(none)");
 
-    g_autofree char *act = wf_recent_describe_act(message);
-    g_autofree char *standing = wf_recent_describe_standing(message);
+    g_autofree char *act = wf_recent_act_text(message);
+    g_autofree char *standing = wf_recent_standing_text(message);
     g_autoptr(GString) line = g_string_new(act);
     if (message->folder)
-        g_string_append_printf(line, " (%d%% sure)", (int)(100 * message->confidence));
+        g_string_append_printf(line, " (%d%% sure)", wf_percent(message->confidence));
     if (standing)
         g_string_append_printf(line, "; %s", standing);
     wf_say_wrapped("  ", "%s.", line->str);
@@ -85,7 +73,7 @@ static gboolean run(WfCall *call, GError **error)
     if (!recent)
         return FALSE;
     for (guint i = 0; call->json && i < recent->messages->len; i++)
-        print_json(g_ptr_array_index(recent->messages, i));
+        wf_print_json(wf_report_recent(g_ptr_array_index(recent->messages, i)));
     if (!call->json)
         print_text(call, &query, recent);
     return TRUE;

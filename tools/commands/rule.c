@@ -16,33 +16,19 @@ static char *command_to_add(const WfCall *call, const WfRuleInfo *rule)
 
 static void print_json(const WfCall *call, const WfRuleInfo *rule)
 {
-    g_autofree char *command = command_to_add(call, rule);
-    wf_print_json(json_pack("{so ss so ss so si ss? ss}", "number",
-                            rule->number ? json_integer(rule->number) : json_null(), "folder",
-                            rule->folder, "terms", wf_json_texts(rule->terms), "condition",
-                            rule->condition, "record", wf_json_track_record(&rule->record),
-                            "overruled", (int)rule->overruled, "held", rule->held, "command",
-                            command));
-}
-
-static void print_sentence(const char *opening, const WfRuleInfo *rule)
-{
-    gboolean inbox = g_str_equal(rule->folder, "INBOX");
-    wf_say("%sIf %s, it %s%s.", opening, rule->condition, inbox ? "stays in the inbox" : "goes to ",
-           inbox ? "" : rule->folder);
+    json_t *report = wf_report_rule(rule);
+    json_object_set_new(report, "command", wf_json_take(command_to_add(call, rule)));
+    wf_print_json(report);
 }
 
 static void print_text(const WfCall *call, const WfRuleInfo *rule)
 {
     g_autofree char *number = rule->number ? g_strdup_printf("%2u. ", rule->number) : g_strdup("");
-    g_autofree char *record = wf_track_record_text(&rule->record, rule->folder);
-    print_sentence(number, rule);
-    wf_say("    %s", record);
-    if (rule->overruled)
-        wf_say("    An earlier rule sends %u of them elsewhere; see \"whyfolder rule move\".",
-               rule->overruled);
-    if (rule->held)
-        wf_say("    Nothing is filed there, because %s.", rule->held);
+    g_autofree char *text = wf_rule_text(rule);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_rule_remarks(remarks, rule);
+    wf_say("%s%s", number, text);
+    wf_say_remarks("    ", remarks);
     if (!rule->number) {
         g_autofree char *command = command_to_add(call, rule);
         wf_say("    %s", command);
@@ -72,8 +58,10 @@ static void print_report(const WfCall *call, const WfRuleReport *report, const c
                                         : "was",
                heading);
     print_rules(call, report->rules);
-    if (report->new_folder && !report->near && !call->json)
-        wf_say("%s is a new folder; make sure that your mail program has it too.", call->args[0]);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_rule_change_remarks(remarks, report);
+    if (!call->json)
+        wf_say_remarks("", remarks);
     wf_warn_near(call, call->args[0], report->near);
 }
 

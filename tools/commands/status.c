@@ -1,43 +1,10 @@
-#include "learner/status.h"
+#include "tools/report/status.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
 
 /* The folders that it mixes up are those of the last few months. */
 #define CONFUSION_MONTHS 3
 #define CONFUSIONS_SHOWN 3
-
-static void print_json(const WfMailbox *mailbox, const WfMailboxStatus *status)
-{
-    json_t *options = json_object();
-    for (guint i = 0; i < status->options->len; i++) {
-        const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, i);
-        json_object_set_new(options, option->name, wf_json_text(option->value));
-    }
-    json_t *folders = json_array();
-    for (guint i = 0; i < status->folders->len; i++) {
-        const WfFolderStatus *folder = &g_array_index(status->folders, WfFolderStatus, i);
-        json_array_append_new(
-            folders, json_pack("{so si si sb ss}", "name", wf_json_text(folder->name), "examples",
-                               (int)folder->examples, "filed", (int)folder->filed, "target",
-                               i > 0 && !folder->why, "hold", folder->hold));
-    }
-    json_t *record = json_pack("{si si si si}", "judged", (int)status->judged, "right",
-                               (int)status->judged_right, "sure", (int)status->judged_sure,
-                               "sure_and_right", (int)status->judged_sure_right);
-    json_t *learned = status->learned_from
-                          ? json_pack("{sI ss}", "time", (json_int_t)status->learned_at, "from",
-                                      status->learned_from)
-                          : json_null();
-    wf_print_json(json_pack(
-        "{so sb so sI sb sb si si si si si si si so so so so si}", "mailbox",
-        wf_json_text(wf_mailbox_name(mailbox)), "enrolled", status->enrolled, "store",
-        wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes, "filing",
-        status->filing, "ready", status->ready, "messages", (int)status->messages, "examples",
-        (int)status->examples, "by_hand", (int)status->by_hand, "filed", (int)status->filed,
-        "unsorted", (int)status->unsorted, "neglected", (int)status->neglected, "guessed",
-        (int)status->guessed, "record", record, "last_learned", learned, "options", options,
-        "folders", folders, "moves_waiting", (int)status->moves_waiting));
-}
 
 static void print_messages(const WfMailboxStatus *status)
 {
@@ -123,9 +90,11 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
     if (!status)
         return FALSE;
-    (call->json ? print_json : print_text)(call->mailbox, status);
-    if (call->json)
+    if (call->json) {
+        wf_print_json(wf_report_status(wf_mailbox_name(call->mailbox), status));
         return TRUE;
+    }
+    print_text(call->mailbox, status);
     g_autoptr(WfTrend) trend = wf_trend(call->mailbox, WF_BY_MONTH, CONFUSION_MONTHS, error);
     if (trend)
         wf_print_confusions("What it has mixed up most lately (\"whyfolder trend\" says more):",

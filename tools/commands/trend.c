@@ -7,34 +7,6 @@
 static gboolean weekly;
 static int count = PERIODS_BY_DEFAULT;
 
-static char *name_of(const WfPeriod *period)
-{
-    char *name = wf_time_text(period->start);
-    name[MIN(strlen(name), strlen(weekly ? "2024-03-04" : "2024-03"))] = '\0';
-    return name;
-}
-
-static json_t *filing_json(const WfFiling *filing)
-{
-    return json_pack("{si si si si}", "messages", (int)filing->messages, "filed",
-                     (int)filing->filed, "corrected", (int)filing->corrected, "untouched",
-                     (int)filing->untouched);
-}
-
-static void print_json(const WfTrend *trend)
-{
-    json_t *periods = json_array();
-    for (guint i = 0; i < trend->periods->len; i++) {
-        const WfPeriod *period = &g_array_index(trend->periods, WfPeriod, i);
-        g_autofree char *name = name_of(period);
-        json_array_append_new(periods, json_pack("{ss so so}", "start", name, "delivered",
-                                                 filing_json(&period->delivered), "tried",
-                                                 filing_json(&period->tried)));
-    }
-    wf_print_json(json_pack("{so so}", "periods", periods, "confusions",
-                            wf_json_confusions(trend->confusions)));
-}
-
 static const WfFiling *filing_at(const WfTrend *trend, guint i, gboolean delivered)
 {
     const WfPeriod *period = &g_array_index(trend->periods, WfPeriod, i);
@@ -68,7 +40,7 @@ static gboolean print_table(const WfTrend *trend, gboolean delivered, gboolean a
         wf_columns_add(columns, "Not confirmed");
     for (guint i = first; i < end; i++) {
         const WfFiling *filing = filing_at(trend, i, delivered);
-        g_autofree char *name = name_of(&g_array_index(trend->periods, WfPeriod, i));
+        g_autofree char *name = wf_period_name(trend, &g_array_index(trend->periods, WfPeriod, i));
         wf_columns_add(columns, "%s", name);
         wf_columns_add(columns, "%u", filing->messages);
         wf_columns_add_share(columns, filing->filed, filing->messages);
@@ -94,8 +66,10 @@ static gboolean run(WfCall *call, GError **error)
         return wf_fail(error, WF_ERROR_USAGE, "--count must be from 1 to %u", WF_TREND_PERIODS_MAX);
     g_autoptr(WfTrend) trend =
         wf_trend(call->mailbox, weekly ? WF_BY_WEEK : WF_BY_MONTH, (guint)count, error);
-    if (trend)
-        (call->json ? print_json : print_text)(trend);
+    if (trend && call->json)
+        wf_print_json(wf_report_trend(trend));
+    else if (trend)
+        print_text(trend);
     return trend != NULL;
 }
 

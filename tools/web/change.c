@@ -2,7 +2,7 @@
 
 #include "learner/folder-name.h"
 #include "learner/history.h"
-#include "tools/output.h"
+#include "tools/report/preview.h"
 #include "tools/web/view.h"
 
 /* So many messages are named for each effect. */
@@ -14,6 +14,12 @@ void wf_change_say(WfChange *change, json_t *sentence)
         json_array_append_new(json_object_get(change->account, "notes"), sentence);
     else
         json_object_set_new(change->account, "what", sentence);
+}
+
+void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks)
+{
+    for (guint i = 0; i < remarks->len; i++)
+        wf_change_say(change, wf_json_text(g_array_index(remarks, WfRemark, i).text));
 }
 
 char *wf_change_folder(WfChange *change, GError **error)
@@ -56,11 +62,7 @@ static json_t *view_effect(const WfPreview *preview, WfEffect effect)
     for (guint i = 0; i < preview->affected->len && json_array_size(named) < NAMED_EACH; i++) {
         const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
         if (one->effect == effect)
-            json_array_append_new(
-                named,
-                json_pack("{ss ss so ss ss ss}", "subject", one->subject, "from", one->from, "date",
-                          wf_view_date(one->arrived), "kept", wf_view_place(one->folder), "before",
-                          wf_view_place(one->before), "after", wf_view_place(one->after)));
+            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
     }
     int count = (int)preview->counts[effect];
     return json_pack("{si si so}", "count", count, "more", count - (int)json_array_size(named),
@@ -71,13 +73,13 @@ static json_t *view_trial(const WfPreview *preview)
 {
     if (!preview->affected)
         return json_null();
-    return json_pack("{si s{si si} s{si si} so so so so}", "judged", (int)preview->judged, "now",
-                     "filed", (int)preview->before.filed, "misfiled", (int)preview->before.misfiled,
-                     "then", "filed", (int)preview->after.filed, "misfiled",
-                     (int)preview->after.misfiled, "fixed", view_effect(preview, WF_EFFECT_FIXED),
-                     "broken", view_effect(preview, WF_EFFECT_BROKEN), "better",
-                     view_effect(preview, WF_EFFECT_GUESS_FIXED), "worse",
-                     view_effect(preview, WF_EFFECT_GUESS_BROKEN));
+    json_t *trial = wf_report_preview(preview);
+    json_object_set_new(trial, "lists",
+                        json_pack("{so so so so}", "fixed", view_effect(preview, WF_EFFECT_FIXED),
+                                  "broken", view_effect(preview, WF_EFFECT_BROKEN), "better",
+                                  view_effect(preview, WF_EFFECT_GUESS_FIXED), "worse",
+                                  view_effect(preview, WF_EFFECT_GUESS_BROKEN)));
+    return trial;
 }
 
 static json_t *fields_to_repeat(const GArray *form)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "learner/preview.h"
+#include "tools/report/report.h"
 #include "tools/web/request.h"
 
 /* Either replies, or leaves the page to show itself with a problem beside a field. */
@@ -34,6 +35,7 @@ extern const WfFormAction wf_concept_actions[];
 
 /* The first sentence is the change itself, and any others are notes on it. Takes `sentence`. */
 void wf_change_say(WfChange *change, json_t *sentence);
+void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks);
 
 /* The form's "folder" as it is stored, in a new string. A problem is blamed on that field. */
 char *wf_change_folder(WfChange *change, GError **error);

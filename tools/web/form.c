@@ -3,8 +3,6 @@
 #include "learner/error.h"
 #include "tools/web/limits.h"
 
-#include <string.h>
-
 static void clear_field(void *data)
 {
     WfFormField *field = data;
@@ -12,39 +10,23 @@ static void clear_field(void *data)
     g_free(field->value);
 }
 
-/* NULL for a bad escape, a zero byte, or what is not UTF-8. */
-static char *decode(char *text)
-{
-    g_autofree char *plain = g_uri_unescape_string(g_strdelimit(text, "+", ' '), NULL);
-    return plain && g_utf8_validate(plain, -1, NULL) ? g_steal_pointer(&plain) : NULL;
-}
-
-static gboolean add_field(GArray *form, char *pair)
-{
-    char *value = pair + strcspn(pair, "=");
-    if (*value)
-        *value++ = '\0';
-    WfFormField field = {decode(pair), decode(value)};
-    g_array_append_val(form, field);
-    return field.name && field.value;
-}
-
 GArray *wf_form_parse(const char *bytes, gsize size, GError **error)
 {
     g_autoptr(GArray) form = g_array_new(FALSE, FALSE, sizeof(WfFormField));
     g_array_set_clear_func(form, clear_field);
-    g_autofree char *text = g_strndup(size ? bytes : "", size);
-    g_auto(GStrv) pairs = g_strsplit(text, "&", WF_WEB_FORM_FIELDS_MAX + 1);
-    if (g_strv_length(pairs) > WF_WEB_FORM_FIELDS_MAX) {
+    GUriParamsIter fields;
+    g_uri_params_iter_init(&fields, size ? bytes : "", (gssize)size, "&", G_URI_PARAMS_WWW_FORM);
+    g_autoptr(GError) problem = NULL;
+    WfFormField field;
+    while (form->len <= WF_WEB_FORM_FIELDS_MAX &&
+           g_uri_params_iter_next(&fields, &field.name, &field.value, &problem))
+        g_array_append_val(form, field);
+    if (problem)
+        wf_fail(error, WF_ERROR_DATA, "the address or form is not properly encoded UTF-8");
+    else if (form->len > WF_WEB_FORM_FIELDS_MAX)
         wf_fail(error, WF_ERROR_DATA, "a form has at most %d fields", WF_WEB_FORM_FIELDS_MAX);
-        return NULL;
-    }
-    gboolean sound = strlen(text) == size;
-    for (char **pair = pairs; sound && *pair; pair++)
-        sound = !**pair || add_field(form, *pair);
-    if (sound)
+    else
         return g_steal_pointer(&form);
-    wf_fail(error, WF_ERROR_DATA, "the address or form is not properly encoded UTF-8");
     return NULL;
 }
 

@@ -1,22 +1,21 @@
 /* What the forms about messages, keywords, rules and filing do. */
-#include "learner/feedback.h"
-#include "learner/history.h"
-#include "learner/keywords.h"
 #include "learner/lookup.h"
 #include "learner/quote.h"
+#include "tools/report/feedback.h"
 #include "tools/web/change.h"
 #include "tools/web/mail.h"
-#include "tools/web/pages.h"
 #include "tools/web/view.h"
 
-static void say_of_folder(WfChange *change, const char *folder, const char *near, const char *held)
+/* Ends the account of a change with these remarks, and with what the user should know of its
+ * folder. */
+static void say_rest(WfChange *change, const WfRemarks *remarks, const char *folder,
+                     const char *near, const char *held)
 {
-    if (near)
-        wf_change_say(change, wf_view_text("%s is a new folder. Did you mean %s?", folder, near));
+    wf_change_say_remarks(change, remarks);
     if (held)
-        wf_change_say(change, wf_view_text("Nothing is filed in %s, because %s. Its switch under "
-                                           "Folders changes that.",
-                                           folder, held));
+        wf_change_say(change, wf_view_text("Its switch under Folders changes that."));
+    if (near)
+        wf_change_say(change, wf_json_take(wf_near_text(folder, near, change->preview != NULL)));
 }
 
 static gboolean learn(WfChange *change, GError **error)
@@ -35,10 +34,12 @@ static gboolean learn(WfChange *change, GError **error)
         return FALSE;
     wf_change_say(change, wf_view_text("“%s” belongs in %s.",
                                        *digest->subject ? digest->subject : "(no subject)",
-                                       wf_view_place(learned.folder)));
+                                       wf_place(learned.folder)));
     wf_change_say(change, wf_view_text("This changes how future mail is sorted. It does not move "
                                        "this message."));
-    say_of_folder(change, learned.folder, learned.near, learned.held);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_learned_folder_remarks(remarks, &learned);
+    say_rest(change, remarks, learned.folder, learned.near, learned.held);
     return TRUE;
 }
 
@@ -58,21 +59,12 @@ static char *term_of(WfChange *change, GError **error)
 
 static void say_keyword(WfChange *change, const WfKeywordInfo *info)
 {
-    const char *open = *info->term == '"' ? "" : "“";
-    const char *close = *open ? "”" : "";
-    if (info->folder)
-        wf_change_say(change, wf_view_text("%s%s%s %s %s.", open, info->term, close,
-                                           wf_emphasis_describe(info->emphasis),
-                                           wf_view_place(info->folder)));
-    else
-        wf_change_say(change, wf_view_text("%s%s%s is %signored.", open, info->term, close,
-                                           info->emphasis == WF_EMPHASIS_NONE ? "no longer " : ""));
+    wf_change_say(change, wf_json_take(wf_keyword_text(info)));
     if (info->was == info->emphasis)
         wf_change_say(change, wf_view_text("That was so already."));
-    if (info->emphasis != WF_EMPHASIS_NONE)
-        wf_change_say(change, wf_view_record(&info->record, info->folder));
-    if (info->contradicted)
-        wf_change_say(change, wf_view_text("Your own filing contradicts it."));
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_keyword_remarks(remarks, info);
+    wf_change_say_remarks(change, remarks);
 }
 
 static gboolean change_keyword(WfChange *change, GError **error)
@@ -89,11 +81,9 @@ static gboolean change_keyword(WfChange *change, GError **error)
         return FALSE;
     for (guint i = 0; i < report.keywords->len; i++)
         say_keyword(change, &g_array_index(report.keywords, WfKeywordInfo, i));
-    if (report.empty)
-        wf_change_say(change, wf_view_text("%s has no sorted mail yet, and keywords alone file "
-                                           "nothing. Teach it a message, or add a rule.",
-                                           folder));
-    say_of_folder(change, folder, report.near, report.held);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_keyword_change_remarks(remarks, &report, folder);
+    say_rest(change, remarks, folder, report.near, report.held);
     return TRUE;
 }
 
@@ -106,17 +96,15 @@ gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
     if (!folder || !wf_rule_add(change->mailbox, folder, terms, &report, change->preview, error))
         return FALSE;
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
-    wf_change_say(change, wf_view_text("Mail always goes to %s if %s.", wf_view_place(rule->folder),
-                                       rule->condition));
-    wf_change_say(change, wf_view_record(&rule->record, rule->folder));
+    wf_change_say(change, wf_json_take(wf_rule_text(rule)));
     if (report.unchanged)
         wf_change_say(change, wf_view_text("You had that rule already."));
     if (report.was)
         wf_change_say(change, wf_view_text("It replaces the same rule for %s.", report.was));
-    if (rule->overruled)
-        wf_change_say(
-            change, wf_view_text("An earlier rule sends %u of those elsewhere.", rule->overruled));
-    say_of_folder(change, rule->folder, report.near, rule->held);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_rule_remarks(remarks, rule);
+    wf_rule_change_remarks(remarks, &report);
+    say_rest(change, remarks, rule->folder, report.near, rule->held);
     return TRUE;
 }
 
@@ -139,7 +127,7 @@ static gboolean remove_rule(WfChange *change, GError **error)
         return FALSE;
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_view_text("No rule sends mail to %s just because %s.",
-                                       wf_view_place(rule->folder), rule->condition));
+                                       wf_place(rule->folder), rule->condition));
     return TRUE;
 }
 
@@ -151,7 +139,7 @@ static gboolean move_rule(WfChange *change, GError **error)
         return FALSE;
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_view_text("Rule %u is: to %s if %s.", rule->number,
-                                       wf_view_place(rule->folder), rule->condition));
+                                       wf_place(rule->folder), rule->condition));
     return TRUE;
 }
 

@@ -1,9 +1,8 @@
 #include "tools/web/view.h"
 
 #include "learner/folder-name.h"
-#include "learner/trend.h"
-#include "tools/dry-run.h"
-#include "tools/figures.h"
+#include "tools/report/feedback.h"
+#include "tools/report/status.h"
 
 json_t *wf_view_text(const char *format, ...)
 {
@@ -12,11 +11,6 @@ json_t *wf_view_text(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
     return wf_json_text(text);
-}
-
-const char *wf_view_place(const char *folder)
-{
-    return !folder || g_str_equal(folder, WF_INBOX) ? "the inbox" : folder;
 }
 
 json_t *wf_view_date(gint64 time)
@@ -33,21 +27,26 @@ json_t *wf_view_date(gint64 time)
     return wf_json_text(text);
 }
 
-int wf_view_percent(double fraction)
+json_t *wf_view_dated(json_t *report, gint64 time)
 {
-    return (int)(100 * fraction);
+    json_object_set_new(report, "date", wf_view_date(time));
+    return report;
+}
+
+void wf_view_add_bars(json_t *list, const char *field)
+{
+    double most = json_number_value(json_object_get(json_array_get(list, 0), field));
+    for (gsize i = 0; i < json_array_size(list); i++) {
+        json_t *item = json_array_get(list, i);
+        double value = json_number_value(json_object_get(item, field));
+        json_object_set_new(item, "percent", json_integer(most > 0 ? wf_percent(value / most) : 0));
+    }
 }
 
 json_t *wf_view_share(guint part, guint whole)
 {
     g_autofree char *text = wf_share_text(part, whole);
     return wf_json_text(whole ? text : "–");
-}
-
-json_t *wf_view_record(const WfTrackRecord *record, const char *folder)
-{
-    g_autofree char *text = wf_track_record_text(record, folder);
-    return wf_json_text(text);
 }
 
 json_t *wf_view_rules(const GArray *rules, const char *folder)
@@ -57,13 +56,10 @@ json_t *wf_view_rules(const GArray *rules, const char *folder)
         const WfRuleInfo *rule = &g_array_index(rules, WfRuleInfo, i);
         if (folder && !g_str_equal(folder, rule->folder))
             continue;
-        g_autofree char *terms = g_strjoinv("\n", rule->terms);
-        json_array_append_new(
-            list, json_pack("{si si ss ss ss ss so si ss?}", "number", (int)rule->number, "earlier",
-                            MAX((int)rule->number - 1, 0), "folder", rule->folder, "place",
-                            wf_view_place(rule->folder), "terms", terms, "condition",
-                            rule->condition, "record", wf_view_record(&rule->record, rule->folder),
-                            "overruled", (int)rule->overruled, "held", rule->held));
+        json_t *view = wf_report_rule(rule);
+        json_object_set_new(view, "earlier", json_integer(MAX((int)rule->number - 1, 0)));
+        json_object_set_new(view, "lines", wf_json_take(g_strjoinv("\n", rule->terms)));
+        json_array_append_new(list, view);
     }
     return list;
 }
@@ -83,7 +79,7 @@ json_t *wf_view_folder(const WfFolderStatus *folder, GHashTable *records)
     WfFolderRecord record = found ? *found : (WfFolderRecord){0};
     guint known = record.right + record.wrong;
     return json_pack("{ss ss sb si ss? s{si si si si so so}}", "folder", folder->name, "place",
-                     wf_view_place(folder->name), "inbox", g_str_equal(folder->name, WF_INBOX),
+                     wf_place(folder->name), "inbox", g_str_equal(folder->name, WF_INBOX),
                      "examples", (int)folder->examples, "why", folder->why, "score", "kept",
                      (int)record.kept, "known", (int)known, "right", (int)record.right, "untouched",
                      (int)record.untouched, "caught", wf_view_share(record.right, record.kept),

@@ -1,24 +1,22 @@
-/* What several pages show in the same way, as new values for templates. */
+/* What several pages add to a report (tools/report) in order to lay it out, as new values. */
 #pragma once
 
 #include "learner/rules.h"
 #include "learner/status.h"
-
-#include <jansson.h>
+#include "tools/report/figures.h"
 
 json_t *wf_view_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* A folder's name within a sentence; NULL is the inbox too. It is borrowed. */
-const char *wf_view_place(const char *folder);
 
 /* "14:05" for today, "9 Mar" for this year, else "9 Mar 2024". */
 json_t *wf_view_date(gint64 time);
 
-/* A confidence as a whole percentage, which only certainty rounds up to 100. */
-int wf_view_percent(double fraction);
+/* Adds that to a report as its "date", and returns the report. */
+json_t *wf_view_dated(json_t *report, gint64 time);
+
+/* Gives each item of a list, whose first has the largest `field`, a "percent" for its bar. */
+void wf_view_add_bars(json_t *list, const char *field);
 
 json_t *wf_view_share(guint part, guint whole);
-json_t *wf_view_record(const WfTrackRecord *record, const char *folder);
 
 /* A list from an array of WfRuleInfo: those of `folder`, or with NULL all. */
 json_t *wf_view_rules(const GArray *rules, const char *folder);

@@ -69,7 +69,7 @@ static json_t *view_curve(const GArray *steps)
         const WfTeachingStep *step = &g_array_index(steps, WfTeachingStep, i);
         wf_chart_add_point(chart, i, step->quality,
                            wf_view_text("Step %u: %d%%, with %u yes and %u no", step->number,
-                                        wf_view_percent(step->quality), step->yes, step->no));
+                                        wf_percent(step->quality), step->yes, step->no));
         wf_chart_label(chart, i, wf_view_text("Step %u", step->number));
     }
     return chart;

@@ -1,6 +1,5 @@
 /* One folder: its record, its words and its rules. */
-#include "learner/keywords.h"
-#include "learner/trend.h"
+#include "tools/report/feedback.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
@@ -12,9 +11,9 @@ static json_t *view_telling(const GArray *words)
     json_t *list = json_array();
     for (guint i = 0; i < words->len; i++) {
         const WfTellingWord *word = &g_array_index(words, WfTellingWord, i);
-        json_array_append_new(list, json_pack("{ss si si si}", "term", word->term, "percent",
-                                              wf_view_percent(word->weight), "there",
-                                              (int)word->there, "matched", (int)word->matched));
+        json_t *view = wf_report_telling_word(word);
+        json_object_set_new(view, "percent", json_integer(wf_percent(word->weight)));
+        json_array_append_new(list, view);
     }
     return list;
 }
@@ -24,14 +23,11 @@ static json_t *view_keywords(const GArray *keywords)
     json_t *list = json_array();
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeywordInfo *info = &g_array_index(keywords, WfKeywordInfo, i);
-        if (info->folder)
-            json_array_append_new(list,
-                                  json_pack("{ss ss si so sb}", "term", info->term, "emphasis",
-                                            wf_emphasis_describe(info->emphasis), "percent",
-                                            100 * ((int)info->emphasis - WF_EMPHASIS_AGAINST) /
-                                                (WF_EMPHASIS_STRONGEST - WF_EMPHASIS_AGAINST),
-                                            "record", wf_view_record(&info->record, info->folder),
-                                            "contradicted", info->contradicted));
+        json_t *view = wf_report_keyword(info);
+        json_object_set_new(view, "percent",
+                            json_integer(100 * ((int)info->emphasis - WF_EMPHASIS_AGAINST) /
+                                         (WF_EMPHASIS_STRONGEST - WF_EMPHASIS_AGAINST)));
+        json_array_append_new(list, view);
     }
     return list;
 }

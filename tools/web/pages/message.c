@@ -1,8 +1,7 @@
 /* One message: why it goes where it does, and the ways to correct that. */
 #include "learner/draft.h"
-#include "learner/explanation.h"
 #include "learner/lookup.h"
-#include "tools/output.h"
+#include "tools/report/explanation.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
@@ -28,53 +27,34 @@ static json_t *view_marked(const WfMarked *marked)
                      view_pieces(marked->excerpt));
 }
 
-static json_t *view_clues(const GArray *clues)
+/* Adds to the report on one folder what the template needs to lay it out. */
+static void lay_out_side(json_t *report, const WfFolderExplanation *side)
 {
-    json_t *list = json_array();
-    for (guint i = 0; i < clues->len; i++) {
-        const WfClue *clue = &g_array_index(clues, WfClue, i);
-        double strongest = g_array_index(clues, WfClue, 0).fraction;
-        json_array_append_new(
-            list, json_pack("{ss ss si si}", "text", clue->text, "term", clue->term, "share",
-                            (int)lround(100 * clue->fraction), "percent",
-                            strongest > 0 ? wf_view_percent(clue->fraction / strongest) : 0));
-    }
-    return list;
+    json_t *clues = json_object_get(report, "clues");
+    wf_view_add_bars(clues, "fraction");
+    for (guint i = 0; i < side->clues->len; i++)
+        json_object_set_new(
+            json_array_get(clues, i), "hundredths",
+            json_integer(lround(100 * g_array_index(side->clues, WfClue, i).fraction)));
+    for (guint i = 0; i < side->rules->len; i++)
+        json_object_set_new(
+            json_array_get(json_object_get(report, "rules"), i), "lines",
+            wf_json_take(g_strjoinv("\n", g_array_index(side->rules, WfRuleShown, i).terms)));
+    if (side->similar)
+        json_object_update_new(json_object_get(report, "similar"),
+                               view_marked(side->similar->message));
+    json_object_set_new(report, "place", json_string(wf_place(side->folder)));
 }
 
-static json_t *view_rules(const GArray *rules)
+static void add_side(json_t *sides, json_t *report, const char *name,
+                     const WfFolderExplanation *side)
 {
-    json_t *list = json_array();
-    for (guint i = 0; i < rules->len; i++) {
-        const WfRuleShown *rule = &g_array_index(rules, WfRuleShown, i);
-        g_autofree char *terms = g_strjoinv("\n", rule->terms);
-        json_array_append_new(
-            list, json_pack("{si ss ss ss? sb si si}", "number", (int)rule->number, "terms", terms,
-                            "condition", rule->condition, "lacks", rule->lacks, "fired",
-                            rule->fired, "matched", (int)rule->matched, "right", (int)rule->right));
-    }
-    return list;
-}
-
-static json_t *view_similar(const WfSimilar *similar)
-{
-    if (!similar)
-        return json_null();
-    json_t *view = view_marked(similar->message);
-    json_object_update_new(view, json_pack("{so sb}", "words", wf_json_texts(similar->words),
-                                           "same_sender", similar->same_sender));
-    return view;
-}
-
-static void add_side(json_t *sides, const WfFolderExplanation *side, const char *style)
-{
-    if (side)
-        json_array_append_new(
-            sides,
-            json_pack("{ss ss ss ss so so si so}", "side", style, "folder", side->folder, "place",
-                      wf_view_place(side->folder), "heading", side->heading, "clues",
-                      view_clues(side->clues), "rules", view_rules(side->rules), "omitted",
-                      (int)side->rules_omitted, "similar", view_similar(side->similar)));
+    if (!side)
+        return;
+    json_t *view = json_object_get(report, name);
+    lay_out_side(view, side);
+    json_object_set_new(view, "side", json_string(name));
+    json_array_append(sides, view);
 }
 
 static json_t *view_tabs(WfStyle chosen)
@@ -97,17 +77,14 @@ static json_t *view_attachments(const WfDigest *digest)
     return names;
 }
 
-static void show_explanation(WfRequest *request, const WfExplanation *explanation)
+static void show_explanation(WfRequest *request, const WfExplanation *explanation, WfStyle style)
 {
-    const WfVerdict *verdict = explanation->verdict;
+    json_t *report = wf_report_explanation(explanation, style);
     json_t *sides = json_array();
-    add_side(sides, explanation->chosen, "chosen");
-    add_side(sides, explanation->other, "other");
-    wf_request_set_all(
-        request, json_pack("{so ss ss so sb si so}", "message", view_marked(explanation->message),
-                           "summary", explanation->summary, "reason", verdict->reason, "remarks",
-                           wf_json_texts(explanation->notes), "filed", verdict->folder != NULL,
-                           "percent", wf_view_percent(verdict->confidence), "sides", sides));
+    add_side(sides, report, "chosen", explanation->chosen);
+    add_side(sides, report, "other", explanation->other);
+    wf_request_set_all(request, json_pack("{so so so}", "why", report, "sides", sides, "message",
+                                          view_marked(explanation->message)));
 }
 
 static void fill_in_forms(WfRequest *request, const WfDigest *digest, const char *folder)
@@ -132,7 +109,7 @@ gboolean wf_page_message(WfRequest *request, GError **error)
     if (!status)
         return FALSE;
 
-    show_explanation(request, explanation);
+    show_explanation(request, explanation, question.style);
     fill_in_forms(request, digest,
                   question.instead ? question.instead : explanation->verdict->guess);
     wf_request_set_all(request,

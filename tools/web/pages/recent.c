@@ -1,6 +1,5 @@
 /* Recent mail, or for a store that is empty, how to begin. */
-#include "learner/recent.h"
-#include "tools/output.h"
+#include "tools/report/recent.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
@@ -20,14 +19,13 @@ static const struct {
 
 static json_t *view_message(const WfRecentMessage *message)
 {
-    g_autofree char *act = wf_recent_describe_act(message);
-    g_autofree char *standing = wf_recent_describe_standing(message);
-    return json_pack("{ss ss ss so ss sb si ss? ss? sb}", "id", message->id, "sender",
-                     *message->from_name ? message->from_name : message->from, "subject",
-                     message->subject, "date", wf_view_date(message->arrived), "act", act, "filed",
-                     message->folder != NULL, "percent", wf_view_percent(message->confidence),
-                     "reason", message->reason, "standing", standing, "misfiled",
-                     message->folder && message->standing == WF_STANDING_DIFFERED);
+    json_t *view = wf_view_dated(wf_report_recent(message), message->arrived);
+    json_object_update_new(view,
+                           json_pack("{ss si sb}", "sender",
+                                     *message->from_name ? message->from_name : message->from,
+                                     "percent", wf_percent(message->confidence), "misfiled",
+                                     message->folder && message->standing == WF_STANDING_DIFFERED));
+    return view;
 }
 
 static WfRecentFilter show_filters(WfRequest *request)

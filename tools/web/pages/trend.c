@@ -1,13 +1,11 @@
 /* How it is doing: the shares filed and corrected over time, and the commonest confusions. */
-#include "learner/trend.h"
+#include "tools/report/figures.h"
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
 #define WEEKS 26
 #define MONTHS 24
-/* With fewer messages than this in a week, one mistake makes a spike, so months are shown first. */
-#define WEEKLY_LEAST 30
 #define CONFUSIONS_SHOWN 8U
 
 static void add_filing(WfFiling *sum, const WfFiling *part)
@@ -52,11 +50,12 @@ static void add_line(json_t *chart, const WfTrend *trend, WfPeriodKind kind, gbo
 
 static json_t *view_filing(const WfFiling *filing, const char *name)
 {
-    return json_pack("{ss si si si si so so}", "name", name, "messages", (int)filing->messages,
-                     "filed", (int)filing->filed, "corrected", (int)filing->corrected, "untouched",
-                     (int)filing->untouched, "filed_share",
-                     wf_view_share(filing->filed, filing->messages), "corrected_share",
-                     wf_view_share(filing->corrected, filing->filed));
+    json_t *view = wf_report_filing(filing);
+    json_object_update_new(view, json_pack("{ss so so}", "name", name, "filed_share",
+                                           wf_view_share(filing->filed, filing->messages),
+                                           "corrected_share",
+                                           wf_view_share(filing->corrected, filing->filed)));
+    return view;
 }
 
 static void show_periods(WfRequest *request, const WfTrend *trend, WfPeriodKind kind)
@@ -79,43 +78,27 @@ static void show_periods(WfRequest *request, const WfTrend *trend, WfPeriodKind 
                                           "all", view_filing(&all, ""), "tried", (int)tried));
 }
 
-static json_t *view_confusions(const GArray *confusions)
+static json_t *view_confusions(GArray *confusions)
 {
-    json_t *list = json_array();
-    for (guint i = 0; i < MIN(confusions->len, CONFUSIONS_SHOWN); i++) {
-        const WfConfusion *one = &g_array_index(confusions, WfConfusion, i);
-        guint most = g_array_index(confusions, WfConfusion, 0).count;
-        json_array_append_new(list, json_pack("{ss ss si si si}", "belongs", one->belongs,
-                                              "taken_for", one->taken_for, "count", (int)one->count,
-                                              "filed", (int)one->filed, "percent",
-                                              wf_view_percent((double)one->count / most)));
-    }
+    g_array_set_size(confusions, MIN(confusions->len, CONFUSIONS_SHOWN));
+    json_t *list = wf_report_confusions(confusions);
+    wf_view_add_bars(list, "count");
     return list;
-}
-
-static gboolean is_thin(const WfTrend *weeks)
-{
-    guint messages = 0;
-    for (guint i = 0; i < weeks->periods->len; i++)
-        messages += filing_in(weeks, i).messages;
-    return weeks->periods->len > WEEKS / 2 && messages < WEEKLY_LEAST * weeks->periods->len;
 }
 
 gboolean wf_page_trend(WfRequest *request, GError **error)
 {
     const char *by = wf_form_get(request->query, "by");
-    g_autoptr(WfTrend) trend = wf_trend(request->mailbox, WF_BY_WEEK, WEEKS, error);
-    gboolean monthly = trend && (*by ? g_str_equal(by, "month") : is_thin(trend));
-    if (monthly) {
-        wf_trend_free(trend);
-        trend = wf_trend(request->mailbox, WF_BY_MONTH, MONTHS, error);
-    }
+    WfPeriodKind kind = g_str_equal(by, "month") ? WF_BY_MONTH : WF_BY_WEEK;
+    if (!*by && !wf_trend_choose_kind(request->mailbox, WEEKS, &kind, error))
+        return FALSE;
+    g_autoptr(WfTrend) trend =
+        wf_trend(request->mailbox, kind, kind == WF_BY_WEEK ? WEEKS : MONTHS, error);
     if (!trend)
         return FALSE;
-    WfPeriodKind kind = monthly ? WF_BY_MONTH : WF_BY_WEEK;
     show_periods(request, trend, kind);
-    wf_request_set_all(request,
-                       json_pack("{ss sb so}", "title", "How it is doing", "monthly", monthly,
-                                 "confusions", view_confusions(trend->confusions)));
+    wf_request_set_all(request, json_pack("{ss sb so}", "title", "How it is doing", "monthly",
+                                          kind == WF_BY_MONTH, "confusions",
+                                          view_confusions(trend->confusions)));
     return wf_request_render(request, "trend");
 }

@@ -1,0 +1,198 @@
+#include "tools/report/feedback.h"
+
+#include "learner/folder-name.h"
+
+char *wf_near_text(const char *folder, const char *near, gboolean dry_run)
+{
+    return g_strdup_printf("%s %s a new folder; did you mean %s?", folder,
+                           dry_run ? "would be" : "is", near);
+}
+
+static void remark_new_folder(WfRemarks *remarks, const char *folder)
+{
+    wf_remark(remarks, NULL, "%s is a new folder; make sure that your mail program has it too.",
+              folder);
+}
+
+static void remark_held(WfRemarks *remarks, const char *held)
+{
+    if (held)
+        wf_remark(remarks, "\"whyfolder filing on FOLDER\" changes that",
+                  "Nothing is filed there, because %s.", held);
+}
+
+json_t *wf_report_learned(const WfLearned *learned)
+{
+    return json_pack("{ss si si si}", "folder", learned->folder, "learned", (int)learned->learned,
+                     "moved", (int)learned->moved, "unchanged", (int)learned->unchanged);
+}
+
+void wf_learned_remarks(WfRemarks *remarks, const WfLearned *learned)
+{
+    guint changed = learned->learned + learned->moved;
+    if (changed)
+        wf_remark(remarks, NULL, "Learned that %u message%s belong%s in %s.", changed,
+                  wf_plural(changed), changed == 1 ? "s" : "", learned->folder);
+    if (learned->unchanged)
+        wf_remark(remarks, NULL, "You had already put %u message%s in %s.", learned->unchanged,
+                  wf_plural(learned->unchanged), learned->folder);
+}
+
+void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned)
+{
+    if (learned->new_folder && !learned->near)
+        remark_new_folder(remarks, learned->folder);
+    remark_held(remarks, learned->held);
+}
+
+/* A new sentence on how a keyword or rule for `folder`, which may be NULL, agrees with the mail. */
+static char *track_record_text(const WfTrackRecord *record, const char *folder)
+{
+    if (record->unknown)
+        return g_strdup("It cannot be tried on earlier mail, whose pictures are not kept.");
+    if (record->matched == 0)
+        return g_strdup("It matches none of your sorted mail.");
+    GString *text = g_string_new("");
+    g_string_printf(text, "It matches %u sorted message%s", record->matched,
+                    wf_plural(record->matched));
+    if (folder && record->there == record->matched)
+        g_string_append_printf(text, ", %sin %s", record->matched > 1 ? "all " : "", folder);
+    else if (folder)
+        g_string_append_printf(text, ": %u in %s, %u in %s", record->there, folder,
+                               record->in_rival, record->rival);
+    guint rest = record->matched - record->there - record->in_rival;
+    if (folder && rest > 0)
+        g_string_append_printf(text, ", %u elsewhere", rest);
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+static json_t *report_track_record(const WfTrackRecord *record)
+{
+    if (record->unknown)
+        return json_null();
+    return json_pack("{si si ss? si}", "matched", (int)record->matched, "there", (int)record->there,
+                     "rival", record->rival, "in_rival", (int)record->in_rival);
+}
+
+char *wf_keyword_text(const WfKeywordInfo *keyword)
+{
+    if (!keyword->folder)
+        return g_strdup_printf("'%s' is %signored.", keyword->term,
+                               keyword->emphasis == WF_EMPHASIS_NONE ? "no longer " : "");
+    return g_strdup_printf("'%s' %s %s.", keyword->term, wf_emphasis_describe(keyword->emphasis),
+                           wf_place(keyword->folder));
+}
+
+void wf_keyword_remarks(WfRemarks *remarks, const WfKeywordInfo *keyword)
+{
+    if (keyword->emphasis == WF_EMPHASIS_NONE)
+        return;
+    g_autofree char *record = track_record_text(&keyword->record, keyword->folder);
+    wf_remark(remarks, NULL, "%s%s", record,
+              keyword->contradicted ? " Your own filing contradicts it." : "");
+    if (keyword->unmet)
+        wf_remark(remarks, NULL, "%s", keyword->unmet);
+}
+
+json_t *wf_report_keyword(const WfKeywordInfo *keyword)
+{
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_keyword_remarks(remarks, keyword);
+    return json_pack("{ss? ss ss so sb ss? so so}", "folder", keyword->folder, "term",
+                     keyword->term, "emphasis", wf_emphasis_name(keyword->emphasis), "record",
+                     report_track_record(&keyword->record), "contradicted", keyword->contradicted,
+                     "unmet", keyword->unmet, "text", wf_json_take(wf_keyword_text(keyword)),
+                     "remarks", wf_json_remarks(remarks));
+}
+
+void wf_keyword_change_remarks(WfRemarks *remarks, const WfKeywordReport *report,
+                               const char *folder)
+{
+    if (report->empty && !report->near)
+        wf_remark(remarks, "see \"whyfolder learn\"",
+                  "%s has no sorted mail yet, so this only shapes the best guess. To have "
+                  "mail filed there, teach it some, or add a rule.",
+                  folder);
+    remark_held(remarks, report->held);
+}
+
+json_t *wf_report_telling_word(const WfTellingWord *word)
+{
+    return json_pack("{ss sf si si}", "term", word->term, "weight", word->weight, "matched",
+                     (int)word->matched, "there", (int)word->there);
+}
+
+char *wf_rule_text(const WfRuleInfo *rule)
+{
+    if (g_str_equal(rule->folder, WF_INBOX))
+        return g_strdup_printf("If %s, it stays in the inbox.", rule->condition);
+    return g_strdup_printf("If %s, it goes to %s.", rule->condition, rule->folder);
+}
+
+void wf_rule_remarks(WfRemarks *remarks, const WfRuleInfo *rule)
+{
+    g_autofree char *record = track_record_text(&rule->record, rule->folder);
+    wf_remark(remarks, NULL, "%s", record);
+    if (rule->overruled)
+        wf_remark(remarks, "see \"whyfolder rule move\"",
+                  "An earlier rule sends %u of them elsewhere.", rule->overruled);
+    if (rule->held)
+        wf_remark(remarks, NULL, "Nothing is filed there, because %s.", rule->held);
+}
+
+json_t *wf_report_rule(const WfRuleInfo *rule)
+{
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_rule_remarks(remarks, rule);
+    return json_pack("{so ss so ss so si ss? so so}", "number",
+                     rule->number ? json_integer(rule->number) : json_null(), "folder",
+                     rule->folder, "terms", wf_json_texts(rule->terms), "condition",
+                     rule->condition, "record", report_track_record(&rule->record), "overruled",
+                     (int)rule->overruled, "held", rule->held, "text",
+                     wf_json_take(wf_rule_text(rule)), "remarks", wf_json_remarks(remarks));
+}
+
+void wf_rule_change_remarks(WfRemarks *remarks, const WfRuleReport *report)
+{
+    if (report->new_folder && !report->near)
+        remark_new_folder(remarks, g_array_index(report->rules, WfRuleInfo, 0).folder);
+}
+
+char *wf_history_text(const WfHistoryEntry *entry)
+{
+    static const char *const wordings[][2] = {
+        {"learn ", "Belongs in "},
+        {"keyword add ", "Keyword for "},
+        {"keyword stronger ", "Counts more for "},
+        {"keyword weaker ", "Counts less for "},
+        {"keyword against ", "Counts against "},
+        {"keyword ignore ", "Ignore "},
+        {"keyword remove ", "Took back the keyword "},
+        {"rule add ", "Rule for "},
+        {"rule remove ", "Removed the rule for "},
+        {"rule move ", "Reordered the rules: "},
+        {"set filing ", "Switched filing "},
+        {"set boldness ", "Made filing "},
+        {"filing on ", "Switched on filing into "},
+        {"filing off ", "Switched off filing into "},
+        {"concept teach ", "Taught the concept "},
+        {"concept strictness ", "Set the strictness of "},
+        {"concept back ", "Went back to a step of "},
+        {"concept delete ", "Deleted the concept "},
+        {"concept pool add", "Collected pictures"},
+    };
+    g_autoptr(GString) text = g_string_new(entry->description);
+    for (guint i = 0; i < G_N_ELEMENTS(wordings); i++)
+        if (g_str_has_prefix(entry->description, wordings[i][0]))
+            g_string_replace(text, wordings[i][0], wordings[i][1], 1);
+    if (entry->subject)
+        g_string_append_printf(text, ": “%s”", entry->subject);
+    return g_strdup(text->str);
+}
+
+json_t *wf_report_history_entry(const WfHistoryEntry *entry)
+{
+    return json_pack("{si sI ss so so}", "number", (int)entry->number, "time",
+                     (json_int_t)entry->time, "action", entry->description, "subject",
+                     wf_json_text(entry->subject), "text", wf_json_take(wf_history_text(entry)));
+}

@@ -1,0 +1,39 @@
+/* What the user has taught: messages, keywords and rules, and the history of all that. */
+#pragma once
+
+#include "learner/feedback.h"
+#include "learner/history.h"
+#include "learner/keywords.h"
+#include "learner/rules.h"
+#include "tools/report/report.h"
+
+/* A new question for a new folder that nearly has the name `near`. With `dry_run` it does not
+ * exist yet. */
+char *wf_near_text(const char *folder, const char *near, gboolean dry_run);
+
+json_t *wf_report_learned(const WfLearned *learned);
+
+/* The first says what was learned, and the second what stands in the way of filing there. */
+void wf_learned_remarks(WfRemarks *remarks, const WfLearned *learned);
+void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned);
+
+json_t *wf_report_keyword(const WfKeywordInfo *keyword);
+char *wf_keyword_text(const WfKeywordInfo *keyword);
+void wf_keyword_remarks(WfRemarks *remarks, const WfKeywordInfo *keyword);
+
+/* On a change to the keywords of `folder` as a whole. */
+void wf_keyword_change_remarks(WfRemarks *remarks, const WfKeywordReport *report,
+                               const char *folder);
+
+json_t *wf_report_telling_word(const WfTellingWord *word);
+
+json_t *wf_report_rule(const WfRuleInfo *rule);
+char *wf_rule_text(const WfRuleInfo *rule);
+void wf_rule_remarks(WfRemarks *remarks, const WfRuleInfo *rule);
+void wf_rule_change_remarks(WfRemarks *remarks, const WfRuleReport *report);
+
+json_t *wf_report_history_entry(const WfHistoryEntry *entry);
+
+/* An entry's own description is the command that made it. This new string says the same to
+ * someone who has never used the command line. */
+char *wf_history_text(const WfHistoryEntry *entry);

@@ -1,0 +1,67 @@
+#include "tools/report/preview.h"
+
+static const char *const effects[WF_EFFECTS] = {"fixed", "broken", "guess_fixed", "guess_broken"};
+
+char *wf_affected_text(const WfAffected *one)
+{
+    if (one->effect >= WF_EFFECT_GUESS_FIXED)
+        return g_strdup_printf("the best guess would be %s, not %s",
+                               one->after ? one->after : "none",
+                               one->before ? one->before : "none");
+    if (g_str_equal(one->after, "INBOX"))
+        return g_strdup_printf("would stay in the inbox, not go to %s", one->before);
+    if (one->effect == WF_EFFECT_FIXED)
+        return g_strdup_printf("would go to %s", one->after);
+    return g_strdup_printf("would go to %s, but you keep it in %s", one->after, one->folder);
+}
+
+json_t *wf_report_affected(const WfAffected *one)
+{
+    return json_pack("{ss ss ss ss sI ss? ss? ss? so}", "effect", effects[one->effect],
+                     "message_id", one->message_id, "from", one->from, "subject", one->subject,
+                     "arrived", (json_int_t)one->arrived, "folder", one->folder, "before",
+                     one->before, "after", one->after, "text", wf_json_take(wf_affected_text(one)));
+}
+
+void wf_preview_remarks(WfRemarks *remarks, const WfPreview *preview)
+{
+    const guint *counts = preview->counts;
+    if (preview->judged == 0)
+        wf_remark(remarks, NULL, "There is no sorted mail to try this on.");
+    else
+        wf_remark(remarks, NULL,
+                  "Of your last %u sorted message%s, this would fix %u and break %u.",
+                  preview->judged, wf_plural(preview->judged), counts[WF_EFFECT_FIXED],
+                  counts[WF_EFFECT_BROKEN]);
+    if (counts[WF_EFFECT_FIXED] || counts[WF_EFFECT_BROKEN])
+        wf_remark(remarks, NULL, "%u would be filed, %u of them wrongly; without it, %u and %u.",
+                  preview->after.filed, preview->after.misfiled, preview->before.filed,
+                  preview->before.misfiled);
+    if (counts[WF_EFFECT_GUESS_FIXED] || counts[WF_EFFECT_GUESS_BROKEN])
+        wf_remark(
+            remarks, NULL,
+            "Of those that stay in the inbox, %u would get a better guess and %u a worse one.",
+            counts[WF_EFFECT_GUESS_FIXED], counts[WF_EFFECT_GUESS_BROKEN]);
+}
+
+static json_t *report_filed(const WfFiled *filed)
+{
+    return json_pack("{si si}", "filed", (int)filed->filed, "misfiled", (int)filed->misfiled);
+}
+
+json_t *wf_report_preview(const WfPreview *preview)
+{
+    json_t *messages = json_array();
+    for (guint i = 0; i < preview->affected->len; i++)
+        json_array_append_new(messages,
+                              wf_report_affected(&g_array_index(preview->affected, WfAffected, i)));
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_preview_remarks(remarks, preview);
+    json_t *object = json_pack("{sb si so so so}", "dry_run", TRUE, "judged", (int)preview->judged,
+                               "before", report_filed(&preview->before), "after",
+                               report_filed(&preview->after), "remarks", wf_json_remarks(remarks));
+    for (WfEffect effect = 0; effect < WF_EFFECTS; effect++)
+        json_object_set_new(object, effects[effect], json_integer(preview->counts[effect]));
+    json_object_set_new(object, "messages", messages);
+    return object;
+}

@@ -1,0 +1,13 @@
+/* What became of a recent message. */
+#pragma once
+
+#include "learner/recent.h"
+#include "tools/report/report.h"
+
+json_t *wf_report_recent(const WfRecentMessage *message);
+
+/* A new phrase on what whyfolder did: "Filed in Travel". */
+char *wf_recent_act_text(const WfRecentMessage *message);
+
+/* A new phrase on what the user has made of that, "but you moved it to Work"; NULL for nothing. */
+char *wf_recent_standing_text(const WfRecentMessage *message);

@@ -1,0 +1,34 @@
+#include "tools/report/status.h"
+
+json_t *wf_report_status(const char *mailbox, const WfMailboxStatus *status)
+{
+    json_t *options = json_object();
+    for (guint i = 0; i < status->options->len; i++) {
+        const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, i);
+        json_object_set_new(options, option->name, wf_json_text(option->value));
+    }
+    json_t *folders = json_array();
+    for (guint i = 0; i < status->folders->len; i++) {
+        const WfFolderStatus *folder = &g_array_index(status->folders, WfFolderStatus, i);
+        json_array_append_new(
+            folders, json_pack("{so si si sb ss}", "name", wf_json_text(folder->name), "examples",
+                               (int)folder->examples, "filed", (int)folder->filed, "target",
+                               i > 0 && !folder->why, "hold", folder->hold));
+    }
+    json_t *record = json_pack("{si si si si}", "judged", (int)status->judged, "right",
+                               (int)status->judged_right, "sure", (int)status->judged_sure,
+                               "sure_and_right", (int)status->judged_sure_right);
+    json_t *learned = status->learned_from
+                          ? json_pack("{sI ss}", "time", (json_int_t)status->learned_at, "from",
+                                      status->learned_from)
+                          : json_null();
+    return json_pack("{so sb so sI sb sb si si si si si si si so so so so si}", "mailbox",
+                     wf_json_text(mailbox), "enrolled", status->enrolled, "store",
+                     wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes,
+                     "filing", status->filing, "ready", status->ready, "messages",
+                     (int)status->messages, "examples", (int)status->examples, "by_hand",
+                     (int)status->by_hand, "filed", (int)status->filed, "unsorted",
+                     (int)status->unsorted, "neglected", (int)status->neglected, "guessed",
+                     (int)status->guessed, "record", record, "last_learned", learned, "options",
+                     options, "folders", folders, "moves_waiting", (int)status->moves_waiting);
+}
