@@ -16,10 +16,23 @@ typedef struct {
     char *type; /* "image/png", in lower case */
 } WfAttachment;
 
+/* What came of giving a picture to the decoder. The numbers are stored, so add only at the end. */
+typedef enum {
+    WF_PICTURE_UNEXAMINED,
+    WF_PICTURE_DESCRIBED,
+    WF_PICTURE_USELESS,  /* it is a tracking pixel, or the decoder refused it */
+    WF_PICTURE_FAILED,   /* time ran out, or the decoder does not work */
+    WF_PICTURE_TOO_MANY, /* the message has too many larger ones */
+} WfPictureOutcome;
+
 typedef struct {
     char *name;   /* "" when the part has none */
     guint32 part; /* its place among the message's leaf parts, from 0 */
     GBytes *data; /* NULL unless read with WF_READ_PICTURES; never stored */
+
+    WfPictureOutcome outcome;
+    GBytes *descriptor; /* all that concepts see of it; NULL unless it was described */
+    WfId id;            /* a hash of its bytes; known only for a described picture of kept mail */
 } WfPicture;
 
 /* What our own Status header said when the message was delivered. */

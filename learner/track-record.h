@@ -7,7 +7,8 @@
 #define WF_TRACK_RECORD_MESSAGES 5000
 
 typedef struct {
-    gboolean unknown; /* it asks about pictures, which are not kept; the rest is then 0 */
+    gboolean
+        unknown; /* it asks about pictures, and most are not yet examined; the rest is then 0 */
     guint matched;
     guint there;    /* those of them that the user keeps in its folder */
     char *rival;    /* the other folder that holds most of them, or NULL */

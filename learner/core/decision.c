@@ -77,29 +77,20 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
     return WF_DOUBT_NONE;
 }
 
-WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error)
+WfDigest *wf_decision_read(WfSnapshot *snapshot, GBytes *message, GError **error)
 {
-    WfReadFlags flags = wf_look_is_wanted(snapshot->txn) ? WF_READ_PICTURES : WF_READ_TEXT;
-    return wf_digest_read(message, flags, error);
-}
-
-static GArray *look_at_pictures(WfSnapshot *snapshot, const WfDigest *digest, gboolean *failed)
-{
-    if (digest->pictures->len == 0 || !wf_look_is_wanted(snapshot->txn))
+    gboolean wanted = wf_concepts_are_in_force(snapshot->txn);
+    g_autoptr(WfDigest) digest =
+        wf_digest_read(message, wanted ? WF_READ_PICTURES : WF_READ_TEXT, error);
+    if (digest && wanted && !wf_snapshot_describe_pictures(snapshot, digest, error))
         return NULL;
-    if (!snapshot->decoder)
-        snapshot->decoder = wf_image_decoder_new();
-    return wf_look(snapshot->txn, snapshot->decoder, digest, failed);
+    return g_steal_pointer(&digest);
 }
 
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode)
 {
     WfDecision *decision = g_new0(WfDecision, 1);
-    decision->document = wf_document_new(digest, snapshot->language);
-    decision->sightings = look_at_pictures(snapshot, digest, &decision->look_failed);
-    decision->document->sightings = decision->sightings;
-    decision->document->pictures_unseen =
-        decision->look_failed && (!decision->sightings || decision->sightings->len == 0);
+    decision->document = wf_snapshot_document(snapshot, digest);
     WfScoringInput input = wf_scoring_input(wf_snapshot_user_rules(snapshot), decision->document);
     decision->prediction = wf_score(snapshot, &input, WF_SCORE_TO_DECIDE);
     decision->features = input.features;
@@ -157,6 +148,5 @@ void wf_decision_free(WfDecision *decision)
     wf_prediction_free(decision->prediction);
     g_array_unref(decision->features);
     wf_document_free(decision->document);
-    g_clear_pointer(&decision->sightings, g_array_unref);
     g_free(decision);
 }

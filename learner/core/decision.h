@@ -24,8 +24,6 @@ typedef enum {
 
 typedef struct {
     WfDocument *document;
-    GArray *sightings; /* WfSighting; NULL when no picture was looked at */
-    gboolean look_failed;
     GArray *features;         /* WfFeature */
     WfPrediction *prediction; /* with the keywords applied */
     WfKeywordScores keyword_scores;
@@ -45,8 +43,9 @@ typedef enum {
     WF_DECIDE_AS_NEW, /* as if the user had said nothing of this very message */
 } WfDecideMode;
 
-/* A message to decide on, with its pictures if the mailbox has a concept to look for. */
-WfDigest *wf_decision_read(const WfSnapshot *snapshot, GBytes *message, GError **error);
+/* A message to decide on, with its pictures described if the mailbox has a concept to look for.
+ * That may renew the snapshot, which must therefore be for reading, and unchanged. */
+WfDigest *wf_decision_read(WfSnapshot *snapshot, GBytes *message, GError **error);
 
 /* The decision points into both the snapshot and the digest. */
 WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode mode);

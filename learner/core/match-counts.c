@@ -32,7 +32,8 @@ GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
 typedef struct {
     WfSortedFunc visit;
     void *data;
-    GPtrArray *languages; /* one for each worker */
+    GPtrArray *languages;          /* one for each worker */
+    const WfImageMatcher *matcher; /* NULL leaves pictures out of account */
     guint first;
     WfDigest *digests[BATCH];
 } Batch;
@@ -45,16 +46,18 @@ static void visit_one(guint item, guint worker, void *data)
         return;
     g_autoptr(WfDocument) document =
         wf_document_new(digest, g_ptr_array_index(batch->languages, worker));
+    if (batch->matcher)
+        wf_image_matcher_apply(batch->matcher, document);
     batch->visit(document, batch->first + item, batch->data);
 }
 
-gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFunc visit, void *data,
-                         GError **error)
+static gboolean visit_all(WfSnapshot *snapshot, const GArray *sorted, const WfImageMatcher *matcher,
+                          WfSortedFunc visit, void *data, GError **error)
 {
     g_autoptr(GPtrArray) languages = wf_snapshot_languages(snapshot, sorted->len, error);
     if (!languages)
         return FALSE;
-    Batch batch = {.visit = visit, .data = data, .languages = languages};
+    Batch batch = {.visit = visit, .data = data, .languages = languages, .matcher = matcher};
     for (; batch.first < sorted->len; batch.first += BATCH) {
         guint count = MIN(BATCH, sorted->len - batch.first);
         for (guint i = 0; i < count; i++)
@@ -65,9 +68,35 @@ gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFun
     return wf_txn_check(snapshot->txn, error);
 }
 
+gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFunc visit, void *data,
+                         GError **error)
+{
+    return visit_all(snapshot, sorted, NULL, visit, data, error);
+}
+
+static gboolean names_a_concept(const WfRule *rule)
+{
+    for (guint i = 0; i < rule->terms->len; i++)
+        if (*wf_term_concepts(g_ptr_array_index(rule->terms, i)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Matching pictures takes time, so it is done only for rules that ask about them. */
+static const WfImageMatcher *matcher_for(WfSnapshot *snapshot, const GArray *rules)
+{
+    for (guint i = 0; i < rules->len; i++)
+        if (names_a_concept(&g_array_index(rules, WfRule, i)))
+            return wf_snapshot_image_matcher(snapshot);
+    return NULL;
+}
+
 static void match_rules(const WfDocument *document, guint place, void *data)
 {
     WfMatchCounts *matches = data;
+    if (document->image_matches)
+        g_atomic_int_inc(document->pictures_unknown ? &matches->pictures_unknown
+                                                    : &matches->pictures_known);
     for (guint i = 0; i < matches->rules->len; i++)
         matches->matches[(gsize)place * matches->rules->len + i] =
             wf_rule_matches(&g_array_index(matches->rules, WfRule, i), document);
@@ -76,11 +105,12 @@ static void match_rules(const WfDocument *document, guint place, void *data)
 WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, guint most,
                                    GError **error)
 {
-    g_autoptr(WfMatchCounts) matches = g_new(WfMatchCounts, 1);
+    g_autoptr(WfMatchCounts) matches = g_new0(WfMatchCounts, 1);
     matches->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
     matches->rules = rules;
     matches->matches = g_malloc0_n(matches->sorted->len, rules->len);
-    if (!wf_sorted_visit(snapshot, matches->sorted, match_rules, matches, error))
+    if (!visit_all(snapshot, matches->sorted, matcher_for(snapshot, rules), match_rules, matches,
+                   error))
         return NULL;
     return g_steal_pointer(&matches);
 }
@@ -94,14 +124,6 @@ void wf_match_counts_free(WfMatchCounts *matches)
     g_free(matches);
 }
 
-static gboolean looks_at_pictures(const WfRule *rule)
-{
-    for (guint i = 0; i < rule->terms->len; i++)
-        if (*wf_term_concepts(g_ptr_array_index(rule->terms, i)))
-            return TRUE;
-    return FALSE;
-}
-
 WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
                                      const WfFolders *folders)
 {
@@ -109,7 +131,8 @@ WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
     guint32 own = g_array_index(matches->rules, WfRule, rule).folder;
     guint32 rival = WF_NO_FOLDER;
     WfTrackRecord record = {.unknown =
-                                looks_at_pictures(&g_array_index(matches->rules, WfRule, rule))};
+                                matches->pictures_unknown > matches->pictures_known &&
+                                names_a_concept(&g_array_index(matches->rules, WfRule, rule))};
     for (guint i = 0; !record.unknown && i < matches->sorted->len; i++) {
         guint32 folder = g_array_index(matches->sorted, WfSorted, i).folder;
         if (!wf_match_counts_has(matches, i, rule))

@@ -21,6 +21,9 @@ typedef struct {
     GArray *sorted;
     const GArray *rules; /* WfRule; borrowed */
     guint8 *matches;     /* for each message, for each rule */
+
+    /* The messages with pictures, by whether those have been examined. */
+    int pictures_known, pictures_unknown;
 } WfMatchCounts;
 
 WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, guint most,

@@ -4,6 +4,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/core/training.h"
 #include "learner/core/user-rules.h"
+#include "learner/image/describe.h"
 #include "learner/store/migrate.h"
 
 /* A reader starts afresh once it holds this many of the model's rows, a few megabytes. */
@@ -16,6 +17,7 @@
 static void unload(WfSnapshot *snapshot)
 {
     wf_options_clear(&snapshot->options);
+    g_clear_pointer(&snapshot->image_matcher, wf_image_matcher_free);
     g_clear_pointer(&snapshot->user_rules, wf_user_rules_free);
     g_clear_pointer(&snapshot->folders, wf_folders_free);
     g_clear_pointer(&snapshot->model, wf_model_free);
@@ -91,11 +93,13 @@ WfSnapshot *wf_snapshot_new_released(void)
     return snapshot;
 }
 
-static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, guint most, GError **error)
+static WfSnapshot *snapshot_new(WfMailbox *mailbox, const WfSettings *settings, WfTxn *txn,
+                                guint most, GError **error)
 {
     if (!txn)
         return NULL;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_new_released();
+    snapshot->mailbox = mailbox;
     snapshot->settings = settings;
     snapshot->txn = txn;
     return load(snapshot, most, error) ? g_steal_pointer(&snapshot) : NULL;
@@ -104,8 +108,9 @@ static WfSnapshot *snapshot_new(const WfSettings *settings, WfTxn *txn, guint mo
 WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error)
 {
     for (;;) {
-        g_autoptr(WfSnapshot) snapshot = snapshot_new(
-            mailbox->settings, wf_txn_begin(mailbox->store, mode, error), G_MAXUINT, error);
+        g_autoptr(WfSnapshot) snapshot =
+            snapshot_new(mailbox, mailbox->settings, wf_txn_begin(mailbox->store, mode, error),
+                         G_MAXUINT, error);
         if (!snapshot || mode == WF_TXN_READ || !snapshot->upgraded)
             return g_steal_pointer(&snapshot);
         /* The upgrade is committed on its own, so that undoing the change does not undo it too. */
@@ -116,7 +121,7 @@ WfSnapshot *wf_snapshot_take(WfMailbox *mailbox, WfTxnMode mode, GError **error)
 
 WfSnapshot *wf_snapshot_blank(const WfSettings *settings, GError **error)
 {
-    return snapshot_new(settings, wf_txn_begin(NULL, WF_TXN_READ, error), 0, error);
+    return snapshot_new(NULL, settings, wf_txn_begin(NULL, WF_TXN_READ, error), 0, error);
 }
 
 void wf_snapshot_free(WfSnapshot *snapshot)
@@ -141,11 +146,13 @@ void wf_snapshot_release(WfSnapshot *snapshot)
         snapshot->upgrade = wf_txn_begin(NULL, WF_TXN_READ, NULL);
         wf_txn_swap_changes(snapshot->txn, snapshot->upgrade);
     }
+    g_clear_pointer(&snapshot->image_matcher, wf_image_matcher_free);
     g_clear_pointer(&snapshot->txn, wf_txn_free);
 }
 
 gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **error)
 {
+    snapshot->mailbox = mailbox;
     snapshot->settings = mailbox->settings;
     snapshot->txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
     if (!snapshot->txn)
@@ -168,6 +175,32 @@ void wf_snapshot_drop_rows(WfSnapshot *snapshot)
         return;
     wf_weights_free(snapshot->model->weights);
     snapshot->model->weights = wf_weights_new(WF_TABLE_FEATURES);
+}
+
+gboolean wf_snapshot_describe_pictures(WfSnapshot *snapshot, WfDigest *digest, GError **error)
+{
+    if (digest->pictures->len == 0)
+        return TRUE;
+    if (!snapshot->decoder)
+        snapshot->decoder = wf_image_decoder_new();
+    wf_snapshot_release(snapshot);
+    wf_pictures_describe(digest, snapshot->decoder);
+    return wf_snapshot_renew(snapshot, snapshot->mailbox, error);
+}
+
+const WfImageMatcher *wf_snapshot_image_matcher(WfSnapshot *snapshot)
+{
+    if (!snapshot->image_matcher)
+        snapshot->image_matcher = wf_image_matcher_new(snapshot->txn);
+    return snapshot->image_matcher;
+}
+
+WfDocument *wf_snapshot_document(WfSnapshot *snapshot, const WfDigest *digest)
+{
+    WfDocument *document = wf_document_new(digest, snapshot->language);
+    if (digest->pictures->len > 0)
+        wf_image_matcher_apply(wf_snapshot_image_matcher(snapshot), document);
+    return document;
 }
 
 void wf_snapshot_relabel(WfSnapshot *snapshot, WfExample *example, WfLabel label)

@@ -4,6 +4,7 @@
 
 #include "learner/concept/decoder.h"
 #include "learner/core/options.h"
+#include "learner/image/match.h"
 #include "learner/mailbox.h"
 #include "learner/method/model.h"
 #include "learner/parallel.h"
@@ -18,15 +19,17 @@ typedef enum {
 typedef struct WfUserRules WfUserRules;
 
 typedef struct {
+    WfMailbox *mailbox; /* borrowed; NULL for a blank snapshot */
     const WfSettings *settings;
     WfTxn *txn;
     WfVersion version;
     WfOptions options;
     WfFolders *folders;
     WfModel *model;
-    WfLanguage *language;    /* the model's */
-    WfUserRules *user_rules; /* see keywords and rules.h */
-    WfDecoder *decoder;      /* NULL until a picture is looked at */
+    WfLanguage *language;          /* the model's */
+    WfUserRules *user_rules;       /* see keywords and rules.h */
+    WfImageMatcher *image_matcher; /* NULL until it is asked for */
+    WfDecoder *decoder;            /* NULL until a picture is described */
 
     gboolean upgraded; /* an earlier release wrote the store, and the transaction has upgraded it */
     WfTxn *upgrade;    /* holds those changes while the snapshot is released */
@@ -60,6 +63,17 @@ gboolean wf_snapshot_renew(WfSnapshot *snapshot, WfMailbox *mailbox, GError **er
 
 /* Frees the rows of the model that such a reader has in memory. They are read again when needed. */
 void wf_snapshot_drop_rows(WfSnapshot *snapshot);
+
+/* Has the decoder describe the pictures of a digest that was read with them. The snapshot is
+ * released for that time and then renewed, since a reader that waits for a slow picture would keep
+ * LMDB from reusing pages. */
+gboolean wf_snapshot_describe_pictures(WfSnapshot *snapshot, WfDigest *digest, GError **error);
+
+/* Loaded when it is first asked for. It lasts until the snapshot is reloaded or released. */
+const WfImageMatcher *wf_snapshot_image_matcher(WfSnapshot *snapshot);
+
+/* A new document in the model's language, with the concepts that its pictures match. */
+WfDocument *wf_snapshot_document(WfSnapshot *snapshot, const WfDigest *digest);
 
 /* The language that the mailbox should be read in, which the model's is after the next replay. */
 const char *wf_snapshot_chosen_language(const WfSnapshot *snapshot);

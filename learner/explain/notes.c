@@ -2,7 +2,6 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/targets.h"
-#include "learner/image/match.h"
 
 #include <math.h>
 
@@ -97,11 +96,10 @@ static void note_instead(const WfInquiry *inquiry, GPtrArray *notes)
         add(notes, "The next best is %s.", wf_inquiry_place(inquiry, inquiry->other));
 }
 
-static gboolean pictures_went_unseen(const WfInquiry *inquiry)
+static gboolean has_unexamined_pictures(const WfInquiry *inquiry)
 {
-    const GArray *pictures = inquiry->digest->pictures;
-    return pictures->len > 0 && !g_array_index(pictures, WfPicture, 0).data &&
-           wf_look_is_wanted(inquiry->snapshot->txn);
+    return inquiry->decision->document->image_matches &&
+           g_array_index(inquiry->digest->pictures, WfPicture, 0).outcome == WF_PICTURE_UNEXAMINED;
 }
 
 GStrv wf_explain_notes(const WfInquiry *inquiry)
@@ -113,8 +111,8 @@ GStrv wf_explain_notes(const WfInquiry *inquiry)
     note_history(inquiry, notes);
     if (inquiry->example && inquiry->example->expired && !*inquiry->digest->text)
         add(notes, "It left your mailbox long ago, so only its sender and list are still known.");
-    if (pictures_went_unseen(inquiry))
-        add(notes, "Its pictures are not kept, so this takes no account of them.");
+    if (has_unexamined_pictures(inquiry))
+        add(notes, "Its pictures have not been examined yet, so this takes no account of them.");
     if (wf_decision_folder(inquiry->decision) != WF_INBOX_ID && !inquiry->snapshot->options.filing)
         add(notes, "Filing is off, so no mail is moved.");
     g_ptr_array_add(notes, NULL);

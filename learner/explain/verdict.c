@@ -4,6 +4,7 @@
 #include "learner/explain/reason.h"
 #include "learner/explain/verdict-private.h"
 #include "learner/image/match.h"
+#include "learner/image/wording.h"
 
 void wf_verdict_free(WfVerdict *verdict)
 {
@@ -38,9 +39,9 @@ WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
     verdict->choices = wf_decision_choices(snapshot, decision);
     verdict->confidence = decision->confidence;
     g_autofree char *reason = wf_reason(snapshot, decision);
-    g_autofree char *seen = wf_sightings_describe(decision->sightings, decision->look_failed);
-    verdict->reason = g_strjoin(" ", reason, seen, NULL);
-    verdict->concepts = wf_sightings_concepts(decision->sightings);
+    g_autofree char *pictures = wf_pictures_sentences(decision->document);
+    verdict->reason = g_strjoin(" ", reason, pictures, NULL);
+    verdict->concepts = wf_image_matches_concepts(decision->document);
     if (wf_decision_folder(decision) != WF_INBOX_ID) {
         verdict->status = snapshot->options.filing ? WF_STATUS_FILE : WF_STATUS_SUGGEST;
         verdict->folder = g_strdup(verdict->guess);

@@ -14,6 +14,7 @@ static void picture_clear(gpointer element)
     WfPicture *picture = element;
     g_free(picture->name);
     g_clear_pointer(&picture->data, g_bytes_unref);
+    g_clear_pointer(&picture->descriptor, g_bytes_unref);
 }
 
 WfDigest *wf_digest_new(void)

@@ -1,5 +1,6 @@
 #include "learner/store/examples.h"
 
+#include "learner/store/descriptions.h"
 #include "learner/store/names.h"
 
 /* The record of an incomplete digest is its content alone, which starts with the time of arrival.
@@ -202,12 +203,13 @@ WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
         wf_slice_record(value, digest->incomplete ? CONTENT_TYPE : COMPLETE_TYPE);
     if (digest->incomplete) {
         unpack_content(record, digest);
-        return digest;
+    } else {
+        g_autoptr(GVariant) content = g_variant_get_child_value(record, 1);
+        g_autoptr(GVariant) headers = g_variant_get_child_value(record, 2);
+        unpack_content(content, digest);
+        unpack_headers(headers, digest);
     }
-    g_autoptr(GVariant) content = g_variant_get_child_value(record, 1);
-    g_autoptr(GVariant) headers = g_variant_get_child_value(record, 2);
-    unpack_content(content, digest);
-    unpack_headers(headers, digest);
+    wf_descriptions_load(txn, digest);
     return digest;
 }
 
@@ -242,6 +244,7 @@ void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 {
     drop_name(txn, &digest->id);
     wf_names_add(txn, digest);
+    wf_descriptions_drop_if_stale(txn, digest);
 
     GVariant *record = pack_content(digest);
     if (!digest->incomplete)
@@ -254,6 +257,7 @@ void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 void wf_example_delete(WfTxn *txn, const WfId *id)
 {
     drop_name(txn, id);
+    wf_descriptions_delete(txn, id);
     wf_txn_delete(txn, WF_TABLE_DIGESTS, WF_SLICE(*id));
     wf_txn_delete(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id));
 }

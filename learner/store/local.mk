@@ -2,6 +2,7 @@ learner_libwhyfolder_a_SOURCES += learner/spool.h
 
 learner_libwhyfolder_a_SOURCES += learner/store/checksum.c learner/store/checksum.h
 learner_libwhyfolder_a_SOURCES += learner/store/commit.c
+learner_libwhyfolder_a_SOURCES += learner/store/descriptions.c learner/store/descriptions.h
 learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/examples.h
 learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.h
 learner_libwhyfolder_a_SOURCES += learner/store/guard.c learner/store/guard.h

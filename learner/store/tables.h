@@ -40,7 +40,8 @@ typedef enum {
     WF_TABLE_GIVEN_BEFORE = '3',   /* the same number */
     WF_TABLE_DERIVED_BEFORE = '4', /* the same number */
     WF_TABLE_MESSAGE_IDS = '5',    /* hash of a digest's Message-ID, then its message id */
-    WF_TABLE_CONCEPT_MODELS = '8', /* name; pictures/models.h keeps them in step */
+    WF_TABLE_DESCRIPTIONS = '6',   /* message id */
+    WF_TABLE_CONCEPT_MODELS = '8', /* name; image/models.h keeps them in step */
     WF_TABLE_SHEETS = '9',         /* a concept's name */
 } WfTable;
 

@@ -6,18 +6,21 @@
 
 /* One of the message's pictures shows one of the user's concepts. */
 typedef struct {
-    const char *concept;
+    char *concept;
     const char *picture; /* its name; "" when it has none */
-} WfSighting;
+    double score;
+} WfImageMatch;
 
 typedef struct {
-    const WfDigest *digest;  /* borrowed */
-    WfLanguage *language;    /* borrowed */
-    GArray *subject;         /* WfWord */
-    GArray *body;            /* WfWord */
-    const GArray *sightings; /* WfSighting; borrowed; NULL until a caller that looked sets it */
+    const WfDigest *digest;        /* borrowed */
+    WfLanguage *language;          /* borrowed */
+    GArray *subject;               /* WfWord */
+    GArray *body;                  /* WfWord */
     struct WfDocumentIndex *index; /* private */
-    gboolean pictures_unseen;      /* looking failed, so no term that names a concept matches */
+
+    /* From image/match.h. The matches are NULL unless there are both pictures and concepts. */
+    GArray *image_matches;     /* WfImageMatch, the surest first; freed with the document */
+    gboolean pictures_unknown; /* they were not examined, so no term that names a concept matches */
 } WfDocument;
 
 /* Where in a message something was found. */

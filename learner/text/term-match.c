@@ -162,14 +162,14 @@ static void try_people(Tally *tally, const WfDigest *digest)
     tally->count = 1;
 }
 
-static void try_sightings(Tally *tally, const GArray *sightings)
+static void try_image_matches(Tally *tally, const GArray *matches)
 {
-    for (guint i = 0; sightings && i < sightings->len; i++) {
-        const WfSighting *sighting = &g_array_index(sightings, WfSighting, i);
-        g_autofree char *concept = wf_fold_name(sighting->concept);
+    for (guint i = 0; matches && i < matches->len; i++) {
+        const WfImageMatch *match = &g_array_index(matches, WfImageMatch, i);
+        g_autofree char *concept = wf_fold_name(match->concept);
 
         if (g_str_equal(concept, tally->part->alias))
-            found_whole(tally, WF_FIELD_IMAGE, sighting->picture);
+            found_whole(tally, WF_FIELD_IMAGE, match->picture);
     }
 }
 
@@ -257,7 +257,7 @@ static void try_scope(Tally *tally)
         try_people(tally, digest);
         break;
     case WF_IN_IMAGE:
-        try_sightings(tally, tally->search->document->sightings);
+        try_image_matches(tally, tally->search->document->image_matches);
         break;
     }
 }
@@ -315,7 +315,7 @@ guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *span
     Search search = {document, spans, WF_PATTERN_EFFORT};
 
     /* Not having seen a picture is no proof that it shows nothing. */
-    if (document->pictures_unseen && *wf_term_concepts(term))
+    if (document->pictures_unknown && *wf_term_concepts(term))
         return 0;
     return match_term(&search, term);
 }

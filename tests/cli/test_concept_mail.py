@@ -81,7 +81,9 @@ def test_only_the_largest_sixteen_pictures_are_looked_at(taught):
     larger = [b"x" * (len(receipt(8)) + 1)] * 16
     assert taught.classify(carrying(*[b"x"] * 30, receipt(8)))["concepts"] == ["receipt"]
     assert taught.classify(carrying(receipt(8), *larger[1:]))["concepts"] == ["receipt"]
-    assert taught.classify(carrying(receipt(8), *larger))["concepts"] == []
+    passed_over = taught.classify(carrying(receipt(8), *larger))
+    assert passed_over["concepts"] == []
+    assert passed_over["reason"].endswith(" Only its 16 largest pictures were looked at.")
 
 
 def test_rules_and_keywords_take_the_term(taught):

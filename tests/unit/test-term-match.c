@@ -58,9 +58,10 @@ static void check(const char *text, const Case *cases)
     g_autoptr(WfDigest) digest = digest_with(text);
     g_autoptr(WfDocument) document = wf_document_new(digest, language);
     g_autoptr(WfGroups) groups = wf_groups_new();
-    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(WfSighting));
+    WfImageMatch cat = {"Cats", "tom.png", 1};
 
-    document->sightings = g_array_append_vals(sightings, &(WfSighting){"Cats", "tom.png"}, 1);
+    document->image_matches = g_array_new(FALSE, FALSE, sizeof cat);
+    g_array_append_val(document->image_matches, cat);
     wf_groups_set(groups, "job words", (const char *[]){"job", "salary", "offer + not:sale", NULL});
     wf_groups_set(groups, "team", (const char *[]){"bo@example.net", "ana lopez", NULL});
     wf_groups_set(groups, "empty", (const char *[]){NULL});

@@ -44,6 +44,7 @@ static WfConceptPreview compare(WfTxn *txn, GHashTable *before, GHashTable *afte
 
 gboolean wf_concept_edit_retrain(WfSnapshot *snapshot, GError **error)
 {
+    g_clear_pointer(&snapshot->image_matcher, wf_image_matcher_free);
     return wf_models_catch_up(snapshot->txn, error);
 }
 

@@ -3,7 +3,7 @@
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/image/match.h"
+#include "learner/image/describe.h"
 #include "learner/ops/concepts/choose.h"
 #include "learner/ops/concepts/pool-import.h"
 #include "learner/ops/concepts/trained.h"

@@ -2,7 +2,7 @@
 
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/image/match.h"
+#include "learner/image/describe.h"
 #include "learner/message.h"
 #include "learner/ops/concepts/walk.h"
 
