@@ -14,6 +14,7 @@ static const struct {
     [WF_HOLD_WORKFLOW] = {"workflow", "its name marks a step of your work"},
     [WF_HOLD_SHARED] = {"shared", "others can read it"},
     [WF_HOLD_UNSUBSCRIBED] = {"unsubscribed", "you are not subscribed to it"},
+    [WF_HOLD_ARCHIVE] = {"archive", "it is your archive, to which only a rule sends mail"},
     [WF_HOLD_IDLE] = {"idle", "it has had no mail for a year"},
     [WF_HOLD_OFF] = {"off", "you switched it off"},
     [WF_HOLD_DELETED] = {"deleted", "it no longer exists"},
@@ -51,22 +52,48 @@ WfHold wf_hold_of_name(const WfSettings *settings, const char *name)
         return WF_HOLD_DATED;
     case WF_FOLDER_WORKFLOW:
         return WF_HOLD_WORKFLOW;
+    case WF_FOLDER_UNLEARNED:
+        return wf_folder_role(name) == WF_ROLE_ARCHIVE ? WF_HOLD_ARCHIVE : WF_HOLD_NONE;
     default:
         return WF_HOLD_NONE;
     }
 }
 
-WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **error)
+/* The role that keeps the folder from being learned, or WF_ROLE_ORDINARY. */
+static WfFolderRole special_role(const WfSnapshot *snapshot, const char *name)
+{
+    WfFolderRole role = wf_folder_role_get(snapshot->txn, name);
+    gboolean by_name = wf_folder_role(name) == role;
+    if (!wf_folder_is_unlearned(snapshot->settings, name))
+        return by_name ? WF_ROLE_ORDINARY : role;
+    role = role == WF_ROLE_ORDINARY ? wf_folder_role(name) : role;
+    return role == WF_ROLE_ORDINARY ? WF_ROLE_VIRTUAL : role;
+}
+
+static WfFolder *refuse(const char *name, WfFolderRole role, GError **error)
+{
+    if (role == WF_ROLE_ARCHIVE)
+        wf_fail(error, WF_ERROR_USAGE, "mail is never sorted into %s, unless a rule sends it there",
+                name);
+    else if (role == WF_ROLE_VIRTUAL && wf_folder_role(name) == WF_ROLE_ORDINARY)
+        wf_fail(error, WF_ERROR_USAGE,
+                "mail is never sorted into %s (the setting unlearned_folders lists such names)",
+                name);
+    else
+        wf_fail(error, WF_ERROR_USAGE,
+                "mail is never sorted into %s, which is a special folder (%s)", name,
+                wf_folder_role_name(role));
+    return NULL;
+}
+
+static WfFolder *ensure(WfSnapshot *snapshot, const char *typed, gboolean for_rule, GError **error)
 {
     g_autofree char *name = wf_folder_name_clean(typed, error);
     if (!name)
         return NULL;
-    if (wf_folder_kind(snapshot->settings, name) == WF_FOLDER_UNLEARNED) {
-        wf_fail(error, WF_ERROR_USAGE,
-                "mail is never sorted into %s (the setting unlearned_folders lists such names)",
-                name);
-        return NULL;
-    }
+    WfFolderRole role = special_role(snapshot, name);
+    if (role != WF_ROLE_ORDINARY && !(for_rule && role == WF_ROLE_ARCHIVE))
+        return refuse(name, role, error);
     WfFolder *folder = wf_folders_ensure(snapshot->folders, name, error);
     if (folder && (folder->deleted || folder->source == 0)) {
         folder->deleted = FALSE;
@@ -74,13 +101,27 @@ WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **err
         if (folder->hold == WF_HOLD_NONE)
             folder->hold = wf_hold_of_name(snapshot->settings, name);
     }
+    if (folder && role == WF_ROLE_ARCHIVE)
+        folder->hold = WF_HOLD_ARCHIVE;
     return folder;
+}
+
+WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **error)
+{
+    return ensure(snapshot, typed, FALSE, error);
+}
+
+WfFolder *wf_target_ensure_for_rule(WfSnapshot *snapshot, const char *typed, GError **error)
+{
+    return ensure(snapshot, typed, TRUE, error);
 }
 
 gboolean wf_target_is_new(const WfSnapshot *snapshot, const char *typed)
 {
     g_autofree char *name = wf_folder_name_clean(typed, NULL);
     const WfFolder *folder = name ? wf_folders_find(snapshot->folders, name) : NULL;
+    if (!folder && name)
+        return wf_folder_role_get(snapshot->txn, name) == WF_ROLE_ORDINARY;
     return !folder || folder->deleted;
 }
 
@@ -111,7 +152,7 @@ static const char *near_last_level(const char *typed, const GPtrArray *names)
 const char *wf_target_near(const WfSnapshot *snapshot, const char *typed)
 {
     g_autofree char *name = wf_folder_name_clean(typed, NULL);
-    if (!name || wf_folders_find(snapshot->folders, name))
+    if (!name || wf_folders_find(snapshot->folders, name) || !wf_target_is_new(snapshot, name))
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint32 id = 0; id < wf_folders_limit(snapshot->folders); id++) {

@@ -23,6 +23,9 @@ WfHold wf_hold_of_name(const WfSettings *settings, const char *name);
  * that is never learned, such as Trash, is WF_ERROR_USAGE. */
 WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **error);
 
+/* The same, but a rule may name an archive too. */
+WfFolder *wf_target_ensure_for_rule(WfSnapshot *snapshot, const char *typed, GError **error);
+
 /* The same for one that must exist already. The error offers a near name. */
 WfFolder *wf_target_find(const WfSnapshot *snapshot, const char *typed, GError **error);
 

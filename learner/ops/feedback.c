@@ -8,6 +8,7 @@
 #include "learner/core/training.h"
 #include "learner/error.h"
 #include "learner/image/models.h"
+#include "learner/ops/edits.h"
 #include "learner/store/journal.h"
 
 /* One correction must be quick, but this many out of order are old mail in bulk, file by file. */
@@ -84,6 +85,15 @@ static gboolean apply_learn(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     self->crowded =
         wf_model_examples(snapshot->model) + digests->len > snapshot->settings->max_messages;
     return TRUE;
+}
+
+gboolean wf_learn_step(WfSnapshot *snapshot, const char *folder, const GPtrArray *digests,
+                       const char *origin, WfLearned *learned, char **description, GError **error)
+{
+    LearnEdit self = {.folder = folder, .digests = digests, .origin = origin, .learned = learned};
+    gboolean applied = apply_learn(&self.edit, snapshot, error);
+    *description = self.edit.description;
+    return applied;
 }
 
 gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,

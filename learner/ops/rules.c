@@ -3,6 +3,7 @@
 #include "learner/core/edit.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
+#include "learner/ops/edits.h"
 #include "learner/ops/rule-info.h"
 
 typedef struct {
@@ -63,7 +64,7 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     RuleEdit *self = (RuleEdit *)edit;
     self->report->near = g_strdup(wf_target_near(snapshot, self->folder));
     self->report->new_folder = wf_target_is_new(snapshot, self->folder);
-    const WfFolder *folder = wf_target_ensure(snapshot, self->folder, error);
+    const WfFolder *folder = wf_target_ensure_for_rule(snapshot, self->folder, error);
     g_autoptr(GPtrArray) terms =
         folder ? wf_user_rules_parse_new(snapshot, self->terms, error) : NULL;
     if (!terms)
@@ -87,6 +88,15 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     edit->description = wf_edit_describe("rule add", folder->name, record->terms);
     return wf_txn_check(snapshot->txn, error) &&
            save_and_report(snapshot, records, place, self->report, error);
+}
+
+gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms,
+                          WfRuleReport *report, char **description, GError **error)
+{
+    RuleEdit self = {.folder = folder, .terms = terms, .report = report};
+    gboolean applied = apply_add(&self.edit, snapshot, error);
+    *description = self.edit.description;
+    return applied;
 }
 
 gboolean wf_rule_add(WfMailbox *mailbox, const char *folder, char **terms, WfRuleReport *report,

@@ -2,6 +2,8 @@
 
 #include "learner/error.h"
 
+#define ROLE_KEY "role of "
+
 /* The name follows. It is no GVariant, since a milter may load all folders for each message. */
 typedef struct {
     gint64 newest;
@@ -34,7 +36,7 @@ static WfFolder *decode(WfSlice value)
         .choice = MIN(stored.choice, WF_CHOICE_OFF),
         .newest = wf_time_clamp(stored.newest),
         .source = stored.source,
-        .hold = MIN(stored.hold, WF_HOLD_UNSUBSCRIBED),
+        .hold = MIN(stored.hold, WF_HOLD_ARCHIVE),
         .deleted = stored.deleted != 0,
     };
     return folder;
@@ -171,4 +173,24 @@ void wf_folder_put_back(WfTxn *txn, WfSlice key, const WfSlice *before, gboolean
     if (now->source == 0)
         now->deleted = made || old->deleted;
     put(txn, key, now);
+}
+
+WfFolderRole wf_folder_role_get(WfTxn *txn, const char *name)
+{
+    g_autofree char *key = g_strconcat(ROLE_KEY, name, NULL);
+    WfSlice value;
+    guint8 role = WF_ROLE_ORDINARY;
+    if (wf_txn_get(txn, WF_TABLE_META, wf_slice_text(key), &value))
+        wf_txn_unpack(txn, value, &role, sizeof role);
+    return MIN(role, WF_ROLE_VIRTUAL);
+}
+
+void wf_folder_role_put(WfTxn *txn, const char *name, WfFolderRole role)
+{
+    g_autofree char *key = g_strconcat(ROLE_KEY, name, NULL);
+    guint8 value = role;
+    if (role == WF_ROLE_ORDINARY)
+        wf_txn_delete(txn, WF_TABLE_META, wf_slice_text(key));
+    else
+        wf_txn_put(txn, WF_TABLE_META, wf_slice_text(key), WF_SLICE(value));
 }

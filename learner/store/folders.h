@@ -1,6 +1,7 @@
 /* A mailbox's folders. Everything else names a folder by its id, so a rename touches one record. */
 #pragma once
 
+#include "learner/folder-name.h"
 #include "learner/store/store.h"
 
 #define WF_INBOX_ID 0U
@@ -22,6 +23,7 @@ typedef enum {
     WF_HOLD_WORKFLOW,
     WF_HOLD_SHARED,
     WF_HOLD_UNSUBSCRIBED,
+    WF_HOLD_ARCHIVE,
     /* These follow from other fields, and are never a folder's `hold`. */
     WF_HOLD_IDLE,
     WF_HOLD_OFF,
@@ -68,3 +70,8 @@ gint64 wf_folders_newest(const WfFolders *folders);
 /* Undoes what the user did to a folder's record, and keeps what `import` has found since. A folder
  * that the user made keeps its id, as deleted, if anything may have come to use it. */
 void wf_folder_put_back(WfTxn *txn, WfSlice key, const WfSlice *before, gboolean may_be_used);
+
+/* The role that an import found a special folder to have. Its name may not tell, and such a folder
+ * has no WfFolder. Any other name gives WF_ROLE_ORDINARY. */
+WfFolderRole wf_folder_role_get(WfTxn *txn, const char *name);
+void wf_folder_role_put(WfTxn *txn, const char *name, WfFolderRole role);

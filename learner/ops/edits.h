@@ -1,0 +1,12 @@
+/* Feedback as steps on a snapshot, so that several can make up one action. */
+#pragma once
+
+#include "learner/core/snapshot.h"
+#include "learner/feedback.h"
+#include "learner/rules.h"
+
+/* The steps of wf_learn() and wf_rule_add(). `description` receives a new text for `history`. */
+gboolean wf_learn_step(WfSnapshot *snapshot, const char *folder, const GPtrArray *digests,
+                       const char *origin, WfLearned *learned, char **description, GError **error);
+gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms,
+                          WfRuleReport *report, char **description, GError **error);
