@@ -84,17 +84,19 @@ unit_tests() {
     return "$status"
 }
 
-# python_tests BUILD: those of the command line, and of the servers and browser, which need root.
+# python_tests BUILD [SERVERS FILE...]: those of the command line, and of the servers and browser,
+# which need root. SERVERS is a directory that tests/server/fetch-servers has filled.
 python_tests() {
     local status=0 report=$PWD/build/junit.xml servers run all bad
-    servers=$(tests/server/fetch-servers) || return
+    local files=("${@:3}")
+    servers=${2:-$(tests/server/fetch-servers)} || return
     run=(env WHYFOLDER_BUILD="$1" WHYFOLDER_SERVERS="$servers" G_SLICE="$G_SLICE"
         ASAN_OPTIONS="$ASAN_OPTIONS" UBSAN_OPTIONS="$UBSAN_OPTIONS" /usr/bin/python3 -B -m pytest)
     ((EUID == 0)) || run=(sudo "${run[@]}")
     mkdir -p build && rm -f "$report"
     # One worker more than there are cores, since the server tests spend time waiting.
     "${run[@]}" --quiet --numprocesses $((cores + 1)) --dist loadfile --durations 5 \
-        --junitxml "$report" tests || status=$?
+        --junitxml "$report" "${files[@]:-tests}" || status=$?
     all=$(grep -o '<testcase ' "$report" | wc -l)
     bad=$(grep -Eo '<testcase [^>]*><(failure|error|skipped)' "$report" | wc -l)
     count $((all - bad)) "$bad"

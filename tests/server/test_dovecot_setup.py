@@ -4,78 +4,10 @@ import pytest
 
 from servers import Dovecot, Machine, Store, about, wait_for
 from servers.dovecot import by_version, imap_name, message_id
+from support import spam_site
+from support.spam_site import DIRECTORY, SCRIPTS
 
 BO = "bo@example.org"
-DIRECTORY = "/etc/dovecot/sieve"
-
-SCRIPTS = {
-    "junk": 'require "fileinto"; if header :contains "X-Rspamd-Action" "add" { fileinto "Junk"; }',
-    "spam": 'require ["copy", "imapsieve", "vnd.dovecot.pipe"]; pipe :copy "learn" "spam";',
-    "ham": 'require ["copy", "imapsieve", "vnd.dovecot.pipe"]; pipe :copy "learn" "ham";',
-}
-
-
-def spam_settings(junk="before"):
-    """As the spam filters' own guides have them."""
-    return by_version(f"""
-protocol lmtp {{
-  mail_plugins = $mail_plugins sieve
-}}
-protocol imap {{
-  mail_plugins = $mail_plugins imap_sieve
-}}
-plugin {{
-  sieve_{junk} = {DIRECTORY}/junk.sieve
-  sieve_plugins = sieve_imapsieve sieve_extprograms
-  sieve_extensions = +editheader
-  sieve_global_extensions = +vnd.dovecot.pipe +vnd.dovecot.environment
-  sieve_pipe_bin_dir = {DIRECTORY}
-  imapsieve_mailbox1_name = Junk
-  imapsieve_mailbox1_causes = COPY
-  imapsieve_mailbox1_before = file:{DIRECTORY}/spam.sieve
-  imapsieve_mailbox2_name = *
-  imapsieve_mailbox2_from = Junk
-  imapsieve_mailbox2_causes = COPY
-  imapsieve_mailbox2_before = file:{DIRECTORY}/ham.sieve
-  imapsieve_mailbox3_name = *
-  imapsieve_mailbox3_causes = FLAG
-}}
-""", f"""
-protocol lmtp {{
-  mail_plugins {{
-    sieve = yes
-  }}
-}}
-protocol imap {{
-  mail_plugins {{
-    imap_sieve = yes
-  }}
-}}
-sieve_plugins = sieve_imapsieve sieve_extprograms
-sieve_extensions {{
-  editheader = yes
-}}
-sieve_global_extensions = vnd.dovecot.pipe vnd.dovecot.environment
-sieve_pipe_bin_dir = {DIRECTORY}
-sieve_script junk {{
-  type = {junk}
-  path = {DIRECTORY}/junk.sieve
-}}
-mailbox Junk {{
-  sieve_script spam {{
-    type = before
-    cause = copy
-    path = {DIRECTORY}/spam.sieve
-  }}
-}}
-imapsieve_from Junk {{
-  sieve_script ham {{
-    type = before
-    cause = copy
-    path = {DIRECTORY}/ham.sieve
-  }}
-}}
-""")
 
 
 class Site:
@@ -88,8 +20,7 @@ class Site:
         directory = machine.directory(machine.root / DIRECTORY[1:], "vmail")
         for name, script in SCRIPTS.items():
             machine.write(directory / f"{name}.sieve", script)
-        machine.write(directory / "learn", f'#!/bin/sh\necho "$1" $(sed -n "s,^Message-I.:,,p" | '
-                                           f'tr -d "\\r") >>{self.lessons}\n', 0o755)
+        machine.write(directory / "learn", spam_site.trainer(self.lessons), 0o755)
         self.store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
         self.dovecot = Dovecot(machine, self.store, [BO], settings=settings, setup=None)
         self.dovecot.create(BO, "Junk", "Space")
@@ -142,7 +73,7 @@ def machine():
 
 @pytest.mark.parametrize("junk", ["before", "after"])
 def test_spam_is_filed_and_trains_before_setup_after_it_and_after_undoing_it(machine, junk):
-    site = Site(machine, spam_settings(junk))
+    site = Site(machine, by_version(*spam_site.settings(junk)))
     site.check_spam_handling()
     original = site.files()
 
@@ -169,7 +100,7 @@ def test_a_spam_filter_that_comes_later_works_at_once_and_setup_makes_room_for_u
     site = Site(machine, "")
     site.setup("--moves")
     *settings, last = site.config.read_text().splitlines(keepends=True)
-    site.config.write_text("".join(settings) + spam_settings() + last)
+    site.config.write_text("".join(settings) + by_version(*spam_site.settings()) + last)
     site.dovecot.restart()
     site.check_spam_handling()
 
