@@ -10,7 +10,8 @@
 
 typedef struct WfDoveadm WfDoveadm;
 
-/* Call it before fork(). Then the parent serves, and the child calls wf_doveadm_attach(). */
+/* Call it before fork(). Then the parent serves, and the child calls wf_doveadm_attach(). A
+ * process that has not attached runs its queries itself. */
 WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError **error);
 void wf_doveadm_free(WfDoveadm *doveadm);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDoveadm, wf_doveadm_free)
@@ -25,6 +26,9 @@ typedef enum {
     WF_QUERY_RIGHTS,        /* JSON: id, rights. WF_ERROR_USAGE without the acl plugin */
     WF_QUERY_MESSAGES,      /* JSON: uid, guid, flags, date.received.unixtime, size.virtual */
     WF_QUERY_TEXTS,         /* pager format: uid, size.physical, text */
+    WF_QUERY_SCRIPTS, /* a line a Sieve script, " ACTIVE" after one. WF_ERROR_USAGE if no Sieve */
+    WF_QUERY_SCRIPT,  /* the text of the script whose name is given as the folder */
+    WF_QUERY_NAMESPACES, /* doveconf's sections: only root may be able to read all the settings */
     WF_QUERIES,
 } WfQuery;
 
@@ -34,6 +38,9 @@ typedef enum {
  * for is "". One thread at a time. */
 GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
                        const char *uids, GError **error);
+
+/* The same as a new string, for a query that takes no more than a name. */
+char *wf_doveadm_ask_text(WfDoveadm *doveadm, WfQuery query, const char *name, GError **error);
 
 /* Every user that Dovecot knows. It runs doveadm itself. */
 GStrv wf_doveadm_users(const WfSettings *settings, GError **error);

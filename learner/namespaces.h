@@ -1,6 +1,7 @@
 /* Dovecot's namespaces, which tell whose folder an IMAP name means. */
 #pragma once
 
+#include "learner/doveadm.h"
 #include "learner/settings.h"
 
 typedef struct {
@@ -10,8 +11,19 @@ typedef struct {
     GPtrArray *others; /* of each that is shared, public or virtual, up to its first variable */
 } WfNamespaces;
 
-/* Asks doveconf. Where there is no such program, there is one namespace, with no prefix. */
+/* Asks doveconf, which fails for a user who cannot read every file that Dovecot's settings include.
+ * Where there is no such program, there is one namespace, with no prefix. */
 WfNamespaces *wf_namespaces_load(const WfSettings *settings, GError **error);
+
+/* The same through the process that has stayed root. */
+WfNamespaces *wf_namespaces_ask(const WfSettings *settings, WfDoveadm *doveadm, GError **error);
+
+/* Moves are learned by a process that never was root, so each import leaves a copy of doveconf's
+ * answer in the directory of the user's store. Without a copy, recalling is the same as loading. */
+gboolean wf_namespaces_remember(WfDoveadm *doveadm, const char *directory, GError **error);
+WfNamespaces *wf_namespaces_recall(const WfSettings *settings, const char *directory,
+                                   GError **error);
+
 void wf_namespaces_free(WfNamespaces *namespaces);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfNamespaces, wf_namespaces_free)
 

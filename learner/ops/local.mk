@@ -14,6 +14,7 @@ learner_libwhyfolder_a_SOURCES += learner/judge.h
 learner_libwhyfolder_a_SOURCES += learner/keywords.h
 learner_libwhyfolder_a_SOURCES += learner/lookup.h
 learner_libwhyfolder_a_SOURCES += learner/moves.h
+learner_libwhyfolder_a_SOURCES += learner/own-script.h
 learner_libwhyfolder_a_SOURCES += learner/pool.h
 learner_libwhyfolder_a_SOURCES += learner/recent.h
 learner_libwhyfolder_a_SOURCES += learner/rules.h
@@ -46,6 +47,7 @@ learner_libwhyfolder_a_SOURCES += learner/ops/keywords-suggest.c
 learner_libwhyfolder_a_SOURCES += learner/ops/keywords.c
 learner_libwhyfolder_a_SOURCES += learner/ops/lookup.c
 learner_libwhyfolder_a_SOURCES += learner/ops/moves.c
+learner_libwhyfolder_a_SOURCES += learner/ops/own-script.c learner/ops/own-script.h
 learner_libwhyfolder_a_SOURCES += learner/ops/recent.c
 learner_libwhyfolder_a_SOURCES += learner/ops/rule-info.c learner/ops/rule-info.h
 learner_libwhyfolder_a_SOURCES += learner/ops/rules-suggest.c
@@ -58,3 +60,8 @@ learner_libwhyfolder_a_SOURCES += learner/ops/trend.c
 learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 
 include learner/ops/concepts/local.mk
+
+learner_libwhyfolder_a_SOURCES += learner/sieve.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve-keeps.c learner/text/sieve-keeps.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve-terms.c learner/text/sieve-terms.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve.c

@@ -178,7 +178,7 @@ static void mark_shared(Dovecot *dovecot, GPtrArray *folders)
 static gboolean find_folders(Dovecot *dovecot, const WfSettings *settings, GPtrArray *folders,
                              GError **error)
 {
-    g_autoptr(WfNamespaces) namespaces = wf_namespaces_load(settings, error);
+    g_autoptr(WfNamespaces) namespaces = wf_namespaces_ask(settings, dovecot->doveadm, error);
     if (!namespaces || !add_folders(dovecot, namespaces, WF_INBOX, folders, error))
         return FALSE;
     for (guint i = 0; i < namespaces->own->len; i++) {

@@ -35,14 +35,17 @@ struct WfDoveadm {
 
 /* Words in capitals are filled in. */
 static const char *const queries[WF_QUERIES] = {
-    [WF_QUERY_FOLDERS] = "-f json mailbox status -u USER -- guid FOLDER",
-    [WF_QUERY_SUBSCRIPTIONS] = "-f json mailbox list -u USER -s",
-    [WF_QUERY_RIGHTS] = "-f json acl get -u USER -- FOLDER",
+    [WF_QUERY_FOLDERS] = "doveadm -f json mailbox status -u USER -- guid FOLDER",
+    [WF_QUERY_SUBSCRIPTIONS] = "doveadm -f json mailbox list -u USER -s",
+    [WF_QUERY_RIGHTS] = "doveadm -f json acl get -u USER -- FOLDER",
     [WF_QUERY_MESSAGES] =
-        "-f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
+        "doveadm -f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
         "mailbox FOLDER mailbox-guid GUID",
-    [WF_QUERY_TEXTS] = "-f pager fetch -u USER -- 'uid size.physical text' "
+    [WF_QUERY_TEXTS] = "doveadm -f pager fetch -u USER -- 'uid size.physical text' "
                        "mailbox FOLDER mailbox-guid GUID uid UIDS",
+    [WF_QUERY_SCRIPTS] = "doveadm sieve list -u USER",
+    [WF_QUERY_SCRIPT] = "doveadm sieve get -u USER -- FOLDER",
+    [WF_QUERY_NAMESPACES] = "doveconf namespace",
 };
 
 static void close_fd(int *fd)
@@ -88,16 +91,16 @@ WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError *
 static GStrv command_line(const WfDoveadm *doveadm, const char *words, const Request *request)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_strv_builder_add(argv, "doveadm");
+    g_auto(GStrv) split = NULL;
+    g_shell_parse_argv(words, NULL, &split, NULL);
+    g_strv_builder_add(argv, split[0]);
     if (doveadm->settings->dovecot_config)
         g_strv_builder_add_many(argv, "-c", doveadm->settings->dovecot_config, NULL);
     const char *const blanks[][2] = {{"USER", doveadm->user},
                                      {"FOLDER", request->folder},
                                      {"GUID", request->guid},
                                      {"UIDS", request->uids}};
-    g_auto(GStrv) split = NULL;
-    g_shell_parse_argv(words, NULL, &split, NULL);
-    for (GStrv word = split; *word; word++) {
+    for (GStrv word = split + 1; *word; word++) {
         const char *value = *word;
         for (guint i = 0; i < G_N_ELEMENTS(blanks); i++)
             if (g_str_equal(*word, blanks[i][0]))
@@ -218,10 +221,18 @@ GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, co
     g_strlcpy(request.guid, guid, sizeof request.guid);
     g_strlcpy(request.uids, uids, sizeof request.uids);
     int status;
-    if (send(doveadm->client, &request, sizeof request, MSG_NOSIGNAL) != sizeof request ||
-        recv(doveadm->client, &status, sizeof status, 0) != sizeof status)
+    if (doveadm->server >= 0)
+        status = run(doveadm, queries[query], &request);
+    else if (send(doveadm->client, &request, sizeof request, MSG_NOSIGNAL) != sizeof request ||
+             recv(doveadm->client, &status, sizeof status, 0) != sizeof status)
         status = -1;
     return answer(doveadm, status, error);
+}
+
+char *wf_doveadm_ask_text(WfDoveadm *doveadm, WfQuery query, const char *name, GError **error)
+{
+    g_autoptr(GBytes) output = wf_doveadm_ask(doveadm, query, name, "", "", error);
+    return output ? g_strconcat("", g_bytes_get_data(output, NULL), NULL) : NULL;
 }
 
 /* Runs doveadm from this process, and returns its output without the blanks around it. */
@@ -236,14 +247,14 @@ static char *ask_directly(const WfSettings *settings, const char *user, const ch
 
 GStrv wf_doveadm_users(const WfSettings *settings, GError **error)
 {
-    g_autofree char *text = ask_directly(settings, "", "user *", error);
+    g_autofree char *text = ask_directly(settings, "", "doveadm user *", error);
     return text ? g_strsplit(text, "\n", -1) : NULL;
 }
 
 char *wf_doveadm_find_user(const WfSettings *settings, const char *user, GError **error)
 {
     /* Dovecot prints this field only if its user database changed the name. */
-    g_autofree char *name = ask_directly(settings, user, "user -f user -- USER", error);
+    g_autofree char *name = ask_directly(settings, user, "doveadm user -f user -- USER", error);
     return name ? g_strdup(*name ? name : user) : NULL;
 }
 

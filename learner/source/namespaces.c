@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define COPY_FILE "namespaces"
+
 void wf_namespaces_free(WfNamespaces *namespaces)
 {
     if (!namespaces)
@@ -72,11 +74,14 @@ static char *ask_doveconf(const WfSettings *settings, GError **error)
     return NULL;
 }
 
-WfNamespaces *wf_namespaces_load(const WfSettings *settings, GError **error)
+static char *ask_as_root(WfDoveadm *doveadm, GError **error)
 {
-    g_autofree char *output = ask_doveconf(settings, error);
-    if (!output)
-        return NULL;
+    g_autofree char *program = g_find_program_in_path("doveconf");
+    return program ? wf_doveadm_ask_text(doveadm, WF_QUERY_NAMESPACES, "", error) : g_strdup("");
+}
+
+static WfNamespaces *parse(const WfSettings *settings, const char *output)
+{
     WfNamespaces *namespaces = g_new(WfNamespaces, 1);
     *namespaces =
         (WfNamespaces){settings->separator[0], g_strdup(""), g_ptr_array_new_with_free_func(g_free),
@@ -87,6 +92,35 @@ WfNamespaces *wf_namespaces_load(const WfSettings *settings, GError **error)
     if (namespaces->own->len == 0)
         g_ptr_array_add(namespaces->own, g_strdup(""));
     return namespaces;
+}
+
+WfNamespaces *wf_namespaces_load(const WfSettings *settings, GError **error)
+{
+    g_autofree char *output = ask_doveconf(settings, error);
+    return output ? parse(settings, output) : NULL;
+}
+
+WfNamespaces *wf_namespaces_ask(const WfSettings *settings, WfDoveadm *doveadm, GError **error)
+{
+    g_autofree char *output = ask_as_root(doveadm, error);
+    return output ? parse(settings, output) : NULL;
+}
+
+gboolean wf_namespaces_remember(WfDoveadm *doveadm, const char *directory, GError **error)
+{
+    g_autofree char *output = ask_as_root(doveadm, error);
+    g_autofree char *path = g_build_filename(directory, COPY_FILE, NULL);
+    return output &&
+           g_file_set_contents_full(path, output, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+WfNamespaces *wf_namespaces_recall(const WfSettings *settings, const char *directory,
+                                   GError **error)
+{
+    g_autofree char *path = g_build_filename(directory, COPY_FILE, NULL);
+    g_autofree char *copy = NULL;
+    return g_file_get_contents(path, &copy, NULL, NULL) ? parse(settings, copy)
+                                                        : wf_namespaces_load(settings, error);
 }
 
 /* The length of the longest that `name` starts with, or -1. */

@@ -117,6 +117,7 @@ class Site:
 def sites():
     with Machine() as machine:
         machine.write("etc/dovecot/key", "for root alone\n", 0o600)
+        machine.write("etc/dovecot/secret.conf", "doveadm_password = secret\n", 0o600)
         machine.write("etc/dovecot/rights", "Team* authenticated lrwstipekxa\n")
         yield SimpleNamespace(plain=Site(machine, 0),
                               unusual=Site(machine, 1, "INBOX.", settings=UNUSUAL))

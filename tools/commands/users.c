@@ -5,6 +5,8 @@
 #include "learner/doveadm.h"
 #include "learner/feedback.h"
 #include "learner/import.h"
+#include "learner/namespaces.h"
+#include "learner/own-script.h"
 #include "learner/status.h"
 #include "tools/commands.h"
 #include "tools/each-user.h"
@@ -60,19 +62,52 @@ static void report_import(WfCall *call, const WfImported *imported)
 static WfSource *open_mail(const WfTurn *turn, GError **error)
 {
     const WfCall *call = turn->call;
-    if (turn->doveadm)
+    if (!call->settings->mail_path)
         return wf_dovecot_source(call->settings, turn->doveadm, error);
     g_autofree char *path =
         wf_users_mail_path(call->settings, wf_mailbox_name(call->mailbox), error);
     return path ? wf_source_open(path, error) : NULL;
 }
 
+static gboolean needs_doveadm(const WfSettings *settings)
+{
+    return !settings->mail_path || wf_dovecot_is_configured(settings);
+}
+
+/* Keeps beside the store what only root can ask Dovecot: its namespaces, and the user's own Sieve
+ * script. A failure stops no import. With mail_path, Dovecot need not know the user at all. */
+static void copy_from_dovecot(const WfTurn *turn)
+{
+    WfCall *call = turn->call;
+    const char *name = wf_mailbox_name(call->mailbox);
+    g_autofree char *directory = wf_address_store_path(call->settings, name);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *script = NULL;
+    guint added = 0;
+    if (turn->doveadm && wf_namespaces_remember(turn->doveadm, directory, &error) &&
+        (script = wf_own_script_fetch(turn->doveadm, &error)))
+        wf_own_script_update(call->mailbox, script, &added, &error);
+    if (added)
+        wf_warn("%s: added %u rule%s for mail that their Sieve script keeps in the inbox", name,
+                added, wf_plural(added));
+    if (error && !call->settings->mail_path && !g_error_matches(error, WF_ERROR, WF_ERROR_NO_USER))
+        wf_warn("%s: cannot read their Sieve script or Dovecot's namespaces: %s", name,
+                error->message);
+}
+
 static gboolean import_one(const WfTurn *turn, GError **error)
 {
     WfMailbox *mailbox = turn->call->mailbox;
+    /* The import learns waiting moves, which takes the namespaces. A new user has no moves, and no
+     * directory to copy into until the import has made it. */
+    gboolean enrolled = wf_mailbox_is_enrolled(mailbox);
+    if (enrolled)
+        copy_from_dovecot(turn);
     g_autoptr(WfSource) source = open_mail(turn, error);
     g_autoptr(WfImported) imported =
         source ? wf_import_whole(mailbox, source, wf_progress, error) : NULL;
+    if (imported && !enrolled)
+        copy_from_dovecot(turn);
     if (imported)
         report_import(turn->call, imported);
     return imported && wf_compact_if_wasteful(mailbox, error);
@@ -85,7 +120,7 @@ static gboolean run_add(WfCall *call, GError **error)
     g_auto(GStrv) addresses = all ? wf_doveadm_users(call->settings, error) : g_strdupv(call->args);
     if (addresses && !*addresses)
         return wf_fail(error, WF_ERROR_NO_USER, "Dovecot lists no users; name them instead");
-    const WfUserJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
+    const WfUserJob job = {import_one, WF_NEEDS_ENROL, needs_doveadm(call->settings)};
     return addresses && run_for(call, addresses, &job, error);
 }
 
@@ -111,7 +146,7 @@ const WfCommand wf_command_users_add = {
 /* A user who has left the site is no failure of the timer that imports everybody. */
 static void import_if_present(WfCall *call, const char *name)
 {
-    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
+    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, needs_doveadm(call->settings)};
     int status = call->status;
     if (wf_each_user_run(call, name, &job, -1))
         return;
@@ -134,7 +169,7 @@ static gboolean is_new(const WfSettings *settings, const char *name)
 
 static gboolean enrol_new_users(WfCall *call, GError **error)
 {
-    const WfUserJob job = {import_one, WF_NEEDS_ENROL, !call->settings->mail_path};
+    const WfUserJob job = {import_one, WF_NEEDS_ENROL, needs_doveadm(call->settings)};
     g_auto(GStrv) addresses = wf_doveadm_users(call->settings, error);
     if (!addresses || !wf_account_create_store(call->settings, error))
         return FALSE;
@@ -150,7 +185,7 @@ static gboolean run_import(WfCall *call, GError **error)
 {
     if (!wf_each_user_prepare(call, FALSE, error))
         return FALSE;
-    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, !call->settings->mail_path};
+    const WfUserJob job = {import_one, WF_NEEDS_CHANGE, needs_doveadm(call->settings)};
     if (call->count > 0)
         return run_for(call, call->args, &job, error);
     g_auto(GStrv) names = wf_users_list(call->settings, error);
@@ -214,6 +249,8 @@ static gboolean switch_filing(const WfTurn *turn, GError **error)
     WfCall *call = turn->call;
     const char *name = wf_mailbox_name(call->mailbox);
     gboolean on = g_str_equal(call->args[0], "on");
+    if (on)
+        copy_from_dovecot(turn);
     if (!wf_set_option(call->mailbox, "filing", call->args[0], NULL, error))
         return FALSE;
     if (call->json)
@@ -225,11 +262,13 @@ static gboolean switch_filing(const WfTurn *turn, GError **error)
 
 static gboolean run_filing(WfCall *call, GError **error)
 {
-    static const WfUserJob job = {switch_filing, WF_NEEDS_CHANGE, FALSE};
     if (!g_str_equal(call->args[0], "on") && !g_str_equal(call->args[0], "off"))
         return wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", call->args[0]);
-    return check_choice(call->args + 1, error) && wf_each_user_prepare(call, FALSE, error) &&
-           run_for(call, call->args + 1, &job, error);
+    if (!check_choice(call->args + 1, error) || !wf_each_user_prepare(call, FALSE, error))
+        return FALSE;
+    const WfUserJob job = {switch_filing, WF_NEEDS_CHANGE,
+                           wf_dovecot_is_configured(call->settings)};
+    return run_for(call, call->args + 1, &job, error);
 }
 
 const WfCommand wf_command_users_filing = {

@@ -1,0 +1,129 @@
+"""Filing leaves in the inbox what a user's own Sieve script keeps there."""
+
+import itertools
+
+import pytest
+
+from servers import Dovecot, Machine, Store, about
+
+USERS = [f"user{number}@example.org" for number in range(24)]
+REQUIRE = 'require ["body", "copy", "envelope", "fileinto", "imap4flags", "include", "regex"];\n'
+BOSS = "Ana Lopez <ana@work.example>"
+
+
+@pytest.fixture(scope="module")
+def site():
+    with Machine() as machine:
+        store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
+        yield Dovecot(machine, store, USERS), iter(USERS)
+
+
+class User:
+    """Mail about rockets would be filed in Space, whoever sends it."""
+
+    def __init__(self, dovecot, name):
+        self.dovecot, self.store, self.name = dovecot, dovecot.store, name
+        dovecot.create(name, "Space", "Other")
+        self.store.enrol(name, {"rockets": "Space"}, filing="off")
+        self.run("rule", "add", "Space", "telemetry")
+
+    def run(self, *args, status=0):
+        return self.store.run(self.name, *args, status=status).decode()
+
+    def write(self, script):
+        self.dovecot.set_script(self.name, REQUIRE + script)
+
+    def folders(self, **headers):
+        mail = about("rockets", **headers)
+        self.dovecot.lmtp(self.name, mail)
+        return [copy.folder for copy in self.dovecot.copies(self.name, mail)]
+
+    def is_filing(self):
+        return self.store.records(self.name, "status")[0]["filing"]
+
+
+@pytest.fixture
+def user(site):
+    dovecot, names = site
+    return User(dovecot, next(names))
+
+
+# Each test of a script, with mail that passes it. The usual mail about rockets passes none.
+KEPT = {
+    'address :is "from" "Ana@work.example"': {"sender": BOSS},
+    'address :domain :is ["from", "to"] "home.example"': {"to": "al@home.example"},
+    'address :localpart :is "cc" "o\'neil"': {"cc": "o'neil@example.net"},
+    'address :matches "from" "*@*.school.example"': {"sender": "head@mail.school.example"},
+    'header :contains "From" "Cy Young"': {"sender": "Cy Young <cy@example.net>"},
+    'header :contains "from" "@bank.example"': {"sender": "Bank <info@bank.example>"},
+    'header :contains "subject" "50% (a/b) \\"off\\""': {"subject": 'Now 50% (A/B) "off"!'},
+    'header :contains "subject" "Grüße"': {"subject": "Viele Grüße"},
+    'header :regex "subject" "^ticket [0-9]+"': {"subject": "Ticket 42 is open"},
+    'header :contains "list-id" "<dev.example.com>"': {"list_id": "Dev <dev.example.com>"},
+    'anyof (header :is "subject" "One", body :contains "second stage")': {
+        "body": "The second stage sends telemetry."},
+    'allof (size :under 1M, not exists "X-No", header :matches "subject" "*a?c*")': {
+        "subject": "The abc"},
+}
+
+
+def test_filing_on_stops_and_the_rules_that_it_offers_keep_all_that_the_script_keeps(user):
+    actions = itertools.cycle(["keep; stop;", "keep;", "stop;", r'keep :flags "\\Flagged";'])
+    user.write("".join(f"if {test} {{ {action} }}\n" for test, action in zip(KEPT, actions)))
+    offer = user.run("filing", "on", status=64)
+    assert "  whyfolder rule add INBOX 'from:ana@work.example'\n" in offer
+    assert not user.is_filing()
+
+    user.run("filing", "on", "--add-rules")
+    assert {test: user.folders(**mail) for test, mail in KEPT.items()} == dict.fromkeys(
+        KEPT, ["INBOX"])
+    assert user.folders() == ["Space"]
+
+
+def test_an_inner_test_keeps_only_what_passes_the_outer_one_too(user):
+    user.write('if address :is "from" "ana@work.example" {\n'
+               '  if header :is "subject" "Lunch" { fileinto "Other"; }\n'
+               '  elsif header :contains "subject" "urgent" { keep; stop; }\n}')
+    user.run("filing", "on", "--add-rules")
+    assert user.folders(sender=BOSS, subject="Not so urgent") == ["INBOX"]
+    assert user.folders(sender=BOSS) == ["Space"]
+
+
+def test_a_script_that_holds_nothing_back_needs_no_rules(user):
+    user.write('''# if true { keep; stop; }
+        if false /* switched off */ { keep; stop; }
+        if header :is "subject" "keep; stop;" { fileinto "Other"; stop; }
+        if header :is "subject" "Mine" { fileinto "INBOX"; stop; }
+        if header :is "subject" "Star" { addflag "$Star"; keep; stop; }
+        if header :is "subject" text:
+        }
+.
+        { discard; stop; } else { keep; }
+        if allof (true) { keep; }
+        keep;''')
+    user.run("filing", "on")
+    assert len(user.store.records(user.name, "rule", "list")) == 1
+    assert [user.folders(subject=subject) for subject in ("Mine", "Star", "News")] == [
+        ["INBOX"], ["INBOX"], ["Space"]]
+
+
+@pytest.mark.parametrize("test", ['envelope :is "to" "me+x@example.org"',
+                                  'not address :is "from" "a@example.net"',
+                                  'anyof (size :over 1M, header :is "subject" "a")'])
+def test_a_test_that_no_rule_can_express_is_named_and_filing_stays_off(user, test):
+    user.write(f"if {test} {{ keep; stop; }}")
+    assert test in user.run("filing", "on", "--add-rules", status=64)
+    assert not user.is_filing()
+    user.write(f'if {test} {{ fileinto "INBOX"; stop; }}')
+    user.run("filing", "on")
+
+
+def test_the_timer_follows_a_script_that_changes_while_filing_is_on(user):
+    user.run("filing", "on")
+    user.write('if address :is "from" "ana@work.example" { keep; stop; }')
+    user.store.users("import", user.name)
+    assert user.folders(sender=BOSS) == ["INBOX"]
+
+    user.run("rule", "remove", "1")
+    user.store.users("import", user.name)
+    assert user.folders(sender=BOSS) == ["Space"]
