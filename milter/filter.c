@@ -16,6 +16,7 @@
 
 static struct {
     const WfSettings *settings;
+    char *keys; /* the directory of the keys that seal verdicts */
     WfMetrics *metrics;
     WfWorkers *workers;
     WfBudget budget;
@@ -114,7 +115,25 @@ static guint remove_forged(SMFICTX *context, GTree *forged)
 }
 
 /* Status comes last, so a conversation that is cut short files nothing. */
-static WfMilterOutcome add_headers(SMFICTX *context, const WfStamp *stamp)
+static gboolean add_headers(SMFICTX *context, const WfStamp *stamp)
+{
+    g_autoptr(GArray) headers = wf_stamp_headers(stamp);
+    for (guint i = 0; i < headers->len; i++) {
+        const WfHeader *header = &g_array_index(headers, WfHeader, i);
+        if (smfi_addheader(context, (char *)header->name, header->value) != MI_SUCCESS)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_seal(SMFICTX *context, const char *mailbox, const WfStamp *stamp,
+                         const WfFingerprint *fingerprint, GError **error)
+{
+    g_autofree char *seal = wf_seal(filter.keys, mailbox, stamp, fingerprint, error);
+    return seal && smfi_addheader(context, WF_HEADER_SEALED, seal) == MI_SUCCESS;
+}
+
+static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
 {
     static const WfMilterOutcome outcomes[] = {
         [WF_STATUS_NONE] = WF_MILTER_ERROR,
@@ -122,25 +141,18 @@ static WfMilterOutcome add_headers(SMFICTX *context, const WfStamp *stamp)
         [WF_STATUS_SUGGEST] = WF_MILTER_SUGGEST,
         [WF_STATUS_FILE] = WF_MILTER_FILE,
     };
-    g_autoptr(GArray) headers = wf_stamp_headers(stamp);
-    for (guint i = 0; i < headers->len; i++) {
-        const WfHeader *header = &g_array_index(headers, WfHeader, i);
-        if (smfi_addheader(context, (char *)header->name, header->value) != MI_SUCCESS)
-            return WF_MILTER_ERROR;
-    }
-    return outcomes[wf_stamp_status(stamp)];
-}
-
-static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
-{
     g_autoptr(GBytes) message = wf_incoming_take_message(incoming, &report->outcome);
     if (!message)
         return;
     const char *mailbox = wf_incoming_mailbox(incoming);
-    g_autoptr(WfStamp) stamp = wf_sorter_judge(filter.workers, mailbox, message, &report->error);
+    gboolean sealed = smfi_getsymval(context, WF_SEAL_MACRO) != NULL;
+    WfFingerprint fingerprint = {0};
+    g_autoptr(WfStamp) stamp = wf_sorter_judge(filter.workers, mailbox, message,
+                                               sealed ? &fingerprint : NULL, &report->error);
     report->confidence = stamp ? stamp->confidence : 0;
-    if (stamp)
-        report->outcome = add_headers(context, stamp);
+    if (stamp && (sealed ? add_seal(context, mailbox, stamp, &fingerprint, &report->error)
+                         : add_headers(context, stamp)))
+        report->outcome = outcomes[wf_stamp_status(stamp)];
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_NO_USER))
         report->outcome = WF_MILTER_NOT_ENROLLED;
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_BUSY))
@@ -182,9 +194,11 @@ static sfsistat on_end(SMFICTX *context)
     return forget_message(context);
 }
 
-gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GError **error)
+gboolean wf_filter_register(const WfSettings *settings, const char *keys, WfMetrics *metrics,
+                            GError **error)
 {
     filter.settings = settings;
+    filter.keys = g_strdup(keys);
     filter.metrics = metrics;
 
     struct smfiDesc description = {

@@ -6,8 +6,10 @@
 #include "milter/metrics.h"
 
 /* Tells libmilter of our callbacks. It passes them no context, so a process has one filter, and
- * both arguments must last as long as the process does. */
-gboolean wf_filter_register(const WfSettings *settings, WfMetrics *metrics, GError **error);
+ * the settings and metrics must last as long as the process does. `keys` is the directory of the
+ * keys that seal verdicts. */
+gboolean wf_filter_register(const WfSettings *settings, const char *keys, WfMetrics *metrics,
+                            GError **error);
 
 /* Call it before libmilter starts to serve. The pool too must last as long as the process. */
 void wf_filter_use_workers(WfWorkers *workers);

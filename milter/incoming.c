@@ -103,7 +103,7 @@ static void keep(WfIncoming *incoming, const char *bytes, gsize length)
 /* The names that mean something are noted whatever else a sender has filled the memory with. */
 static gboolean is_in_use(const char *lower_name)
 {
-    static const char *const ends[] = {"folder", "reason", "status", "concept", NULL};
+    static const char *const ends[] = {"folder", "reason", "status", "concept", "sealed", NULL};
     return g_strv_contains(ends, lower_name + strlen(WF_HEADER_PREFIX));
 }
 

@@ -190,7 +190,11 @@ static gboolean run(const Options *options, GError **error)
     limit_heap();
     raise_descriptor_limit();
     wf_mail_init();
-    if (!wf_filter_register(settings, &metrics, error) || !wf_listener_open(listener, error))
+    g_autofree char *keys = wf_seal_keys_directory(listener->path);
+    uid_t account;
+    if (!wf_filter_register(settings, keys, &metrics, error) ||
+        !wf_listener_open(listener, error) || !wf_account_find(settings, &account, error) ||
+        !wf_seal_prepare(keys, account, error))
         return FALSE;
     int socket_file = wf_watchdog_prepare(listener->path);
     return drop_privileges(error) && write_metrics(error) && serve(listener, socket_file, error);

@@ -1,6 +1,7 @@
 #include "milter/sorter.h"
 
 #include "learner/error.h"
+#include "learner/message.h"
 #include "learner/open-stores.h"
 
 /* Workers start only when all others are busy. There may be more than processors, so that a few
@@ -11,7 +12,12 @@ enum {
     WORKERS_MAX = 64,
 };
 
-/* This and the next run in a worker, which has its own copy of the open stores. */
+/* A worker is told the mailbox's name after one of these letters. Its reply is a packed stamp,
+ * which in the second case follows the message's fingerprint. */
+#define PLAIN 'p'
+#define TO_BE_SEALED 's'
+
+/* This and the next two run in a worker, which has its own copy of the open stores. */
 static GBytes *judge(const char *name, GBytes *message, void *stores, GError **error)
 {
     WfMailbox *mailbox = wf_open_stores_get(stores, name, WF_OPEN_READ, error);
@@ -29,6 +35,20 @@ static GBytes *judge(const char *name, GBytes *message, void *stores, GError **e
     return wf_stamp_pack(&stamp);
 }
 
+static GBytes *answer(const char *client, GBytes *message, void *stores, GError **error)
+{
+    g_autoptr(GBytes) stamp = judge(client + 1, message, stores, error);
+    if (!stamp || *client == PLAIN)
+        return g_steal_pointer(&stamp);
+    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_TEXT, error);
+    if (!digest)
+        return NULL;
+    WfFingerprint fingerprint = wf_fingerprint(digest);
+    GByteArray *reply = g_bytes_unref_to_array(g_steal_pointer(&stamp));
+    g_byte_array_prepend(reply, fingerprint.bytes, sizeof fingerprint.bytes);
+    return g_byte_array_free_to_bytes(reply);
+}
+
 static void close_stores(void *stores)
 {
     wf_open_stores_free(stores);
@@ -38,7 +58,7 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error)
 {
     g_autoptr(WfOpenStores) stores = wf_open_stores_new(settings);
     guint wanted = WORKERS_A_PROCESSOR * g_get_num_processors();
-    WfWorkersPlan plan = {.answer = judge,
+    WfWorkersPlan plan = {.answer = answer,
                           .finish = close_stores,
                           .data = stores,
                           .answer_name = "verdict",
@@ -49,12 +69,25 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error)
     return wf_workers_start(&plan, error);
 }
 
-WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message, GError **error)
+static WfStamp *read_reply(GBytes *reply, WfFingerprint *fingerprint)
+{
+    if (!fingerprint)
+        return wf_stamp_unpack(reply);
+    gsize size = g_bytes_get_size(reply);
+    gsize taken = MIN(size, sizeof fingerprint->bytes);
+    memcpy(fingerprint->bytes, g_bytes_get_data(reply, NULL), taken);
+    g_autoptr(GBytes) rest = g_bytes_new_from_bytes(reply, taken, size - taken);
+    return wf_stamp_unpack(rest);
+}
+
+WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message,
+                         WfFingerprint *fingerprint, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GBytes) reply = wf_workers_ask(workers, mailbox, message, &failure);
+    g_autofree char *client = g_strdup_printf("%c%s", fingerprint ? TO_BE_SEALED : PLAIN, mailbox);
+    g_autoptr(GBytes) reply = wf_workers_ask(workers, client, message, &failure);
     if (reply)
-        return wf_stamp_unpack(reply);
+        return read_reply(reply, fingerprint);
     if (g_error_matches(failure, WF_ERROR, WF_ERROR_CRASHED))
         wf_fail_hint(error, WF_ERROR_CRASHED,
                      "if all mail for this mailbox fails so, its store is damaged", "%s",

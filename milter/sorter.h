@@ -2,8 +2,8 @@
  * so neither a message nor a damaged store can stop it from removing forged headers. */
 #pragma once
 
+#include "learner/seal.h"
 #include "learner/settings.h"
-#include "learner/stamp.h"
 #include "learner/workers.h"
 
 /* For a worker to come free, and then for its verdict. Together they are less than the ten seconds
@@ -16,5 +16,7 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error);
 
 /* The verdict by the named mailbox's store as it is on disk now. Safe in any thread. Fails with
  * WF_ERROR_NO_USER for a mailbox that is not enrolled, and with WF_ERROR_BUSY when time runs out.
- */
-WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message, GError **error);
+
+ * `fingerprint` may be NULL, which spares the worker a second reading of the message. */
+WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message,
+                         WfFingerprint *fingerprint, GError **error);

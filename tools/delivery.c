@@ -1,13 +1,37 @@
 #include "tools/delivery.h"
 
+#include "learner/address.h"
 #include "learner/judge.h"
+#include "learner/seal.h"
 #include "learner/workers.h"
 #include "tools/output.h"
+
+#include <unistd.h>
+
+static GBytes *open_seal(const WfCall *call, GBytes *message)
+{
+    g_autofree char *keys = wf_seal_keys_directory(call->settings->socket);
+    g_autofree char *mailbox =
+        wf_address_mailbox(call->settings, call->user ? call->user : g_get_user_name(), NULL);
+    g_autoptr(WfStamp) stamp = mailbox ? wf_seal_open(keys, mailbox, message) : NULL;
+    return stamp ? wf_stamp_pack(stamp) : NULL;
+}
 
 /* The reply is empty for a user who is not enrolled. */
 static GBytes *judge(G_GNUC_UNUSED const char *client, GBytes *message, void *data, GError **error)
 {
     WfCall *call = data;
+    g_autoptr(GError) refusal = NULL;
+    gboolean may_judge = wf_call_prepare(call, WF_NEEDS_SETTINGS, &refusal);
+    /* A user with an account of their own may not open the store, but can open their own seals. */
+    GBytes *sealed =
+        may_judge || (call->settings && geteuid() != 0) ? open_seal(call, message) : NULL;
+    if (sealed)
+        return sealed;
+    if (!may_judge) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return NULL;
+    }
     if (!wf_call_prepare(call, WF_NEEDS_READ, error))
         return NULL;
     if (!wf_mailbox_is_enrolled(call->mailbox))

@@ -1,18 +1,17 @@
-dnl whyfolder for Sendmail 8.14 or later.
+dnl whyfolder for Sendmail 8.14 or later. whyfolder-deploy(7) has the steps: copy this file to
+dnl /etc/mail, and include it in sendmail.mc after your other mail filters, before the MAILER lines.
 dnl
-dnl  1. Copy this file to /etc/mail, and include it in sendmail.mc after your other mail filters and
-dnl     privacy flags, before the MAILER lines:  include(`/etc/mail/whyfolder.m4')
-dnl  2. Set up Dovecot as contrib/dovecot says. Sendmail shows a milter one copy for all recipients,
-dnl     before aliases, so mail for several people is decided there, at delivery.
-dnl  3. If mailboxes go by bare user names, list your domains as local_domains in whyfolder.conf.
-dnl  4. Start whyfolder-milter, rebuild sendmail.cf, and restart Sendmail.
+dnl Sendmail cannot remove a header from mail that leaves again, in a .forward or a bounce. So the
+dnl milter is asked, by the macro below, to put its verdict into one encrypted header. At delivery,
+dnl Dovecot or `whyfolder filter` turns that into the usual headers.
 dnl
-dnl F=T defers mail while the milter is down or slow: senders try again and nothing is lost. Keep it.
-dnl Sendmail has no other way to drop forged headers, so without it a sender could choose a folder.
-dnl
-dnl Nor can Sendmail take our headers off mail that leaves again, by an enrolled user's .forward or in
-dnl a bounce. If that matters, give the milter an empty directory as its --store: it then only removes
-dnl forged headers, and all mail is decided at delivery. noreceipts keeps a sender from simply asking
-dnl for the headers in a delivery report.
-INPUT_MAIL_FILTER(`whyfolder', `S=unix:/run/whyfolder/milter.sock, F=T, T=C:5s;S:20s;R:10s;E:1m')dnl
-define(`confPRIVACY_FLAGS', ifdef(`confPRIVACY_FLAGS', `defn(`confPRIVACY_FLAGS')`,'')`noreceipts')dnl
+dnl With no F= flag, mail passes while the milter is down or slow, and a sender's forged headers pass
+dnl with it. The H line makes them harmless: every delivery on this machine gets that header, and
+dnl Dovecot then trusts no other. The milter's value takes the place of "none". Its flags keep the
+dnl header to mailers that deliver (l, z or P), so that it does not go out by SMTP.
+INPUT_MAIL_FILTER(`whyfolder', `S=unix:/run/whyfolder/milter.sock, T=C:2s;S:10s;R:10s;E:1m')dnl
+define(`confMILTER_MACROS_EOM', defn(`confMILTER_MACROS_EOM')``, {whyfolder_seal}'')dnl
+PUSHDIVERT(6)dnl
+D{whyfolder_seal}yes
+H?lzP?X-Whyfolder-Sealed: none
+POPDIVERT`'dnl

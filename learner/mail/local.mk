@@ -1,5 +1,6 @@
 learner_libwhyfolder_a_SOURCES += learner/digest.h
 learner_libwhyfolder_a_SOURCES += learner/message.h
+learner_libwhyfolder_a_SOURCES += learner/seal.h
 learner_libwhyfolder_a_SOURCES += learner/stamp.h
 
 learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
@@ -17,6 +18,7 @@ learner_libwhyfolder_a_SOURCES += learner/mail/links.c learner/mail/links.h
 learner_libwhyfolder_a_SOURCES += learner/mail/marks.c learner/mail/marks.h
 learner_libwhyfolder_a_SOURCES += learner/mail/parse.c learner/mail/parse.h
 learner_libwhyfolder_a_SOURCES += learner/mail/read.c
+learner_libwhyfolder_a_SOURCES += learner/mail/seal.c
 learner_libwhyfolder_a_SOURCES += learner/mail/stamp.c learner/mail/stamp-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/stamper.c
 learner_libwhyfolder_a_SOURCES += learner/mail/visible.c learner/mail/visible.h

@@ -178,7 +178,7 @@ def test_a_backend_and_then_sendmail():
         Milter(machine, site.store, SOCKET)
         Sendmail(machine, site.dovecot)
         assert "sendmail" in {found["check"] for found in site.doctor(0)}
-        for old, new, said in (("Xwhyfolder", "Xother", "whyfolder.m4"), ("F=T", "F=", "forged"),
+        for old, new, said in (("Xwhyfolder", "Xother", "whyfolder.m4"), ("H?lzP?", "#", "forged"),
                                (SOCKET, "/run/other.sock", SOCKET)):
             with site.changed("etc/mail/sendmail.cf", old, new):
                 assert said in site.problem("sendmail")

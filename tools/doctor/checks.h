@@ -16,6 +16,7 @@ typedef struct {
     uid_t account;
     char *mailbox;        /* the first whose store is sound, or NULL */
     gboolean self_served; /* Dovecot trusts no header, and so needs no milter */
+    gboolean sealed;      /* the mail server asks the milter for sealed verdicts */
 } WfChecks;
 
 /* Each prints a finding. Only a problem, whose `fix` it takes, counts against the exit status. */

@@ -34,7 +34,7 @@ void wf_check_milter(WfChecks *checks, const char *socket)
     g_autofree char *recipient = g_strdup_printf("<%s>", address ? address : "doctor@example.org");
     WfProbe probe;
     g_autoptr(GError) error = NULL;
-    if (!wf_probe(socket, recipient, &probe, &error))
+    if (!wf_probe(socket, recipient, checks->sealed, &probe, &error))
         wf_checks_problem(checks, WF_FIX(RESTART "; if that fails, run whyfolder-milter --check"),
                           "The milter does not answer: %s.", error->message);
     else if (!probe.removed)
@@ -43,7 +43,8 @@ void wf_check_milter(WfChecks *checks, const char *socket)
     else if (address && !probe.judged)
         wf_checks_problem(checks,
                           WF_FIX(RESTART ", as it may have other settings; its log has the cause"),
-                          "The milter gave no verdict for %s, who is enrolled.", address);
+                          "The milter gave no %sverdict for %s, who is enrolled.",
+                          checks->sealed ? "sealed " : "", address);
     else
         wf_checks_fine(checks, "The milter removed a forged header from a probe%s%s.",
                        address ? ", and judged it for " : "", address ? address : "");

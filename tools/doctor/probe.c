@@ -1,7 +1,7 @@
 #include "tools/doctor/probe.h"
 
 #include "learner/error.h"
-#include "learner/stamp.h"
+#include "learner/seal.h"
 
 #include <errno.h>
 #include <libmilter/mfapi.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define FORGED WF_HEADER_PREFIX "Folder"
-#define VERDICT WF_HEADER_PREFIX "Status"
+#define STATUS WF_HEADER_PREFIX "Status"
 #define ANSWER_MAX 65536
 
 static void add_number(GString *out, guint32 number)
@@ -31,7 +31,7 @@ static void add_packet(GString *out, char command, const char *first, const char
 }
 
 /* Our milter wants no other steps, so the whole session can be sent at once. */
-static GString *session_for(const char *recipient)
+static GString *session_for(const char *recipient, gboolean sealed)
 {
     GString *out = g_string_new(NULL);
     add_number(out, 1 + MILTER_OPTLEN);
@@ -44,17 +44,20 @@ static GString *session_for(const char *recipient)
     add_packet(out, SMFIC_HEADER, "From", "doctor@example.org");
     add_packet(out, SMFIC_HEADER, "Subject", "A probe");
     add_packet(out, SMFIC_HEADER, FORGED, "Forged");
+    /* A packet of macros starts with the command that they are for. */
+    g_autofree char *macro = g_strdup_printf("%c%s", SMFIC_BODYEOB, WF_SEAL_MACRO);
+    if (sealed)
+        add_packet(out, SMFIC_MACRO, macro, "yes");
     add_packet(out, SMFIC_BODYEOB, NULL, NULL);
     add_packet(out, SMFIC_QUIT, NULL, NULL);
     return out;
 }
 
-static gboolean send_session(int fd, const char *path, const char *recipient, GError **error)
+static gboolean send_session(int fd, const char *path, const GString *session, GError **error)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (g_strlcpy(address.sun_path, path, sizeof address.sun_path) >= sizeof address.sun_path)
         return wf_fail(error, WF_ERROR_CONFIG, "%s is too long a path for a socket", path);
-    g_autoptr(GString) session = session_for(recipient);
     if (connect(fd, (struct sockaddr *)&address, sizeof address) != 0 ||
         send(fd, session->str, session->len, MSG_NOSIGNAL) < 0)
         return wf_fail_errno(error, errno, "%s", path);
@@ -81,7 +84,7 @@ static gboolean receive(int fd, const char *path, GString *answer, GError **erro
 }
 
 /* A packet is its length, a command, and data. The string's last NUL bounds the comparisons. */
-static WfProbe read_answer(const GString *answer)
+static WfProbe read_answer(const GString *answer, const char *verdict)
 {
     WfProbe probe = {0};
     guint32 length;
@@ -96,20 +99,21 @@ static WfProbe read_answer(const GString *answer)
         if (*packet == SMFIR_CHGHEADER && length == 1 + sizeof(guint32) + sizeof FORGED + 1)
             probe.removed |= g_ascii_strcasecmp(packet + 1 + sizeof(guint32), FORGED) == 0;
         if (*packet == SMFIR_ADDHEADER)
-            probe.judged |= g_str_equal(packet + 1, VERDICT);
+            probe.judged |= g_str_equal(packet + 1, verdict);
     }
     return probe;
 }
 
-gboolean wf_probe(const char *path, const char *recipient, WfProbe *probe, GError **error)
+gboolean wf_probe(const char *path, const char *recipient, gboolean sealed, WfProbe *probe,
+                  GError **error)
 {
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd < 0)
         return wf_fail_errno(error, errno, "cannot make a socket");
     g_autoptr(GString) answer = g_string_new(NULL);
-    gboolean answered =
-        send_session(fd, path, recipient, error) && receive(fd, path, answer, error);
+    g_autoptr(GString) session = session_for(recipient, sealed);
+    gboolean answered = send_session(fd, path, session, error) && receive(fd, path, answer, error);
     close(fd);
-    *probe = read_answer(answer);
+    *probe = read_answer(answer, sealed ? WF_HEADER_SEALED : STATUS);
     return answered;
 }

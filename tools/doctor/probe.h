@@ -8,8 +8,9 @@
 
 typedef struct {
     gboolean removed; /* the forged header that the message came with */
-    gboolean judged;  /* it added a status */
+    gboolean judged;  /* it added a status or, if asked to seal, a seal */
 } WfProbe;
 
 /* No answer in time is WF_ERROR_BUSY. */
-gboolean wf_probe(const char *path, const char *recipient, WfProbe *probe, GError **error);
+gboolean wf_probe(const char *path, const char *recipient, gboolean sealed, WfProbe *probe,
+                  GError **error);
