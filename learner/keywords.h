@@ -28,7 +28,7 @@ typedef enum {
 typedef struct {
     GArray *keywords; /* WfKeywordInfo: each that was named, and each that gave way to one */
     char *near;       /* an existing folder, if this one is new and nearly has its name */
-    gboolean empty;   /* the folder has no mail yet, and keywords alone file nothing */
+    gboolean empty;   /* the folder has no mail yet, so these keywords file nothing */
     const char *held; /* why nothing is filed into the folder, or NULL */
 } WfKeywordReport;
 
@@ -53,5 +53,7 @@ typedef struct {
     guint there;   /* those of them in the folder */
 } WfTellingWord;
 
-/* A new array of at most `most` WfTellingWord, best first, that the user has not yet spoken of. */
-GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, GError **error);
+/* A new array of at most `most` WfTellingWord, best first, that the user has not yet spoken of.
+ * Unless `like` is NULL it is a term, and they are the words that keep it company. */
+GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, const char *like, guint most,
+                            GError **error);

@@ -42,7 +42,7 @@ static const Allowed allowed[] = {
     {"keyword ignore", ANY, ""},
     {"keyword remove", ANY, ""},
     {"keyword list", 1, ""},
-    {"keyword suggest", 1, ""},
+    {"keyword suggest", 1, " like= "},
     {"rule add", ANY, ""},
     {"rule remove", ANY, ""},
     {"rule move", 2, ""},

@@ -11,7 +11,7 @@ static const struct {
     [WF_EMPHASIS_FAINT] = {"faint", "is a faint keyword for"},
     [WF_EMPHASIS_NORMAL] = {"normal", "is a keyword for"},
     [WF_EMPHASIS_STRONG] = {"strong", "is a strong keyword for"},
-    [WF_EMPHASIS_STRONGEST] = {"strongest", "is a very strong keyword for"},
+    [WF_EMPHASIS_STRONGEST] = {"strongest", "is a deciding keyword for"},
 };
 
 const char *wf_emphasis_name(WfEmphasis emphasis)

@@ -36,8 +36,8 @@ static WfKeywordHit *hit_at(const WfKeywordScores *keyword_scores, guint i)
 WfKeywordScores wf_keyword_scores_find(const WfUserRules *user_rules, const WfDocument *document,
                                        const GArray *features)
 {
-    WfKeywordScores keyword_scores = {g_array_new(FALSE, FALSE, sizeof(WfKeywordHit)),
-                                      WF_NO_FOLDER};
+    WfKeywordScores keyword_scores = {.hits = g_array_new(FALSE, FALSE, sizeof(WfKeywordHit)),
+                                      .overturned = WF_NO_FOLDER};
     g_array_set_clear_func(keyword_scores.hits, clear_hit);
     g_autoptr(GArray) spans = NULL;
     for (guint i = 0; i < user_rules->keywords->len; i++) {
@@ -214,12 +214,37 @@ static void add_bonuses(WfKeywordScores *keyword_scores, const WfModel *model,
     }
 }
 
+/* A keyword of the strongest kind puts its folder ahead of all others, whatever was learned. Where
+ * several folders have one, the scores choose among those. Returns FALSE if there is none. */
+static gboolean let_strongest_decide(WfKeywordScores *keyword_scores, const WfModel *model,
+                                     WfPrediction *prediction)
+{
+    double *scores = prediction->scores;
+    WfKeywordHit *decider = NULL;
+    for (guint i = 0; i < keyword_scores->hits->len; i++) {
+        WfKeywordHit *hit = hit_at(keyword_scores, i);
+        if (hit->keyword->emphasis == WF_EMPHASIS_STRONGEST &&
+            (!decider || scores[hit->keyword->folder] > scores[decider->keyword->folder]))
+            decider = hit;
+    }
+    if (!decider)
+        return FALSE;
+    guint32 folder = decider->keyword->folder;
+    double lead = effects[WF_EMPHASIS_STRONGEST].bonus * model->method->unit;
+    for (guint32 other = 0; other < prediction->limit; other++)
+        if (other != folder)
+            decider->lift = fmax(decider->lift, scores[other] + lead - scores[folder]);
+    scores[folder] += decider->lift;
+    return TRUE;
+}
+
 double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder)
 {
+    gboolean own = hit->keyword->folder == folder;
     for (guint i = 0; hit->corrections && i < hit->corrections->len; i++)
         if (g_array_index(hit->corrections, WfCorrection, i).folder == folder)
-            return g_array_index(hit->corrections, WfCorrection, i).change;
-    return hit->keyword->folder == folder ? hit->bonus : 0;
+            return g_array_index(hit->corrections, WfCorrection, i).change + (own ? hit->lift : 0);
+    return own ? hit->bonus + hit->lift : 0;
 }
 
 double wf_keyword_scores_bonus(const WfKeywordScores *keyword_scores, guint32 folder)
@@ -299,8 +324,16 @@ void wf_keyword_scores_apply(WfKeywordScores *keyword_scores, const WfModel *mod
     else
         add_bonuses(keyword_scores, model, prediction, 1);
     add_bonuses(keyword_scores, model, prediction, -1);
+    keyword_scores->decisive = let_strongest_decide(keyword_scores, model, prediction);
     wf_model_conclude(model, prediction);
     keyword_scores->overturned = prediction->guess == learned_guess ? WF_NO_FOLDER : learned_guess;
+
+    /* The user has said where such mail goes, so as with a rule nothing is left to estimate. */
+    if (keyword_scores->decisive) {
+        prediction->confidence = 1;
+        prediction->habit.kind = WF_HABIT_NONE;
+        return;
+    }
 
     /* Confidence is calibrated on learned margins, and one that keywords widened proves less:
      * people are often wrong. So they may raise it only as far as they have been right in this

@@ -11,6 +11,7 @@ typedef struct {
     GArray *features;    /* guint: the places of the features that it covers */
     double bonus;        /* its part of its folder's score; negative if it counts against */
     GArray *corrections; /* WfCorrection, for a constraint: it reaches the other folders too */
+    double lift;         /* what the deciding keyword adds on top, to put its folder first */
 } WfKeywordHit;
 
 /* Its part of any folder's score. */
@@ -19,6 +20,7 @@ double wf_keyword_hit_bonus(const WfKeywordHit *hit, guint32 folder);
 typedef struct {
     GArray *hits;       /* WfKeywordHit, those of ignored terms among them */
     guint32 overturned; /* the guess that the keywords displaced, else WF_NO_FOLDER */
+    gboolean decisive;  /* a keyword of the strongest kind chose the guess */
 } WfKeywordScores;
 
 /* Matches the keywords. It reads no store, so any thread may call it. */

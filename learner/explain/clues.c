@@ -37,6 +37,37 @@ static gboolean repeats(const WfFeature *feature, const GPtrArray *clues)
     return FALSE;
 }
 
+gboolean wf_hit_covers(const WfDecision *decision, const WfKeywordHit *hit,
+                       const WfFeature *feature)
+{
+    for (guint i = 0; i < hit->features->len; i++)
+        if (feature ==
+            &g_array_index(decision->features, WfFeature, g_array_index(hit->features, guint, i)))
+            return TRUE;
+    /* A keyword for a domain or a name covers only one of the sender's features. */
+    for (guint i = 0; feature->span.field == WF_FIELD_FROM && i < hit->spans->len; i++)
+        if (g_array_index(hit->spans, WfSpan, i).field == WF_FIELD_FROM)
+            return TRUE;
+    return FALSE;
+}
+
+/* Such a feature may still count for the guess, but to be told so after saying otherwise would
+ * make it seem that the keyword had been lost. */
+static gboolean was_given_to_another(const WfDecision *decision, const WfFeature *feature)
+{
+    gboolean given = FALSE;
+    const GArray *hits = decision->keyword_scores.hits;
+    for (guint i = 0; i < hits->len; i++) {
+        const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
+        if (!wf_keyword_is_for(hit->keyword) || !wf_hit_covers(decision, hit, feature))
+            continue;
+        if (hit->keyword->folder == decision->guess)
+            return FALSE;
+        given = TRUE;
+    }
+    return given;
+}
+
 GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
 {
     g_autoptr(GArray) shares = wf_shares_of(model, decision, decision->guess, WF_NO_FOLDER);
@@ -46,7 +77,8 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
         const WfShare *share = &g_array_index(shares, WfShare, i);
         if (share->share <= least)
             break;
-        if (!share->feature || !is_worth_saying(share->feature) || repeats(share->feature, clues))
+        if (!share->feature || !is_worth_saying(share->feature) || repeats(share->feature, clues) ||
+            was_given_to_another(decision, share->feature))
             continue;
         g_ptr_array_add(clues, (void *)share->feature);
         least = MAX(least, CLUE_LEAST_SHARE * share->share);
@@ -61,7 +93,8 @@ GPtrArray *wf_clues_of_rule(const WfDecision *decision)
     for (guint c = 0; c < conditions->len; c++) {
         for (guint i = 0; i < decision->features->len; i++) {
             WfFeature *feature = &g_array_index(decision->features, WfFeature, i);
-            if (feature->key == g_array_index(conditions, WfRipperCondition, c).key)
+            if (feature->key == g_array_index(conditions, WfRipperCondition, c).key &&
+                !was_given_to_another(decision, feature))
                 g_ptr_array_add(clues, feature);
         }
     }

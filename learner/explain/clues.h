@@ -4,7 +4,8 @@
 #include "learner/core/decision.h"
 
 /* A new array of the decision's own WfFeature, in the order of wf_shares_of(), so that the
- * reason and the longer explanation name the same things first. */
+ * reason and the longer explanation name the same things first. It leaves out what the user has
+ * made a keyword of another folder. */
 GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision);
 
 /* The same for all that the rule which fired asks for. */
@@ -12,3 +13,7 @@ GPtrArray *wf_clues_of_rule(const WfDecision *decision);
 
 /* Removes the clues that come from the sender's address; FALSE if there were none. */
 gboolean wf_clues_take_sender(GPtrArray *clues);
+
+/* Whether a keyword's match takes in one of the decision's own features. */
+gboolean wf_hit_covers(const WfDecision *decision, const WfKeywordHit *hit,
+                       const WfFeature *feature);

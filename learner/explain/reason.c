@@ -40,18 +40,34 @@ static gboolean find_keywords(const WfSnapshot *snapshot, const WfDecision *deci
     return TRUE;
 }
 
-static WfReasonKind find_learned(const WfModel *model, const WfDecision *decision, WfReason *reason)
+/* The folder of a keyword that the message has, but that did not carry it there; else NULL. */
+static const char *outweighed_folder(const WfSnapshot *snapshot, const WfDecision *decision)
 {
+    const GArray *hits = decision->keyword_scores.hits;
+    for (guint i = 0; i < hits->len; i++) {
+        const WfKeyword *keyword = g_array_index(hits, WfKeywordHit, i).keyword;
+        if (wf_keyword_is_for(keyword) && keyword->folder != decision->guess)
+            return wf_folders_name(snapshot->folders, keyword->folder);
+    }
+    return NULL;
+}
+
+static WfReasonKind find_learned(const WfSnapshot *snapshot, const WfDecision *decision,
+                                 WfReason *reason)
+{
+    const WfModel *model = snapshot->model;
+    reason->outweighed = outweighed_folder(snapshot, decision);
     if (model->rulebook) {
         reason->learned_rule = decision->prediction->rule;
         if (!reason->learned_rule)
             return WF_REASON_NO_LEARNED_RULE;
         reason->clues = wf_clues_of_rule(decision);
-        return WF_REASON_LEARNED_RULE;
+        return reason->clues->len == 0 && reason->outweighed ? WF_REASON_OUTWEIGHED
+                                                             : WF_REASON_LEARNED_RULE;
     }
     reason->clues = wf_clues_find(model, decision);
     if (reason->clues->len == 0)
-        return WF_REASON_NOTHING_ALIKE;
+        return reason->outweighed ? WF_REASON_OUTWEIGHED : WF_REASON_NOTHING_ALIKE;
     gboolean sure = decision->doubt == WF_DOUBT_NONE;
     if (!reason->inbox && sure && sender_usually_goes_there(decision) &&
         wf_clues_take_sender(reason->clues))
@@ -90,7 +106,7 @@ static WfReasonKind find_kind(const WfSnapshot *snapshot, const WfDecision *deci
         return WF_REASON_USER;
     if (decision->cause == WF_CAUSE_HABIT)
         return habit_kind(decision);
-    return find_learned(snapshot->model, decision, reason);
+    return find_learned(snapshot, decision, reason);
 }
 
 WfReason wf_reason_find(const WfSnapshot *snapshot, const WfDecision *decision)

@@ -19,6 +19,7 @@ typedef enum {
     WF_REASON_LEARNED_RULE,
     WF_REASON_NO_LEARNED_RULE,
     WF_REASON_NOTHING_ALIKE,
+    WF_REASON_OUTWEIGHED, /* all that speaks for the guess is a keyword of another folder */
     WF_REASON_USUAL_SENDER,
     WF_REASON_GUESSED_MAIL, /* the folder's examples are partly guesses from keywords */
     WF_REASON_CLUES,
@@ -37,7 +38,8 @@ typedef struct {
     WfFindings *found;   /* by the user's rule, or by the keywords for the guess */
     WfFindings *against; /* by the keywords against `displaced` */
     const char *displaced;
-    GPtrArray *clues; /* WfFeature: what counted most of all that was learned */
+    const char *outweighed; /* a folder whose keyword matched, but was not enough */
+    GPtrArray *clues;       /* WfFeature: what counted most of all that was learned */
     const WfRipperRule *learned_rule;
     guint examples;
 } WfReason;

@@ -1,6 +1,7 @@
 #include "learner/explain/user-matches.h"
 
 #include "learner/base/fold.h"
+#include "learner/explain/clues.h"
 
 /* A sender controls what an expression matches, and a reason is one sentence. */
 #define FINDINGS_MOST 5
@@ -109,26 +110,13 @@ WfFindings *wf_findings_of_keywords(const WfDecision *decision, int sign)
     return NULL;
 }
 
-static gboolean has_said(const WfDecision *decision, const WfKeywordHit *hit, const WfFeature *clue)
-{
-    for (guint i = 0; i < hit->features->len; i++)
-        if (clue ==
-            &g_array_index(decision->features, WfFeature, g_array_index(hit->features, guint, i)))
-            return TRUE;
-    /* A keyword for a domain or a name covers only one of the sender's features. */
-    for (guint i = 0; clue->span.field == WF_FIELD_FROM && i < hit->spans->len; i++)
-        if (g_array_index(hit->spans, WfSpan, i).field == WF_FIELD_FROM)
-            return TRUE;
-    return FALSE;
-}
-
 void wf_drop_matched_clues(const WfDecision *decision, GPtrArray *clues)
 {
     const GArray *hits = decision->keyword_scores.hits;
     for (guint i = 0; i < hits->len; i++) {
         const WfKeywordHit *hit = &g_array_index(hits, WfKeywordHit, i);
         for (guint k = clues->len; speaks(decision, hit, 1) && k-- > 0;)
-            if (has_said(decision, hit, g_ptr_array_index(clues, k)))
+            if (wf_hit_covers(decision, hit, g_ptr_array_index(clues, k)))
                 g_ptr_array_remove_index(clues, k);
     }
 }

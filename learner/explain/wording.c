@@ -205,6 +205,10 @@ char *wf_reason_text(const WfReason *reason)
             wf_place(folder));
     case WF_REASON_NOTHING_ALIKE:
         return g_strdup("Nothing in it is like the mail in your folders.");
+    case WF_REASON_OUTWEIGHED:
+        return g_strdup_printf("%s %s, as the mail that you sorted outweighs your keyword for %s.",
+                               keyword_opening(reason), wf_place(folder),
+                               wf_place(reason->outweighed));
     case WF_REASON_USUAL_SENDER:
         return g_strdup_printf("Mail from %s usually goes to %s%s%s.", reason->sender, folder,
                                *clues ? ", and this one " : "", clues);

@@ -1,4 +1,4 @@
-/* The words that single a folder out. */
+/* The words that single out a group of messages: a folder's, or those that have a given word. */
 #include "learner/keywords.h"
 
 #include "learner/core/match-counts.h"
@@ -11,15 +11,18 @@
 #define DOUBT_MESSAGES 2
 
 typedef struct {
-    guint there;
-    gint elsewhere;
+    guint inside;          /* messages of the group that have it */
+    gint outside;          /* other messages that have it */
+    gint there;            /* of both, those in the folder */
     gboolean known;        /* the user has a keyword for it already */
     GHashTable *spellings; /* text -> count */
 } Word;
 
 typedef struct {
     GMutex lock;
-    GArray *words;    /* Word: those of the folder's mail */
+    const GArray *visited; /* WfSorted: the messages that are being counted */
+    guint32 folder;
+    GArray *words;    /* Word: those of the group's mail */
     WfKeyIndex index; /* a feature's key -> its place in `words`, from 1 */
 } Tally;
 
@@ -44,7 +47,12 @@ static void tally_clear(Tally *tally)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
 
-static void count_spelling(Tally *tally, const WfFeature *feature)
+static gboolean is_in_folder(const Tally *tally, guint place)
+{
+    return g_array_index(tally->visited, WfSorted, place).folder == tally->folder;
+}
+
+static void count_spelling(Tally *tally, const WfFeature *feature, gboolean there)
 {
     guint32 number = wf_key_index_get(&tally->index, feature->key);
     if (!number) {
@@ -53,20 +61,22 @@ static void count_spelling(Tally *tally, const WfFeature *feature)
         wf_key_index_add(&tally->index, feature->key, number);
     }
     Word *word = &g_array_index(tally->words, Word, number - 1);
-    word->there++;
+    word->inside++;
+    word->there += there;
     char *spelling = g_strndup(feature->span.text, feature->span.length);
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(word->spellings, spelling));
     g_hash_table_insert(word->spellings, spelling, GUINT_TO_POINTER(count + 1));
 }
 
-static void visit_own(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+static void visit_own(const WfDocument *document, guint place, void *data)
 {
     Tally *tally = data;
     g_autoptr(GArray) features = wf_features_extract(document);
     g_mutex_lock(&tally->lock);
     for (guint i = 0; i < features->len; i++)
         if (wf_feature_kind(g_array_index(features, WfFeature, i).key) == WF_FEATURE_WORD)
-            count_spelling(tally, &g_array_index(features, WfFeature, i));
+            count_spelling(tally, &g_array_index(features, WfFeature, i),
+                           is_in_folder(tally, place));
     g_mutex_unlock(&tally->lock);
 }
 
@@ -75,36 +85,36 @@ static guint32 number_of(const Tally *tally, guint64 stem)
     return wf_key_index_get(&tally->index, wf_feature_key(WF_FEATURE_WORD, stem));
 }
 
-static void count_elsewhere(const Tally *tally, const GArray *words, guint8 *counted)
+static void count_outside(const Tally *tally, const GArray *words, gboolean there, guint8 *counted)
 {
     for (guint i = 0; i < words->len; i++) {
         const WfWord *word = &g_array_index(words, WfWord, i);
         guint32 number = word->stop ? 0 : number_of(tally, word->stem);
         if (number && !counted[number - 1]) {
             counted[number - 1] = TRUE;
-            g_atomic_int_inc(&g_array_index(tally->words, Word, number - 1).elsewhere);
+            Word *tallied = &g_array_index(tally->words, Word, number - 1);
+            g_atomic_int_inc(&tallied->outside);
+            g_atomic_int_add(&tallied->there, there);
         }
     }
 }
 
 /* This is most of the mail, and weighing its words as features would be wasted. */
-static void visit_other(const WfDocument *document, G_GNUC_UNUSED guint place, void *data)
+static void visit_other(const WfDocument *document, guint place, void *data)
 {
     const Tally *tally = data;
     g_autofree guint8 *counted = g_malloc0(tally->words->len);
-    count_elsewhere(tally, document->subject, counted);
-    count_elsewhere(tally, document->body, counted);
+    count_outside(tally, document->subject, is_in_folder(tally, place), counted);
+    count_outside(tally, document->body, is_in_folder(tally, place), counted);
 }
 
-static void mark_known(Tally *tally, const GArray *keywords, guint32 folder)
+static void mark_known(Tally *tally, const WfTerm *term)
 {
-    for (guint i = 0; i < keywords->len; i++) {
-        const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
-        WfPlain plain = wf_term_plain(keyword->term);
-        guint32 number = plain.kind == WF_PLAIN_WORD ? number_of(tally, plain.stem) : 0;
-        if (number && (keyword->folder == folder || keyword->folder == WF_NO_FOLDER))
-            g_array_index(tally->words, Word, number - 1).known = TRUE;
-    }
+    WfPlain plain = wf_term_plain(term);
+    gboolean is_word = plain.kind == WF_PLAIN_WORD || plain.kind == WF_PLAIN_SUBJECT_WORD;
+    guint32 number = is_word ? number_of(tally, plain.stem) : 0;
+    if (number)
+        g_array_index(tally->words, Word, number - 1).known = TRUE;
 }
 
 static const char *commonest_spelling(const Word *word)
@@ -137,27 +147,30 @@ static void clear_telling_word(void *word)
     g_free(((WfTellingWord *)word)->term);
 }
 
-static GArray *rank(const GArray *words, guint messages, guint most)
+/* `messages` is the size of the group. */
+static GArray *rank(const GArray *words, guint messages, gboolean group_is_there, guint most)
 {
     GArray *ranked = g_array_new(FALSE, FALSE, sizeof(WfTellingWord));
     g_array_set_clear_func(ranked, clear_telling_word);
     for (guint i = 0; i < words->len; i++) {
         const Word *word = &g_array_index(words, Word, i);
-        guint matched = word->there + (guint)word->elsewhere;
-        /* We would not offer what `keyword list` might flag, nor what one message alone has. */
-        if (word->known || 2 * word->there < matched || word->there < MIN(2, messages))
+        guint matched = word->inside + (guint)word->outside;
+        /* A word that is mostly found elsewhere would mislead, and one that a single message has
+         * proves nothing. */
+        guint backing = group_is_there ? (guint)word->there : word->inside;
+        if (word->known || 2 * backing < matched || word->inside < MIN(2, messages))
             continue;
         const char *spelling = commonest_spelling(word);
         /* A day, a price or an extension makes no keyword. */
         if (!spelling[strspn(spelling, "0123456789")])
             continue;
-        double precision = (double)word->there / (matched + DOUBT_MESSAGES);
-        double recall = (double)word->there / messages;
+        double precision = (double)word->inside / (matched + DOUBT_MESSAGES);
+        double recall = (double)word->inside / messages;
         WfTellingWord telling = {
             wf_term_quote(spelling),
             (1 + BETA_SQUARED) * precision * recall / (BETA_SQUARED * precision + recall),
             matched,
-            word->there,
+            (guint)word->there,
         };
         g_array_append_val(ranked, telling);
     }
@@ -165,25 +178,88 @@ static GArray *rank(const GArray *words, guint messages, guint most)
     return g_array_set_size(ranked, MIN(ranked->len, most));
 }
 
-GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, guint most, GError **error)
+/* The sorted mail, as the group whose words are sought and all the rest. Both hold WfSorted. */
+typedef struct {
+    GArray *inside, *outside;
+    gboolean there; /* all of the group is in the folder */
+} Split;
+
+static void split_clear(Split *split)
+{
+    g_array_unref(split->inside);
+    g_array_unref(split->outside);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Split, split_clear)
+
+static void split_by_folder(WfSnapshot *snapshot, guint32 folder, Split *split)
+{
+    g_autoptr(GArray) sorted = wf_sorted_list(snapshot, WF_TRACK_RECORD_MESSAGES);
+    for (guint i = 0; i < sorted->len; i++) {
+        const WfSorted *message = &g_array_index(sorted, WfSorted, i);
+        g_array_append_vals(message->folder == folder ? split->inside : split->outside, message, 1);
+    }
+}
+
+/* The group is the folder's mail that has the terms. If the folder has fewer than two such
+ * messages, as a new one does, it is such mail wherever it lies. */
+static gboolean split_by_terms(WfSnapshot *snapshot, guint32 folder, GPtrArray *terms, Split *split,
+                               GError **error)
+{
+    g_autoptr(GArray) rules = wf_rules_new();
+    WfRule rule = {.folder = folder, .terms = g_ptr_array_ref(terms)};
+    g_array_append_val(rules, rule);
+    g_autoptr(WfMatchCounts) matches =
+        wf_match_counts_new(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
+    if (!matches)
+        return FALSE;
+    const WfSorted *sorted = (const WfSorted *)matches->sorted->data;
+    guint matched_there = 0;
+    for (guint i = 0; i < matches->sorted->len; i++)
+        matched_there += sorted[i].folder == folder && wf_match_counts_has(matches, i, 0);
+    split->there = matched_there >= 2;
+    for (guint i = 0; i < matches->sorted->len; i++) {
+        gboolean inside =
+            wf_match_counts_has(matches, i, 0) && (!split->there || sorted[i].folder == folder);
+        g_array_append_val(inside ? split->inside : split->outside, sorted[i]);
+    }
+    return TRUE;
+}
+
+static gboolean count(WfSnapshot *snapshot, Tally *tally, const GArray *messages,
+                      WfSortedFunc visit, GError **error)
+{
+    tally->visited = messages;
+    return wf_sorted_visit(snapshot, messages, visit, tally, error);
+}
+
+GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, const char *like, guint most,
+                            GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     const WfFolder *target = snapshot ? wf_target_find(snapshot, folder, error) : NULL;
     if (!target)
         return NULL;
-    g_autoptr(GArray) sorted = wf_sorted_list(snapshot, WF_TRACK_RECORD_MESSAGES);
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(WfSorted));
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(WfSorted));
-    for (guint i = 0; i < sorted->len; i++) {
-        const WfSorted *message = &g_array_index(sorted, WfSorted, i);
-        g_array_append_vals(message->folder == target->id ? own : others, message, 1);
-    }
-
-    g_auto(Tally) tally = {0};
-    tally_init(&tally);
-    if (!wf_sorted_visit(snapshot, own, visit_own, &tally, error) ||
-        !wf_sorted_visit(snapshot, others, visit_other, &tally, error))
+    g_auto(Split) split = {g_array_new(FALSE, FALSE, sizeof(WfSorted)),
+                           g_array_new(FALSE, FALSE, sizeof(WfSorted)), TRUE};
+    g_autoptr(GPtrArray) terms =
+        like ? wf_user_rules_parse(snapshot, (char *[]){(char *)like, NULL}, error) : NULL;
+    if (!like)
+        split_by_folder(snapshot, target->id, &split);
+    else if (!terms || !split_by_terms(snapshot, target->id, terms, &split, error))
         return NULL;
-    mark_known(&tally, wf_snapshot_user_rules(snapshot)->keywords, target->id);
-    return rank(tally.words, own->len, most);
+
+    g_auto(Tally) tally = {.folder = target->id};
+    tally_init(&tally);
+    if (!count(snapshot, &tally, split.inside, visit_own, error) ||
+        !count(snapshot, &tally, split.outside, visit_other, error))
+        return NULL;
+    const GArray *keywords = wf_snapshot_user_rules(snapshot)->keywords;
+    for (guint i = 0; i < keywords->len; i++) {
+        const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
+        if (keyword->folder == target->id || keyword->folder == WF_NO_FOLDER)
+            mark_known(&tally, keyword->term);
+    }
+    if (like)
+        mark_known(&tally, g_ptr_array_index(terms, 0));
+    return rank(tally.words, split.inside->len, split.there, most);
 }

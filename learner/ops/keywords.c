@@ -250,6 +250,10 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     for (guint i = 0; infos && i < infos->len; i++)
         g_array_index(infos, WfKeywordInfo, i).was = g_array_index(draft.was, WfEmphasis, i);
 
+    for (guint i = 0; i < draft.touched->len; i++)
+        if (g_array_index(draft.touched, WfKeyword, i).emphasis == WF_EMPHASIS_STRONGEST)
+            self->report->empty = FALSE;
+
     g_auto(GStrv) texts = wf_terms_texts(terms);
     edit->description =
         wf_edit_describe(commands[self->action], folder ? folder->name : NULL, texts);

@@ -2,6 +2,9 @@
 
 #define ACTION_TYPE "(xsay)"
 
+/* In WF_TABLE_META: the highest number that an action has had. */
+#define LAST_NUMBER_KEY "last action"
+
 /* Old model records kept for actions before the newest. Past it, those are undone by learning. */
 #define OLD_MODELS_MAX ((gsize)4 << 20)
 
@@ -58,17 +61,36 @@ static void delete_action(WfTxn *txn, WfSlice key)
     wf_txn_delete(txn, WF_TABLE_DERIVED_BEFORE, key);
 }
 
-/* Makes room for one more action, and returns its number. */
-static guint32 make_room(WfTxn *txn)
+/* The highest number that any action has had, even one that is no longer in the journal. */
+static guint32 last_number(WfTxn *txn)
+{
+    guint32 retired = 0;
+    guint32 newest = wf_key_falling(0);
+    WfSlice slice;
+    if (wf_txn_get(txn, WF_TABLE_META, wf_slice_text(LAST_NUMBER_KEY), &slice))
+        wf_txn_unpack(txn, slice, &retired, sizeof retired);
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_JOURNAL);
+    if (wf_cursor_next(cursor, &slice, NULL))
+        wf_txn_unpack(txn, slice, &newest, sizeof newest);
+    return MAX(retired, wf_key_falling(newest));
+}
+
+/* Called before the newest action is removed. If its number were given to another, an Undo button
+ * on a page that was shown earlier would reverse that other one. */
+static void retire_numbers(WfTxn *txn)
+{
+    guint32 last = last_number(txn);
+    wf_txn_put(txn, WF_TABLE_META, wf_slice_text(LAST_NUMBER_KEY), WF_SLICE(last));
+}
+
+/* Drops the oldest actions and models, to make room for one more. */
+static void make_room(WfTxn *txn)
 {
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_JOURNAL);
-    guint32 newest = wf_key_falling(0);
     gsize old_models = 0;
     WfSlice key;
     for (guint kept = 1; wf_cursor_next(cursor, &key, NULL); kept++) {
         WfSlice model;
-        if (kept == 1)
-            wf_txn_unpack(txn, key, &newest, sizeof newest);
         if (wf_txn_get(txn, WF_TABLE_DERIVED_BEFORE, key, &model))
             old_models += model.size;
         if (kept >= WF_JOURNAL_LENGTH)
@@ -76,7 +98,6 @@ static guint32 make_room(WfTxn *txn)
         else if (old_models > OLD_MODELS_MAX)
             wf_txn_delete(txn, WF_TABLE_DERIVED_BEFORE, key);
     }
-    return wf_key_falling(newest) + 1;
 }
 
 gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *message, GError **error)
@@ -84,7 +105,8 @@ gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *mess
     Images images = {g_byte_array_new(), g_byte_array_new()};
     wf_txn_each_change(txn, keep_image, &images);
     if (images.given->len > 0) {
-        guint32 key = wf_key_falling(make_room(txn));
+        guint32 key = wf_key_falling(last_number(txn) + 1);
+        make_room(txn);
         g_autofree char *text = g_utf8_make_valid(description, -1);
         GVariant *id = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, message,
                                                  message ? sizeof *message : 0, 1);
@@ -160,6 +182,7 @@ void wf_journal_drop_models(WfTxn *txn)
 
 void wf_journal_clear(WfTxn *txn)
 {
+    retire_numbers(txn);
     wf_txn_clear(txn, WF_TABLE_JOURNAL);
     wf_txn_clear(txn, WF_TABLE_GIVEN_BEFORE);
     wf_journal_drop_models(txn);
@@ -188,5 +211,6 @@ void wf_journal_take(WfTxn *txn, guint32 number, WfChangeFunc restore, void *dat
         each_image(txn, list, restore, data);
     if (wf_txn_get(txn, WF_TABLE_DERIVED_BEFORE, WF_SLICE(key), &list))
         each_image(txn, list, wf_journal_put_back, txn);
+    retire_numbers(txn);
     delete_action(txn, WF_SLICE(key));
 }

@@ -7,7 +7,7 @@
 #define WF_JOURNAL_LENGTH 200
 
 typedef struct {
-    guint32 number;
+    guint32 number; /* never used again, even after the action is undone */
     gint64 time;
     char *description;    /* holds none of a message's words, which must be free to expire */
     gboolean has_message; /* it was about one message, */

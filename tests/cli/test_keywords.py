@@ -51,7 +51,7 @@ def test_only_a_keyword_that_has_been_right_raises_the_confidence(sorted_mail):
     mail = note("tomato mulch zeppelin, and some weekend notes")
     before = sorted_mail.classify(mail)
     assert before["guess"] == "Garden" and before["confidence"] > 0.5
-    for _ in range(3):
+    for _ in range(2):
         sorted_mail.run("keyword", "stronger", "Garden", "zeppelin", "weekend")
     assert sorted_mail.classify(mail)["confidence"] == before["confidence"]
 
@@ -66,7 +66,7 @@ def test_only_a_keyword_that_has_been_right_raises_the_confidence(sorted_mail):
 
 def test_unproven_keywords_alone_file_nothing(sorted_mail):
     words = "alpha bravo charlie delta echo foxtrot golf india".split()
-    for _ in range(3):
+    for _ in range(2):
         sorted_mail.run("keyword", "stronger", "Music", *words)
     verdict = sorted_mail.classify(note(" ".join(words)))
     assert (verdict["guess"], verdict["folder"]) == ("Music", None)

@@ -84,7 +84,7 @@ static inline void look_at(WfMailbox *mailbox)
     TRY(wf_trend_free, wf_trend(mailbox, WF_BY_WEEK, FEW, NULL));
     TRY(g_ptr_array_unref, wf_history(mailbox, NULL));
     TRY(g_array_unref, wf_keywords_list(mailbox, NULL, NULL));
-    TRY(g_array_unref, wf_keywords_suggest(mailbox, "Garden", FEW, NULL));
+    TRY(g_array_unref, wf_keywords_suggest(mailbox, "Garden", NULL, FEW, NULL));
     TRY(g_array_unref, wf_rules_list(mailbox, NULL));
     TRY(g_array_unref, wf_groups_list(mailbox, NULL));
 }

@@ -220,11 +220,16 @@ const WfCommand wf_command_keyword_list = {
     .run = run_list,
 };
 
-static void print_suggestions(const WfCall *call, const GArray *words)
+static char *like_option;
+
+static void print_suggestions(const WfCall *call, const char *like, const GArray *words)
 {
     const WfTellingWord *word = (const WfTellingWord *)words->data;
     const char *arguments[] = {call->args[0], word[0].term, NULL};
-    wf_say("These words tell best that a message belongs in %s:", call->args[0]);
+    if (like)
+        wf_say("These words keep '%s' company in your mail:", like);
+    else
+        wf_say("These words tell best that a message belongs in %s:", call->args[0]);
     WfColumns *columns = wf_columns_new("llrl");
     for (guint i = 0; i < words->len; i++) {
         g_autofree char *bar = g_strnfill((gsize)(word[i].weight * BAR_COLUMNS) + 1, '#');
@@ -241,23 +246,35 @@ static void print_suggestions(const WfCall *call, const GArray *words)
 
 static gboolean run_suggest(WfCall *call, GError **error)
 {
-    g_autoptr(GArray) words = wf_keywords_suggest(call->mailbox, call->args[0], SUGGESTIONS, error);
+    g_autofree char *like = g_steal_pointer(&like_option);
+    g_autoptr(GArray) words =
+        wf_keywords_suggest(call->mailbox, call->args[0], like, SUGGESTIONS, error);
     if (!words)
         return FALSE;
     for (guint i = 0; call->json && i < words->len; i++)
         wf_print_json(wf_report_telling_word(&g_array_index(words, WfTellingWord, i)));
     if (!call->json && words->len > 0)
-        print_suggestions(call, words);
+        print_suggestions(call, like, words);
+    else if (!call->json && like)
+        wf_say("No further word keeps '%s' company in your sorted mail.", like);
     else if (!call->json)
         wf_say("No further word sets the mail in %s apart.", call->args[0]);
     return TRUE;
 }
 
+static const GOptionEntry suggest_options[] = {
+    {"like", 0, 0, G_OPTION_ARG_FILENAME, &like_option,
+     "Offer the words that keep this one company", "WORD"},
+    G_OPTION_ENTRY_NULL,
+};
+
 const WfCommand wf_command_keyword_suggest = {
     .name = "keyword suggest",
     .arguments = "FOLDER",
     .summary = "Offer words that set a folder's mail apart",
-    .example = "whyfolder keyword suggest Hiring",
+    .example = "whyfolder keyword suggest Hiring\n"
+               "whyfolder keyword suggest Hiring --like resume",
+    .options = suggest_options,
     .least = 1,
     .most = 1,
     .json = TRUE,

@@ -1,4 +1,5 @@
 /* One folder: its record, its words and its rules. */
+#include "learner/quote.h"
 #include "tools/report/feedback.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
@@ -45,7 +46,11 @@ static gboolean show_keywords_and_rules(WfRequest *request, const char *name, GE
 
 static gboolean show_telling(WfRequest *request, const char *name, GError **error)
 {
-    g_autoptr(GArray) words = wf_keywords_suggest(request->mailbox, name, TELLING_WORDS, error);
+    /* What is typed in a search box is never the syntax of a term. */
+    const char *typed = wf_form_find(request->query, "like");
+    g_autofree char *like = typed ? wf_term_quote(typed) : NULL;
+    g_autoptr(GArray) words =
+        wf_keywords_suggest(request->mailbox, name, like, TELLING_WORDS, error);
     if (words)
         wf_request_set(request, "telling", json_pack("{so}", "words", view_telling(words)));
     return words != NULL;
@@ -79,6 +84,7 @@ gboolean wf_page_folder(WfRequest *request, GError **error)
         (wf_request_wants(request, "suggested") && !show_suggested(request, name, error)))
         return FALSE;
     wf_request_set_all(request, wf_view_folder(folder, records));
-    wf_request_set_all(request, json_pack("{ss sb}", "title", name, "filing", status->filing));
+    wf_request_set_all(request, json_pack("{ss sb ss?}", "title", name, "filing", status->filing,
+                                          "like", wf_form_find(request->query, "like")));
     return wf_request_render(request, "folder");
 }
