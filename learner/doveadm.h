@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDoveadm, wf_doveadm_free)
 void wf_doveadm_serve(WfDoveadm *doveadm);
 void wf_doveadm_attach(WfDoveadm *doveadm);
 
+/* For a process that goes on with its own work: forks a child that serves, and attaches to it. */
+gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error);
+
 typedef enum {
     WF_QUERY_FOLDERS,       /* JSON: mailbox, guid; for each folder that the pattern matches */
     WF_QUERY_SUBSCRIPTIONS, /* JSON: mailbox */
@@ -29,6 +32,13 @@ typedef enum {
     WF_QUERY_SCRIPTS, /* a line a Sieve script, " ACTIVE" after one. WF_ERROR_USAGE if no Sieve */
     WF_QUERY_SCRIPT,  /* the text of the script whose name is given as the folder */
     WF_QUERY_NAMESPACES, /* doveconf's sections: only root may be able to read all the settings */
+
+    /* These change the mail, but none of them can delete a message. */
+    WF_QUERY_CREATE,
+    WF_QUERY_SUBSCRIBE,
+    WF_QUERY_REMOVE_EMPTY,
+    WF_QUERY_MOVE, /* through wf_doveadm_move() */
+    WF_QUERY_SAVE, /* through wf_doveadm_save() */
     WF_QUERIES,
 } WfQuery;
 
@@ -41,6 +51,13 @@ GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, co
 
 /* The same as a new string, for a query that takes no more than a name. */
 char *wf_doveadm_ask_text(WfDoveadm *doveadm, WfQuery query, const char *name, GError **error);
+
+/* Moves messages, which are named as for wf_doveadm_ask(), to the folder `target`. */
+gboolean wf_doveadm_move(WfDoveadm *doveadm, const char *folder, const char *guid, const char *uids,
+                         const char *target, GError **error);
+
+/* Adds a message to a folder. */
+gboolean wf_doveadm_save(WfDoveadm *doveadm, const char *folder, GBytes *message, GError **error);
 
 /* Every user that Dovecot knows. It runs doveadm itself. */
 GStrv wf_doveadm_users(const WfSettings *settings, GError **error);
@@ -55,3 +72,9 @@ gboolean wf_dovecot_is_configured(const WfSettings *settings);
 /* A user's mail as Dovecot sees it, however it is stored: mdbox, compressed or plain. Only the
  * user's own folders are in it. `doveadm` must outlive it. */
 WfSource *wf_dovecot_source(const WfSettings *settings, WfDoveadm *doveadm, GError **error);
+
+/* The same, running doveadm as the present user. */
+WfSource *wf_dovecot_source_of(const WfSettings *settings, const char *user, GError **error);
+
+/* The wf_source_path() of either. */
+#define WF_DOVECOT_SOURCE "doveadm"

@@ -9,6 +9,7 @@ typedef struct {
     char *prefix;      /* of the inbox's namespace: "INBOX.", or more often "" */
     GPtrArray *own;    /* the prefix of each personal namespace */
     GPtrArray *others; /* of each that is shared, public or virtual, up to its first variable */
+    GHashTable *special_uses; /* a folder's IMAP name -> its special-use flags */
 } WfNamespaces;
 
 /* Asks doveconf, which fails for a user who cannot read every file that Dovecot's settings include.
@@ -30,3 +31,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfNamespaces, wf_namespaces_free)
 /* Our name for the folder, which is the one that its Maildir gives it: no prefix, and "/" between
  * levels. NULL if it is not the user's own, or no name of ours can stand for it. */
 char *wf_namespaces_folder(const WfNamespaces *namespaces, const char *imap_name);
+
+/* The other way round: the IMAP name that a new folder of ours gets. A name that this server cannot
+ * keep among the user's own folders is WF_ERROR_USAGE. */
+char *wf_namespaces_imap_name(const WfNamespaces *namespaces, const char *name, GError **error);
+
+/* The role that the server's settings give a folder; WF_ROLE_ORDINARY if they give none. */
+WfFolderRole wf_namespaces_role(const WfNamespaces *namespaces, const char *imap_name);

@@ -1,9 +1,9 @@
-/* Sorting the mail that lies in a Maildir's inbox, by moving its files. wf_undo() moves them back.
- */
+/* Sorting the mail that lies in the inbox, by moving it. wf_undo() moves it back. */
 #pragma once
 
 #include "learner/mailbox.h"
 #include "learner/parallel.h"
+#include "learner/source.h"
 
 /* A message that belongs in a folder. */
 typedef struct {
@@ -24,8 +24,8 @@ typedef struct {
 /* Without `move`, it changes nothing. Whether filing is on does not matter. However it is
  * interrupted, each message is in one place or the other, and the next sort, import or undo takes
  * note of those that moved. `progress` may be NULL. */
-WfSortReport *wf_sort(WfMailbox *mailbox, const char *maildir, gboolean move,
-                      WfProgressFunc progress, GError **error);
+WfSortReport *wf_sort(WfMailbox *mailbox, WfSource *source, gboolean move, WfProgressFunc progress,
+                      GError **error);
 
 void wf_sort_report_free(WfSortReport *sorted);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSortReport, wf_sort_report_free)

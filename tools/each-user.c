@@ -2,6 +2,7 @@
 
 #include "learner/account.h"
 #include "learner/address.h"
+#include "learner/refile.h"
 #include "learner/users.h"
 #include "tools/flush.h"
 #include "tools/output.h"
@@ -43,6 +44,13 @@ static void complain(WfCall *call, const char *name, GError **error)
     wf_call_complain(call, *error);
 }
 
+static gboolean run_job(const WfUserJob *job, const WfTurn *turn, GError **error)
+{
+    if (turn->call->mailbox)
+        wf_user_mail_use_doveadm(turn->call->mailbox, turn->doveadm);
+    return job->run(turn, error);
+}
+
 static int take_turn(const char *name, const WfUserJob *job, const WfTurn *turn)
 {
     WfCall *call = turn->call;
@@ -53,7 +61,7 @@ static int take_turn(const char *name, const WfUserJob *job, const WfTurn *turn)
     call->status = 0;
     call->user = g_strdup(name);
     if (wf_account_assume(call->settings, TRUE, &error) &&
-        wf_call_prepare(call, job->needs, &error) && job->run(turn, &error))
+        wf_call_prepare(call, job->needs, &error) && run_job(job, turn, &error))
         wf_flush_output(&error);
     wf_progress_end();
     if (error)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "learner/doveadm.h"
 #include "learner/mailbox.h"
 #include "learner/store/store.h"
 
@@ -7,4 +8,5 @@ struct WfMailbox {
     const WfSettings *settings;
     char *name;
     WfStore *store;
+    WfDoveadm *doveadm; /* lent by the program, or NULL */
 };

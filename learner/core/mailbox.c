@@ -16,7 +16,7 @@ WfMailbox *wf_mailbox_open(const WfSettings *settings, const char *name, WfOpenM
         return NULL;
     }
     WfMailbox *mailbox = g_new(WfMailbox, 1);
-    *mailbox = (WfMailbox){settings, g_strdup(name), g_steal_pointer(&store)};
+    *mailbox = (WfMailbox){settings, g_strdup(name), g_steal_pointer(&store), NULL};
     return mailbox;
 }
 

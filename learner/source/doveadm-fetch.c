@@ -11,7 +11,7 @@
 struct WfTexts {
     WfDoveadm *doveadm;
     const char *folder, *guid;
-    GQueue expected;     /* WfSourceMessage, not yet asked for */
+    GQueue expected;     /* WfDovecotAddress, not yet asked for */
     GHashTable *fetched; /* UID -> GBytes, until it is read */
 };
 
@@ -25,14 +25,14 @@ WfTexts *wf_texts_new(WfDoveadm *doveadm, const char *folder, const char *guid)
 
 void wf_texts_free(WfTexts *texts)
 {
-    g_queue_clear(&texts->expected);
+    g_queue_clear_full(&texts->expected, g_free);
     g_hash_table_unref(texts->fetched);
     g_free(texts);
 }
 
 void wf_texts_expect(WfTexts *texts, const WfSourceMessage *message)
 {
-    g_queue_push_tail(&texts->expected, (void *)message);
+    g_queue_push_tail(&texts->expected, g_memdup2(message->address, sizeof(WfDovecotAddress)));
 }
 
 static gboolean take_text(const char **at, const char *text)
@@ -91,9 +91,9 @@ static void fetch_batch(WfTexts *texts)
     gint64 size = 0;
     for (guint count = 0;
          count < WF_QUERY_UIDS_MOST && size < BATCH_BYTES && texts->expected.length > 0; count++) {
-        const WfSourceMessage *message = g_queue_pop_head(&texts->expected);
-        g_string_append_printf(uids, "%s%u", count ? "," : "", (guint)message->offset);
-        size += message->length;
+        g_autofree WfDovecotAddress *address = g_queue_pop_head(&texts->expected);
+        g_string_append_printf(uids, "%s%u", count ? "," : "", address->uid);
+        size += address->size;
     }
     /* One bad message fails them all. Each is then tried alone, and that one reported. */
     fetch(texts, uids->str, NULL);
@@ -101,16 +101,16 @@ static void fetch_batch(WfTexts *texts)
 
 static gboolean is_expected(WfTexts *texts, const WfSourceMessage *message)
 {
-    const WfSourceMessage *next = g_queue_peek_head(&texts->expected);
-    return next && next->offset <= message->offset;
+    const WfDovecotAddress *next = g_queue_peek_head(&texts->expected);
+    return next && next->uid <= wf_dovecot_address(message)->uid;
 }
 
 GBytes *wf_texts_read(WfTexts *texts, const WfSourceMessage *message, GError **error)
 {
-    void *uid = GUINT_TO_POINTER(message->offset);
+    void *uid = GUINT_TO_POINTER(wf_dovecot_address(message)->uid);
     while (is_expected(texts, message))
         fetch_batch(texts);
-    g_autofree char *alone = g_strdup_printf("%u", (guint)message->offset);
+    g_autofree char *alone = g_strdup_printf("%u", wf_dovecot_address(message)->uid);
     if (!g_hash_table_contains(texts->fetched, uid) && !fetch(texts, alone, error))
         return NULL;
     void *bytes = NULL;

@@ -23,14 +23,14 @@ enum {
 
 typedef struct {
     guint32 query;
-    char folder[FOLDER_SIZE], guid[GUID_SIZE], uids[UIDS_SIZE];
+    char folder[FOLDER_SIZE], guid[GUID_SIZE], uids[UIDS_SIZE], target[FOLDER_SIZE];
 } Request;
 
 struct WfDoveadm {
     const WfSettings *settings;
     char *user;
-    int server, client;     /* a request goes one way, and doveadm's wait status the other */
-    int output, complaints; /* files in memory, which the two processes share */
+    int server, client;            /* a request goes one way, and doveadm's wait status the other */
+    int input, output, complaints; /* files in memory, which the two processes share */
 };
 
 /* Words in capitals are filled in. */
@@ -46,6 +46,11 @@ static const char *const queries[WF_QUERIES] = {
     [WF_QUERY_SCRIPTS] = "doveadm sieve list -u USER",
     [WF_QUERY_SCRIPT] = "doveadm sieve get -u USER -- FOLDER",
     [WF_QUERY_NAMESPACES] = "doveconf namespace",
+    [WF_QUERY_CREATE] = "doveadm mailbox create -u USER -- FOLDER",
+    [WF_QUERY_SUBSCRIBE] = "doveadm mailbox subscribe -u USER -- FOLDER",
+    [WF_QUERY_REMOVE_EMPTY] = "doveadm mailbox delete -u USER -e -s -- FOLDER",
+    [WF_QUERY_MOVE] = "doveadm move -u USER -- TARGET mailbox FOLDER mailbox-guid GUID uid UIDS",
+    [WF_QUERY_SAVE] = "doveadm save -u USER -m FOLDER",
 };
 
 static void close_fd(int *fd)
@@ -61,6 +66,7 @@ void wf_doveadm_free(WfDoveadm *doveadm)
         return;
     close_fd(&doveadm->server);
     close_fd(&doveadm->client);
+    close_fd(&doveadm->input);
     close_fd(&doveadm->output);
     close_fd(&doveadm->complaints);
     g_free(doveadm->user);
@@ -80,9 +86,10 @@ WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError *
                            .user = g_strdup(user),
                            .server = ends[0],
                            .client = ends[1],
+                           .input = memfd_create("input", MFD_CLOEXEC),
                            .output = memfd_create("output", MFD_CLOEXEC),
                            .complaints = memfd_create("complaints", MFD_CLOEXEC)};
-    if (ends[0] >= 0 && doveadm->output >= 0 && doveadm->complaints >= 0)
+    if (ends[0] >= 0 && doveadm->input >= 0 && doveadm->output >= 0 && doveadm->complaints >= 0)
         return g_steal_pointer(&doveadm);
     wf_fail_errno(error, errno, "cannot prepare to run doveadm");
     return NULL;
@@ -99,7 +106,8 @@ static GStrv command_line(const WfDoveadm *doveadm, const char *words, const Req
     const char *const blanks[][2] = {{"USER", doveadm->user},
                                      {"FOLDER", request->folder},
                                      {"GUID", request->guid},
-                                     {"UIDS", request->uids}};
+                                     {"UIDS", request->uids},
+                                     {"TARGET", request->target}};
     for (GStrv word = split + 1; *word; word++) {
         const char *value = *word;
         for (guint i = 0; i < G_N_ELEMENTS(blanks); i++)
@@ -138,10 +146,10 @@ static int run(const WfDoveadm *doveadm, const char *words, const Request *reque
     GPid child;
     int output;
     if (!empty(doveadm->output) || !empty(doveadm->complaints) ||
-        !g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv, NULL,
-                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                                          set_deadline, NULL, -1, -1, doveadm->complaints, NULL,
-                                          NULL, 0, &child, NULL, &output, NULL, NULL))
+        !g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+            set_deadline, NULL, doveadm->input, -1, doveadm->complaints, NULL, NULL, 0, &child,
+            NULL, &output, NULL, NULL))
         return -1;
     gboolean whole = copy(output, doveadm->output);
     close(output);
@@ -157,7 +165,7 @@ void wf_doveadm_serve(WfDoveadm *doveadm)
     while (recv(doveadm->server, &request, sizeof request, 0) == sizeof request &&
            request.query < WF_QUERIES) {
         request.folder[FOLDER_SIZE - 1] = request.guid[GUID_SIZE - 1] = '\0';
-        request.uids[UIDS_SIZE - 1] = '\0';
+        request.uids[UIDS_SIZE - 1] = request.target[FOLDER_SIZE - 1] = '\0';
         int status = run(doveadm, queries[request.query], &request);
         send(doveadm->server, &status, sizeof status, MSG_NOSIGNAL);
     }
@@ -167,6 +175,19 @@ void wf_doveadm_serve(WfDoveadm *doveadm)
 void wf_doveadm_attach(WfDoveadm *doveadm)
 {
     close_fd(&doveadm->server);
+}
+
+gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error)
+{
+    pid_t child = fork();
+    if (child < 0)
+        return wf_fail_errno(error, errno, "cannot start a process");
+    if (child == 0) {
+        wf_doveadm_serve(doveadm);
+        _exit(0);
+    }
+    wf_doveadm_attach(doveadm);
+    return TRUE;
 }
 
 /* A copy, since the next query empties the file. It ends in a NUL that its size leaves out. */
@@ -213,10 +234,11 @@ static GBytes *answer(const WfDoveadm *doveadm, int status, GError **error)
     return NULL;
 }
 
-GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
-                       const char *uids, GError **error)
+static GBytes *ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
+                   const char *uids, const char *target, GError **error)
 {
     Request request = {.query = query};
+    g_strlcpy(request.target, target, sizeof request.target);
     g_strlcpy(request.folder, folder, sizeof request.folder);
     g_strlcpy(request.guid, guid, sizeof request.guid);
     g_strlcpy(request.uids, uids, sizeof request.uids);
@@ -227,6 +249,29 @@ GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, co
              recv(doveadm->client, &status, sizeof status, 0) != sizeof status)
         status = -1;
     return answer(doveadm, status, error);
+}
+
+GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
+                       const char *uids, GError **error)
+{
+    return ask(doveadm, query, folder, guid, uids, "", error);
+}
+
+gboolean wf_doveadm_move(WfDoveadm *doveadm, const char *folder, const char *guid, const char *uids,
+                         const char *target, GError **error)
+{
+    g_autoptr(GBytes) output = ask(doveadm, WF_QUERY_MOVE, folder, guid, uids, target, error);
+    return output != NULL;
+}
+
+gboolean wf_doveadm_save(WfDoveadm *doveadm, const char *folder, GBytes *message, GError **error)
+{
+    gsize size;
+    const void *bytes = g_bytes_get_data(message, &size);
+    if (!empty(doveadm->input) || pwrite(doveadm->input, bytes, size, 0) != (ssize_t)size)
+        return wf_fail_errno(error, errno, "cannot hand the message to doveadm");
+    g_autoptr(GBytes) output = wf_doveadm_ask(doveadm, WF_QUERY_SAVE, folder, "", "", error);
+    return output != NULL;
 }
 
 char *wf_doveadm_ask_text(WfDoveadm *doveadm, WfQuery query, const char *name, GError **error)

@@ -2,6 +2,7 @@
 
 #include "learner/error.h"
 #include "learner/mail/file.h"
+#include "learner/source/maildir.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,43 +12,19 @@
 
 #define UID_MARK ",U="
 
-struct WfMaildirMover {
-    GHashTable *folders; /* directory -> (stem -> path; NULL while it is only reserved) */
-    GHashTable *touched; /* directories in which a name has changed */
-};
-
-WfMaildirMover *wf_maildir_mover_new(void)
-{
-    WfMaildirMover *mover = g_new(WfMaildirMover, 1);
-    mover->folders =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    mover->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return mover;
-}
-
-void wf_maildir_mover_free(WfMaildirMover *mover)
-{
-    if (!mover)
-        return;
-    g_hash_table_unref(mover->folders);
-    g_hash_table_unref(mover->touched);
-    g_free(mover);
-}
+static const char *const parts[] = {"new", "cur"};
 
 static const char *name_of(const char *path)
 {
     return strrchr(path, '/') + 1;
 }
 
-/* ":2,FS", or "". mbsync can be told to write a semicolon, for file systems that ban the colon. */
 static const char *info_of(const char *path)
 {
-    const char *name = name_of(path);
-    const char *other = strstr(name, ";2,");
-    return other ? other : strchrnul(name, ':');
+    return wf_maildir_info(name_of(path));
 }
 
-char *wf_stem_of(const char *path)
+static char *stem_of(const char *path)
 {
     char *stem = g_strndup(name_of(path), info_of(path) - name_of(path));
     char *uid = strstr(stem, UID_MARK);
@@ -58,40 +35,31 @@ char *wf_stem_of(const char *path)
     return stem;
 }
 
-static GHashTable *files_of(WfMaildirMover *mover, const char *folder)
+/* A new table from each stem in the folder to its file's path. */
+static GHashTable *files_of(const char *folder)
 {
-    static const char *const parts[] = {"new", "cur"};
-    GHashTable *files = g_hash_table_lookup(mover->folders, folder);
-    if (files)
-        return files;
-    files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_insert(mover->folders, g_strdup(folder), files);
+    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *directory = g_build_filename(folder, parts[i], NULL);
         g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
         for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
             char *path = g_build_filename(directory, entry, NULL);
-            g_hash_table_insert(files, wf_stem_of(path), path);
+            g_hash_table_insert(files, stem_of(path), path);
         }
     }
     return files;
 }
 
-const char *wf_maildir_mover_find(WfMaildirMover *mover, const char *folder, const char *stem)
+/* The stem itself if it is free in the folder, and else a new one. Either is then taken. */
+static const char *reserve(GHashTable *files, const char *stem)
 {
-    return g_hash_table_lookup(files_of(mover, folder), stem);
-}
-
-char *wf_maildir_mover_reserve(WfMaildirMover *mover, const char *folder, const char *stem)
-{
-    GHashTable *files = files_of(mover, folder);
     const char *fields = strchrnul(stem, ',');
     char *free_stem = g_strdup(stem);
     for (guint number = 2; g_hash_table_contains(files, free_stem); number++) {
         g_free(free_stem);
         free_stem = g_strdup_printf("%.*s-%u%s", (int)(fields - stem), stem, number, fields);
     }
-    g_hash_table_insert(files, g_strdup(free_stem), NULL);
+    g_hash_table_insert(files, free_stem, NULL);
     return free_stem;
 }
 
@@ -106,7 +74,7 @@ static char *keyword_of(const char *folder, char letter)
     return NULL;
 }
 
-gboolean wf_maildir_mover_keeps_keywords(const char *path, const char *from, const char *to)
+gboolean wf_maildir_keeps_keywords(const char *path, const char *from, const char *to)
 {
     for (const char *flag = info_of(path); *flag; flag++) {
         if (!g_ascii_islower(*flag))
@@ -129,42 +97,49 @@ static int rename_to_new(const char *path, const char *new_path)
     return access(new_path, F_OK) == 0 ? -1 : rename(path, new_path);
 }
 
-gboolean wf_maildir_mover_move(WfMaildirMover *mover, const char *from, const char *stem,
-                               const char *to, const char *new_stem, GError **error)
+/* The user may have read the message since it was listed, which renames its file. */
+static const char *present_path(GHashTable *files, const WfSourceMessage *message)
 {
-    const char *path = wf_maildir_mover_find(mover, from, stem);
-    if (!path)
-        return wf_fail(error, WF_ERROR_NO_INPUT, "it is no longer there");
-    if (wf_maildir_mover_find(mover, to, new_stem))
-        return wf_fail_errno(error, EEXIST, "cannot move %s to %s", path, to);
-    g_autofree char *old_directory = g_path_get_dirname(path);
-    g_autofree char *directory = g_build_filename(to, name_of(old_directory), NULL);
-    g_autofree char *new_path = g_strconcat(directory, "/", new_stem, info_of(path), NULL);
-    /* Archivers drop a folder's empty directories. */
-    if (!g_hash_table_contains(mover->touched, directory))
-        mkdir(directory, 0700);
-    if (rename_to_new(path, new_path) < 0)
-        return wf_fail_errno(error, errno, "cannot move %s to %s", path, directory);
-
-    g_hash_table_remove(files_of(mover, from), stem);
-    g_hash_table_insert(files_of(mover, to), g_strdup(new_stem), g_steal_pointer(&new_path));
-    g_hash_table_add(mover->touched, g_steal_pointer(&old_directory));
-    g_hash_table_add(mover->touched, g_steal_pointer(&directory));
-    return TRUE;
+    if (g_file_test(message->path, G_FILE_TEST_EXISTS))
+        return message->path;
+    g_autofree char *stem = stem_of(message->path);
+    const char *path = g_hash_table_lookup(files, stem);
+    struct stat status;
+    return path && lstat(path, &status) == 0 && status.st_mtime == message->modified ? path : NULL;
 }
 
-gboolean wf_maildir_mover_flush(WfMaildirMover *mover, GError **error)
+static void move_one(WfSourceMove *move, GHashTable *here, const char *to, GHashTable *there)
 {
-    GHashTableIter iter;
-    void *directory;
-    gboolean ok = TRUE;
-    g_hash_table_iter_init(&iter, mover->touched);
-    while (ok && g_hash_table_iter_next(&iter, &directory, NULL)) {
-        int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        ok = (fd >= 0 && fsync(fd) == 0) ||
-             wf_fail_errno(error, errno, "cannot write %s", (char *)directory);
-        if (fd >= 0)
-            close(fd);
+    const char *path = present_path(here, move->message);
+    if (!path) {
+        wf_fail(&move->error, WF_ERROR_NO_INPUT, "it is no longer there");
+        return;
     }
-    return ok;
+    g_autofree char *old_directory = g_path_get_dirname(path);
+    g_autofree char *directory = g_build_filename(to, name_of(old_directory), NULL);
+    g_autofree char *stem = stem_of(move->former_path ? move->former_path : path);
+    g_autofree char *new_path =
+        g_strconcat(directory, "/", reserve(there, stem), info_of(path), NULL);
+    /* Archivers drop a folder's empty directories. */
+    if (!wf_maildir_make_directory(directory, to, &move->error))
+        return;
+    if (rename_to_new(path, new_path) == 0)
+        move->new_path = g_steal_pointer(&new_path);
+    else
+        wf_fail_errno(&move->error, errno, "cannot move %s to %s", path, directory);
+}
+
+void wf_maildir_move(const char *from, const char *to, const GPtrArray *moves)
+{
+    g_autoptr(GHashTable) here = files_of(from);
+    g_autoptr(GHashTable) there = files_of(to);
+    for (guint i = 0; i < moves->len; i++)
+        move_one(moves->pdata[i], here, to, there);
+    /* A failure here changes nothing about where the files now lie, so it fails no move. */
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *target = g_build_filename(to, parts[i], NULL);
+        g_autofree char *origin = g_build_filename(from, parts[i], NULL);
+        wf_maildir_sync(target, NULL);
+        wf_maildir_sync(origin, NULL);
+    }
 }

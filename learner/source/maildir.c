@@ -40,13 +40,22 @@ gboolean wf_maildir_is_shared(const char *path)
            lets_others_read(path, "dovecot-acl") || lets_others_read(path, "courierimapacl");
 }
 
-static WfSourceMessage describe(const char *directory, const char *name, const struct stat *status)
+const char *wf_maildir_info(const char *name)
 {
-    const char *info = strchrnul(name, ':');
-    const char *flags = g_str_has_prefix(info, ":2,") ? info + strlen(":2,") : "";
+    /* For file systems that ban the colon, mbsync and others write one of these in its place. */
+    const char *other = strstr(name, ";2,");
+    if (!other)
+        other = strstr(name, "!2,");
+    return other ? other : strchrnul(name, ':');
+}
+
+WfSourceMessage wf_maildir_describe(const char *directory, const char *name,
+                                    const struct stat *status)
+{
+    const char *info = wf_maildir_info(name);
+    const char *flags = *info && g_str_has_prefix(info + 1, "2,") ? info + strlen(":2,") : "";
     WfSourceMessage message = {
         .path = g_strconcat(directory, "/", name, NULL),
-        .length = -1,
         .modified = status->st_mtime,
         .seen = strchr(flags, 'S') != NULL,
         .deleted = strpbrk(flags, "TD") != NULL,
@@ -81,7 +90,7 @@ static gboolean list_directory(const char *folder, const char *part, GArray *mes
             if (errno != ENOENT)
                 break;
         } else if (S_ISREG(status.st_mode)) {
-            WfSourceMessage message = describe(path, entry->d_name, &status);
+            WfSourceMessage message = wf_maildir_describe(path, entry->d_name, &status);
             g_array_append_val(messages, message);
         }
     }

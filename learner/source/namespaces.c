@@ -14,6 +14,7 @@ void wf_namespaces_free(WfNamespaces *namespaces)
     g_free(namespaces->prefix);
     g_ptr_array_unref(namespaces->own);
     g_ptr_array_unref(namespaces->others);
+    g_hash_table_unref(namespaces->special_uses);
     g_free(namespaces);
 }
 
@@ -34,6 +35,25 @@ static gboolean setting_starts(const char *section, const char *name, const char
     return g_str_has_prefix(value, start);
 }
 
+/* Reads each block such as: mailbox "Sent Items" { special_use = \Sent }. */
+static void add_special_uses(WfNamespaces *namespaces, const char *section, const char *prefix)
+{
+    g_autoptr(GRegex) block = g_regex_new("^  mailbox (.+) \\{\n(?:    .*\n)*?"
+                                          "    (?:mailbox_)?special_use = (.+)$",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(block, section, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *written = g_match_info_fetch(match, 1);
+        g_autofree char *flags = g_match_info_fetch(match, 2);
+        g_autofree char *name = *written == '"' ? g_shell_unquote(written, NULL) : NULL;
+        char *unquoted = *flags == '"' ? g_shell_unquote(flags, NULL) : NULL;
+        g_hash_table_insert(namespaces->special_uses,
+                            g_strconcat(prefix, name ? name : written, NULL),
+                            unquoted ? unquoted : g_steal_pointer(&flags));
+    }
+}
+
 static void add_namespace(WfNamespaces *namespaces, const char *section)
 {
     if (!strstr(section, "namespace") || setting_starts(section, "disabled", "yes"))
@@ -45,6 +65,7 @@ static void add_namespace(WfNamespaces *namespaces, const char *section)
                          setting_starts(section, "location", "virtual:") ||
                          setting_starts(section, "mail_driver", "virtual");
     g_ptr_array_add(is_others ? namespaces->others : namespaces->own, prefix);
+    add_special_uses(namespaces, section, prefix);
     if (!setting_starts(section, "inbox", "yes"))
         return;
     g_free(namespaces->prefix);
@@ -85,7 +106,8 @@ static WfNamespaces *parse(const WfSettings *settings, const char *output)
     WfNamespaces *namespaces = g_new(WfNamespaces, 1);
     *namespaces =
         (WfNamespaces){settings->separator[0], g_strdup(""), g_ptr_array_new_with_free_func(g_free),
-                       g_ptr_array_new_with_free_func(g_free)};
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_auto(GStrv) sections = g_strsplit(output, "\n}", -1);
     for (GStrv section = sections; *section; section++)
         add_namespace(namespaces, *section);
@@ -148,4 +170,35 @@ char *wf_namespaces_folder(const WfNamespaces *namespaces, const char *imap_name
         return NULL;
     g_autofree char *name = g_strdelimit(g_strdup(imap_name), separator, '/');
     return wf_folder_name_clean(name, NULL);
+}
+
+char *wf_namespaces_imap_name(const WfNamespaces *namespaces, const char *name, GError **error)
+{
+    g_autofree char *levels = g_strdelimit(g_strdup(name), "/", namespaces->separator);
+    g_autofree char *imap_name = g_strconcat(namespaces->prefix, levels, NULL);
+    g_autofree char *again = wf_namespaces_folder(namespaces, imap_name);
+    /* To doveadm these two are wildcards. */
+    if (g_strcmp0(again, name) == 0 && !strpbrk(name, "*%"))
+        return g_steal_pointer(&imap_name);
+    if (again)
+        wf_fail(error, WF_ERROR_USAGE,
+                "cannot create %s: on this server no level can hold \"%c\", \"*\" or \"%%\"", name,
+                namespaces->separator);
+    else
+        wf_fail(error, WF_ERROR_USAGE, "cannot create %s: it would not be one of your own folders",
+                name);
+    return NULL;
+}
+
+WfFolderRole wf_namespaces_role(const WfNamespaces *namespaces, const char *imap_name)
+{
+    /* A folder below a special one shares its role. */
+    g_autofree char *name = g_strdup(imap_name);
+    for (char *end = strchr(name, '\0'); end; end = strrchr(name, namespaces->separator)) {
+        *end = '\0';
+        const char *flags = g_hash_table_lookup(namespaces->special_uses, name);
+        if (flags)
+            return wf_folder_role_of_flags(flags);
+    }
+    return WF_ROLE_ORDINARY;
 }

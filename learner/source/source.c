@@ -1,38 +1,43 @@
-#include "learner/source.h"
+#include "learner/source/kind.h"
 
 #include "learner/error.h"
-#include "learner/mail/file.h"
-#include "learner/message.h"
-#include "learner/source/maildir.h"
-#include "learner/source/mbox.h"
-#include "learner/source/tree.h"
+#include "learner/source/files.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct WfSource {
     char *path;
     GPtrArray *folders;
-    const WfSourceKind *kind; /* NULL for files */
+    GPtrArray *removed; /* folders that lists of messages may still point to */
+    const WfSourceKind *kind;
     void *data;
 };
 
-static void folder_free(gpointer data)
+WfSourceFolder *wf_source_folder_new(const char *name, const char *path)
+{
+    WfSourceFolder *folder = g_new(WfSourceFolder, 1);
+    *folder = (WfSourceFolder){.name = g_strdup(name), .path = g_strdup(path)};
+    return folder;
+}
+
+static void free_folder(void *data)
 {
     WfSourceFolder *folder = data;
+    if (folder->free_kind_data)
+        folder->free_kind_data(folder->kind_data);
     g_free(folder->name);
     g_free(folder->path);
+    g_free(folder->account);
+    g_free(folder->unread);
     g_free(folder);
 }
 
 GPtrArray *wf_source_folders_new(void)
 {
-    return g_ptr_array_new_with_free_func(folder_free);
+    return g_ptr_array_new_with_free_func(free_folder);
 }
 
-static int compare_folders(gconstpointer a, gconstpointer b)
+static int compare_folders(const void *a, const void *b)
 {
     const WfSourceFolder *first = *(WfSourceFolder *const *)a;
     const WfSourceFolder *second = *(WfSourceFolder *const *)b;
@@ -40,28 +45,27 @@ static int compare_folders(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(first->path, second->path);
 }
 
+static void give_role(WfSourceFolder *folder)
+{
+    if (folder->role == WF_ROLE_ORDINARY)
+        folder->role = wf_folder_role(folder->name);
+    if (folder->role == WF_ROLE_ORDINARY && folder->account)
+        folder->role = wf_folder_role(folder->name + strlen(folder->account));
+}
+
 WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data)
 {
-    for (guint i = 0; i < folders->len; i++) {
-        WfSourceFolder *folder = folders->pdata[i];
-        if (folder->role == WF_ROLE_ORDINARY)
-            folder->role = wf_folder_role(folder->name);
-    }
+    for (guint i = 0; i < folders->len; i++)
+        give_role(folders->pdata[i]);
     g_ptr_array_sort(folders, compare_folders);
     WfSource *source = g_new(WfSource, 1);
-    *source = (WfSource){g_strdup(path), folders, kind, data};
+    *source = (WfSource){g_strdup(path), folders, wf_source_folders_new(), kind, data};
     return source;
 }
 
 WfSource *wf_source_open(const char *path, GError **error)
 {
-    g_autofree char *resolved = realpath(path, NULL);
-    if (!resolved) {
-        wf_fail_errno(error, errno, "cannot read %s", path);
-        return NULL;
-    }
-    GPtrArray *folders = wf_tree_folders(resolved, error);
-    return folders ? wf_source_new(resolved, folders, NULL, NULL) : NULL;
+    return wf_files_open(path, error);
 }
 
 GPtrArray *wf_sources_open(char **paths, GError **error)
@@ -80,10 +84,10 @@ void wf_source_free(WfSource *source)
 {
     if (!source)
         return;
-    if (source->kind)
-        source->kind->free(source->data);
-    g_free(source->path);
     g_ptr_array_unref(source->folders);
+    g_ptr_array_unref(source->removed);
+    source->kind->free(source->data);
+    g_free(source->path);
     g_free(source);
 }
 
@@ -97,49 +101,177 @@ const GPtrArray *wf_source_folders(const WfSource *source)
     return source->folders;
 }
 
-static void message_clear(gpointer message)
+static gboolean is_own(const WfSourceFolder *folder)
 {
-    g_free(((WfSourceMessage *)message)->path);
+    return !folder->foreign && !folder->unread;
+}
+
+const WfSourceFolder *wf_source_find(const WfSource *source, const char *name)
+{
+    for (guint i = 0; i < source->folders->len; i++) {
+        const WfSourceFolder *folder = source->folders->pdata[i];
+        if (is_own(folder) && g_str_equal(folder->name, name))
+            return folder;
+    }
+    return NULL;
+}
+
+const WfSourceFolder *wf_source_find_path(const WfSource *source, const char *path)
+{
+    for (guint i = 0; i < source->folders->len; i++) {
+        const WfSourceFolder *folder = source->folders->pdata[i];
+        if (is_own(folder) && g_str_equal(folder->path, path))
+            return folder;
+    }
+    return NULL;
+}
+
+const WfSourceFolder *wf_source_find_role(const WfSource *source, WfFolderRole role)
+{
+    const WfSourceFolder *best = NULL;
+    /* Trash comes before Projects/Trash, and INBOX before another account's. */
+    for (guint i = 0; i < source->folders->len; i++) {
+        const WfSourceFolder *folder = source->folders->pdata[i];
+        if (is_own(folder) && folder->role == role &&
+            (!best || strlen(folder->name) < strlen(best->name)))
+            best = folder;
+    }
+    return best;
+}
+
+static void clear_message(void *data)
+{
+    WfSourceMessage *message = data;
+    g_free(message->path);
+    g_free(message->address);
+}
+
+GArray *wf_source_messages_new(void)
+{
+    GArray *messages = g_array_new(FALSE, FALSE, sizeof(WfSourceMessage));
+    g_array_set_clear_func(messages, clear_message);
+    return messages;
+}
+
+void wf_source_set_key(WfSourceMessage *message, const char *text)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(checksum, (const guchar *)text, -1);
+    gsize length = sizeof message->key;
+    g_checksum_get_digest(checksum, message->key, &length);
 }
 
 GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error)
 {
-    g_autoptr(GArray) messages = g_array_new(FALSE, FALSE, sizeof(WfSourceMessage));
-    g_array_set_clear_func(messages, message_clear);
-    if (source->kind)
-        return source->kind->list(source->data, folder, messages, error)
-                   ? g_steal_pointer(&messages)
-                   : NULL;
-    gboolean listed = folder->foreign || (g_file_test(folder->path, G_FILE_TEST_IS_DIR)
-                                              ? wf_maildir_list(folder->path, messages, error)
-                                              : wf_mbox_list(folder->path, messages, error));
-    return listed ? g_steal_pointer(&messages) : NULL;
+    g_autoptr(GArray) messages = wf_source_messages_new();
+    if (is_own(folder) && !source->kind->list(source->data, folder, messages, error))
+        return NULL;
+    for (guint i = 0; i < messages->len; i++)
+        g_array_index(messages, WfSourceMessage, i).folder = folder;
+    return g_steal_pointer(&messages);
 }
 
 void wf_source_expect(const WfSource *source, const WfSourceMessage *message)
 {
-    if (source->kind)
+    if (source->kind->expect)
         source->kind->expect(source->data, message);
 }
 
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error)
 {
-    if (source->kind)
-        return source->kind->read(source->data, message, error);
-    struct stat status;
-    int fd = wf_file_open(message->path, &status, error);
-    if (fd < 0)
-        return NULL;
-    g_autoptr(GByteArray) bytes =
-        message->length < 0 ? wf_file_read(fd, message->path, status.st_size, WF_MESSAGE_MAX, error)
-                            : wf_mbox_read(fd, message, error);
-    close(fd);
-    if (!bytes)
-        return NULL;
-    const char *problem = wf_file_problem(wf_range_of_array(bytes));
-    if (problem) {
-        wf_fail(error, WF_ERROR_DATA, "%s is not a mail message: %s", message->path, problem);
-        return NULL;
+    return source->kind->read(source->data, message, error);
+}
+
+static gboolean check_writable(const WfSourceFolder *folder, GError **error)
+{
+    const char *cause = is_own(folder) ? folder->read_only : "it is not one of your own folders";
+    return !cause ||
+           wf_fail(error, WF_ERROR_DATA, "whyfolder cannot change %s: %s", folder->path, cause);
+}
+
+const char *wf_source_obstacle(const WfSource *source, const WfSourceMessage *message,
+                               const WfSourceFolder *to)
+{
+    if (message->folder->read_only)
+        return message->folder->read_only;
+    if (to->read_only)
+        return "that folder is no Maildir; move it in your mail program";
+    if (to->role != WF_ROLE_ORDINARY && to->role != WF_ROLE_INBOX && to->role != WF_ROLE_ARCHIVE)
+        return "mail is never filed into such a folder";
+    /* The program that syncs them would upload it to the other account's provider. */
+    if (g_strcmp0(message->folder->account, to->account) != 0)
+        return "that folder belongs to another account";
+    return source->kind->obstacle ? source->kind->obstacle(source->data, message, to) : NULL;
+}
+
+/* Carries out the first of the moves, and with it all that go between the same two folders. */
+static void move_alike(WfSource *source, WfSourceMove *moves, guint count)
+{
+    const WfSourceFolder *from = moves->message->folder;
+    const WfSourceFolder *to = moves->to;
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    for (WfSourceMove *move = moves; move < moves + count; move++)
+        if (move->message->folder == from && move->to == to && check_writable(from, &move->error) &&
+            check_writable(to, &move->error))
+            g_ptr_array_add(alike, move);
+    if (alike->len > 0)
+        source->kind->move(source->data, from, to, alike);
+}
+
+void wf_source_move(WfSource *source, WfSourceMove *moves, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        if (!moves[i].new_path && !moves[i].error)
+            move_alike(source, moves + i, count - i);
+}
+
+gboolean wf_source_check_create(const WfSource *source, GError **error)
+{
+    const char *cause = "it has no inbox";
+    for (guint i = 0; cause && i < source->folders->len; i++) {
+        const WfSourceFolder *folder = source->folders->pdata[i];
+        if (is_own(folder) && folder->role == WF_ROLE_INBOX)
+            cause = folder->read_only;
     }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    return !cause ||
+           wf_fail(error, WF_ERROR_DATA, "cannot create a folder in %s: %s", source->path, cause);
+}
+
+const WfSourceFolder *wf_source_create(WfSource *source, const char *name, GError **error)
+{
+    const WfSourceFolder *existing = wf_source_find(source, name);
+    if (existing)
+        return existing;
+    WfSourceFolder *folder = wf_source_check_create(source, error)
+                                 ? source->kind->create(source->data, source, name, error)
+                                 : NULL;
+    if (!folder)
+        return NULL;
+    give_role(folder);
+    g_ptr_array_add(source->folders, folder);
+    g_ptr_array_sort(source->folders, compare_folders);
+    return folder;
+}
+
+gboolean wf_source_remove_empty(WfSource *source, const WfSourceFolder *folder)
+{
+    guint index;
+    if (folder->role == WF_ROLE_INBOX || !check_writable(folder, NULL) ||
+        !g_ptr_array_find(source->folders, folder, &index) ||
+        !source->kind->remove_empty(source->data, folder))
+        return FALSE;
+    g_ptr_array_add(source->removed, g_ptr_array_steal_index(source->folders, index));
+    return TRUE;
+}
+
+gboolean wf_source_append(WfSource *source, const WfSourceFolder *folder, GBytes *message,
+                          GError **error)
+{
+    return check_writable(folder, error) &&
+           source->kind->append(source->data, folder, message, error);
+}
+
+char *wf_source_delivery_path(const WfSource *source, const WfSourceFolder *folder)
+{
+    return source->kind->delivery_path ? source->kind->delivery_path(source->data, folder) : NULL;
 }

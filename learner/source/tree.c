@@ -1,10 +1,16 @@
 #include "learner/source/tree.h"
 
+#include "learner/base/compare.h"
 #include "learner/error.h"
-#include "learner/folder-name.h"
 #include "learner/mail/file.h"
+#include "learner/source/files.h"
+#include "learner/source/layout.h"
+#include "learner/source/loose.h"
 #include "learner/source/maildir.h"
 #include "learner/source/mbox.h"
+#include "learner/source/subscriptions.h"
+#include "learner/source/takeout.h"
+#include "learner/source/unread.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,201 +18,269 @@
 #include <unistd.h>
 
 enum {
-    LEVELS_MAX = 32
+    LEVELS_MAX = 32,
+    /* So many files that we do not read are named in one directory, and the rest are counted. */
+    UNREAD_NAMED = 20,
 };
 
 typedef struct {
     const char *root;
     GPtrArray *folders;
+    GPtrArray *accounts; /* the start of the names in each, such as "work/" */
+    GHashTable *labels;  /* for takeout.h */
 } Tree;
 
-/* IMAP's modified UTF-7, if that is what the level is: "R&D" as it stands is not. */
-static char *decode_level(const char *level)
-{
-    if (strchr(level, '&')) {
-        g_autofree char *text = g_convert(level, -1, "UTF-8", "UTF-7-IMAP", NULL, NULL, NULL);
-        g_autofree char *again =
-            text ? g_convert(text, -1, "UTF-7-IMAP", "UTF-8", NULL, NULL, NULL) : NULL;
-        if (g_strcmp0(again, level) == 0)
-            return g_steal_pointer(&text);
-    }
-    return g_utf8_make_valid(level, -1);
-}
+/* A directory while its entries are visited. */
+typedef struct {
+    const char *path;
+    const char *stored; /* its levels, as layout.h has them */
+    guint depth;
+    gboolean is_maildir;
+    guint loose;       /* files that are one message each */
+    GPtrArray *unread; /* the WfSourceFolder of each file that was named as unread */
+    guint unnamed;
+} Directory;
 
-/* From a name as it is on disk, with any of `separators` between its levels. */
-static char *folder_name(const char *stored, const char *separators)
+static WfSourceFolder *add_folder(Tree *tree, const char *stored, const char *path,
+                                  WfFileFormat format)
 {
-    g_auto(GStrv) levels = g_strsplit_set(stored, separators, -1);
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (GStrv level = levels; *level; level++) {
-        g_autofree char *text = decode_level(*level);
-        if (name->len && *text)
-            g_string_append_c(name, '/');
-        g_string_append(name,
-                        !name->len && g_ascii_strcasecmp(text, WF_INBOX) == 0 ? WF_INBOX : text);
-    }
-    return g_utf8_normalize(name->len ? name->str : WF_INBOX, -1, G_NORMALIZE_NFC);
-}
-
-static void add_folder(Tree *tree, const char *stored, const char *path, gboolean foreign)
-{
-    WfSourceFolder *folder = g_new0(WfSourceFolder, 1);
-    folder->name = folder_name(stored, "/");
-    folder->path = g_strdup(path);
-    folder->foreign = foreign || wf_maildir_is_linked(path);
-    folder->shared = !folder->foreign && wf_maildir_is_shared(path);
+    g_autofree char *name = wf_layout_name(stored, "/");
+    WfSourceFolder *folder = wf_file_folder_new(name, path, format);
     g_ptr_array_add(tree->folders, folder);
+    return folder;
 }
 
-/* The levels that one directory entry adds to a folder's name. */
-static char *entry_levels(const char *entry)
+static void add_account(Tree *tree, const char *stored)
 {
-    static const char *const suffixes[] = {".sbd", ".mbox", ".mbx"};
-    char *levels = g_strdup(entry);
-    if (entry[0] == '.')
-        return g_strdelimit(levels, ".", '/');
-    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++)
-        if (g_str_has_suffix(levels, suffixes[i]))
-            levels[strlen(levels) - strlen(suffixes[i])] = '\0';
-    return g_str_has_prefix(levels, WF_INBOX ".") ? g_strdelimit(levels, ".", '/') : levels;
+    g_autofree char *name = wf_layout_name(stored, "/");
+    if (stored[strspn(stored, "/")])
+        g_ptr_array_add(tree->accounts, g_strconcat(name, "/", NULL));
 }
 
-static gboolean is_within(const char *path, const char *directory)
+static gboolean has_mozilla_index(const char *path)
 {
-    gsize length = strlen(directory);
-    return strncmp(path, directory, length) == 0 && (path[length] == '/' || path[length] == '\0');
+    g_autofree char *index = g_strconcat(path, ".msf", NULL);
+    return g_file_test(index, G_FILE_TEST_EXISTS);
 }
 
-/* Indexes, locks, single messages, and Thunderbird's copies while it compacts. */
-static gboolean is_clutter(const char *entry)
+static void add_mbox(Tree *tree, const char *stored, const char *path)
 {
-    static const char *const patterns[] = {".*",    "*.msf", "*.lock", "*.eml",    "*.dat",
-                                           "*.bak", "*~",    "nstmp*", "*.mozmsgs"};
-    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], entry))
+    /* Mail that was brought from Takeout into a mail program's folders still has its labels. */
+    gboolean is_managed = has_mozilla_index(path) || g_str_has_suffix(path, ".mbox/mbox");
+    if (is_managed || !wf_takeout_add(path, tree->labels, tree->folders))
+        add_folder(tree, stored, path, WF_FORMAT_MBOX);
+}
+
+static gboolean matches_any(const char *entry, const char *const *patterns)
+{
+    for (const char *const *pattern = patterns; *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, entry))
             return TRUE;
     return FALSE;
 }
 
-/* What is meant as an mbox counts even if it cannot be read, so that the user hears why. */
-static gboolean is_mbox(const char *path, const char *entry, const struct stat *status)
+/* Indexes, locks, backups, MH's deleted messages, and Thunderbird's copies while it compacts. */
+static gboolean is_clutter(const char *entry)
 {
-    g_autofree char *index = g_strconcat(path, ".msf", NULL);
-    if (strstr(entry, ".mbox") || g_file_test(index, G_FILE_TEST_EXISTS))
+    static const char *const patterns[] = {".*",        "*.msf",    "*.lock",   "*.dat",
+                                           "*.bak",     "*~",       ",*",       "nstmp*",
+                                           "*.mozmsgs", "dovecot*", "courier*", NULL};
+    return matches_any(entry, patterns) && !g_pattern_match_simple(".*.directory", entry);
+}
+
+/* What is meant as an mbox counts even if it cannot be read, so that the user hears why. */
+static gboolean is_mbox(const char *path, const struct stat *status)
+{
+    if (g_str_has_suffix(path, ".mbox") || g_str_has_suffix(path, ".mbox/mbox") ||
+        has_mozilla_index(path))
         return TRUE;
     g_autoptr(GError) error = NULL;
     return status->st_size > 0 &&
            (wf_mbox_check(path, &error) || !g_error_matches(error, WF_ERROR, WF_ERROR_DATA));
 }
 
+static void visit_file(Tree *tree, Directory *directory, const char *path, const char *stored,
+                       const struct stat *status)
+{
+    if (!directory->is_maildir && !has_mozilla_index(path) &&
+        wf_loose_is_message(directory->path, strrchr(path, '/') + 1)) {
+        directory->loose++;
+        return;
+    }
+    if (!directory->is_maildir && is_mbox(path, status)) {
+        add_mbox(tree, stored, path);
+        return;
+    }
+    const char *cause = wf_unread_file(path);
+    if (cause && directory->unread->len < UNREAD_NAMED) {
+        WfSourceFolder *folder = add_folder(tree, stored, path, WF_FORMAT_MBOX);
+        folder->unread = g_strdup(cause);
+        g_ptr_array_add(directory->unread, folder);
+    } else if (cause) {
+        directory->unnamed++;
+    }
+}
+
 /* A link within the tree is another name for a folder that is found anyway. */
 static gboolean leaves_tree(const Tree *tree, const char *link)
 {
     g_autofree char *target = realpath(link, NULL);
-    return target && !is_within(target, tree->root);
+    gsize length = strlen(tree->root);
+    return target && !(strncmp(target, tree->root, length) == 0 &&
+                       (target[length] == '/' || target[length] == '\0'));
 }
 
-static void walk(Tree *tree, const char *directory, const char *stored, guint depth);
+static void walk(Tree *tree, const char *path, const char *stored, guint depth);
 
-static void visit(Tree *tree, const char *directory, const char *entry, const char *parent,
-                  guint depth)
+static void visit(Tree *tree, Directory *directory, const char *entry)
 {
-    g_autofree char *path = g_build_filename(directory, entry, NULL);
-    g_autofree char *levels = entry_levels(entry);
-    g_autofree char *stored = g_strconcat(parent, "/", levels, NULL);
+    g_autofree char *path = g_build_filename(directory->path, entry, NULL);
+    g_autofree char *levels = wf_layout_levels(directory->path, entry);
+    g_autofree char *stored = g_strconcat(directory->stored, "/", levels, NULL);
     struct stat status;
     if (lstat(path, &status) < 0)
         return;
     gboolean is_closed = S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) < 0;
-    if (is_clutter(entry) && !wf_is_maildir(path) && !is_closed)
+    if (is_clutter(entry) && !wf_is_maildir(path) && !is_closed && !has_mozilla_index(path))
         return;
-    gboolean is_couriers_shared = strcmp(stored, "/shared-folders") == 0;
-    /* Loose files in a Maildir are the server's own. */
-    gboolean may_be_mbox = !S_ISDIR(status.st_mode) && !wf_is_maildir(directory);
+    /* Elsewhere an inbox is a folder that the user happened to give that name. */
+    if (*entry != '.' && wf_folder_role(levels) == WF_ROLE_INBOX && !strchr(levels, '.'))
+        add_account(tree, directory->stored);
 
     if (S_ISLNK(status.st_mode)) {
-        if (leaves_tree(tree, path) && (may_be_mbox || g_file_test(path, G_FILE_TEST_IS_DIR)))
-            add_folder(tree, stored, path, TRUE);
-    } else if (is_couriers_shared || is_closed) {
+        if (leaves_tree(tree, path) &&
+            (!directory->is_maildir || g_file_test(path, G_FILE_TEST_IS_DIR)))
+            add_folder(tree, stored, path, WF_FORMAT_MAILDIR)->foreign = TRUE;
+    } else if (g_str_equal(stored, "/shared-folders")) {
+        add_folder(tree, stored, path, WF_FORMAT_MAILDIR)->foreign = TRUE; /* Courier's */
+    } else if (is_closed) {
         /* Listing a folder that is closed to us will tell the user why it is missing. */
-        add_folder(tree, stored, path, is_couriers_shared);
+        add_folder(tree, stored, path, WF_FORMAT_MAILDIR);
     } else if (S_ISDIR(status.st_mode)) {
-        walk(tree, path, stored, depth + 1);
-    } else if (S_ISREG(status.st_mode) && may_be_mbox && is_mbox(path, entry, &status)) {
-        add_folder(tree, stored, path, FALSE);
+        walk(tree, path, stored, directory->depth + 1);
+    } else if (S_ISREG(status.st_mode)) {
+        visit_file(tree, directory, path, stored, &status);
     }
 }
 
-static void walk(Tree *tree, const char *directory, const char *stored, guint depth)
+static GPtrArray *entries_of(const char *path)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));)
+        g_ptr_array_add(names, g_strdup(entry));
+    g_ptr_array_sort(names, wf_compare_strings);
+    return names;
+}
+
+/* A Maildir below the top that holds folders such as .Trash is the inbox of another account. But
+ * mbsync can also keep Projects/Apollo as Projects/.Apollo, beside an INBOX. */
+static gboolean is_accounts_inbox(const Directory *directory, const GPtrArray *entries)
+{
+    const char *path = directory->path;
+    if (directory->depth == 0 || strrchr(path, '/')[1] == '.' ||
+        wf_folder_role(strrchr(path, '/') + 1) != WF_ROLE_ORDINARY)
+        return FALSE;
+    gboolean beside_inbox = wf_file_test_in(path, "../" WF_INBOX, G_FILE_TEST_EXISTS) ||
+                            wf_file_test_in(path, "../Inbox", G_FILE_TEST_EXISTS);
+    for (guint i = 0; i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        g_autofree char *child = g_build_filename(path, entry, NULL);
+        if (*entry == '.' && wf_is_maildir(child) &&
+            (!beside_inbox || wf_folder_role(entry + 1) == WF_ROLE_SENT))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void add_maildir(Tree *tree, const Directory *directory, const GPtrArray *entries)
+{
+    const char *path = directory->path;
+    gboolean is_inbox = is_accounts_inbox(directory, entries);
+    g_autofree char *stored = g_strconcat(directory->stored, is_inbox ? "/" WF_INBOX : "", NULL);
+    if (is_inbox)
+        add_account(tree, directory->stored);
+    WfSourceFolder *folder =
+        add_folder(tree, stored, path,
+                   has_mozilla_index(path) ? WF_FORMAT_MOZILLA_MAILDIR : WF_FORMAT_MAILDIR);
+    folder->foreign = wf_maildir_is_linked(path);
+    folder->shared = !folder->foreign && wf_maildir_is_shared(path);
+}
+
+static void add_loose(Tree *tree, const Directory *directory)
+{
+    if (*directory->stored) {
+        add_folder(tree, directory->stored, directory->path, WF_FORMAT_LOOSE);
+        return;
+    }
+    g_autofree char *name = g_path_get_basename(directory->path);
+    add_folder(tree, name, directory->path, WF_FORMAT_LOOSE)->unread =
+        g_strdup_printf("%u message file%s at the top of the mailbox, in no folder; \"whyfolder "
+                        "learn\" takes those",
+                        directory->loose, directory->loose == 1 ? " lies" : "s lie");
+}
+
+/* A Thunderbird profile has a directory for each account in these two, and much else beside. */
+static gboolean walk_profile(Tree *tree, const Directory *directory)
+{
+    static const char *const parts[] = {"ImapMail", "Mail"};
+    if (!wf_file_test_in(directory->path, "prefs.js", G_FILE_TEST_IS_REGULAR))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *path = g_build_filename(directory->path, parts[i], NULL);
+        g_autoptr(GPtrArray) accounts = entries_of(path);
+        for (guint k = 0; k < accounts->len; k++) {
+            g_autofree char *stored =
+                g_strconcat(directory->stored, "/", (char *)accounts->pdata[k], NULL);
+            add_account(tree, stored);
+        }
+        if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            walk(tree, path, directory->stored, directory->depth + 1);
+    }
+    return TRUE;
+}
+
+static void walk(Tree *tree, const char *path, const char *stored, guint depth)
 {
     static const char *const maildir_parts[] = {"cur", "new", "tmp", NULL};
-    gboolean is_maildir = wf_is_maildir(directory);
-    if (is_maildir)
-        add_folder(tree, stored, directory, FALSE);
-    g_autoptr(GDir) entries = depth < LEVELS_MAX ? g_dir_open(directory, 0, NULL) : NULL;
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));)
-        if (!is_maildir || !g_strv_contains(maildir_parts, entry))
-            visit(tree, directory, entry, stored, depth);
-}
+    g_autoptr(GPtrArray) unread = g_ptr_array_new();
+    Directory directory = {path, stored, depth, wf_is_maildir(path), .unread = unread};
+    const char *cause =
+        depth < LEVELS_MAX ? wf_unread_directory(path) : "it lies too many directories deep";
+    if (cause)
+        add_folder(tree, stored, path, WF_FORMAT_LOOSE)->unread = g_strdup(cause);
+    if (cause || walk_profile(tree, &directory))
+        return;
 
-/* Servers differ in their separator, and in whether names start with "INBOX". */
-static char *subscription_key(const char *name)
-{
-    g_autofree char *key = g_strdelimit(g_strdup(name), ".", '/');
-    return g_strdup(g_str_has_prefix(key, WF_INBOX "/") ? key + strlen(WF_INBOX "/") : key);
-}
-
-static void mark_unsubscribed(Tree *tree)
-{
-    static const char *const files[] = {"subscriptions", ".subscriptions", "courierimapsubscribed"};
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(files) && g_hash_table_size(keys) == 0; i++) {
-        g_auto(GStrv) lines = wf_file_lines_in(tree->root, files[i]);
-        for (GStrv line = lines; *line; line++) {
-            g_autofree char *name = folder_name(*line, "./\t");
-            /* The second form of Dovecot's file starts with its version. */
-            if (**line && strcmp(*line, "V\t2") != 0)
-                g_hash_table_add(keys, subscription_key(name));
-        }
+    g_autoptr(GPtrArray) entries = entries_of(path);
+    if (directory.is_maildir)
+        add_maildir(tree, &directory, entries);
+    for (guint i = 0; i < entries->len; i++)
+        if (!directory.is_maildir || !g_strv_contains(maildir_parts, entries->pdata[i]))
+            visit(tree, &directory, entries->pdata[i]);
+    if (directory.loose > 0)
+        add_loose(tree, &directory);
+    if (directory.unnamed > 0) {
+        WfSourceFolder *last = unread->pdata[unread->len - 1];
+        g_autofree char *own = last->unread;
+        last->unread = g_strdup_printf("%s (and %u more files beside it were not read)", own,
+                                       directory.unnamed);
     }
-    for (guint i = 0; i < tree->folders->len && g_hash_table_size(keys) > 0; i++) {
+}
+
+/* Each folder belongs to the account with the longest name that its own starts with. */
+static void assign_accounts(const Tree *tree)
+{
+    for (guint i = 0; i < tree->folders->len; i++) {
         WfSourceFolder *folder = tree->folders->pdata[i];
-        g_autofree char *key = subscription_key(folder->name);
-        folder->unsubscribed = strcmp(key, WF_INBOX) != 0 && !g_hash_table_contains(keys, key);
-    }
-}
-
-/* In nested directories, a level that holds only folders need not be a Maildir itself. A new/ alone
- * proves nothing here: many a directory has one. */
-static gboolean holds_folders(const char *directory)
-{
-    return wf_file_test_in(directory, "cur", G_FILE_TEST_IS_DIR) ||
-           wf_file_test_in(directory, WF_INBOX "/cur", G_FILE_TEST_IS_DIR) ||
-           wf_file_test_in(directory, "../" WF_INBOX "/cur", G_FILE_TEST_IS_DIR);
-}
-
-/* Whether `path` is but one folder of a mailbox, and so takes its name from where it lies. */
-static gboolean is_subfolder(const char *path, const char *parent)
-{
-    const char *entry = strrchr(path, '/') + 1;
-    return *entry &&
-           (g_str_has_suffix(path, ".sbd") || g_str_has_suffix(parent, ".sbd") ||
-            !g_file_test(path, G_FILE_TEST_IS_DIR) || holds_folders(parent) ||
-            (*entry == '.' && wf_file_test_in(path, "maildirfolder", G_FILE_TEST_EXISTS)));
-}
-
-/* The top of the mailbox that `path` is part of. `stored` receives the levels from there down. */
-static char *find_root(const char *path, GString *stored)
-{
-    char *root = g_strdup(path);
-    for (;;) {
-        g_autofree char *parent = g_path_get_dirname(root);
-        if (!is_subfolder(root, parent))
-            return root;
-        g_autofree char *levels = entry_levels(strrchr(root, '/') + 1);
-        g_string_prepend_c(g_string_prepend(stored, levels), '/');
-        g_free(root);
-        root = g_steal_pointer(&parent);
+        const char *best = NULL;
+        for (guint k = 0; k < tree->accounts->len; k++) {
+            const char *account = tree->accounts->pdata[k];
+            if (g_str_has_prefix(folder->name, account) &&
+                (!best || strlen(account) > strlen(best)))
+                best = account;
+        }
+        folder->account = g_strdup(best);
     }
 }
 
@@ -216,28 +290,55 @@ static gboolean is_system_spool(const char *directory)
     return g_str_equal(directory, "/var/mail") || g_str_equal(directory, "/var/spool/mail");
 }
 
+static gboolean check_any_read(const GPtrArray *folders, const char *path, GError **error)
+{
+    for (guint i = 0; i < folders->len; i++)
+        if (!((const WfSourceFolder *)folders->pdata[i])->unread)
+            return TRUE;
+    if (folders->len == 0)
+        return wf_fail(error, WF_ERROR_DATA,
+                       "%s is not a mailbox: it holds no Maildir (cur/ and new/) and no mbox file",
+                       path);
+    const WfSourceFolder *first = folders->pdata[0];
+    return wf_fail(error, WF_ERROR_DATA, "%s holds no Maildir and no mbox file; as for %s: %s",
+                   path, first->name, first->unread);
+}
+
+static gboolean check_file(const char *path, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    if (wf_mbox_check(path, &problem))
+        return TRUE;
+    const char *cause = wf_unread_file(path);
+    if (cause)
+        return wf_fail(error, WF_ERROR_DATA, "%s is not an mbox file: %s", path, cause);
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FALSE;
+}
+
 GPtrArray *wf_tree_folders(const char *path, GError **error)
 {
     g_autoptr(GString) stored = g_string_new(NULL);
-    g_autofree char *root = find_root(path, stored);
+    g_autofree char *root = wf_layout_root(path, stored);
     g_autoptr(GPtrArray) folders = wf_source_folders_new();
-    Tree tree = {root, folders};
+    g_autoptr(GPtrArray) accounts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    Tree tree = {root, folders, accounts, labels};
 
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        if (!wf_mbox_check(path, error))
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (access(path, R_OK | X_OK) < 0) {
+            wf_fail_errno(error, errno, "cannot read %s", path);
             return NULL;
-        add_folder(&tree, is_system_spool(root) ? WF_INBOX : stored->str, path, FALSE);
-    } else if (access(path, R_OK | X_OK) < 0) {
-        wf_fail_errno(error, errno, "cannot read %s", path);
-        return NULL;
-    } else {
+        }
         walk(&tree, path, stored->str, 0);
-        mark_unsubscribed(&tree);
-    }
-    if (folders->len == 0) {
-        wf_fail(error, WF_ERROR_DATA,
-                "%s is not a mailbox: it holds no Maildir (cur/ and new/) and no mbox file", path);
+        wf_subscriptions_mark(root, folders);
+        assign_accounts(&tree);
+    } else if (!check_file(path, error)) {
         return NULL;
+    } else if (is_system_spool(root)) {
+        add_folder(&tree, WF_INBOX, path, WF_FORMAT_MBOX);
+    } else {
+        add_mbox(&tree, stored->str, path);
     }
-    return g_steal_pointer(&folders);
+    return check_any_read(folders, path, error) ? g_steal_pointer(&folders) : NULL;
 }

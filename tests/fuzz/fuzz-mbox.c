@@ -1,7 +1,7 @@
 /* The messages of any mbox follow one another to its end, and each can be read. */
 #include "learner/error.h"
 #include "learner/message.h"
-#include "learner/source.h"
+#include "learner/source/mbox.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <unistd.h>
@@ -11,8 +11,11 @@ static void check_messages(const WfSource *source, gint64 size)
     g_autoptr(GArray) messages = wf_source_list(source, wf_source_folders(source)->pdata[0], NULL);
     for (guint i = 0; i < messages->len; i++) {
         const WfSourceMessage *message = &g_array_index(messages, WfSourceMessage, i);
-        g_assert_cmpint(message->offset + message->length, ==,
-                        i + 1 < messages->len ? message[1].offset : size);
+        const WfMboxAddress *address = message->address;
+        const WfMboxAddress *next = i + 1 < messages->len ? message[1].address : NULL;
+        /* Each label of a Gmail export has only some of the messages. */
+        if (!wf_mbox_starts_as_takeout(message->path))
+            g_assert_cmpint(address->offset + address->length, ==, next ? next->offset : size);
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) bytes = wf_source_read(source, message, &error);
         g_assert_true(bytes || g_error_matches(error, WF_ERROR, WF_ERROR_DATA));

@@ -68,7 +68,8 @@ static void assert_folders(const char *mailbox, const char *expected)
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < folders->len; i++) {
         const WfSourceFolder *folder = folders->pdata[i];
-        g_string_append_printf(names, "%s%s%s%s%s", i ? "|" : "", folder->name,
+        g_string_append_printf(names, "%s%s%s%s%s%s", i ? "|" : "", folder->name,
+                               folder->unread ? " unread" : "",
                                folder->unsubscribed ? " unsubscribed" : "",
                                folder->shared ? " shared" : "", folder->foreign ? " foreign" : "");
     }
@@ -78,7 +79,8 @@ static void assert_folders(const char *mailbox, const char *expected)
 /* The messages of the mailbox's first folder. */
 static GArray *list(const char *mailbox, guint expected)
 {
-    g_autoptr(WfSource) source = wf_source_open(at(mailbox), NULL);
+    WfSource *source = wf_source_open(at(mailbox), NULL);
+    g_test_queue_destroy((GDestroyNotify)wf_source_free, source);
     GArray *messages = wf_source_list(source, wf_source_folders(source)->pdata[0], NULL);
     g_assert_cmpuint(messages->len, ==, expected);
     g_test_queue_destroy((GDestroyNotify)g_array_unref, messages);
@@ -212,7 +214,7 @@ static void test_thunderbird_clutter_is_ignored(void)
     static const char *const files[][2] = {
         {"t/Inbox", MBOX},       {"t/Inbox.msf", "index"},       {"t/Work", ""},
         {"t/Work.msf", "index"}, {"t/Work.sbd/v1.0", MBOX},      {"t/Bills.mbox", MBOX},
-        {"t/nstmp", MBOX},       {"t/filterlog.html", "<html>"}, {"t/saved.eml", MBOX},
+        {"t/nstmp", MBOX},       {"t/filterlog.html", "<html>"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
         make_file(files[i][0], files[i][1]);
@@ -220,6 +222,207 @@ static void test_thunderbird_clutter_is_ignored(void)
     assert_folders("t", "Bills|INBOX|Work|Work/v1.0");
     assert_folders("t/Bills.mbox", "Bills");
     assert_folders("t/Work.sbd/v1.0", "Work/v1.0");
+}
+
+static void assert_role(const char *mailbox, const char *name, WfFolderRole role,
+                        const char *account)
+{
+    g_autoptr(WfSource) source = wf_source_open(at(mailbox), NULL);
+    const WfSourceFolder *folder = wf_source_find(source, name);
+    g_assert_nonnull(folder);
+    g_assert_cmpstr(wf_folder_role_name(folder->role), ==, wf_folder_role_name(role));
+    g_assert_cmpstr(folder->account, ==, account);
+}
+
+/* `expected` has a letter for each message of the folder: r if read, u if unread, d if deleted. */
+static void assert_flags(const char *mailbox, const char *name, const char *expected)
+{
+    g_autoptr(WfSource) source = wf_source_open(at(mailbox), NULL);
+    g_autoptr(GArray) messages = wf_source_list(source, wf_source_find(source, name), NULL);
+    g_autoptr(GString) flags = g_string_new(NULL);
+    for (guint i = 0; i < messages->len; i++) {
+        g_autoptr(GBytes) bytes = wf_source_read(source, nth(messages, i), NULL);
+        g_assert_nonnull(bytes);
+        g_string_append_c(flags, nth(messages, i)->deleted ? 'd' : "ur"[nth(messages, i)->seen]);
+    }
+    g_assert_cmpstr(flags->str, ==, expected);
+}
+
+static void test_accounts_side_by_side_each_have_special_folders(void)
+{
+    make_maildirs("m/home/INBOX|m/home/Archive|m/home/[Gmail].Wichtig|m/home/Club/Drafts|"
+                  "m/work|m/work/.Drafts|m/work/.Travel");
+    assert_folders("m", "home/Archive|home/Club/Drafts|home/INBOX|home/[Gmail]/Wichtig|"
+                        "work/Drafts|work/INBOX|work/Travel");
+    assert_role("m", "home/Archive", WF_ROLE_ARCHIVE, "home/");
+    assert_role("m", "home/Club/Drafts", WF_ROLE_ORDINARY, "home/");
+    assert_role("m", "home/[Gmail]/Wichtig", WF_ROLE_VIRTUAL, "home/");
+    assert_role("m", "work/INBOX", WF_ROLE_INBOX, "work/");
+    assert_role("m", "work/Drafts", WF_ROLE_DRAFTS, "work/");
+
+    make_maildirs("legacy/INBOX|legacy/Projects|legacy/Projects/.Apollo");
+    assert_folders("legacy", "INBOX|Projects|Projects/Apollo");
+}
+
+static void test_mail_programs_layouts_are_known(void)
+{
+    make_file("apple/Work.mbox/mbox", MBOX);
+    make_file("apple/Work.mbox/table_of_contents", "\r\xbb");
+    make_file("apple/Work/Old.mbox/mbox", MBOX);
+    assert_folders("apple", "Work|Work/Old");
+    assert_folders("apple/Work.mbox", "Work");
+    assert_folders("apple/Work.mbox/mbox", "Work");
+
+    make_maildirs("kmail/inbox|kmail/.inbox.directory/Bills|kmail/.A.directory/.v1.0.directory/C");
+    assert_folders("kmail", "A/v1.0/C|INBOX|INBOX/Bills");
+
+    make_maildirs("evolution|evolution/.example_2Eorg.a_5F2Eb|evolution/..Bills");
+    make_file("evolution/..maildir++", "maildir++ 1");
+    assert_folders("evolution", "INBOX|INBOX/Bills|example.org/a_2Eb");
+}
+
+static void test_a_thunderbird_profile_has_accounts_and_flags(void)
+{
+    static const char *const files[][2] = {
+        {"p/prefs.js", ""},
+        {"p/extensions/one.xpi", "PK\3\4"},
+        {"p/ImapMail/host/INBOX",
+         POSTMARK "X-Mozilla-Status: 0001\nX-Mozilla-Status2: 00200000\n" MAIL "\n" MBOX},
+        {"p/Mail/Local Folders/Archives", MBOX},
+        {"p/Mail/Local Folders/Work.msf", ""},
+        {"p/Mail/Local Folders/Work/cur/1.eml", "From - now\nX-Mozilla-Status: 0001\n" MAIL},
+        {"p/Mail/Local Folders/Work/cur/2.eml", "X-Mozilla-Status: 0009\n" MAIL},
+        {"p/Mail/Local Folders/Work/cur/3.eml", "X-Mozilla-Status: 0000\n" MAIL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
+        make_file(files[i][0], files[i][1]);
+    assert_folders("p", "Local Folders/Archives|Local Folders/Work|host/INBOX");
+    assert_role("p", "Local Folders/Archives", WF_ROLE_ARCHIVE, "Local Folders/");
+    assert_flags("p", "host/INBOX", "du");
+    assert_flags("p", "Local Folders/Work", "rdu");
+}
+
+static void test_flags_may_follow_a_semicolon(void)
+{
+    make_file("m/cur/1,U=1;2,S", MAIL);
+    make_file("m/cur/2,U=2;2,ST", MAIL);
+    make_file("m/cur/3!2,S", MAIL);
+    assert_flags("m", "INBOX", "rdr");
+}
+
+#define LABELLED(labels) POSTMARK "X-GM-THRID: 1\nX-Gmail-Labels: " labels "\n" MAIL "\n"
+
+static void test_gmails_labels_are_the_folders(void)
+{
+    make_file("t/All mail.mbox",
+              LABELLED("Inbox,Unread,Category Updates,Trips/Rome")
+                  LABELLED("Archived,Opened,\n \"Smith, Ana\",Trips/Rome")
+                      LABELLED("Trash,Trips/Rome") LABELLED("Sent,Trips/Rome")
+                          LABELLED("Archived,Important,IMAP_$NotJunk")
+                              LABELLED("=?UTF-8?Q?Posteingang,Ge=C3=B6ffnet,B=C3=BCro?="));
+    assert_folders("t", "Archive|Büro|INBOX|Sent|Smith, Ana|Trash|Trips/Rome");
+    assert_flags("t", "Trips/Rome", "ur");
+    assert_flags("t/All mail.mbox", "INBOX", "ur");
+
+    make_file("Bills", LABELLED("Forged") MBOX MBOX);
+    assert_folders("Bills", "Bills");
+}
+
+static void test_loose_messages_make_one_folder(void)
+{
+    make_file("m/Club/.mh_sequences", "cur: 1\nunseen: 2-3\n");
+    make_file("m/Club/1", MAIL);
+    make_file("m/Club/2", MBOX);
+    make_file("m/Club/10", MAIL);
+    make_file("m/Family/a.eml", MBOX);
+    make_file("m/Family/b.EML", "Status: R\n" MAIL);
+    make_file("m/Years/2019", MBOX);
+    assert_folders("m", "Club|Family|Years/2019");
+    assert_flags("m", "Club", "rur");
+    assert_flags("m", "Family", "ur");
+}
+
+static void test_mail_that_is_not_read_is_named(void)
+{
+    static const char *const files[][2] = {
+        {"m/Bills", MBOX},          {"m/Old.mbox.gz", "\x1f\x8b"}, {"m/work.pst", "!BDN"},
+        {"m/Cut", "text\n\n" MBOX}, {"m/one.eml", MAIL},           {"m/Apple.mbox/Info.plist", ""},
+        {"m/logo.gif", "GIF89a"},   {"m/notes.txt", "Buy milk\n"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
+        make_file(files[i][0], files[i][1]);
+    assert_folders("m",
+                   "Apple unread|Bills|Cut unread|Old.mbox.gz unread|m unread|work.pst unread");
+}
+
+#define INNER "From cy@example.net Sat Jan  3 00:00:00 1970\nTo: inner\n\n"
+
+static void test_an_mbox_is_split_as_its_writer_meant(void)
+{
+    static const struct {
+        const char *text;
+        guint count;
+    } cases[] = {
+        {POSTMARK "Content-Length: 57\n\n\n" INNER "\n" MBOX, 2},
+        {POSTMARK "Content-Length: 57\n\n\n" INNER "\n", 1},
+        /* A wrong size swallows nothing. */
+        {POSTMARK "Content-Length: 30\n\ntext\n\n" MBOX MBOX, 3},
+        {POSTMARK "Content-Length: 9999\n\ntext\n\n" MBOX, 2},
+        {MBOX "From 0123abc Mon Sep 17 00:00:00 2001\nFrom: cy\nSubject: [PATCH]\n\n" MBOX, 2},
+        {"From 01 Mon Sep 17 00:00:00 2001\n" MAIL "\nFrom 02 Mon Sep 17 00:00:00 2001\n" MAIL, 2},
+        {POSTMARK "Content-Type: multipart/mixed;\n boundary=b\n\n--b\n\n" INNER "--b--\n\n" MBOX,
+         2},
+        /* Nor does a message whose parts were cut short. */
+        {POSTMARK "Content-Type: multipart/mixed; boundary=b\n\n--b\n\n" POSTMARK
+                  "Content-Type: multipart/mixed; boundary=b\n\n--b\n\n--b--\n",
+         2},
+        {MBOX "From ana Mo 2. Jän 1970\nFrom: ana\n" MAIL "\n"
+              "\ufeff" MBOX,
+         3},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        make_file("box", cases[i].text);
+        g_test_message("case %" G_GSIZE_FORMAT, i);
+        list("box", cases[i].count);
+        g_autoptr(GBytes) bytes = g_bytes_new_static(cases[i].text, strlen(cases[i].text));
+        g_assert_cmpint(wf_mbox_holds_several(bytes), ==, cases[i].count > 1);
+    }
+}
+
+static void test_a_new_folder_follows_the_layout(void)
+{
+    static const char *const cases[][4] = {
+        {"a", "a", "Büro/Q1", "a/.B&APw-ro.Q1"},
+        {"b", "b/INBOX", "Büro/v1.0", "b/Büro/v1.0"},
+        {"c", "c/Inbox|c/Entw&APw-rfe", "Büro", "c/B&APw-ro"},
+        {"d", "d/inbox|d/.A.directory/B", "A/C", "d/.A.directory/C"},
+        {"e", "e/home/INBOX|e/work|e/work/.Sent", "work/Trips", "e/work/.Trips"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        make_maildirs(cases[i][1]);
+        g_autoptr(WfSource) source = wf_source_open(at(cases[i][0]), NULL);
+        const WfSourceFolder *folder = wf_source_create(source, cases[i][2], NULL);
+        g_assert_nonnull(folder);
+        g_assert_true(g_str_has_suffix(folder->path, cases[i][3]));
+        g_autoptr(WfSource) again = wf_source_open(at(cases[i][0]), NULL);
+        g_assert_nonnull(wf_source_find(again, cases[i][2]));
+    }
+}
+
+static void test_only_an_empty_folder_is_removed(void)
+{
+    make_maildirs("m|m/.Old");
+    make_file("m/subscriptions", "V\t2\n\nOld\n");
+    g_autoptr(WfSource) source = wf_source_open(at("m"), NULL);
+    const WfSourceFolder *empty = wf_source_create(source, "A/B", NULL);
+    const WfSourceFolder *full = wf_source_create(source, "C", NULL);
+    g_autoptr(GBytes) message = g_bytes_new_static(MAIL, strlen(MAIL));
+    g_assert_true(wf_source_append(source, full, message, NULL));
+    assert_folders("m", "A/B|C|INBOX|Old");
+    g_assert_true(wf_source_remove_empty(source, empty));
+    g_assert_false(wf_source_remove_empty(source, full));
+    assert_folders("m", "C|INBOX|Old");
+    assert_flags("m", "C", "u");
 }
 
 static void test_an_mbox_is_split_and_unquoted(void)
@@ -308,5 +511,21 @@ int main(int argc, char **argv)
                     test_an_mbox_that_shrank_is_reported);
     g_test_add_func("/source/what-is-no-mailbox-is-refused-with-the-cause",
                     test_what_is_no_mailbox_is_refused_with_the_cause);
+    g_test_add_func("/source/accounts-side-by-side-each-have-special-folders",
+                    test_accounts_side_by_side_each_have_special_folders);
+    g_test_add_func("/source/mail-programs-layouts-are-known",
+                    test_mail_programs_layouts_are_known);
+    g_test_add_func("/source/a-thunderbird-profile-has-accounts-and-flags",
+                    test_a_thunderbird_profile_has_accounts_and_flags);
+    g_test_add_func("/source/flags-may-follow-a-semicolon", test_flags_may_follow_a_semicolon);
+    g_test_add_func("/source/gmails-labels-are-the-folders", test_gmails_labels_are_the_folders);
+    g_test_add_func("/source/loose-messages-make-one-folder", test_loose_messages_make_one_folder);
+    g_test_add_func("/source/mail-that-is-not-read-is-named", test_mail_that_is_not_read_is_named);
+    g_test_add_func("/source/an-mbox-is-split-as-its-writer-meant",
+                    test_an_mbox_is_split_as_its_writer_meant);
+    g_test_add_func("/source/a-new-folder-follows-the-layout",
+                    test_a_new_folder_follows_the_layout);
+    g_test_add_func("/source/only-an-empty-folder-is-removed",
+                    test_only_an_empty_folder_is_removed);
     return g_test_run();
 }

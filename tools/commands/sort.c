@@ -37,8 +37,9 @@ static gboolean run(WfCall *call, GError **error)
 {
     if (!wf_call_prepare(call, move ? WF_NEEDS_CHANGE : WF_NEEDS_READ, error))
         return FALSE;
+    g_autoptr(WfSource) source = wf_source_open(call->args[0], error);
     g_autoptr(WfSortReport) sorted =
-        wf_sort(call->mailbox, call->args[0], move, wf_progress, error);
+        source ? wf_sort(call->mailbox, source, move, wf_progress, error) : NULL;
     if (!sorted)
         return FALSE;
     wf_warn_problems(sorted->problems, G_MAXUINT);

@@ -5,17 +5,6 @@
 
 #include <stdio.h>
 
-static const char *path_of(const WfSource *source, const char *name)
-{
-    const GPtrArray *folders = wf_source_folders(source);
-    for (guint i = 0; i < folders->len; i++) {
-        const WfSourceFolder *folder = folders->pdata[i];
-        if (!folder->foreign && g_strcmp0(folder->name, name) == 0)
-            return folder->path;
-    }
-    return NULL;
-}
-
 static gboolean run(WfCall *call, GError **error)
 {
     g_autoptr(GBytes) message = wf_message_load(NULL, NULL, error);
@@ -25,9 +14,10 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
     if (!stamp || stamp->status != WF_STATUS_FILE)
         return TRUE;
-    const char *path = path_of(source, stamp->folder);
+    const WfSourceFolder *folder = wf_source_find(source, stamp->folder);
+    g_autofree char *path = folder ? wf_source_delivery_path(source, folder) : NULL;
     if (path)
-        printf("%s%s\n", path, g_file_test(path, G_FILE_TEST_IS_DIR) ? "/" : "");
+        puts(path);
     return TRUE;
 }
 

@@ -4,7 +4,9 @@
 #include "learner/core/intake.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/message.h"
+#include "learner/ops/sort/finder.h"
+#include "learner/ops/sort/user-mail.h"
+#include "learner/phrasing.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -12,60 +14,18 @@
 #define OPEN_FILE "sorting"
 #define LATEST_KEY "latest"
 
-/* A record is the time of the sort, which names it, and its entries. An open list is a record and
- * whether it is being undone. */
-#define ENTRY_TYPE "(sayayayayudyud)"
-#define ENTRY_FORMAT "(s^ay^ay^ay^ayudyud)"
-#define RECORD_TYPE "(xa" ENTRY_TYPE ")"
-#define OPEN_TYPE "(b" RECORD_TYPE ")"
-
-static void clear_entry(void *data)
+static void clear_move(void *data)
 {
-    WfMoveLogEntry *entry = data;
-    g_free(entry->inbox);
-    g_free(entry->stem);
-    g_free(entry->directory);
-    g_free(entry->new_stem);
+    WfSourceMove *move = data;
+    g_free(move->new_path);
+    g_clear_error(&move->error);
 }
 
-GArray *wf_move_log_new(void)
+GArray *wf_source_moves_new(void)
 {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(WfMoveLogEntry));
-    g_array_set_clear_func(entries, clear_entry);
-    return entries;
-}
-
-static GVariant *encode(const GArray *entries)
-{
-    GVariantBuilder list;
-    g_variant_builder_init(&list, G_VARIANT_TYPE("a" ENTRY_TYPE));
-    for (guint i = 0; i < entries->len; i++) {
-        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
-        g_autofree char *id = wf_id_to_hex(&entry->id);
-        g_variant_builder_add(&list, ENTRY_FORMAT, id, entry->inbox, entry->stem, entry->directory,
-                              entry->new_stem, entry->folder, entry->confidence, entry->old_status,
-                              entry->old_folder, entry->old_confidence);
-    }
-    return g_variant_new(RECORD_TYPE, g_get_real_time(), &list);
-}
-
-static GArray *decode(GVariant *record)
-{
-    GArray *entries = wf_move_log_new();
-    g_autoptr(GVariantIter) list = NULL;
-    g_variant_get(record, RECORD_TYPE, NULL, &list);
-    WfMoveLogEntry entry = {0};
-    char *id;
-    guint8 status;
-    while (g_variant_iter_next(list, ENTRY_FORMAT, &id, &entry.inbox, &entry.stem, &entry.directory,
-                               &entry.new_stem, &entry.folder, &entry.confidence, &status,
-                               &entry.old_folder, &entry.old_confidence)) {
-        wf_id_from_hex(id, &entry.id);
-        g_free(id);
-        entry.old_status = MIN(status, WF_STATUS_FILE);
-        g_array_append_val(entries, entry);
-    }
-    return entries;
+    GArray *moves = g_array_new(FALSE, FALSE, sizeof(WfSourceMove));
+    g_array_set_clear_func(moves, clear_move);
+    return moves;
 }
 
 static char *open_path(const WfMailbox *mailbox)
@@ -73,120 +33,45 @@ static char *open_path(const WfMailbox *mailbox)
     return g_build_filename(wf_store_directory(mailbox->store), OPEN_FILE, NULL);
 }
 
-static gboolean write_open(const WfMailbox *mailbox, gboolean undoing, GVariant *record,
-                           GError **error)
+static gboolean write_open(const WfMailbox *mailbox, const WfMoveRecord *record, GError **error)
 {
     g_autofree char *path = open_path(mailbox);
-    g_autoptr(GVariant) list =
-        g_variant_ref_sink(g_variant_new("(b@" RECORD_TYPE ")", undoing, record));
+    g_autoptr(GBytes) bytes = wf_move_record_encode(record, TRUE);
     return g_file_set_contents_full(
-        path, g_variant_get_data(list), (gssize)g_variant_get_size(list),
+        path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
 }
 
-gboolean wf_move_log_open(const WfMailbox *mailbox, const GArray *entries, GError **error)
+gboolean wf_move_log_close(const WfMailbox *mailbox, GError **error)
 {
-    return write_open(mailbox, FALSE, encode(entries), error);
+    g_autofree char *path = open_path(mailbox);
+    return unlink(path) == 0 || errno == ENOENT ||
+           wf_fail_errno(error, errno, "cannot remove %s", path);
 }
 
 GVariant *wf_move_log_latest(WfTxn *txn)
 {
-    return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), RECORD_TYPE);
+    return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), "ay");
 }
 
-/* A message that no import has seen yet is read now. */
-static WfExample *example_of(WfSnapshot *snapshot, const WfId *id, const char *path)
+static WfMoveRecord *decode_stored(GVariant *stored)
 {
-    WfExample *example = wf_example_get(snapshot->txn, id);
-    if (example || wf_message_is_forgotten(snapshot->txn, id))
-        return example;
-    gint64 modified = 0;
-    g_autoptr(GBytes) bytes = wf_message_load(path, &modified, NULL);
-    g_autoptr(WfDigest) digest = bytes ? wf_digest_read(bytes, WF_READ_TEXT, NULL) : NULL;
-    return digest ? wf_intake_message(snapshot, digest, modified, NULL) : NULL;
+    g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(stored);
+    return wf_move_record_decode(bytes);
 }
 
-static void note_filed(WfSnapshot *snapshot, const WfMoveLogEntry *entry, const char *path)
+void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record)
 {
-    const WfFolder *folder = wf_folders_get(snapshot->folders, entry->folder);
-    g_autoptr(WfExample) example = folder ? example_of(snapshot, &entry->id, path) : NULL;
-    if (!example)
-        return;
-    example->delivered_status = WF_STATUS_FILE;
-    example->delivered_folder = folder->id;
-    example->delivered_confidence = entry->confidence;
-    /* What the user said stands, and so does a copy that they keep in the folder themselves. */
-    gboolean stands =
-        example->label.basis >= WF_BASIS_MOVED ||
-        (example->label.basis == WF_BASIS_LYING && example->label.folder == folder->id);
-    wf_example_place(example, folder);
-    wf_snapshot_relabel(snapshot, example,
-                        stands ? example->label
-                               : (WfLabel){folder->id, WF_BASIS_FILED, 0, WF_NO_FOLDER});
+    g_autoptr(GBytes) bytes = wf_move_record_encode(record, FALSE);
+    wf_txn_put(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY),
+               (WfSlice){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
 }
 
-static void note_unfiled(WfSnapshot *snapshot, const WfMoveLogEntry *entry)
+char *wf_move_log_describe(const WfMoveRecord *record)
 {
-    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &entry->id);
-    if (!example)
-        return;
-    example->delivered_status = entry->old_status;
-    example->delivered_folder = entry->old_folder;
-    example->delivered_confidence = entry->old_confidence;
-    wf_example_place(example, wf_folders_get(snapshot->folders, WF_INBOX_ID));
-    wf_snapshot_relabel(snapshot, example,
-                        example->label.basis == WF_BASIS_FILED ? WF_NO_LABEL : example->label);
-}
-
-/* Returns how many of the files have moved in the given direction. */
-static guint take_note(WfSnapshot *snapshot, GVariant *record, gboolean undoing)
-{
-    g_autoptr(GArray) entries = decode(record);
-    g_autoptr(WfMaildirMover) mover = wf_maildir_mover_new();
-    guint moved = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
-        const char *path = undoing
-                               ? wf_maildir_mover_find(mover, entry->inbox, entry->stem)
-                               : wf_maildir_mover_find(mover, entry->directory, entry->new_stem);
-        if (path && undoing)
-            note_unfiled(snapshot, entry);
-        else if (path)
-            note_filed(snapshot, entry, path);
-        moved += path != NULL;
-    }
-    return moved;
-}
-
-static gboolean commit(WfSnapshot *snapshot, GVariant *record, gboolean undoing, GError **error)
-{
-    g_autoptr(GVariant) latest = wf_move_log_latest(snapshot->txn);
-    if (!undoing && latest && g_variant_equal(latest, record))
-        return TRUE;
-    guint moved = take_note(snapshot, record, undoing);
-    if (undoing || moved == 0)
-        return wf_change_commit_unrecorded(snapshot, error);
-    wf_txn_put_record(snapshot->txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), record);
-    g_autofree char *description =
-        g_strdup_printf("sort: %u message%s", moved, moved == 1 ? "" : "s");
-    return wf_change_commit(snapshot, description, NULL, error);
-}
-
-gboolean wf_move_log_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error)
-{
-    g_autofree char *path = open_path(mailbox);
-    g_autofree char *bytes = NULL;
-    gsize size;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return TRUE;
-    if (!g_file_get_contents(path, &bytes, &size, error))
-        return FALSE;
-    g_autoptr(GVariant) list = wf_slice_record((WfSlice){bytes, size}, OPEN_TYPE);
-    g_autoptr(GVariant) record = NULL;
-    gboolean undoing;
-    g_variant_get(list, "(b@" RECORD_TYPE ")", &undoing, &record);
-    return commit(snapshot, record, undoing, error) &&
-           (unlink(path) == 0 || wf_fail_errno(error, errno, "cannot remove %s", path));
+    guint count = record->entries->len;
+    return record->description ? g_strdup(record->description)
+                               : g_strdup_printf("sort: %u message%s", count, wf_plural(count));
 }
 
 gboolean wf_move_log_is_used(WfMailbox *mailbox)
@@ -197,29 +82,296 @@ gboolean wf_move_log_is_used(WfMailbox *mailbox)
            (txn && wf_txn_get(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), NULL));
 }
 
+static guint32 id_of(const WfSnapshot *snapshot, const WfSourceFolder *found)
+{
+    if (found->role == WF_ROLE_INBOX)
+        return WF_INBOX_ID;
+    const WfFolder *folder = wf_folders_find(snapshot->folders, found->name);
+    return folder ? folder->id : WF_NO_FOLDER;
+}
+
+WfMoveEntry *wf_move_log_plan(WfSnapshot *snapshot, WfMoveRecord *record, const WfId *id,
+                              const WfSourceMove *move, WfBasis basis)
+{
+    WfMoveEntry *entry = wf_move_record_add(record, id, move);
+    entry->folder = id_of(snapshot, move->to);
+    entry->old_folder = id_of(snapshot, move->message->folder);
+    entry->basis = basis;
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, id);
+    if (example) {
+        entry->delivered_status = example->delivered_status;
+        entry->delivered_folder = example->delivered_folder;
+        entry->delivered_confidence = example->delivered_confidence;
+    }
+    return entry;
+}
+
+static void set_reason(WfSnapshot *snapshot, const WfExample *example, const char *reason)
+{
+    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
+    if (!digest || example->expired)
+        return;
+    g_free(digest->delivered_reason);
+    digest->delivered_reason = g_strdup(reason ? reason : "");
+    wf_digest_put(snapshot->txn, digest);
+}
+
+/* Stores a message that no import has seen yet. */
+static void take_in(WfSnapshot *snapshot, const WfSource *source, const WfId *id,
+                    const WfSourceMessage *message)
+{
+    if (wf_txn_get(snapshot->txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), NULL) ||
+        wf_message_is_forgotten(snapshot->txn, id))
+        return;
+    g_autoptr(WfDigest) digest = wf_finder_digest(source, message, NULL);
+    if (digest)
+        wf_example_free(wf_intake_message(snapshot, digest, message->modified, NULL));
+}
+
+static void note_moved(WfSnapshot *snapshot, const WfMoveEntry *entry)
+{
+    WfFolder *folder = wf_folders_get(snapshot->folders, entry->folder);
+    g_autoptr(WfExample) example = folder ? wf_example_get(snapshot->txn, &entry->id) : NULL;
+    if (!example)
+        return;
+    wf_example_place(example, folder);
+    if (entry->basis != WF_BASIS_FILED) {
+        if (!wf_intake_label(snapshot, example, folder, entry->basis))
+            wf_example_put(snapshot->txn, example);
+        return;
+    }
+    example->delivered_status = WF_STATUS_FILE;
+    example->delivered_folder = folder->id;
+    example->delivered_confidence = entry->confidence;
+    set_reason(snapshot, example, entry->reason);
+    /* What the user said stands, and so does a copy that they keep in the folder themselves. */
+    gboolean stands =
+        example->label.basis >= WF_BASIS_MOVED ||
+        (example->label.basis == WF_BASIS_LYING && example->label.folder == folder->id);
+    wf_snapshot_relabel(snapshot, example,
+                        stands ? example->label
+                               : (WfLabel){folder->id, WF_BASIS_FILED, 0, WF_NO_FOLDER});
+}
+
+static void note_moved_back(WfSnapshot *snapshot, const WfMoveEntry *entry)
+{
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &entry->id);
+    if (!example)
+        return;
+    const WfFolder *folder = wf_folders_get(snapshot->folders, entry->old_folder);
+    if (folder)
+        wf_example_place(example, folder);
+    else
+        g_array_set_size(example->places, 0);
+    WfLabel label = example->label;
+    if (entry->basis == WF_BASIS_FILED) {
+        example->delivered_status = entry->delivered_status;
+        example->delivered_folder = entry->delivered_folder;
+        example->delivered_confidence = entry->delivered_confidence;
+        set_reason(snapshot, example, entry->reason);
+        label = label.basis == WF_BASIS_FILED ? WF_NO_LABEL : label;
+    }
+    wf_snapshot_relabel(snapshot, example, label);
+}
+
+static WfSought sought_for(const WfMoveEntry *entry)
+{
+    if (entry->modified == WF_TIME_UNKNOWN)
+        return (WfSought){entry->id, NULL, G_MININT64, G_MAXINT64};
+    return (WfSought){entry->id, entry->key, entry->modified, entry->modified};
+}
+
+/* The message where the entry took it, unless it never left or the user has moved it on. */
+static const WfSourceMessage *find_moved(WfFinder *finder, const WfSource *source,
+                                         const WfMoveEntry *entry)
+{
+    WfSought sought = sought_for(entry);
+    return wf_finder_has_key(finder, wf_source_find_path(source, entry->from), entry->key)
+               ? NULL
+               : wf_finder_take(finder, wf_source_find_path(source, entry->to), &sought);
+}
+
+gboolean wf_move_log_carry_out(WfSnapshot *snapshot, const WfMailbox *mailbox, WfSource *source,
+                               WfMoveRecord *record, WfSourceMove *moves, GError **error)
+{
+    guint count = record->entries->len;
+    if (!write_open(mailbox, record, error))
+        return FALSE;
+    wf_source_move(source, moves, count);
+
+    g_autoptr(WfFinder) finder = wf_finder_new(source, NULL);
+    g_autofree gboolean *made = g_new0(gboolean, count);
+    for (guint i = 0; i < count; i++) {
+        const WfMoveEntry *entry = &g_array_index(record->entries, WfMoveEntry, i);
+        /* A server may have moved the message and failed only to tell us. */
+        const WfSourceMessage *arrived =
+            moves[i].error && !g_error_matches(moves[i].error, WF_ERROR, WF_ERROR_NO_INPUT)
+                ? find_moved(finder, source, entry)
+                : NULL;
+        if (arrived) {
+            g_clear_error(&moves[i].error);
+            moves[i].new_path = g_strdup(arrived->path);
+        }
+        made[i] = !moves[i].error;
+        if (made[i])
+            note_moved(snapshot, entry);
+    }
+    if (!wf_finder_check(finder, error))
+        return FALSE;
+    wf_move_record_filter(record, made);
+    if (record->entries->len > 0 || record->created->len > 0)
+        wf_move_log_keep(snapshot->txn, record);
+    return TRUE;
+}
+
+/* Mail that is no longer there has nothing to move, and must not stop every later command. So it
+ * gives TRUE and no source. */
+static gboolean reopen(const WfMailbox *mailbox, const WfMoveRecord *record, WfSource **source,
+                       GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    *source = wf_user_mail_reopen(mailbox, record->source, &problem);
+    if (*source || g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT) ||
+        g_error_matches(problem, WF_ERROR, WF_ERROR_DATA))
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FALSE;
+}
+
+/* Our reason has replaced the one in the store, but the message's own header still has that. */
+static void fetch_delivered_reason(WfMoveEntry *entry, const WfSource *source,
+                                   const WfSourceMessage *message)
+{
+    gboolean had_one = entry->basis == WF_BASIS_FILED && entry->delivered_status != WF_STATUS_NONE;
+    g_autoptr(WfDigest) digest = had_one ? wf_finder_digest(source, message, NULL) : NULL;
+    g_free(entry->reason);
+    entry->reason = digest ? g_strdup(digest->delivered_reason) : NULL;
+}
+
+/* Looks at the mail, and keeps the entries whose messages did move before the interruption. */
+static gboolean settle(WfSnapshot *snapshot, const WfMailbox *mailbox, WfMoveRecord *record,
+                       GError **error)
+{
+    g_autoptr(WfSource) source = NULL;
+    if (!reopen(mailbox, record, &source, error))
+        return FALSE;
+    g_autoptr(WfFinder) finder = wf_finder_new(source, NULL);
+    g_autofree gboolean *made = g_new0(gboolean, record->entries->len);
+    for (guint i = 0; source && i < record->entries->len; i++) {
+        WfMoveEntry *entry = &g_array_index(record->entries, WfMoveEntry, i);
+        WfSought sought = sought_for(entry);
+        const WfSourceMessage *message =
+            record->undoing
+                ? wf_finder_take(finder, wf_source_find_path(source, entry->from), &sought)
+                : find_moved(finder, source, entry);
+        made[i] = message != NULL;
+        if (message && record->undoing) {
+            fetch_delivered_reason(entry, source, message);
+        } else if (message) {
+            take_in(snapshot, source, &entry->id, message);
+            /* A folder that the interrupted action was adding to the store is not there yet. */
+            if (message->folder->role != WF_ROLE_INBOX)
+                wf_folders_ensure(snapshot->folders, message->folder->name, NULL);
+            entry->folder = id_of(snapshot, message->folder);
+        }
+    }
+    wf_move_record_filter(record, made);
+    return wf_finder_check(finder, error);
+}
+
+static gboolean finish(WfMailbox *mailbox, WfMoveRecord *record, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    g_autoptr(GVariant) stored = wf_move_log_latest(snapshot->txn);
+    g_autoptr(WfMoveRecord) latest = stored ? decode_stored(stored) : NULL;
+    if (!record->undoing && latest && latest->time == record->time)
+        return TRUE;
+    if (!record->settled && !settle(snapshot, mailbox, record, error))
+        return FALSE;
+    for (guint i = 0; i < record->entries->len; i++)
+        (record->undoing ? note_moved_back
+                         : note_moved)(snapshot, &g_array_index(record->entries, WfMoveEntry, i));
+    if (record->undoing || record->entries->len == 0)
+        return wf_change_commit_unrecorded(snapshot, error);
+    wf_move_log_keep(snapshot->txn, record);
+    g_autofree char *description = wf_move_log_describe(record);
+    return wf_change_commit(snapshot, description, NULL, error);
+}
+
 gboolean wf_move_log_recover(WfMailbox *mailbox, GError **error)
 {
     g_autofree char *path = open_path(mailbox);
+    char *contents;
+    gsize size;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    return snapshot && wf_move_log_close(snapshot, mailbox, error);
+    if (!g_file_get_contents(path, &contents, &size, error))
+        return FALSE;
+    g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);
+    g_autoptr(WfMoveRecord) record = wf_move_record_decode_open(bytes);
+    return finish(mailbox, record, error) && wf_move_log_close(mailbox, error);
 }
 
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *record, GError **error)
+/* Leaves in the record only the entries that `moves` gets a move for. */
+static void plan_return(WfMoveRecord *record, const WfSource *source, WfFinder *finder,
+                        GArray *moves)
 {
-    if (!write_open(mailbox, TRUE, record, error))
-        return FALSE;
-    g_autoptr(GArray) entries = decode(record);
-    g_autoptr(WfMaildirMover) mover = wf_maildir_mover_new();
-    for (guint i = 0; i < entries->len; i++) {
-        const WfMoveLogEntry *entry = &g_array_index(entries, WfMoveLogEntry, i);
-        /* One that the user has moved on, or deleted, stays as they left it. */
-        if (wf_maildir_mover_find(mover, entry->directory, entry->new_stem) &&
-            !wf_maildir_mover_find(mover, entry->inbox, entry->stem) &&
-            !wf_maildir_mover_move(mover, entry->directory, entry->new_stem, entry->inbox,
-                                   entry->stem, error))
-            return FALSE;
+    g_autofree gboolean *found = g_new0(gboolean, record->entries->len);
+    for (guint i = 0; source && i < record->entries->len; i++) {
+        WfMoveEntry *entry = &g_array_index(record->entries, WfMoveEntry, i);
+        WfSourceMove move = {.message = find_moved(finder, source, entry),
+                             .to = wf_source_find_path(source, entry->from),
+                             .former_path = *entry->path ? entry->path : NULL};
+        found[i] = move.message && move.to;
+        if (found[i]) {
+            fetch_delivered_reason(entry, source, move.message);
+            g_array_append_val(moves, move);
+        }
     }
-    return wf_maildir_mover_flush(mover, error);
+    wf_move_record_filter(record, found);
+}
+
+static gboolean move_back(const WfMailbox *mailbox, WfMoveRecord *record, WfSource *source,
+                          GError **error)
+{
+    g_autoptr(WfFinder) finder = wf_finder_new(source, NULL);
+    g_autoptr(GArray) moves = wf_source_moves_new();
+    plan_return(record, source, finder, moves);
+    if (!wf_finder_check(finder, error) || !write_open(mailbox, record, error))
+        return FALSE;
+    wf_source_move(source, (WfSourceMove *)moves->data, moves->len);
+
+    g_autofree gboolean *made = g_new0(gboolean, moves->len);
+    for (guint i = 0; i < moves->len; i++) {
+        WfSourceMove *move = &g_array_index(moves, WfSourceMove, i);
+        made[i] = !move->error;
+        if (move->error && !g_error_matches(move->error, WF_ERROR, WF_ERROR_NO_INPUT)) {
+            g_propagate_error(error, g_steal_pointer(&move->error));
+            return FALSE;
+        }
+    }
+    wf_move_record_filter(record, made);
+    record->settled = TRUE;
+    return write_open(mailbox, record, error);
+}
+
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error)
+{
+    g_autoptr(WfMoveRecord) record = decode_stored(stored);
+    g_autoptr(WfSource) source = NULL;
+    record->undoing = TRUE;
+    if (!reopen(mailbox, record, &source, error))
+        return FALSE;
+    if (!source)
+        return TRUE;
+    if (!move_back(mailbox, record, source, error))
+        return FALSE;
+    for (guint i = record->created->len; i-- > 0;) {
+        const WfSourceFolder *folder = wf_source_find_path(source, record->created->pdata[i]);
+        if (folder)
+            wf_source_remove_empty(source, folder);
+    }
+    return TRUE;
 }

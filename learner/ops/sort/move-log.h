@@ -1,45 +1,44 @@
-/* The record of a sort's moves, which keeps the store and the Maildir in step. Otherwise an import
- * would take our moves for the user's.
+/* The log of our own moves, which keeps the store and the mail in step. Without it an import would
+ * take our moves for the user's.
  *
- * Files and a store cannot change together. So the list of moves is first written beside the store,
- * then the files move, and then the store takes note of where each really lies. A list that is
- * still there tells the next command to take that last step. Whoever uses it holds the lock of
- * core/places-lock.h. */
+ * Mail and a store cannot change together. So the moves are first written to a file beside the
+ * store, then the messages move, and then the store takes note of where each really lies. While
+ * that file exists the log is open, and the next command takes the last step. Whoever uses the log
+ * holds the lock of core/places-lock.h. */
 #pragma once
 
 #include "learner/core/snapshot.h"
-#include "learner/source/maildir-move.h"
+#include "learner/ops/sort/move-record.h"
 
-typedef struct {
-    WfId id;
-    char *inbox, *stem;         /* where it lay */
-    char *directory, *new_stem; /* where it goes */
-    guint32 folder;
-    double confidence;
+/* Adds a move to a record, with what the store must know to take note of it and to undo it. */
+WfMoveEntry *wf_move_log_plan(WfSnapshot *snapshot, WfMoveRecord *record, const WfId *id,
+                              const WfSourceMove *move, WfBasis basis);
 
-    /* What it was delivered with, for which our move stands in until it is undone. */
-    WfStatus old_status;
-    guint32 old_folder;
-    double old_confidence;
-} WfMoveLogEntry;
+/* Opens the log, carries out `moves`, which has one for each of the record's entries, and notes
+ * them in the snapshot. Afterwards the record holds only those that were made. Commit the snapshot
+ * as an action, and then call wf_move_log_close(). */
+gboolean wf_move_log_carry_out(WfSnapshot *snapshot, const WfMailbox *mailbox, WfSource *source,
+                               WfMoveRecord *record, WfSourceMove *moves, GError **error);
+gboolean wf_move_log_close(const WfMailbox *mailbox, GError **error);
 
-/* A new array of WfMoveLogEntry, which frees their strings. */
-GArray *wf_move_log_new(void);
+/* Makes the record the one that undoing the snapshot's action reverses. */
+void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record);
 
-/* Call it before moving any file, on a snapshot for writing. */
-gboolean wf_move_log_open(const WfMailbox *mailbox, const GArray *entries, GError **error);
+/* A new text for `history`. */
+char *wf_move_log_describe(const WfMoveRecord *record);
 
-/* Takes note of the files that have moved, and commits that as an action that can be undone. */
-gboolean wf_move_log_close(WfSnapshot *snapshot, const WfMailbox *mailbox, GError **error);
-
-/* Whether any sort is on record, finished or not. */
+/* Whether any move is on record, finished or not. */
 gboolean wf_move_log_is_used(WfMailbox *mailbox);
 
-/* Closes a list that an interrupted command left open. Call it with no snapshot taken. */
+/* Closes a log that an interrupted command left open. Call it with no snapshot taken. */
 gboolean wf_move_log_recover(WfMailbox *mailbox, GError **error);
 
-/* For `undo`: moves a record's files back, and leaves its list open for wf_move_log_recover(). */
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *record, GError **error);
-
-/* The record of the latest sort, or NULL. */
+/* The stored record of the latest action that changed the mail, or NULL. */
 GVariant *wf_move_log_latest(WfTxn *txn);
+
+/* For `undo`: moves such a record's messages back, and leaves the log open for
+ * wf_move_log_recover(). */
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error);
+
+/* A new array of WfSourceMove, which frees their results. */
+GArray *wf_source_moves_new(void);
