@@ -14,7 +14,14 @@ typedef enum {
 /* Starts the parsers. Call it once, before any thread reads mail. */
 void wf_mail_init(void);
 
-/* Safe in any thread. Fails, with WF_ERROR_DATA, only on bytes that are no mail message at all. */
+/* From now on this process has its mail parsed by worker processes, so that a message on which a
+ * parser crashes or hangs is merely one that cannot be read. The first call has the conditions of
+ * wf_workers_start(), and a further one does nothing. It does not hold for child processes. */
+gboolean wf_mail_isolate(GError **error);
+void wf_mail_end_isolation(void);
+
+/* Safe in any thread. Fails, with WF_ERROR_DATA, only on bytes that are no mail message at all, or
+ * that cost a worker its life. */
 WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error);
 
 /* The first WF_MESSAGE_MAX bytes of a file, or of standard input when `path` is NULL. `modified`

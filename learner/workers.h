@@ -2,7 +2,7 @@
  * wrote or a disk did. Such a failure then costs one request its answer, and nothing else.
  *
  * Workers start when they are needed and live on between requests. Each is a copy of the process as
- * it was at wf_workers_start(), has one thread, and answers one request at a time. */
+ * it was at wf_workers_start(), and answers one request at a time. */
 #pragma once
 
 #include <glib.h>
@@ -39,14 +39,16 @@ WfWorkers *wf_workers_start(const WfWorkersPlan *plan, GError **error);
  * half of the workers that the others leave, so slow work for one does not delay another. The
  * client "" may take them all.
  *
- * Running out of either time is WF_ERROR_BUSY. A worker that died is WF_ERROR_CRASHED. */
+ * Running out of either time is WF_ERROR_BUSY. A worker that died is WF_ERROR_CRASHED, or
+ * WF_ERROR_DAMAGED if it exited with EX_DATAERR, having met a damaged store (damage.h). */
 GBytes *wf_workers_ask(WfWorkers *workers, const char *client, GBytes *request, GError **error);
 
 /* A descriptor that reports G_IO_HUP once no more workers can be started. A daemon should then
  * exit, and leave it to its service manager to start it again. */
 int wf_workers_descriptor(const WfWorkers *workers);
 
-/* For a watchdog: whether the pool still responds. */
+/* For a watchdog: whether the pool still responds. Like each request, it also ends the workers
+ * that have been idle for a minute. */
 gboolean wf_workers_respond(WfWorkers *workers);
 
 /* Ends the idle workers, and refuses further requests. Threads may still be asking. */

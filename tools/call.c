@@ -3,6 +3,7 @@
 
 #include "learner/account.h"
 #include "learner/address.h"
+#include "learner/message.h"
 #include "learner/users.h"
 #include "tools/output.h"
 
@@ -45,6 +46,9 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
     /* Asked before we become the service account, and remembered by GLib. */
     const char *login = needs >= WF_NEEDS_SETTINGS && !call->user ? g_get_user_name() : NULL;
     if (needs >= WF_NEEDS_SETTINGS && !load_settings(call, needs == WF_NEEDS_ENROL, error))
+        return FALSE;
+    /* Here the privileges are gone, and there is as yet no thread and no open store. */
+    if (needs >= WF_NEEDS_SETTINGS && !call->isolated && !wf_mail_isolate(error))
         return FALSE;
     if (needs < WF_NEEDS_READ)
         return TRUE;

@@ -22,6 +22,8 @@ typedef struct {
     char **args;        /* what is left when the options are gone */
     guint count;
 
+    gboolean isolated; /* it reads mail only in workers of its own, and needs none for parsing */
+
     WfSettings *settings;
     WfMailbox *mailbox;
     int status; /* for a command that went on after something failed */

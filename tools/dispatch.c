@@ -4,6 +4,7 @@
 #include "learner/helper.h"
 #include "learner/message.h"
 #include "learner/similar.h"
+#include "tools/crash.h"
 #include "tools/dry-run.h"
 #include "tools/flush.h"
 #include "tools/help.h"
@@ -196,6 +197,7 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
     g_autoptr(GError) error = NULL;
     /* A quota on file size is then an error like a full disk, and not sudden death. */
     signal(SIGXFSZ, SIG_IGN);
+    wf_crash_report_damage();
     gboolean ok = argc > 0 && run(commands, argv, &options, &error);
     wf_progress_end();
     if (ok)
@@ -205,6 +207,7 @@ int wf_dispatch(const WfCommand *const *commands, int argc, char **argv)
 
     wf_preview_clear(&options.preview);
     wf_mailbox_free(call->mailbox);
+    wf_mail_end_isolation();
     wf_settings_free(call->settings);
     g_strfreev(call->args);
     g_free(call->config);

@@ -1,6 +1,7 @@
 # What whyfolder shares with its helper programs.
 noinst_LIBRARIES += tools/libcommand.a
 tools_libcommand_a_SOURCES = tools/command.h tools/call.c tools/dispatch.c
+tools_libcommand_a_SOURCES += tools/crash.c tools/crash.h
 tools_libcommand_a_SOURCES += tools/dry-run.c tools/dry-run.h
 tools_libcommand_a_SOURCES += tools/flush.c tools/flush.h
 tools_libcommand_a_SOURCES += tools/help.c tools/help.h

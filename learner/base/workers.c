@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 /* Workers that a burst of requests called for end once they have been idle for this long. */
@@ -164,6 +165,8 @@ static void report_death(int status, GError **error)
     if (status != -1 && WIFSIGNALED(status))
         wf_fail(error, WF_ERROR_CRASHED, "the worker process died (%s)",
                 g_strsignal(WTERMSIG(status)));
+    else if (status != -1 && WEXITSTATUS(status) == EX_DATAERR)
+        wf_fail(error, WF_ERROR_DAMAGED, "the worker process met a damaged store");
     else
         wf_fail(error, WF_ERROR_CRASHED, "the worker process ended early");
 }

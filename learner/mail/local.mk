@@ -5,7 +5,7 @@ learner_libwhyfolder_a_SOURCES += learner/stamp.h
 
 learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
-learner_libwhyfolder_a_SOURCES += learner/mail/digest.c
+learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h
 learner_libwhyfolder_a_SOURCES += learner/mail/fields.c learner/mail/fields.h
 learner_libwhyfolder_a_SOURCES += learner/mail/file.c learner/mail/file.h
@@ -13,6 +13,7 @@ learner_libwhyfolder_a_SOURCES += learner/mail/gmime.h
 learner_libwhyfolder_a_SOURCES += learner/mail/head.c learner/mail/head.h
 learner_libwhyfolder_a_SOURCES += learner/mail/header.c learner/mail/header.h
 learner_libwhyfolder_a_SOURCES += learner/mail/html.c learner/mail/html.h
+learner_libwhyfolder_a_SOURCES += learner/mail/isolate.c learner/mail/isolate.h
 learner_libwhyfolder_a_SOURCES += learner/mail/limits.h
 learner_libwhyfolder_a_SOURCES += learner/mail/links.c learner/mail/links.h
 learner_libwhyfolder_a_SOURCES += learner/mail/marks.c learner/mail/marks.h

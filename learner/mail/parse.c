@@ -12,41 +12,14 @@
 #endif
 
 enum {
-    /* Bytes of mail after which GMime is made to forget the names of character sets. */
-    CHARSET_MEMORY = 4 * 1024 * 1024,
     /* GMime may take a longer line in pieces, and test each piece for a boundary. */
     WHOLE_LINE_MAX = 128,
 };
-
-/* GMime keeps, for all threads and for ever, each name of a character set that it is shown, so that
- * senders could fill a milter's memory. These two serve to empty that table while nobody uses it.
- */
-static GRWLock charsets_in_use;
-static gint bytes_since_forgetting;
-
-void wf_parse_enter(void)
-{
-    g_rw_lock_reader_lock(&charsets_in_use);
-}
-
-void wf_parse_leave(gsize length)
-{
-    g_rw_lock_reader_unlock(&charsets_in_use);
-    if (g_atomic_int_get(&bytes_since_forgetting) < CHARSET_MEMORY) {
-        g_atomic_int_add(&bytes_since_forgetting, (gint)MIN(length, CHARSET_MEMORY));
-    } else if (g_rw_lock_writer_trylock(&charsets_in_use)) {
-        g_mime_charset_map_shutdown();
-        g_mime_charset_map_init();
-        g_atomic_int_set(&bytes_since_forgetting, 0);
-        g_rw_lock_writer_unlock(&charsets_in_use);
-    }
-}
 
 void wf_parse_init(void)
 {
     /* GMime never frees the four registrations of its own that we replace below. */
     WITHOUT_LEAK_CHECK(g_mime_init());
-    g_rw_lock_init(&charsets_in_use);
 
     /* GLib would set these up at first use, under a lock that ThreadSanitizer cannot see. */
     const GType inspected[] = {INTERNET_ADDRESS_TYPE_MAILBOX, INTERNET_ADDRESS_TYPE_GROUP,

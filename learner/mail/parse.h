@@ -11,10 +11,6 @@ typedef struct {
 
 void wf_parse_init(void);
 
-/* GMime may convert character sets only between these two. `length` is that of the message. */
-void wf_parse_enter(void);
-void wf_parse_leave(gsize length);
-
 /* The tree of parts of `entity`, which starts with headers, or NULL. Attached messages are left as
  * plain parts. The tree must not outlive the bytes. */
 GMimeObject *wf_parse(WfByteRange entity, WfParseUsage *usage);

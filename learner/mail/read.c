@@ -5,6 +5,7 @@
 #include "learner/mail/file.h"
 #include "learner/mail/head.h"
 #include "learner/mail/html.h"
+#include "learner/mail/isolate.h"
 #include "learner/mail/parse.h"
 
 #include <errno.h>
@@ -51,7 +52,7 @@ static WfId identify(const WfDigest *digest, const WfFields *fields)
     return id;
 }
 
-WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error)
+WfDigest *wf_digest_parse(GBytes *message, WfReadFlags flags, GError **error)
 {
     WfByteRange bytes = wf_range_head(wf_range_of_bytes(message), WF_MESSAGE_MAX);
     g_auto(WfFields) fields = wf_fields_find(bytes);
@@ -62,11 +63,9 @@ WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error)
         return NULL;
     }
     WfDigest *digest = wf_digest_new();
-    wf_parse_enter();
     wf_head_read(&fields, digest);
     wf_body_read(&fields, flags, digest);
     digest->id = identify(digest, &fields);
-    wf_parse_leave(wf_range_length(bytes));
     return digest;
 }
 

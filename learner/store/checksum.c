@@ -1,7 +1,6 @@
 #include "learner/store/checksum.h"
 
 #include "learner/base/hash.h"
-#include "learner/store/guard.h"
 #include "learner/store/private.h"
 
 /* The key has a sum of its own, so that a large record can be passed without being read. */
@@ -87,9 +86,8 @@ static int check_before(Move *move, gboolean at_end)
     return at_end ? MDB_NOTFOUND : mdb_cursor_get(move->cursor, &key, &value, MDB_NEXT);
 }
 
-static int make_move(void *data)
+static int make_move(Move *move)
 {
-    Move *move = data;
     gboolean is_search = move->step == MDB_SET_RANGE;
     move->key = wf_slice_val(move->from);
     int status = mdb_cursor_get(move->cursor, &move->key, &move->value, move->step);
@@ -113,7 +111,7 @@ int wf_checked_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice
                     WfSlice *value)
 {
     Move move = {.cursor = cursor, .step = step, .fixed = fixed, .from = *key};
-    int status = wf_guard(make_move, &move);
+    int status = make_move(&move);
     if (!status) {
         *key = wf_val_slice(move.key);
         *value = without_checksum(move.value);
@@ -132,8 +130,8 @@ int wf_checked_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value)
     return !status && found.size != key.size ? MDB_NOTFOUND : status;
 }
 
-/* A list is its length and then the numbers of its pages, falling. */
-static gboolean is_list_of_pages(MDB_val list, size_t last_page)
+/* A list is its length and then the numbers of its pages, falling. Adds the length to `pages`. */
+static gboolean is_list_of_pages(MDB_val list, size_t last_page, size_t *pages)
 {
     const char *at = list.mv_data;
     size_t count = 0;
@@ -142,6 +140,7 @@ static gboolean is_list_of_pages(MDB_val list, size_t last_page)
     memcpy(&count, at, sizeof count);
     if (count >= list.mv_size / sizeof count)
         return FALSE;
+    *pages += count;
     for (size_t above = last_page + 1, page = 0; count > 0; count--, above = page) {
         at += sizeof page;
         memcpy(&page, at, sizeof page);
@@ -151,28 +150,32 @@ static gboolean is_list_of_pages(MDB_val list, size_t last_page)
     return TRUE;
 }
 
-static int walk_free_pages(void *cursor)
+static size_t pages_of(const MDB_stat *tree)
 {
-    MDB_txn *txn = mdb_cursor_txn(cursor);
-    MDB_envinfo info;
-    MDB_stat stat;
-    MDB_val key = {0};
-    MDB_val list = {0};
-    mdb_env_info(mdb_txn_env(txn), &info);
-    int status = mdb_stat(txn, FREE_DBI, &stat);
-    for (size_t left = stat.ms_entries; !status && left > 0; left--)
-        if (mdb_cursor_get(cursor, &key, &list, MDB_NEXT) != MDB_SUCCESS ||
-            key.mv_size != sizeof(size_t) || !is_list_of_pages(list, info.me_last_pgno))
-            status = MDB_CORRUPTED;
-    return status;
+    return tree->ms_branch_pages + tree->ms_leaf_pages + tree->ms_overflow_pages;
 }
 
-int wf_free_pages_check(MDB_txn *txn)
+int wf_free_pages_check(MDB_txn *txn, MDB_dbi dbi)
 {
+    MDB_envinfo info;
+    MDB_stat records = {0};
+    MDB_stat lists = {0};
     MDB_cursor *cursor = NULL;
-    int status = mdb_cursor_open(txn, FREE_DBI, &cursor);
+    mdb_env_info(mdb_txn_env(txn), &info);
+    int status = mdb_stat(txn, dbi, &records);
     if (!status)
-        status = wf_guard(walk_free_pages, cursor);
+        status = mdb_stat(txn, FREE_DBI, &lists);
+    if (!status)
+        status = mdb_cursor_open(txn, FREE_DBI, &cursor);
+
+    size_t pages = FIRST_PAGE + pages_of(&records) + pages_of(&lists);
+    MDB_val key = {0};
+    MDB_val list = {0};
+    for (size_t left = lists.ms_entries; !status && left > 0; left--)
+        if (mdb_cursor_get(cursor, &key, &list, MDB_NEXT) != MDB_SUCCESS ||
+            key.mv_size != sizeof(size_t) || !is_list_of_pages(list, info.me_last_pgno, &pages))
+            status = MDB_CORRUPTED;
     mdb_cursor_close(cursor);
-    return status;
+    /* New pages go after the last one, so the header must not put that too early. */
+    return !status && pages > info.me_last_pgno + 1 ? MDB_CORRUPTED : status;
 }

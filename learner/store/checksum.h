@@ -1,4 +1,4 @@
-/* LMDB keeps no checksums, so each of our records ends in one: its checksum. These are LMDB's calls
+/* LMDB keeps no checksums, so each of our records ends in one. These are LMDB's calls
  * for records with checksums. They return its statuses, with MDB_CORRUPTED for any damage. */
 #pragma once
 
@@ -19,4 +19,4 @@ int wf_checked_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice
 
 /* Checks LMDB's own list of free pages, which has no checksum: a writer that believed a damaged one
  * would write over sound records. `txn` is a reader's. */
-int wf_free_pages_check(MDB_txn *txn);
+int wf_free_pages_check(MDB_txn *txn, MDB_dbi dbi);

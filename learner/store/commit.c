@@ -2,7 +2,6 @@
 #include "learner/store/private.h"
 
 #include "learner/store/checksum.h"
-#include "learner/store/guard.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -74,39 +73,26 @@ static int write_all(WfTxn *txn, MDB_txn *writer)
     return status;
 }
 
-typedef struct {
-    WfTxn *txn;
-    MDB_txn *writer; /* NULL once it has ended */
-} Writing;
-
-static int write_and_commit(void *data)
-{
-    Writing *writing = data;
-    int status = write_all(writing->txn, writing->writer);
-    if (status)
-        return status;
-    status = mdb_txn_commit(writing->writer);
-    writing->writer = NULL;
-    return status;
-}
-
 /* LMDB does not write a last page that it freed again, which would make a sound file look
  * truncated. So the file is longer than any commit can need until the true length is known. */
 static int commit_to(WfTxn *txn, MDB_env *env)
 {
     gsize needed = map_needed(txn, env);
-    Writing writing = {txn, NULL};
+    MDB_txn *writer = NULL;
     int fd = -1;
     int status = mdb_env_get_fd(env, &fd);
     if (!status)
         status = mdb_env_set_mapsize(env, needed);
     if (!status)
-        status = mdb_txn_begin(env, NULL, 0, &writing.writer);
+        status = mdb_txn_begin(env, NULL, 0, &writer);
     if (status)
         return status;
 
-    status = ftruncate(fd, (off_t)needed) < 0 ? errno : wf_guard(write_and_commit, &writing);
-    mdb_txn_abort(writing.writer);
+    status = ftruncate(fd, (off_t)needed) < 0 ? errno : write_all(txn, writer);
+    if (status)
+        mdb_txn_abort(writer);
+    else
+        status = mdb_txn_commit(writer);
     G_GNUC_UNUSED int harmless = ftruncate(fd, (off_t)wf_env_used(env));
     return status;
 }
@@ -141,8 +127,10 @@ static int update(WfTxn *txn)
     g_rw_lock_writer_lock(&store->map_lock);
     /* A reader that was killed would keep every later page from being used again. */
     int status = mdb_reader_check(store->env, NULL);
+    wf_store_suspect(store);
     if (!status)
         status = commit_to(txn, store->env);
+    wf_store_suspect(NULL);
     g_rw_lock_writer_unlock(&store->map_lock);
     return status;
 }
@@ -157,7 +145,10 @@ static gboolean pass_over(G_GNUC_UNUSED WfTable table, G_GNUC_UNUSED WfSlice key
 static void check_pages(WfTxn *txn)
 {
     wf_txn_each_change(txn, pass_over, NULL);
-    if (wf_free_pages_check(txn->base) != MDB_SUCCESS)
+    wf_store_suspect(txn->store);
+    int status = wf_free_pages_check(txn->base, txn->store->dbi);
+    wf_store_suspect(NULL);
+    if (status)
         wf_txn_damaged(txn, "its list of free pages");
 }
 

@@ -1,11 +1,12 @@
 learner_libwhyfolder_a_SOURCES += learner/spool.h
 
+learner_libwhyfolder_a_SOURCES += learner/damage.h
 learner_libwhyfolder_a_SOURCES += learner/store/checksum.c learner/store/checksum.h
 learner_libwhyfolder_a_SOURCES += learner/store/commit.c
 learner_libwhyfolder_a_SOURCES += learner/store/descriptions.c learner/store/descriptions.h
 learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/examples.h
 learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.h
-learner_libwhyfolder_a_SOURCES += learner/store/guard.c learner/store/guard.h
+learner_libwhyfolder_a_SOURCES += learner/store/header.c learner/store/header.h
 learner_libwhyfolder_a_SOURCES += learner/store/journal.c learner/store/journal.h
 learner_libwhyfolder_a_SOURCES += learner/store/lock.c
 learner_libwhyfolder_a_SOURCES += learner/store/migrate.c learner/store/migrate.h

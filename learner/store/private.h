@@ -9,6 +9,7 @@
 struct WfStore {
     char *directory;
     char *file, *lock_file;
+    char *crash_message; /* made beforehand, since a signal handler cannot */
     gboolean writable;
     guint lock_timeout; /* seconds; 0 unless it was set */
     MDB_env *env;       /* NULL while the store does not exist */
@@ -39,6 +40,9 @@ struct WfTxn {
     WfWriterLock lock;
     GError *fault;
 };
+
+/* Call it with the store before LMDB follows its pages, and with NULL afterwards (damage.h). */
+void wf_store_suspect(const WfStore *store);
 
 gboolean wf_store_fail(const WfStore *store, int status, GError **error);
 gboolean wf_store_fail_writing(const WfStore *store, int status, GError **error);

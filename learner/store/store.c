@@ -1,8 +1,9 @@
 /* Opening an environment, and deciding whether it can be trusted. */
 #include "learner/store/private.h"
 
+#include "learner/damage.h"
 #include "learner/error.h"
-#include "learner/store/guard.h"
+#include "learner/store/header.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,12 +18,29 @@
 /* A reader maps what is used and this much more, so that it need not map again at every commit. */
 #define READER_HEADROOM ((gsize)16 << 20)
 
+/* Trouble with the lock file passes when another process closes the store, so opening is tried so
+ * many times, with a random pause of up to so long. */
+#define OPEN_ATTEMPTS 40
+#define OPEN_PAUSE_MICROSECONDS 20000
+
+#define DAMAGED_FORMAT \
+    "the store %s is damaged (%s); move it away, then restore a dump or import the mailbox again"
+
+static _Thread_local const char *volatile suspected;
+
+const char *wf_damage_suspected(void)
+{
+    return suspected;
+}
+
+void wf_store_suspect(const WfStore *store)
+{
+    suspected = store ? store->crash_message : NULL;
+}
+
 static gboolean damaged(const WfStore *store, const char *how, GError **error)
 {
-    return wf_fail(error, WF_ERROR_DAMAGED,
-                   "the store %s is damaged (%s); move it away, then restore a dump or import "
-                   "the mailbox again",
-                   store->directory, how);
+    return wf_fail(error, WF_ERROR_DAMAGED, DAMAGED_FORMAT, store->directory, how);
 }
 
 gboolean wf_store_fail(const WfStore *store, int status, GError **error)
@@ -76,7 +94,7 @@ void wf_store_drop_pages(WfStore *store)
         g_clear_pointer(&store->env, mdb_env_close);
 }
 
-gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error)
+static int begin_read(WfStore *store, MDB_txn **base)
 {
     *base = NULL;
     gboolean swept = FALSE;
@@ -94,9 +112,15 @@ gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error)
             status = mdb_reader_check(store->env, NULL);
         }
         if (status != MDB_SUCCESS)
-            return wf_store_fail(store, status, error);
+            return status;
     }
-    return TRUE;
+    return MDB_SUCCESS;
+}
+
+gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error)
+{
+    int status = begin_read(store, base);
+    return status == MDB_SUCCESS || wf_store_fail(store, status, error);
 }
 
 void wf_store_end_read(WfStore *store, MDB_txn *base)
@@ -107,37 +131,37 @@ void wf_store_end_read(WfStore *store, MDB_txn *base)
     g_rw_lock_reader_unlock(&store->map_lock);
 }
 
-typedef struct {
-    const WfTxn *txn;
-    guint32 format;
-} FormatQuery;
-
-/* Without regard to the checksum, which a later format may change. */
-static int read_format(void *data)
+/* 0 if there is none. It pays no regard to the checksum, which a later format may change. */
+static guint32 read_format(WfStore *store, MDB_txn *base)
 {
-    FormatQuery *query = data;
-    const WfTxn *txn = query->txn;
     const char name[] = {WF_TABLE_META, 'f', 'o', 'r', 'm', 'a', 't'};
     MDB_val key = wf_slice_val(WF_SLICE(name));
     MDB_val value = {0};
+    guint32 format = 0;
+    wf_store_suspect(store);
     /* The unnamed database's handle outlives the transaction, committed or not. */
-    int status = mdb_dbi_open(txn->base, NULL, 0, &txn->store->dbi);
-    if (!status)
-        status = mdb_get(txn->base, txn->store->dbi, &key, &value);
-    if (!status && value.mv_size >= sizeof query->format)
-        memcpy(&query->format, value.mv_data, sizeof query->format);
-    return status;
+    if (mdb_dbi_open(base, NULL, 0, &store->dbi) == MDB_SUCCESS &&
+        mdb_get(base, store->dbi, &key, &value) == MDB_SUCCESS && value.mv_size >= sizeof format)
+        memcpy(&format, value.mv_data, sizeof format);
+    wf_store_suspect(NULL);
+    return format;
 }
 
-static gboolean check_format(WfStore *store, GError **error)
+static gboolean check_contents(WfStore *store, MDB_txn *base, GError **error)
 {
-    g_autoptr(WfTxn) txn = wf_txn_begin(store, WF_TXN_READ, error);
-    if (!txn)
-        return FALSE;
-    FormatQuery query = {.txn = txn};
-    if (wf_guard(read_format, &query) != MDB_SUCCESS || query.format == 0)
+    /* The file may grow at any time, so its size is taken after the number of its pages. */
+    gsize used = wf_env_used(store->env);
+    int fd = -1;
+    mdb_env_get_fd(store->env, &fd);
+    /* LMDB leaves this descriptor open across exec, where a helper program would inherit it. */
+    if (fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 || fstat(fd, &store->opened) < 0)
+        return wf_store_fail(store, errno, error);
+    if ((guint64)store->opened.st_size < used)
+        return damaged(store, "its file is truncated", error);
+
+    guint32 format = read_format(store, base);
+    if (format == 0)
         return damaged(store, "it has no format number", error);
-    guint32 format = query.format;
     if (format > WF_STORE_FORMAT)
         return wf_fail(
             error, WF_ERROR_DAMAGED,
@@ -163,43 +187,65 @@ static int reserve_lock_file(const WfStore *store)
     return cause == ENOSPC || cause == EDQUOT ? cause : 0;
 }
 
-static int open_files(void *data)
+/* Opens the environment and begins to read it. On failure it is left closed. */
+static int open_files(WfStore *store, MDB_txn **base)
 {
-    WfStore *store = data;
     unsigned flags = MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY);
-    return mdb_env_open(store->env, store->directory, flags, 0600);
-}
-
-static gboolean open_environment(WfStore *store, GError **error)
-{
-    /* LMDB would take an empty file for a new store. Ours appear whole, by a rename. */
-    if (store->opened.st_size == 0)
-        return damaged(store, "its file is empty", error);
-
-    int fd = -1;
     int status = reserve_lock_file(store);
     if (!status)
         status = mdb_env_create(&store->env);
     if (!status)
-        status = wf_guard_watch(store->env);
-    if (!status)
         status = mdb_env_set_maxreaders(store->env, READER_SLOTS);
     if (!status)
         status = mdb_env_set_mapsize(store->env, (gsize)store->opened.st_size + READER_HEADROOM);
+    wf_store_suspect(store);
     if (!status)
-        status = wf_guard(open_files, store);
+        status = mdb_env_open(store->env, store->directory, flags, 0600);
     if (!status)
-        status = mdb_env_get_fd(store->env, &fd);
+        status = begin_read(store, base);
+    wf_store_suspect(NULL);
+    if (status)
+        g_clear_pointer(&store->env, mdb_env_close);
+    return status;
+}
+
+/* EINVAL: LMDB 0.9.27 to 0.9.31 destroy the lock file's mutexes when its last user closes it, even
+ * while we are opening it (ITS#10095). They are made anew once nobody has the file open.
+ * EAGAIN: LMDB knows a reader by its process id, and one in another container has the same. */
+static int open_files_patiently(WfStore *store, MDB_txn **base)
+{
+    int status = open_files(store, base);
+    for (guint tried = 1; (status == EINVAL || status == EAGAIN) && tried < OPEN_ATTEMPTS;
+         tried++) {
+        /* Not by GLib's random numbers, which are the same in processes forked from one. */
+        g_usleep(g_get_monotonic_time() * G_GUINT64_CONSTANT(7919) % OPEN_PAUSE_MICROSECONDS);
+        status = open_files(store, base);
+    }
+    return status;
+}
+
+/* `fd` is the data file. `lock_is_broken` is set if a new lock file might help. */
+static gboolean open_environment(WfStore *store, int fd, gboolean *lock_is_broken, GError **error)
+{
+    /* LMDB would take an empty file for a new store. Ours appear whole, by a rename. */
+    if (store->opened.st_size == 0)
+        return damaged(store, "its file is empty", error);
+    if (!wf_headers_are_sound(fd))
+        return damaged(store, "the headers of its file are wrong", error);
+
+    MDB_txn *base = NULL;
+    int status = open_files_patiently(store, &base);
+    *lock_is_broken = status == EINVAL || status == MDB_INVALID;
+    if (status == EAGAIN)
+        return wf_fail(error, WF_ERROR_BUSY,
+                       "the store %s is open in another container, in a process with the same id "
+                       "as this one (%d); containers that share stores must share a pid namespace",
+                       store->directory, getpid());
     if (status)
         return wf_store_fail(store, status, error);
-
-    /* LMDB leaves this descriptor open across exec, where a helper program would inherit it. */
-    gsize used = wf_env_used(store->env);
-    if (fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 || fstat(fd, &store->opened) < 0)
-        return wf_store_fail(store, errno, error);
-    if ((guint64)store->opened.st_size < used)
-        return damaged(store, "its file is truncated", error);
-    return check_format(store, error);
+    gboolean sound = check_contents(store, base, error);
+    wf_store_end_read(store, base);
+    return sound;
 }
 
 static ino_t inode_of(const char *path)
@@ -240,25 +286,48 @@ int wf_store_replace_files(const WfStore *store, const char *draft)
     return status;
 }
 
-gboolean wf_store_attach(WfStore *store, GError **error)
+static gboolean attach(WfStore *store, gboolean *lock_is_broken, GError **error)
 {
     static guint openings;
 
-    if (store->env && wf_store_is_current(store))
-        return TRUE;
     g_clear_pointer(&store->env, mdb_env_close);
     store->opening = (guint)g_atomic_int_add(&openings, 1) + 1;
     int hold = hold_files(store);
     if (hold < 0)
         return errno == ENOENT || wf_store_fail(store, errno, error);
     store->existed = TRUE;
-    if (!open_environment(store, error))
+    if (!open_environment(store, hold, lock_is_broken, error))
         g_clear_pointer(&store->env, mdb_env_close);
     store->lock_inode = inode_of(store->lock_file);
     /* Closing would not do, if another thread has just forked. */
     flock(hold, LOCK_UN);
     close(hold);
     return store->env != NULL;
+}
+
+/* LMDB mends its lock file only when nobody has it open, and a worker may keep it open for days. */
+static gboolean replace_lock_file(const WfStore *store)
+{
+    WfWriterLock lock = {.fd = -1};
+    WfStore impatient = {.directory = store->directory, .lock_timeout = 1};
+    gboolean replaced =
+        wf_writer_lock(&impatient, &lock, NULL) && wf_store_replace_files(store, NULL) == 0;
+    wf_writer_unlock(&impatient, &lock);
+    return replaced;
+}
+
+gboolean wf_store_attach(WfStore *store, GError **error)
+{
+    if (store->env && wf_store_is_current(store))
+        return TRUE;
+    gboolean lock_is_broken = FALSE;
+    g_autoptr(GError) failure = NULL;
+    if (attach(store, &lock_is_broken, &failure))
+        return TRUE;
+    if (lock_is_broken && replace_lock_file(store))
+        return attach(store, &lock_is_broken, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 /* A transaction starts from the state that the lock file names. That is not the newest if a writer
@@ -287,6 +356,7 @@ WfStore *wf_store_open(const char *directory, gboolean writable, GError **error)
     store->directory = g_strdup(directory);
     store->file = g_build_filename(directory, WF_DATA_FILE, NULL);
     store->lock_file = g_build_filename(directory, "lock.mdb", NULL);
+    store->crash_message = g_strdup_printf(DAMAGED_FORMAT, directory, "LMDB crashed on it");
     store->writable = writable;
     g_rw_lock_init(&store->map_lock);
     return wf_store_attach(store, error) ? g_steal_pointer(&store) : NULL;
@@ -301,6 +371,7 @@ void wf_store_free(WfStore *store)
     g_free(store->directory);
     g_free(store->file);
     g_free(store->lock_file);
+    g_free(store->crash_message);
     g_free(store);
 }
 

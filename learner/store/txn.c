@@ -76,7 +76,9 @@ static gboolean get_stored(WfTxn *txn, WfSlice key, WfSlice *value)
 {
     if (!txn->base)
         return FALSE;
+    wf_store_suspect(txn->store);
     int status = wf_checked_get(txn->base, txn->store->dbi, key, value);
+    wf_store_suspect(NULL);
     if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(txn, "one of its pages");
     if (status)
@@ -187,7 +189,9 @@ static gboolean is_within(const WfCursor *cursor, WfSlice key)
 
 static void step_stored(WfCursor *cursor, MDB_cursor_op step)
 {
+    wf_store_suspect(cursor->txn->store);
     int status = wf_checked_step(cursor->stored, step, cursor->fixed, &cursor->key, &cursor->value);
+    wf_store_suspect(NULL);
     if (status && status != MDB_NOTFOUND)
         wf_txn_damaged(cursor->txn, "one of its pages");
     if (status)

@@ -76,7 +76,9 @@ gboolean wf_store_compact(WfStore *store, GError **error)
     g_assert(txn->base);
     g_autofree char *draft = g_strconcat(store->file, ".new", NULL);
     unlink(draft);
+    wf_store_suspect(store);
     int status = copy_records(txn, draft);
+    wf_store_suspect(NULL);
     wf_store_end_read(store, g_steal_pointer(&txn->base));
     if (!status)
         status = wf_store_replace_files(store, draft);

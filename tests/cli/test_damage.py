@@ -1,9 +1,11 @@
-"""A store that is overwritten in the middle gives the right answer or is named as damaged."""
+"""A store that is overwritten anywhere gives the right answer or is named as damaged."""
 
 import random
+import shutil
+import subprocess
 
-from support import LONG
-from support.faults import PAGE, data_file, given, spoil, twin
+from support import LONG, WHYFOLDER
+from support.faults import HEADER, PAGE, data_file, given, make_lmdb_crash, spoil, twin
 from support.mail import message
 from support.owner import about, probes, trained
 
@@ -45,6 +47,45 @@ def test_damage_is_named_or_changes_nothing(mailbox):
             assert given(hurt) == outcomes[seed % len(changes)], how
     print(f"{refusals} of {rounds} changes were refused")
     assert refusals > rounds / 10
+
+
+def test_damage_to_either_header_is_named_or_changes_nothing(mailbox):
+    trained(mailbox, 4)
+    mailbox.run("rule", "add", "Bills", "overdue")
+    change = ["rule", "add", "Garden", "mulch"]
+    sound = data_file(mailbox).read_bytes()
+    before = given(mailbox)
+    mailbox.run(*change)
+    after = given(mailbox)
+
+    # The lowest byte of each field, or in a long run every byte.
+    places = range(HEADER) if LONG else sorted({*range(16, HEADER, 8), 20, 44, 46, 92, 94})
+    refusals = 0
+    for at in (page + place for page in (0, PAGE) for place in places):
+        for value in {0, 0xFF, max(sound[at] - 1, 0), sound[at] ^ 4} if LONG else {0, 0xFF}:
+            if value == sound[at]:
+                continue
+            how = f"{value} for {sound[at]} at {at}"
+            data_file(mailbox).write_bytes(sound[:at] + bytes([value]) + sound[at + 1:])
+            if is_refused(mailbox, mailbox.run("dump", status=None), how):
+                refusals += 1
+                continue
+            assert given(mailbox) == before, how
+            if not is_refused(mailbox, mailbox.run(*change, status=None), how):
+                assert given(mailbox) == after, how
+    assert refusals > len(places)
+
+
+def test_a_crash_inside_lmdb_ends_a_command_with_the_usual_error(mailbox):
+    paths = trained(mailbox, 3)
+    shutil.copytree(data_file(mailbox).parent, mailbox.store / "zoe@example.org")
+    make_lmdb_crash(mailbox)
+    for command in (["status"], ["learn", "Bills", paths["Garden"][0]]):
+        result = mailbox.run(*command, status=65)
+        assert f"{data_file(mailbox).parent} is damaged (LMDB crashed on it)" in result.stderr
+    users = subprocess.run([WHYFOLDER, "--config", mailbox.config, "--store", mailbox.store,
+                            "users", "list"], capture_output=True, text=True)
+    assert users.returncode == 65 and "zoe@example.org" in users.stdout
 
 
 def test_one_changed_letter_is_noticed(mailbox):

@@ -3,11 +3,13 @@
 import mmap
 import re
 import shutil
+import struct
 
 from support.account import Account
 
 PAGE = mmap.PAGESIZE
 SECTOR = 512
+HEADER = 152  # the bytes that LMDB uses of each of its two header pages
 
 
 def data_file(account):
@@ -33,14 +35,22 @@ def state(account, files):
 
 
 def spoil(path, chance):
-    """Writes over a page or part of one, past LMDB's two of headers, and says how."""
+    """Writes over a page or part of one, and says how."""
     pages = path.stat().st_size // PAGE
     size = chance.choice([1, 16, SECTOR, PAGE])
     start = chance.choice([0, chance.randrange(0, PAGE, size)])
-    at = chance.randrange(2, pages) * PAGE + start
+    at = chance.randrange(pages) * PAGE + start
     name, junk = chance.choice([("zeros", bytes(size)), ("ones", b"\xff" * size),
                                 ("noise", chance.randbytes(size))])
     with path.open("r+b") as file:
         file.seek(at)
         file.write(junk)
     return f"{size} bytes of {name} at {at}"
+
+
+def make_lmdb_crash(account):
+    """Makes every page an empty branch, on which LMDB fails an assertion before we see a record."""
+    data = bytearray(data_file(account).read_bytes())
+    for page in range(2 * PAGE, len(data), PAGE):
+        struct.pack_into("=HH", data, page + 10, 1, 16)
+    data_file(account).write_bytes(data)

@@ -114,6 +114,7 @@ def serving(command):
             found = next(filter(None, (re.search(r"(http:\S+/)(sign-in\S+)", line)
                                        for line in process.stdout)))
             client = Client(found[1])
+            client.pid = process.pid
             client.entrance = found[2]
             client.get(client.entrance)
             client.settle()

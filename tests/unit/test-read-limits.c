@@ -131,16 +131,6 @@ static void test_a_part_after_fifty_megabytes_is_found(void)
     g_assert_cmpstr(digest->text, ==, "first\n\nlast");
 }
 
-/* For as long as GMime remembers a name, it answers with the spelling that it saw first. */
-static void test_made_up_charsets_are_forgotten(void)
-{
-    wf_digest_free(
-        read_quickly((Recipe){HEAD "Content-Type: text/plain; charset=MADE-UP\n\né", "x", 1, ""}));
-    for (int i = 0; i < 2; i++)
-        wf_digest_free(read_quickly((Recipe){HEAD "\n", "0123456789", 500000, ""}));
-    g_assert_cmpstr(g_mime_charset_iconv_name("made-up"), ==, "made-up");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -156,7 +146,5 @@ int main(int argc, char **argv)
                     test_long_text_is_cut_between_characters);
     g_test_add_func("/read-limits/a-part-after-fifty-megabytes-is-found",
                     test_a_part_after_fifty_megabytes_is_found);
-    g_test_add_func("/read-limits/made-up-charsets-are-forgotten",
-                    test_made_up_charsets_are_forgotten);
     return g_test_run();
 }

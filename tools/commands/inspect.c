@@ -1,4 +1,5 @@
 #include "learner/mail/marks.h"
+#include "learner/message.h"
 #include "tools/commands.h"
 #include "tools/input.h"
 #include "tools/output.h"
@@ -55,8 +56,10 @@ static void print_text(const char *path, const WfDigest *digest, const char *id)
         wf_say("  %s", *line);
 }
 
-static gboolean run(WfCall *call, G_GNUC_UNUSED GError **error)
+static gboolean run(WfCall *call, GError **error)
 {
+    if (!wf_mail_isolate(error))
+        return FALSE;
     for (char **path = wf_input_paths(call->args); *path; path++) {
         g_autoptr(GError) problem = NULL;
         g_autoptr(WfDigest) digest = wf_input_digest(*path, &problem);

@@ -114,8 +114,8 @@ static gboolean show_outcome(const WfChange *change, guint undoable)
         "{si si si si}", "undo", (int)undoable, "judged", (int)wf_form_number(form, "judged"),
         "fixed", (int)wf_form_number(form, "fixed"), "broken", (int)wf_form_number(form, "broken"));
     json_object_update_new(notice, json_deep_copy(change->account));
-    json_decref(
-        wf_sessions_swap_notice(request->site->sessions, request->http.session_cookie, notice));
+    json_decref(request->notice);
+    request->notice = notice;
     return wf_request_redirect(request, change->next ? change->next : request->here);
 }
 

@@ -145,6 +145,18 @@ static GStrv command_for(const WfSettings *settings, const char *mailbox, WfJob 
     return g_strv_builder_end(words);
 }
 
+static gboolean is_rested(const Runner *runner)
+{
+    return !runner->running && g_get_monotonic_time() >= runner->rested;
+}
+
+gboolean wf_jobs_may_catch_up(WfJobs *jobs, const char *mailbox)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&jobs->lock);
+    const Runner *runner = g_hash_table_lookup(jobs->runners, mailbox);
+    return !runner || is_rested(runner);
+}
+
 void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&jobs->lock);
@@ -154,7 +166,7 @@ void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths)
         runner->mailbox = g_strdup(mailbox);
         g_hash_table_insert(jobs->runners, runner->mailbox, runner);
     }
-    if (job == WF_JOB_CATCH_UP && (runner->running || g_get_monotonic_time() < runner->rested))
+    if (job == WF_JOB_CATCH_UP && !is_rested(runner))
         return;
     GStrv command = command_for(jobs->settings, mailbox, job, paths);
     if (runner->running) {

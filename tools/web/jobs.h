@@ -24,3 +24,6 @@ void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths);
 /* Whether one is running or waiting. Unless NULL, `problem` receives a new string if the last one
  * failed. */
 gboolean wf_jobs_are_running(WfJobs *jobs, const char *mailbox, char **problem);
+
+/* Whether WF_JOB_CATCH_UP would start now, and not be passed over. */
+gboolean wf_jobs_may_catch_up(WfJobs *jobs, const char *mailbox);

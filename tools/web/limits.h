@@ -10,6 +10,10 @@ enum {
     WF_WEB_TRANSFER_SECONDS_MAX = 10, /* for a whole request to arrive, or a reply to be taken */
     WF_WEB_STORE_SECONDS_MAX = 3,     /* of waiting for a busy store */
 
+    WF_WEB_WORKERS_MAX = 12,
+    WF_WEB_TURN_SECONDS_MAX = 20,  /* of waiting for a worker */
+    WF_WEB_PAGE_SECONDS_MAX = 180, /* longer than teaching an image concept may take */
+
     WF_WEB_SESSIONS_EACH_MAX = 20,
     WF_WEB_SESSION_HOURS_MAX = 12,
 

@@ -30,19 +30,22 @@ gboolean wf_mail_is_found(const WfRequest *request, WfJob job)
     return paths != NULL;
 }
 
-gboolean wf_mail_start(const WfRequest *request, WfJob job)
+gboolean wf_mail_start(WfRequest *request, WfJob job)
 {
     g_auto(GStrv) paths = paths_for(request, job);
-    if (paths)
-        wf_jobs_start(request->site->jobs, request->visitor.mailbox, job, paths);
-    return paths != NULL;
+    if (!paths)
+        return FALSE;
+    /* It starts as soon as the page is done, so the page shows it as running. */
+    g_variant_builder_add(request->jobs_wanted, "(y^aay)", job, paths);
+    request->job_running |= job != WF_JOB_CATCH_UP || request->may_catch_up;
+    return TRUE;
 }
 
 void wf_mail_show_progress(WfRequest *request)
 {
-    g_autofree char *problem = NULL;
-    gboolean running = wf_jobs_are_running(request->site->jobs, request->visitor.mailbox, &problem);
+    const char *problem = request->job_problem;
     wf_request_set(request, "job",
-                   json_pack("{sb sb so}", "running", running, "failed", problem != NULL, "problem",
+                   json_pack("{sb sb so}", "running", request->job_running, "failed",
+                             problem != NULL, "problem",
                              wf_json_text(request->site->owner ? problem : NULL)));
 }

@@ -7,7 +7,7 @@
 gboolean wf_mail_is_found(const WfRequest *request, WfJob job);
 
 /* Starts it, if there is. */
-gboolean wf_mail_start(const WfRequest *request, WfJob job);
+gboolean wf_mail_start(WfRequest *request, WfJob job);
 
 /* Tells the template how the jobs stand. */
 void wf_mail_show_progress(WfRequest *request);

@@ -3,9 +3,12 @@
 #include "learner/source.h"
 #include "tools/command.h"
 #include "tools/output.h"
+#include "tools/web/page-workers.h"
 #include "tools/web/server.h"
 
 #include <glib-unix.h>
+
+#define TEND_SECONDS 5
 
 static gboolean for_server;
 static int chosen_port = -1;
@@ -13,6 +16,21 @@ static int chosen_port = -1;
 static gboolean stop(void *loop)
 {
     g_main_loop_quit(loop);
+    return G_SOURCE_CONTINUE;
+}
+
+typedef struct {
+    WfSite *site;
+    GMainLoop *loop;
+    gboolean failed;
+} Tending;
+
+static gboolean tend(void *data)
+{
+    Tending *tending = data;
+    tending->failed = !wf_page_workers_tend(tending->site->pages);
+    if (tending->failed)
+        g_main_loop_quit(tending->loop);
     return G_SOURCE_CONTINUE;
 }
 
@@ -33,8 +51,12 @@ static gboolean serve(WfSite *site, int socket, guint port, GError **error)
         wf_say("Listening on 127.0.0.1:%u for %s%s", port, site->origin, site->path);
     }
     fflush(stdout);
+    Tending tending = {site, loop, FALSE};
+    guint timer = g_timeout_add_seconds(TEND_SECONDS, tend, &tending);
     g_main_loop_run(loop);
-    return TRUE;
+    g_source_remove(timer);
+    return !tending.failed ||
+           wf_fail(error, WF_ERROR_IO, "the process that starts the workers has ended");
 }
 
 static gboolean run_server(WfCall *call, GError **error)
@@ -67,7 +89,9 @@ static gboolean run_personal(WfCall *call, GError **error)
     int socket = wf_server_listen(&port, error);
     if (socket < 0)
         return FALSE;
-    g_autoptr(WfSite) site = wf_site_new_personal(call->settings, owner, port, call->args);
+    g_autoptr(WfSite) site = wf_site_new_personal(call->settings, owner, port, call->args, error);
+    if (!site)
+        return FALSE;
     if (call->count > 0)
         wf_jobs_start(site->jobs, owner, WF_JOB_ENROL, site->mail);
     return serve(site, socket, port, error);
@@ -77,6 +101,7 @@ static gboolean run(WfCall *call, GError **error)
 {
     if (chosen_port < -1 || chosen_port > G_MAXUINT16)
         return wf_fail(error, WF_ERROR_USAGE, "a port is a number up to %u", G_MAXUINT16);
+    call->isolated = TRUE;
     return for_server ? run_server(call, error) : run_personal(call, error);
 }
 

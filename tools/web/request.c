@@ -1,13 +1,15 @@
 #include "tools/web/request.h"
 
 #include "tools/output.h"
+#include "tools/web/limits.h"
 #include "tools/web/template.h"
 
 #include <gio/gio.h>
 
 void wf_request_clear(WfRequest *request)
 {
-    wf_desks_return(request->site->desks, request->mailbox);
+    json_decref(request->notice);
+    g_free(request->job_problem);
     wf_visitor_clear(&request->visitor);
     g_free(request->page);
     g_free(request->here);
@@ -21,8 +23,10 @@ void wf_request_clear(WfRequest *request)
 
 gboolean wf_request_open(WfRequest *request, WfOpenMode mode, GError **error)
 {
-    wf_desks_return(request->site->desks, request->mailbox);
-    request->mailbox = wf_desks_take(request->site->desks, request->visitor.mailbox, mode, error);
+    request->mailbox =
+        wf_open_stores_get(request->site->stores, request->visitor.mailbox, mode, error);
+    if (request->mailbox)
+        wf_mailbox_set_lock_timeout(request->mailbox, WF_WEB_STORE_SECONDS_MAX);
     return request->mailbox != NULL;
 }
 

@@ -53,12 +53,18 @@ typedef struct {
     WfMailbox *mailbox; /* always the visitor's own: nothing in a request chooses it */
     json_t *data;       /* for the template */
     WfHttpReply reply;
+
+    /* What a page knows of the server's own process, and what it asks of it. */
+    json_t *notice; /* waits to be shown on the session's next whole page; may be NULL */
+    gboolean job_running, may_catch_up;
+    char *job_problem;            /* of the last job, if it failed */
+    GVariantBuilder *jobs_wanted; /* each a WfJob and its paths, as (yaay) */
 } WfRequest;
 
 void wf_request_clear(WfRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfRequest, wf_request_clear)
 
-/* Opens the visitor's mailbox, having closed it if it was open. */
+/* Opens the visitor's mailbox, in place of any that the request had. Only a worker may. */
 gboolean wf_request_open(WfRequest *request, WfOpenMode mode, GError **error);
 
 /* Gives the template a value, and takes it. The second takes all those of an object. */

@@ -2,6 +2,7 @@
 
 #include "tools/web/change.h"
 #include "tools/web/login.h"
+#include "tools/web/page-workers.h"
 #include "tools/web/pages.h"
 #include "tools/web/secret.h"
 
@@ -18,7 +19,6 @@ static const Route routes[] = {
     {"folder", wf_page_folder, "folders"},
     {"trend", wf_page_trend, "trend"},
     {"history", wf_page_history, "history"},
-    {"progress", wf_page_progress, NULL},
 #ifdef WF_WITH_CONCEPTS
     {"concepts", wf_page_concepts, "concepts"},
     {"concept", wf_page_concept, "concepts"},
@@ -50,13 +50,41 @@ static gboolean show(WfRequest *request, const Route *route, GError **error)
             return FALSE;
         if (replied)
             return TRUE;
-        /* What a script fetches is not seen whole. */
-        if (!wf_form_find(request->query, "part"))
-            wf_request_set(request, "notice",
-                           wf_sessions_swap_notice(request->site->sessions,
-                                                   request->http.session_cookie, NULL));
+        wf_request_set(request, "notice", g_steal_pointer(&request->notice));
     }
     return wf_request_open(request, WF_OPEN_READ, error) && route->show(request, error);
+}
+
+static const Route *find_route(const char *page)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(routes); i++)
+        if (g_str_equal(page, routes[i].path))
+            return &routes[i];
+    return NULL;
+}
+
+gboolean wf_route_page(WfRequest *request, GError **error)
+{
+    request->data = json_object();
+    request->reply.status = WF_HTTP_OK;
+    if (!parse(request, error))
+        return FALSE;
+    g_autoptr(GError) problem = NULL;
+    return show(request, find_route(request->page), &problem) || wf_request_fail(request, problem);
+}
+
+static gboolean pass_to_worker(WfRequest *request, const Route *route)
+{
+    WfSessions *sessions = request->site->sessions;
+    const char *session = request->http.session_cookie;
+    /* What a script fetches is not seen whole, so it is no place for a notice. */
+    if (route->section && !wf_form_find(request->query, "part"))
+        request->notice = wf_sessions_swap_notice(sessions, session, NULL);
+    g_autoptr(GError) error = NULL;
+    gboolean answered = wf_page_workers_answer(request->site->pages, request, &error);
+    if (request->notice)
+        json_decref(wf_sessions_swap_notice(sessions, session, g_steal_pointer(&request->notice)));
+    return answered || wf_request_fail(request, error);
 }
 
 static gboolean serve_visitor(WfRequest *request)
@@ -67,11 +95,11 @@ static gboolean serve_visitor(WfRequest *request)
                                  "Nothing was changed. Open the page again, and try once more.");
     if (request->http.posted && g_str_equal(request->page, "sign-out"))
         return wf_login_sign_out(request);
-    for (guint i = 0; i < G_N_ELEMENTS(routes); i++) {
-        g_autoptr(GError) error = NULL;
-        if (g_str_equal(request->page, routes[i].path))
-            return show(request, &routes[i], &error) || wf_request_fail(request, error);
-    }
+    if (g_str_equal(request->page, "progress"))
+        return wf_page_progress(request, NULL);
+    const Route *route = find_route(request->page);
+    if (route)
+        return pass_to_worker(request, route);
     return wf_request_refuse(request, WF_HTTP_NOT_FOUND, "That is not here",
                              "There is no such page.");
 }
@@ -118,6 +146,4 @@ void wf_route(WfRequest *request)
     request->data = json_object();
     request->reply.status = WF_HTTP_OK;
     serve(request);
-    /* A slow reader must not keep the store from others. */
-    wf_desks_return(request->site->desks, g_steal_pointer(&request->mailbox));
 }

@@ -2,6 +2,7 @@
 
 #include "learner/error.h"
 #include "tools/web/imap.h"
+#include "tools/web/page-workers.h"
 #include "tools/web/secret.h"
 
 /* `url` has passed the check in the settings. */
@@ -23,10 +24,22 @@ static WfSite *site_new(const WfSettings *settings, const char *url)
     site->host = g_strdup(site->origin + strlen(scheme) + strlen("://"));
     site->path = g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", NULL);
     site->mail = g_new0(char *, 1);
-    site->sessions = wf_sessions_new(settings->web_idle_seconds);
+    site->stores = wf_open_stores_new(settings);
+    return site;
+}
+
+/* The workers come first, since they must be started before the threads that run jobs. Frees the
+ * site if that fails. */
+static WfSite *site_start(WfSite *site, GError **error)
+{
+    site->pages = wf_page_workers_start(site, error);
+    if (!site->pages) {
+        wf_site_free(site);
+        return NULL;
+    }
+    site->sessions = wf_sessions_new(site->settings->web_idle_seconds);
     site->throttle = wf_throttle_new();
-    site->desks = wf_desks_new(settings);
-    site->jobs = wf_jobs_new(settings);
+    site->jobs = wf_jobs_new(site->settings);
     return site;
 }
 
@@ -47,10 +60,11 @@ WfSite *wf_site_new_server(const WfSettings *settings, GError **error)
                 "%s: web_url should be an address with https, since passwords are sent there, not "
                 "\"%s\"",
                 settings->path, url);
-    return site;
+    return site ? site_start(site, error) : NULL;
 }
 
-WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guint port, char **mail)
+WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guint port, char **mail,
+                             GError **error)
 {
     /* A browser sends a host's cookies to all its ports, which other people may be listening on.
      * Ours is for a path that they cannot guess. */
@@ -63,15 +77,16 @@ WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guin
     site->mail = g_renew(char *, site->mail, g_strv_length(mail) + 1);
     for (guint i = 0; i <= g_strv_length(mail); i++)
         site->mail[i] = mail[i] ? g_canonicalize_filename(mail[i], NULL) : NULL;
-    return site;
+    return site_start(site, error);
 }
 
 void wf_site_free(WfSite *site)
 {
-    wf_jobs_free(site->jobs);
-    wf_desks_free(site->desks);
-    wf_throttle_free(site->throttle);
-    wf_sessions_free(site->sessions);
+    g_clear_pointer(&site->jobs, wf_jobs_free);
+    g_clear_pointer(&site->pages, wf_page_workers_free);
+    g_clear_pointer(&site->throttle, wf_throttle_free);
+    g_clear_pointer(&site->sessions, wf_sessions_free);
+    wf_open_stores_free(site->stores);
     g_strfreev(site->mail);
     g_free(site->token);
     g_free(site->owner);

@@ -1,10 +1,12 @@
 /* What all requests share. */
 #pragma once
 
-#include "tools/web/desks.h"
+#include "learner/open-stores.h"
 #include "tools/web/jobs.h"
 #include "tools/web/sessions.h"
 #include "tools/web/throttle.h"
+
+typedef struct WfPageWorkers WfPageWorkers;
 
 typedef struct {
     const WfSettings *settings;
@@ -19,16 +21,19 @@ typedef struct {
     char *token; /* in the link that lets them in */
     GStrv mail;  /* absolute paths, from the command line */
 
+    /* Only the server's own process has these. A page makes do with what its request holds. */
     WfSessions *sessions;
     WfThrottle *throttle;
-    WfDesks *desks;
+    WfPageWorkers *pages;
     WfJobs *jobs;
+
+    WfOpenStores *stores; /* each worker fills its own copy, and the server's stays empty */
 } WfSite;
 
 /* Fails unless the settings say where the site and its IMAP server are. */
 WfSite *wf_site_new_server(const WfSettings *settings, GError **error);
-WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guint port,
-                             char **mail);
+WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guint port, char **mail,
+                             GError **error);
 
 void wf_site_free(WfSite *site);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSite, wf_site_free)
