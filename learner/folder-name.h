@@ -49,5 +49,8 @@ WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name);
 /* Whether that is WF_FOLDER_UNLEARNED, which is quicker to tell. */
 gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name);
 
+/* Whether one level of a name is just a year or a month. */
+gboolean wf_folder_level_is_date(const char *level);
+
 /* The order in which folders are listed: the inbox, then by name. */
 int wf_folder_name_compare(const char *a, const char *b);

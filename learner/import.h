@@ -8,14 +8,17 @@
 /* What became of a message that was found in a folder. */
 typedef enum {
     WF_OUTCOME_EXAMPLE,   /* it is an example of that folder */
-    WF_OUTCOME_UNSORTED,  /* in the inbox, and unread or new */
+    WF_OUTCOME_UNSORTED,  /* in the inbox, and unread */
+    WF_OUTCOME_BACKLOG,   /* in the inbox and read, but the user may yet file it */
     WF_OUTCOME_NEGLECTED, /* in the inbox, but like a folder's mail */
     WF_OUTCOME_FILED,     /* by us */
+    WF_OUTCOME_ACCEPTED,  /* by us, and then read and left, so it is a weak example */
     WF_OUTCOME_ELSEWHERE, /* it counts for another folder */
     WF_OUTCOME_COPY,      /* of another message in that folder */
     WF_OUTCOME_DELETED,   /* or a draft */
     WF_OUTCOME_FORGOTTEN,
-    WF_OUTCOME_DROPPED, /* to keep the store within its bound */
+    WF_OUTCOME_DROPPED,    /* to keep the store within its bound */
+    WF_OUTCOME_NOT_NEEDED, /* in an archive, and past its bound or sent by the user */
     WF_OUTCOME_UNREADABLE,
     WF_OUTCOMES,
 } WfOutcome;
@@ -26,6 +29,7 @@ typedef struct {
     char *skipped;       /* why none of it was read, or NULL */
     const char *held;    /* why nothing is filed there, or NULL */
     gboolean unreadable; /* it was skipped because it could not be listed */
+    gboolean archive;    /* its mail is learned as needing no folder */
     guint messages;
     guint read; /* this time */
     guint outcomes[WF_OUTCOMES];

@@ -276,6 +276,12 @@ WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name)
     return WF_FOLDER_ORDINARY;
 }
 
+gboolean wf_folder_level_is_date(const char *level)
+{
+    g_autofree char *plain = comparable(level);
+    return is_date(plain);
+}
+
 int wf_folder_name_compare(const char *a, const char *b)
 {
     int inbox_first = g_str_equal(b, WF_INBOX) - g_str_equal(a, WF_INBOX);

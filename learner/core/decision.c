@@ -65,8 +65,11 @@ static WfDoubt find_doubt(const WfSnapshot *snapshot, WfDecision *decision)
         return WF_DOUBT_TOO_LITTLE_MAIL;
 
     gboolean users_word = decision->cause == WF_CAUSE_USER || decision->cause == WF_CAUSE_RULE;
-    if (!users_word && wf_habit_is_suspended(&decision->prediction->histories, decision->guess,
-                                             &decision->such_mail))
+    WfBlock block = {0};
+    if (!users_word)
+        block = wf_model_block(snapshot->model, decision->prediction, decision->guess);
+    decision->such_mail = block.such_mail;
+    if (block.kind != WF_BLOCK_NONE)
         return WF_DOUBT_TAKEN_BACK;
     if (decision->cause == WF_CAUSE_METHOD && decision->confidence < snapshot->options.threshold)
         return WF_DOUBT_UNSURE;

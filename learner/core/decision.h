@@ -18,7 +18,7 @@ typedef enum {
     WF_DOUBT_TOO_LITTLE_MAIL,
     WF_DOUBT_UNSURE,
     WF_DOUBT_HELD,       /* the folder is no target */
-    WF_DOUBT_TAKEN_BACK, /* the user moved such mail back to the inbox */
+    WF_DOUBT_TAKEN_BACK, /* the user wants such mail in the inbox (method/block.h) */
     WF_DOUBT_DMARC,      /* it may not be from whom it says */
 } WfDoubt;
 

@@ -20,10 +20,11 @@ WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file
     if (example)
         return example;
 
-    /* A date in the future would make every folder look idle. */
-    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    /* A sender may write any date, but one that the file's own time bears out is true even if our
+     * clock is slow. */
+    gint64 now = MAX(g_get_real_time() / G_USEC_PER_SEC, wf_time_clamp(file_time));
     gint64 arrived = digest->arrived > 0 && digest->arrived <= now ? digest->arrived : file_time;
-    digest->arrived = arrived > 0 && arrived <= now ? arrived : now;
+    digest->arrived = arrived > 0 ? MIN(arrived, now) : now;
 
     example = wf_example_new(&digest->id);
     example->arrived = digest->arrived;

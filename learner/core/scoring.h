@@ -8,9 +8,11 @@
 typedef struct {
     GArray *features; /* WfFeature */
     WfFilingKeys filing_keys;
-    gboolean is_reply;
+    WfTraits traits;
     WfKeywordScores keyword_scores;
 } WfScoringInput;
+
+WfTraits wf_traits_of(const WfDigest *digest);
 
 /* It reads no store, so any thread may call it. The result points into the document's digest. */
 WfScoringInput wf_scoring_input(const WfUserRules *user_rules, const WfDocument *document);

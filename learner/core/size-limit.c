@@ -3,13 +3,18 @@
 /* Dropping calls for a replay, so it makes room for this share of the bound at once. */
 #define ROOM_ONE_IN 20
 
+/* An archive may hold decades, and its newest mail says all that there is to say. */
+#define ARCHIVED_MOST 5000
+#define ARCHIVED_ONE_IN 4
+
 /* Mail this new may yet be read, moved or corrected. */
-#define NEW_SECONDS ((gint64)30 * 24 * 60 * 60)
+#define NEW_SECONDS (30 * WF_DAY_SECONDS)
 
 typedef enum {
     WORTH_NOTHING, /* it is no example, and is not likely to become one */
     WORTH_GONE,    /* it merely lay there, and lies there no more */
     WORTH_LYING,
+    WORTH_ARCHIVED, /* these have a limit of their own, which leaves room for the others */
     WORTH_MOVED_IN_BULK,
     WORTH_MOVED,
     WORTH_SAID,
@@ -23,22 +28,47 @@ static Worth worth_of(const WfExample *example, gint64 now)
         return WORTH_SAID;
     if (label->basis == WF_BASIS_MOVED)
         return label->acted ? WORTH_MOVED : WORTH_MOVED_IN_BULK;
-    if (label->basis < WF_BASIS_LYING && (example->left || example->arrived < now - NEW_SECONDS))
+    if (label->basis < WF_BASIS_LYING && !example->accepted &&
+        (example->left || example->arrived < now - NEW_SECONDS))
         return WORTH_NOTHING;
+    if (label->folder == WF_INBOX_ID && wf_example_is_archived(example))
+        return WORTH_ARCHIVED;
     return example->left ? WORTH_GONE : WORTH_LYING;
 }
 
-/* The oldest go first among those of one worth. */
-static GHashTable *choose(const GPtrArray *examples, guint count)
+/* Adds the oldest of one worth to `chosen`, until it holds `count`. */
+static void choose(GHashTable *chosen, const GPtrArray *examples, Worth worth, guint count,
+                   gint64 now)
+{
+    for (guint i = 0; i < examples->len && g_hash_table_size(chosen) < count; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        if (worth_of(example, now) == worth)
+            g_hash_table_insert(chosen, g_memdup2(&example->id, sizeof example->id),
+                                GUINT_TO_POINTER(worth));
+    }
+}
+
+guint wf_size_limit_of_archives(const WfSettings *settings)
+{
+    return MIN(ARCHIVED_MOST, settings->max_messages / ARCHIVED_ONE_IN);
+}
+
+/* A new table from the id of each message to drop to its Worth. */
+static GHashTable *choose_all(const WfSettings *settings, const GPtrArray *examples)
 {
     GHashTable *chosen = g_hash_table_new_full(wf_id_hash, wf_id_equal, g_free, NULL);
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
-    for (Worth worth = 0; worth < WORTHS; worth++)
-        for (guint i = 0; i < examples->len && g_hash_table_size(chosen) < count; i++) {
-            const WfExample *example = g_ptr_array_index(examples, i);
-            if (worth_of(example, now) == worth)
-                g_hash_table_add(chosen, g_memdup2(&example->id, sizeof example->id));
-        }
+    guint archived = 0;
+    for (guint i = 0; i < examples->len; i++)
+        archived += worth_of(g_ptr_array_index(examples, i), now) == WORTH_ARCHIVED;
+    guint most = wf_size_limit_of_archives(settings);
+    if (archived > most)
+        choose(chosen, examples, WORTH_ARCHIVED, archived - most + most / ROOM_ONE_IN, now);
+
+    most = settings->max_messages;
+    if (examples->len - g_hash_table_size(chosen) > most)
+        for (Worth worth = 0; worth < WORTHS; worth++)
+            choose(chosen, examples, worth, examples->len - most + most / ROOM_ONE_IN, now);
     return chosen;
 }
 
@@ -48,20 +78,25 @@ static void mark_copies(WfTxn *txn, GHashTable *dropped)
     WfSlice key;
     WfSlice value;
     WfId id;
+    void *worth;
     while (wf_cursor_next(cursor, &key, &value))
         if (!wf_size_limit_dropped(value) && wf_txn_unpack(txn, value, &id, sizeof id) &&
-            g_hash_table_contains(dropped, &id))
-            wf_txn_put(txn, WF_TABLE_COPIES, key, wf_slice_text(""));
+            g_hash_table_lookup_extended(dropped, &id, NULL, &worth))
+            wf_txn_put(txn, WF_TABLE_COPIES, key,
+                       GPOINTER_TO_UINT(worth) == WORTH_ARCHIVED ? WF_DROPPED_AS_ARCHIVED
+                                                                 : wf_slice_text(""));
 }
 
 void wf_size_limit_enforce(WfSnapshot *snapshot, GPtrArray *examples)
 {
-    guint most = snapshot->settings->max_messages;
-    if ((examples ? examples->len : wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES)) <= most)
+    if (!examples &&
+        wf_txn_count(snapshot->txn, WF_TABLE_EXAMPLES) <= snapshot->settings->max_messages)
         return;
     g_autoptr(GPtrArray) all =
         examples ? g_ptr_array_ref(examples) : wf_examples_load(snapshot->txn);
-    g_autoptr(GHashTable) dropped = choose(all, all->len - most + most / ROOM_ONE_IN);
+    g_autoptr(GHashTable) dropped = choose_all(snapshot->settings, all);
+    if (g_hash_table_size(dropped) == 0)
+        return;
     for (guint i = all->len; i-- > 0;) {
         const WfExample *example = g_ptr_array_index(all, i);
         if (!g_hash_table_contains(dropped, &example->id))

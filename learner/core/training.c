@@ -2,6 +2,7 @@
 
 #include "learner/core/constraints.h"
 #include "learner/core/scoring.h"
+#include "learner/store/fingerprints.h"
 
 /* Features are found for this many examples at a time, on all cores, and then learned in order. */
 #define BATCH 256
@@ -31,20 +32,30 @@ static void prepare(guint item, guint worker, void *data)
     prepared->input = wf_scoring_input(batch->user_rules, document);
 }
 
-static void learn(WfSnapshot *snapshot, const WfExample *example, WfScoringInput *input)
+static void learn(WfSnapshot *snapshot, const WfExample *example, const WfScoringInput *from_digest)
 {
-    g_autoptr(WfPrediction) prediction = wf_score(snapshot, input, WF_SCORE_TO_LEARN);
+    WfScoringInput input = *from_digest;
+    /* An expired message's digest has lost its words. Keywords cannot be matched without them. */
+    g_auto(WfFingerprint) fingerprint = {0};
+    g_autoptr(GArray) no_hits = NULL;
+    if (example->expired && wf_fingerprint_get(snapshot->txn, &example->id, &fingerprint)) {
+        no_hits = g_array_new(FALSE, FALSE, sizeof(WfKeywordHit));
+        input = (WfScoringInput){fingerprint.features,
+                                 fingerprint.filing_keys,
+                                 fingerprint.traits,
+                                 {.hits = no_hits, .overturned = WF_NO_FOLDER}};
+    }
+    g_autoptr(WfPrediction) prediction = wf_score(snapshot, &input, WF_SCORE_TO_LEARN);
     if (wf_model_learn(snapshot->model, example, prediction) &&
         example->label.basis != WF_BASIS_GUESSED)
-        wf_keyword_scores_grade(&input->keyword_scores, snapshot->txn, example->label.folder);
+        wf_keyword_scores_grade(&input.keyword_scores, snapshot->txn, example->label.folder);
 }
 
 void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
                                const WfDecision *decision)
 {
     WfScoringInput input = {decision->features, decision->prediction->histories.filing_keys,
-                            decision->document->digest->references[0] != NULL,
-                            decision->keyword_scores};
+                            wf_traits_of(decision->document->digest), decision->keyword_scores};
     learn(snapshot, example, &input);
 }
 
@@ -83,7 +94,7 @@ gboolean wf_training_learn(WfSnapshot *snapshot, const GPtrArray *examples, GErr
 gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *example)
 {
     WfBasis basis = example->label.basis;
-    return basis != WF_BASIS_NONE && basis != WF_BASIS_FILED &&
+    return basis != WF_BASIS_NONE && (basis != WF_BASIS_FILED || example->accepted) &&
            wf_folders_get(snapshot->folders, example->label.folder);
 }
 

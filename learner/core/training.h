@@ -13,7 +13,8 @@ gboolean wf_training_replay(WfSnapshot *snapshot, guint most, GError **error);
 /* Brings up to date what depends on all the lessons at once: rules, or solved constraints. */
 void wf_training_refresh(WfSnapshot *snapshot, WfRefresh when);
 
-/* Whether an example teaches anything. Mail that we filed ourselves does not. */
+/* Whether an example teaches anything. Mail that we filed does only once the user has read it
+ * there. */
 gboolean wf_example_is_learnable(const WfSnapshot *snapshot, const WfExample *example);
 
 /* Learns these WfExample, in this order. None of them may have a lesson yet. */

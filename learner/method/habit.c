@@ -1,15 +1,22 @@
 #include "learner/method/habit.h"
 
-/* So many examples make a habit. */
-#define HABIT_LENGTH 3
+#include "learner/method/likeness.h"
+#include "learner/store/habits.h"
 
-/* The one folder, the inbox aside, that holds any of the filing history's mail, if it holds
- * `least`. */
+#include <math.h>
+
+/* A sender's habit takes a message that is at least this like one of the last moved ones, and at
+ * least this share as like it as those are to each other. */
+#define LIKENESS_LEAST 0.08
+#define LIKENESS_SHARE 0.4
+#define MOVES_COMPARED 8
+
+/* The one folder, the inbox aside, that holds any of the history's mail, if it holds `least`. */
 static guint32 only_folder(const GArray *entries, guint32 least)
 {
     const WfFilingEntry *only = NULL;
     for (guint i = 0; i < entries->len; i++) {
-        const WfFilingEntry *entry = &g_array_index(entries, WfFilingEntry, i);
+        const WfFilingEntry *entry = wf_filing_entry(entries, i);
         if (entry->kind != WF_FILING_ENTRY_TALLY || entry->folder == WF_INBOX_ID)
             continue;
         if (only)
@@ -19,62 +26,130 @@ static guint32 only_folder(const GArray *entries, guint32 least)
     return only && only->number >= least ? only->folder : WF_NO_FOLDER;
 }
 
-/* The folder that the user's last few acts all chose. */
-static guint32 running_folder(const GArray *entries)
+/* The user's last moves into folders, as far back as they all chose the same one. */
+typedef struct {
+    guint32 folder;
+    guint length;
+    gint64 began;  /* when the first of the last WF_HABIT_LENGTH was made */
+    gint64 latest; /* when the last was made */
+} Run;
+
+static Run last_run(const GArray *entries, gint64 since)
 {
-    guint32 folder = WF_NO_FOLDER;
-    guint run = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const WfFilingEntry *entry = &g_array_index(entries, WfFilingEntry, i);
-        if (entry->kind != WF_FILING_ENTRY_ACT)
+    Run run = {WF_NO_FOLDER, 0, 0, 0};
+    for (guint i = entries->len; i-- > 0;) {
+        const WfFilingEntry *entry = wf_filing_entry(entries, i);
+        if (entry->kind != WF_FILING_ENTRY_MOVE || entry->time <= since)
             continue;
-        run = entry->folder == folder ? run + 1 : 1;
-        folder = entry->folder;
+        if (run.length == 0)
+            run = (Run){entry->folder, 0, 0, entry->time};
+        if (entry->folder != run.folder)
+            break;
+        if (++run.length <= WF_HABIT_LENGTH)
+            run.began = entry->time;
     }
-    return run >= HABIT_LENGTH && folder != WF_INBOX_ID ? folder : WF_NO_FOLDER;
+    return run;
 }
 
-WfHabit wf_habit_find(const WfFilingHistories *histories, gboolean is_reply)
+static guint rescues_since(const GArray *entries, gint64 since)
 {
-    const GArray *list = histories->entries[WF_FILING_KEY_LIST];
-    const GArray *sender = histories->entries[WF_FILING_KEY_SENDER];
-    guint32 moved =
-        histories->filing_keys.keys[WF_FILING_KEY_LIST] ? WF_NO_FOLDER : running_folder(sender);
-    const WfHabit habits[] = {
-        {WF_HABIT_LIST_MOVED, running_folder(list)},
-        {WF_HABIT_SENDER_MOVED, moved == only_folder(sender, 1) ? moved : WF_NO_FOLDER},
-        {WF_HABIT_LIST, only_folder(list, HABIT_LENGTH)},
-        {WF_HABIT_THREAD,
-         is_reply ? only_folder(histories->entries[WF_FILING_KEY_THREAD], 1) : WF_NO_FOLDER},
-    };
-    for (guint i = 0; i < G_N_ELEMENTS(habits); i++)
-        if (habits[i].folder != WF_NO_FOLDER)
-            return habits[i];
-    return (WfHabit){WF_HABIT_NONE, WF_NO_FOLDER};
+    guint count = 0;
+    for (guint i = 0; i < entries->len; i++)
+        count += wf_filing_entry(entries, i)->kind == WF_FILING_ENTRY_RESCUE &&
+                 wf_filing_entry(entries, i)->time > since;
+    return count;
 }
 
-static gboolean was_taken_back(const GArray *entries, guint32 folder)
+/* Saving an issue of a newsletter now and then, while the others stay in the inbox or go to the
+ * archive, is no habit. So the mail that has arrived since the moves began counts too. */
+static gboolean is_followed(const GArray *entries, const Run *run)
 {
-    guint moves_owed = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const WfFilingEntry *entry = &g_array_index(entries, WfFilingEntry, i);
-        if (entry->kind != WF_FILING_ENTRY_ACT)
-            continue;
-        if (entry->folder == WF_INBOX_ID && entry->taken_from == folder)
-            moves_owed = HABIT_LENGTH;
-        else if (entry->folder == folder && moves_owed > 0)
-            moves_owed--;
+    WfSplit since = wf_filing_history_recent(entries, run->folder, run->began);
+    return run->length >= WF_HABIT_LENGTH && since.elsewhere <= fmax(since.here, WF_HABIT_LENGTH);
+}
+
+/* Whether most of the recent mail lies in the folder or, for somebody who has only lately begun to
+ * file it, all of the very latest. */
+static gboolean mostly_lies_in(const GArray *entries, guint32 folder)
+{
+    guint in_a_row = 0;
+    for (guint i = 0; i < entries->len; i++)
+        if (wf_filing_entry(entries, i)->kind == WF_FILING_ENTRY_RECENT)
+            in_a_row = wf_filing_entry(entries, i)->folder == folder ? in_a_row + 1 : 0;
+    WfSplit recent = wf_filing_history_recent(entries, folder, G_MININT64);
+    return recent.here >= recent.elsewhere || in_a_row >= 2 * WF_HABIT_LENGTH;
+}
+
+guint64 wf_habit_id(const WfFilingHistories *histories)
+{
+    guint64 key = GUINT64_TO_BE(histories->filing_keys.keys[wf_filing_origin(histories)]);
+    return wf_hash(wf_hash_text(0, "habit"), &key, sizeof key);
+}
+
+static WfHabit habit_since(const WfFilingHistories *histories, gint64 lifted)
+{
+    gboolean is_list = wf_filing_origin(histories) == WF_FILING_KEY_LIST;
+    const GArray *entries = histories->entries[wf_filing_origin(histories)];
+    Run run = last_run(entries, lifted);
+    if (rescues_since(entries, run.latest) >= WF_HABIT_LENGTH)
+        return WF_NO_HABIT;
+    if (is_followed(entries, &run) && (is_list || only_folder(entries, 1) == run.folder))
+        return (WfHabit){is_list ? WF_HABIT_LIST_MOVED : WF_HABIT_SENDER_MOVED, run.folder};
+
+    guint32 folder = is_list && !lifted ? only_folder(entries, WF_HABIT_LENGTH) : WF_NO_FOLDER;
+    return folder != WF_NO_FOLDER && mostly_lies_in(entries, folder)
+               ? (WfHabit){WF_HABIT_LIST, folder}
+               : WF_NO_HABIT;
+}
+
+WfHabit wf_habit_of_origin(WfTxn *txn, const WfFilingHistories *histories)
+{
+    /* The store is asked only where there is a habit to lose, which is the rarer case. */
+    WfHabit habit = habit_since(histories, 0);
+    if (habit.kind == WF_HABIT_NONE)
+        return habit;
+    /* Somebody whom the user writes to is a person, and people write about many things. */
+    if (habit.kind == WF_HABIT_SENDER_MOVED &&
+        wf_is_correspondent(txn, histories->filing_keys.keys[WF_FILING_KEY_SENDER]))
+        return WF_NO_HABIT;
+    gint64 lifted = wf_lifted_at(txn, wf_habit_id(histories));
+    return lifted ? habit_since(histories, lifted) : habit;
+}
+
+/* 0 for a message that is not like it enough. */
+static double likeness_to_moved_mail(WfTxn *txn, const GArray *entries, guint32 folder,
+                                     const WfVector *vector)
+{
+    g_autoptr(GPtrArray) moved =
+        wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_MOVE, folder, MOVES_COMPARED);
+    if (moved->len < 2)
+        return 0;
+    g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
+    g_auto(WfLikeness) of_message = {0};
+    g_auto(WfLikeness) of_newest = {0};
+    wf_likeness_init(&of_message, message);
+    wf_likeness_init(&of_newest, moved->pdata[0]);
+    double nearest = wf_likeness_to(&of_message, moved->pdata[0]);
+    double among_them = 0;
+    for (guint i = 1; i < moved->len; i++) {
+        nearest = fmax(nearest, wf_likeness_to(&of_message, moved->pdata[i]));
+        among_them += wf_likeness_to(&of_newest, moved->pdata[i]) / (moved->len - 1);
     }
-    return moves_owed > 0;
+    return nearest >= fmax(LIKENESS_LEAST, LIKENESS_SHARE * among_them) ? nearest : 0;
 }
 
-gboolean wf_habit_is_suspended(const WfFilingHistories *histories, guint32 folder,
-                               WfFilingKeyKind *key_kind)
+WfHabit wf_habit_find(WfTxn *txn, const WfFilingHistories *histories, const WfVector *vector,
+                      gboolean is_reply, double *likeness)
 {
-    *key_kind =
-        histories->filing_keys.keys[WF_FILING_KEY_LIST] ? WF_FILING_KEY_LIST : WF_FILING_KEY_SENDER;
-    if (was_taken_back(histories->entries[*key_kind], folder))
-        return TRUE;
-    *key_kind = WF_FILING_KEY_THREAD;
-    return was_taken_back(histories->entries[*key_kind], folder);
+    WfHabit habit = wf_habit_of_origin(txn, histories);
+    if (habit.kind == WF_HABIT_SENDER_MOVED) {
+        *likeness = likeness_to_moved_mail(txn, histories->entries[WF_FILING_KEY_SENDER],
+                                           habit.folder, vector);
+        if (*likeness == 0)
+            habit = WF_NO_HABIT;
+    }
+    if (habit.kind != WF_HABIT_NONE || !is_reply)
+        return habit;
+    guint32 folder = only_folder(histories->entries[WF_FILING_KEY_THREAD], 1);
+    return folder == WF_NO_FOLDER ? WF_NO_HABIT : (WfHabit){WF_HABIT_THREAD, folder};
 }

@@ -50,6 +50,13 @@ WfLesson *wf_lesson_get(WfTxn *txn, const WfId *id)
     return decode(txn, value);
 }
 
+WfLesson *wf_lesson_numbered(WfTxn *txn, guint32 number)
+{
+    guint32 key = wf_key_falling(number);
+    WfSlice value;
+    return wf_txn_get(txn, WF_TABLE_LESSONS, WF_SLICE(key), &value) ? decode(txn, value) : NULL;
+}
+
 WfLesson *wf_lesson_next(WfTxn *txn, WfCursor *cursor)
 {
     WfSlice value;

@@ -44,6 +44,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLesson, wf_lesson_free)
 /* NULL for a message that has not been learned. */
 WfLesson *wf_lesson_get(WfTxn *txn, const WfId *id);
 
+/* NULL for one that has been taken out. */
+WfLesson *wf_lesson_numbered(WfTxn *txn, guint32 number);
+
 /* The next, newest first, from a cursor on WF_TABLE_LESSONS; NULL at the end. */
 WfLesson *wf_lesson_next(WfTxn *txn, WfCursor *cursor);
 

@@ -44,9 +44,9 @@ static WfLesson *most_influential(const WfModel *model, const WfPrediction *pred
     return lesson;
 }
 
-static void plan(WfLesson *lesson, const WfPrediction *prediction)
+static void plan(WfLesson *lesson, const WfPrediction *prediction, double weight)
 {
-    wf_linear_plan(lesson, prediction->scores, prediction->limit);
+    wf_linear_plan(lesson, prediction->scores, prediction->limit, weight);
 }
 
 static void apply(WfModel *model, const WfLesson *lesson, int sign)

@@ -43,6 +43,16 @@ void wf_vector_free(WfVector *vector)
     g_free(vector);
 }
 
+WfLesson *wf_lesson_of_vector(const WfVector *vector)
+{
+    WfLesson *lesson = wf_lesson_new(vector->features->len);
+    for (guint i = 0; i < lesson->count; i++) {
+        lesson->keys[i] = vector->rows[i]->key;
+        lesson->values[i] = (guint16)lround(vector->values[i] * WF_UNIT);
+    }
+    return lesson;
+}
+
 void wf_linear_score(const WfVector *vector, double *scores, guint32 limit)
 {
     for (guint i = 0; i < vector->features->len; i++) {
@@ -75,7 +85,7 @@ static guint32 next_rival(const double *scores, guint32 limit, const WfStep *ste
     return rival;
 }
 
-void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit)
+void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit, double weight)
 {
     WfStep *steps = lesson->head.steps;
     guint32 right = lesson->head.folder;
@@ -87,7 +97,7 @@ void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit)
         if (rival == WF_NO_FOLDER && i > 1)
             break;
         double margin = score - (rival == WF_NO_FOLDER ? 0 : scores[rival]);
-        double step = fmax(0, 1 - margin) * STEP_SHARE;
+        double step = fmax(0, 1 - margin) * STEP_SHARE * weight;
         gint32 size = (gint32)lround(step * WF_UNIT);
         steps[0].size += size;
         score += step;

@@ -17,6 +17,9 @@ WfVector *wf_vector_new(const GArray *features, WfWeights *weights, WfTxn *txn, 
 void wf_vector_free(WfVector *vector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVector, wf_vector_free)
 
+/* A new lesson with the vector's keys and values, and an empty head. */
+WfLesson *wf_lesson_of_vector(const WfVector *vector);
+
 /* Adds each folder's score to `scores`, which has room for ids below `limit`. */
 void wf_linear_score(const WfVector *vector, double *scores, guint32 limit);
 
@@ -24,8 +27,9 @@ void wf_linear_score(const WfVector *vector, double *scores, guint32 limit);
 double wf_linear_share(const WfVector *vector, guint feature, guint32 folder);
 
 /* Works out the steps that would put a message with these scores in the lesson's folder, and writes
- * them into the lesson. Folders that score -INFINITY are no rivals. */
-void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit);
+ * them into the lesson. Folders that score -INFINITY are no rivals. A `weight` below 1 shortens
+ * the steps. */
+void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit, double weight);
 
 /* Takes the lesson's steps when `sign` is 1, and takes them back when it is -1. */
 void wf_linear_apply(const WfLesson *lesson, int sign, WfWeights *weights, WfTxn *txn);

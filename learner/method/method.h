@@ -36,8 +36,9 @@ typedef struct {
      * guess that nothing in the message supports. May be NULL. */
     gboolean (*weigh)(const WfModel *model, const WfPrediction *prediction, WfEvidence *evidence);
 
-    /* Completes a lesson that has its keys and values. May be NULL. */
-    void (*plan)(WfLesson *lesson, const WfPrediction *prediction);
+    /* Completes a lesson that has its keys and values. `weight`, up to 1, is how far its label is
+     * trusted. May be NULL. */
+    void (*plan)(WfLesson *lesson, const WfPrediction *prediction, double weight);
 
     /* Takes a lesson in when `sign` is 1, and out again when it is -1. */
     void (*apply)(WfModel *model, const WfLesson *lesson, int sign);

@@ -24,6 +24,18 @@
 #define NEGLECT_PRIOR_TRIED 10
 #define NEGLECT_MOST 0.4
 
+/* The more mail a user neglects, the less any message in their inbox proves, also one for which the
+ * model sees no folder. It counts for less by this many times the rate. */
+#define NEGLECT_DISTRUST 1.5
+
+/* Mail that we filed, and that the user read and left, may be a mistake that they did not mind. */
+#define FILED_WEIGHT 0.9
+
+/* People, unlike programs, write about many things. So the habit for a person needs a message that
+ * is very like the moved mail, or a method that is fairly sure of the same folder. */
+#define SENDER_HABIT_VERY_ALIKE 0.5
+#define SENDER_HABIT_FAIRLY_SURE 0.7
+
 /* A folder can be told from the others once two of them have this many examples. */
 #define LEAST_IN_FOLDER 3
 
@@ -34,7 +46,7 @@
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
 
 /* Raise it when a derived record changes its meaning or the order of its fields. */
-#define LAYOUT_VERSION 2
+#define LAYOUT_VERSION 3
 
 static guint64 layout(void)
 {
@@ -246,17 +258,30 @@ void wf_model_score(const WfModel *model, WfPrediction *prediction)
     wf_model_conclude(model, prediction);
 }
 
+static gboolean is_doubtful_habit(const WfPrediction *prediction, WfTraits traits, double likeness)
+{
+    const WfHabit *habit = &prediction->habit;
+    return habit->kind == WF_HABIT_SENDER_MOVED && !(traits & WF_TRAIT_AUTOMATIC) &&
+           likeness < SENDER_HABIT_VERY_ALIKE &&
+           (prediction->guess != habit->folder ||
+            prediction->confidence < SENDER_HABIT_FAIRLY_SURE);
+}
+
 WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
-                                const WfFilingKeys *filing_keys, gboolean is_reply, guint32 limit)
+                                const WfFilingKeys *filing_keys, WfTraits traits, guint32 limit)
 {
     WfPrediction *prediction = g_new0(WfPrediction, 1);
     prediction->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
     wf_filing_histories_load(&prediction->histories, model->txn, filing_keys);
-    prediction->habit = wf_habit_find(&prediction->histories, is_reply);
+    double likeness = 0;
+    prediction->habit = wf_habit_find(model->txn, &prediction->histories, prediction->vector,
+                                      traits & WF_TRAIT_REPLY, &likeness);
     prediction->ready = wf_model_is_ready(model);
     prediction->limit = limit;
     prediction->scores = g_new(double, limit);
     wf_model_score(model, prediction);
+    if (is_doubtful_habit(prediction, traits, likeness))
+        prediction->habit = WF_NO_HABIT;
     return prediction;
 }
 
@@ -293,29 +318,63 @@ double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind)
     return (record.right + HABIT_PRIOR_RIGHT) / (record.tried + HABIT_PRIOR_TRIED);
 }
 
-/* Whether "it has a folder, but was left" is likelier than "the guess is wrong". */
+WfBlock wf_model_block(const WfModel *model, const WfPrediction *prediction, guint32 folder)
+{
+    return wf_block_find(model->txn, &prediction->histories, prediction->vector, prediction->habit,
+                         folder);
+}
+
+/* The share of their folders' mail that the user leaves in the inbox. */
+static double neglect_rate(const WfModel *model)
+{
+    WfRecord record = model->state.neglect;
+    double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
+    return CLAMP(left, SURE_BUT_WRONG, NEGLECT_MOST) - SURE_BUT_WRONG;
+}
+
+static gboolean was_left_in_inbox(const WfLabel *label)
+{
+    return label->folder == WF_INBOX_ID && label->basis == WF_BASIS_LYING;
+}
+
+/* For a message that was left in the inbox, the chance that it belongs in the guessed folder. */
+static double neglect_chance(const WfModel *model, const WfPrediction *prediction)
+{
+    if (!prediction->ready || prediction->guess == WF_INBOX_ID)
+        return 0;
+    double neglected = prediction->confidence * neglect_rate(model);
+    return neglected > 0 ? neglected / (neglected + 1 - prediction->confidence) : 0;
+}
+
 static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
                                 const WfPrediction *prediction)
 {
-    if (label->folder != WF_INBOX_ID || label->basis != WF_BASIS_LYING)
+    gboolean has_habit = prediction->habit.kind != WF_HABIT_NONE;
+    if (!was_left_in_inbox(label) || (!has_habit && neglect_chance(model, prediction) <= 0.5))
         return FALSE;
-    if (prediction->habit.kind != WF_HABIT_NONE)
-        return TRUE;
-    if (!prediction->ready || prediction->guess == WF_INBOX_ID)
-        return FALSE;
-    WfRecord record = model->state.neglect;
-    double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
-    double neglect = fmin(left, NEGLECT_MOST) - SURE_BUT_WRONG;
-    return prediction->confidence * neglect > 1 - prediction->confidence;
+    guint32 folder = has_habit ? prediction->habit.folder : prediction->guess;
+    return wf_model_block(model, prediction, folder).kind != WF_BLOCK_KEPT;
 }
 
-static void measure_neglect(WfModel *model, const WfLabel *label, const WfPrediction *prediction)
+/* How far a label is to be trusted, up to 1. */
+static double weight_of(const WfModel *model, const WfLabel *label, const WfPrediction *prediction)
 {
-    if (label->basis != WF_BASIS_GUESSED && prediction->guess != WF_INBOX_ID &&
-        prediction->confidence >= SURE && prediction->ready)
-        wf_record_add(&model->state.neglect,
-                      label->folder == WF_INBOX_ID && label->basis == WF_BASIS_LYING,
-                      NEGLECT_MEMORY);
+    if (label->basis == WF_BASIS_FILED)
+        return FILED_WEIGHT;
+    if (!was_left_in_inbox(label) || !prediction->ready)
+        return 1;
+    return (1 - fmin(neglect_chance(model, prediction), 0.5)) *
+           (1 - NEGLECT_DISTRUST * neglect_rate(model));
+}
+
+/* Mail that was filed on arrival had no chance to be neglected, so it says nothing of the rate. */
+static void measure_neglect(WfModel *model, const WfExample *example,
+                            const WfPrediction *prediction)
+{
+    WfBasis basis = example->label.basis;
+    if (basis > WF_BASIS_FILED && example->delivered_status != WF_STATUS_FILE &&
+        prediction->guess != WF_INBOX_ID && prediction->confidence >= SURE && prediction->ready)
+        wf_record_add(&model->state.neglect, was_left_in_inbox(&example->label), NEGLECT_MEMORY);
 }
 
 static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder)
@@ -356,8 +415,9 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
 {
     const WfLabel *label = &example->label;
     gboolean neglected = seems_neglected(model, label, prediction);
-    measure_neglect(model, label, prediction);
-    g_autoptr(WfLesson) lesson = wf_lesson_new(neglected ? 0 : prediction->vector->features->len);
+    double weight = weight_of(model, label, prediction);
+    measure_neglect(model, example, prediction);
+    g_autoptr(WfLesson) lesson = wf_lesson_of_vector(prediction->vector);
     lesson->head = (WfLessonHead){
         .id = example->id,
         .filing_keys = prediction->histories.filing_keys,
@@ -369,18 +429,14 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
         .guess = prediction->guess,
         .confidence = prediction->ready ? (float)prediction->confidence : 0,
     };
-    for (guint i = 0; i < lesson->count; i++) {
-        lesson->keys[i] = prediction->vector->rows[i]->key;
-        lesson->values[i] = (guint16)lround(prediction->vector->values[i] * WF_UNIT);
-    }
     if (!neglected && model->method->plan)
-        model->method->plan(lesson, prediction);
+        model->method->plan(lesson, prediction, weight);
     if (!neglected && label->basis != WF_BASIS_GUESSED) {
         grade(model, prediction, label->folder);
-        wf_filing_histories_add(&prediction->histories, model->txn, lesson->head.number, label);
         folder_state(model, label->folder)->last_lesson = lesson->head.number;
     }
     if (label->basis != WF_BASIS_GUESSED) {
+        wf_filing_histories_add(&prediction->histories, model->txn, &lesson->head, label);
         model->state.disorder += example->arrived < model->state.newest;
         model->state.newest = MAX(model->state.newest, example->arrived);
     }
@@ -393,10 +449,10 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
 {
     const WfLessonHead *head = &lesson->head;
-    if (!head->neglected && head->basis != WF_BASIS_GUESSED) {
+    if (head->basis != WF_BASIS_GUESSED) {
         g_auto(WfFilingHistories) histories = {0};
         wf_filing_histories_load(&histories, model->txn, &head->filing_keys);
-        wf_filing_histories_remove(&histories, model->txn, head->number, head->folder);
+        wf_filing_histories_remove(&histories, model->txn, head);
     }
     model->state.disorder++;
     apply(model, lesson, -1);

@@ -2,8 +2,8 @@
  * first, and can take any of them out again. */
 #pragma once
 
+#include "learner/method/block.h"
 #include "learner/method/confidence.h"
-#include "learner/method/habit.h"
 #include "learner/method/linear.h"
 #include "learner/method/method.h"
 #include "learner/method/rulebook.h"
@@ -61,6 +61,12 @@ guint wf_model_examples(const WfModel *model);
 #define WF_MODEL_LEAST_EXAMPLES 20
 gboolean wf_model_is_ready(const WfModel *model);
 
+/* What habits need to know of a message, besides its features. Fingerprints store these values. */
+typedef enum {
+    WF_TRAIT_REPLY = 1 << 0,
+    WF_TRAIT_AUTOMATIC = 1 << 1, /* a program wrote it */
+} WfTraits;
+
 /* What the model makes of one message. */
 struct WfPrediction {
     WfVector *vector;
@@ -81,7 +87,7 @@ struct WfPrediction {
 
 /* `features` must outlive the prediction. `limit` is that of the mailbox's folders. */
 WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
-                                const WfFilingKeys *filing_keys, gboolean is_reply, guint32 limit);
+                                const WfFilingKeys *filing_keys, WfTraits traits, guint32 limit);
 void wf_prediction_free(WfPrediction *prediction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPrediction, wf_prediction_free)
 
@@ -106,6 +112,9 @@ WfLesson *wf_model_most_influential(const WfModel *model, const WfPrediction *pr
 
 /* How often that kind of habit has been right in this mailbox. */
 double wf_model_habit_confidence(const WfModel *model, WfHabitKind kind);
+
+/* What keeps the message out of `folder`, if anything does. */
+WfBlock wf_model_block(const WfModel *model, const WfPrediction *prediction, guint32 folder);
 
 /* `prediction` is the model's own, of this example, with its scores untouched. FALSE if it seems
  * neglected, and so teaches nothing. */

@@ -74,7 +74,7 @@ static GPtrArray *take_in(WfScan *scan, WfSnapshot *snapshot, WfEvaluation *eval
         const WfExample *example = g_ptr_array_index(examples, i);
         evaluation->unsorted += example->label.basis == WF_BASIS_NONE;
         evaluation->filed_by_us += example->label.basis == WF_BASIS_FILED;
-        if (wf_example_is_learnable(snapshot, example))
+        if (wf_example_is_learnable(snapshot, example) && example->label.basis != WF_BASIS_FILED)
             g_ptr_array_add(sorted, g_steal_pointer(&examples->pdata[i]));
     }
     return sorted;

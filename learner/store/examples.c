@@ -14,16 +14,20 @@
  * these has padding. */
 typedef struct {
     guint64 source;
-    guint32 folder, unused;
+    guint32 folder;
+    guint32 is_copy; /* the example's `copied_to` */
 } StoredPlace;
 
 typedef struct {
     gint64 arrived, left, acted;
     double delivered_confidence;
     guint32 folder, taken_from, delivered_folder;
-    guint8 basis, delivered_status, expired, unused;
+    guint8 basis, delivered_status, expired;
+    guint8 reading; /* a WfReading, and ACCEPTED */
     StoredPlace places[];
 } StoredExample;
+
+#define ACCEPTED 0x80
 
 const char *wf_basis_name(WfBasis basis)
 {
@@ -38,6 +42,7 @@ WfExample *wf_example_new(const WfId *id)
     example->id = *id;
     example->label = WF_NO_LABEL;
     example->places = g_array_new(FALSE, FALSE, sizeof(WfPlace));
+    example->copied_to = WF_NO_FOLDER;
     example->delivered_folder = WF_NO_FOLDER;
     return example;
 }
@@ -54,6 +59,8 @@ void wf_example_place(WfExample *example, const WfFolder *folder)
     WfPlace place = {folder->source ? folder->source : WF_SOURCE_UNSEEN, folder->id};
     g_array_set_size(example->places, 0);
     g_array_append_val(example->places, place);
+    example->copied_to = WF_NO_FOLDER;
+    example->reading = WF_READING_READ;
     example->left = 0;
 }
 
@@ -67,6 +74,8 @@ WfExample *wf_example_decode(const WfId *id, WfSlice value)
     example->arrived = wf_time_clamp(stored.arrived);
     example->left = wf_time_clamp(stored.left);
     example->expired = stored.expired != 0;
+    example->reading = MIN(stored.reading & ~ACCEPTED, WF_READING_READ);
+    example->accepted = (stored.reading & ACCEPTED) != 0;
     example->label =
         (WfLabel){stored.folder, stored.basis <= WF_BASIS_CORRECTED ? stored.basis : WF_BASIS_NONE,
                   stored.acted, stored.taken_from};
@@ -80,6 +89,8 @@ WfExample *wf_example_decode(const WfId *id, WfSlice value)
         memcpy(&place, (const char *)value.data + at, sizeof place);
         WfPlace found = {place.source, place.folder};
         g_array_append_val(example->places, found);
+        if (place.is_copy)
+            example->copied_to = place.folder;
     }
     return example;
 }
@@ -107,10 +118,12 @@ void wf_example_put(WfTxn *txn, const WfExample *example)
         .basis = (guint8)example->label.basis,
         .delivered_status = (guint8)example->delivered_status,
         .expired = example->expired != FALSE,
+        .reading = (guint8)(example->reading | (example->accepted ? ACCEPTED : 0)),
     };
     for (guint i = 0; i < example->places->len; i++) {
         const WfPlace *place = &g_array_index(example->places, WfPlace, i);
-        stored->places[i] = (StoredPlace){place->source, place->folder, 0};
+        stored->places[i] =
+            (StoredPlace){place->source, place->folder, place->folder == example->copied_to};
     }
     wf_txn_put(txn, WF_TABLE_EXAMPLES, WF_SLICE(example->id), (WfSlice){stored, size});
 }
@@ -213,6 +226,12 @@ WfDigest *wf_digest_get(WfTxn *txn, const WfId *id)
     return digest;
 }
 
+static void drop_fingerprint(WfTxn *txn, const WfId *id)
+{
+    if (wf_txn_get(txn, WF_TABLE_FINGERPRINTS, WF_SLICE(*id), NULL))
+        wf_txn_delete(txn, WF_TABLE_FINGERPRINTS, WF_SLICE(*id));
+}
+
 static void drop_name(WfTxn *txn, const WfId *id)
 {
     g_autoptr(WfDigest) stored = wf_digest_get(txn, id);
@@ -243,6 +262,7 @@ static GVariant *pack_content(const WfDigest *digest)
 void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 {
     drop_name(txn, &digest->id);
+    drop_fingerprint(txn, &digest->id);
     wf_names_add(txn, digest);
     wf_descriptions_drop_if_stale(txn, digest);
 
@@ -257,6 +277,7 @@ void wf_digest_put(WfTxn *txn, const WfDigest *digest)
 void wf_example_delete(WfTxn *txn, const WfId *id)
 {
     drop_name(txn, id);
+    drop_fingerprint(txn, id);
     wf_descriptions_delete(txn, id);
     wf_txn_delete(txn, WF_TABLE_DIGESTS, WF_SLICE(*id));
     wf_txn_delete(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id));

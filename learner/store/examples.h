@@ -8,7 +8,7 @@
 typedef enum {
     WF_BASIS_NONE,      /* unsorted */
     WF_BASIS_GUESSED,   /* co-training's guess */
-    WF_BASIS_FILED,     /* we filed it and the user left it, which confirms nothing */
+    WF_BASIS_FILED,     /* we filed it and the user left it; see `accepted` */
     WF_BASIS_LYING,     /* it was found there */
     WF_BASIS_MOVED,     /* the user moved it there */
     WF_BASIS_TAUGHT,    /* the user said so, of many messages at once */
@@ -36,18 +36,39 @@ const char *wf_basis_name(WfBasis basis);
 /* The source of a place in a folder that no import has seen yet. Real ones are odd. */
 #define WF_SOURCE_UNSEEN 2
 
+/* The folder of a place in an archive, which is none of the mailbox's folders. */
+#define WF_ARCHIVE_PLACE WF_NO_FOLDER
+
 typedef struct {
-    guint64 source; /* 0 after a restore: the next import takes it for its own */
+    guint64 source; /* 0 if it was restored from a dump that does not say */
     guint32 folder;
 } WfPlace;
+
+static inline gboolean wf_places_hold(const GArray *places, guint32 folder)
+{
+    for (guint i = 0; i < places->len; i++)
+        if (g_array_index(places, WfPlace, i).folder == folder)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the user had read a message when it was last seen. */
+typedef enum {
+    WF_READING_UNKNOWN,
+    WF_READING_UNREAD,
+    WF_READING_READ,
+} WfReading;
 
 typedef struct {
     WfId id;
     gint64 arrived;
     WfLabel label;
-    GArray *places;   /* WfPlace */
-    gint64 left;      /* when it was found to have left the mailbox, else 0 */
-    gboolean expired; /* only its sender and list remain */
+    GArray *places;    /* WfPlace */
+    guint32 copied_to; /* the folder of a place that was added to the others, or WF_NO_FOLDER */
+    WfReading reading;
+    gboolean accepted; /* the user read it in the folder that we filed it in, and left it there */
+    gint64 left;       /* when it was found to have left the mailbox, else 0 */
+    gboolean expired;  /* only its sender, its list and its fingerprint remain */
 
     WfStatus delivered_status;
     guint32 delivered_folder;
@@ -66,7 +87,18 @@ static inline gboolean wf_example_has_verdict(const WfExample *example)
             example->delivered_folder != WF_NO_FOLDER);
 }
 
-/* For a move that we know of already, so that the next import does not find it again. */
+/* Whether it lies in an archive and nowhere else. */
+static inline gboolean wf_example_is_archived(const WfExample *example)
+{
+    for (guint i = 0; i < example->places->len; i++)
+        if (g_array_index(example->places, WfPlace, i).folder != WF_ARCHIVE_PLACE)
+            return FALSE;
+    return example->places->len > 0;
+}
+
+/* For a move that we know of already, so that the next import does not find it again. The message
+ * counts as read until an import finds otherwise, so filing read mail does not make it `accepted`.
+ */
 void wf_example_place(WfExample *example, const WfFolder *folder);
 
 /* Each getter gives NULL for a message that is not kept. */
@@ -86,7 +118,7 @@ int wf_example_compare(const void *a, const void *b);
 WfDigest *wf_digest_get(WfTxn *txn, const WfId *id);
 void wf_digest_put(WfTxn *txn, const WfDigest *digest);
 
-/* Removes both records. */
+/* Removes all its records. */
 void wf_example_delete(WfTxn *txn, const WfId *id);
 
 /* Keeps only the sender and the list of the example's digest. */

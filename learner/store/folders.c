@@ -146,10 +146,11 @@ void wf_folders_rename(WfFolders *folders, WfFolder *folder, const char *name)
 
 gint64 wf_folders_newest(const WfFolders *folders)
 {
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
     gint64 newest = 0;
     for (guint32 id = 0; id < folders->by_id->len; id++) {
         const WfFolder *folder = wf_folders_get(folders, id);
-        if (folder)
+        if (folder && !wf_time_is_future(folder->newest, now))
             newest = MAX(newest, folder->newest);
     }
     return newest;

@@ -4,6 +4,14 @@
 #include "learner/folder-name.h"
 #include "learner/store/store.h"
 
+#define WF_DAY_SECONDS ((gint64)24 * 60 * 60)
+
+/* Whether a time can only have come from a wrong clock, then or now. Both are in seconds. */
+static inline gboolean wf_time_is_future(gint64 time, gint64 now)
+{
+    return time > now + WF_DAY_SECONDS;
+}
+
 #define WF_INBOX_ID 0U
 #define WF_NO_FOLDER G_MAXUINT32
 
@@ -64,7 +72,8 @@ WfFolder *wf_folders_ensure(WfFolders *folders, const char *name, GError **error
 /* `name` must be free. */
 void wf_folders_rename(WfFolders *folders, WfFolder *folder, const char *name);
 
-/* When the mailbox's newest message arrived. */
+/* When the mailbox's newest message arrived. A time in the future is passed over, or one import
+ * under a fast clock would make every other folder look idle. */
 gint64 wf_folders_newest(const WfFolders *folders);
 
 /* Undoes what the user did to a folder's record, and keeps what `import` has found since. A folder

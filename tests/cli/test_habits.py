@@ -44,20 +44,9 @@ def test_moves_count_in_the_order_made_and_not_by_the_mails_age(mailbox):
     assert mailbox.classify(newsletter())["folder"] is None
 
 
-def test_a_move_back_stops_the_model_too_until_three_more_corrections(mailbox):
-    trained(mailbox, 30)
-    mailbox.run("learn", "INBOX", stdin=about("Bills"))
-    for _ in range(3):
-        assert mailbox.classify(about("Bills"))["folder"] is None
-        mailbox.run("learn", "Bills", stdin=about("Bills"))
-    assert mailbox.classify(about("Bills"))["folder"] == "Bills"
-
-
-def test_a_list_in_one_folder_is_filed_whatever_lies_in_the_inbox(mailbox):
-    for _ in range(20):
-        mailbox.deliver("INBOX", post())
-    for _ in range(2):
-        mailbox.deliver("Bees", post())
+def test_a_list_that_mostly_lies_in_one_folder_is_filed_whatever_it_says(mailbox):
+    for folder in ("INBOX", "Bees", "INBOX", "Bees"):
+        mailbox.deliver(folder, post())
     trained(mailbox)
     assert mailbox.classify(post("Bills"))["folder"] != "Bees"
     mailbox.deliver("Bees", post())
@@ -92,8 +81,7 @@ def test_taking_many_messages_back_at_once_stops_a_habit_too(mailbox):
     trained(mailbox)
     assert mailbox.classify(post())["folder"] == "Bees"
     mailbox.run("learn", "INBOX", *paths[:11])
-    verdict = mailbox.classify(post())
-    assert verdict["folder"] is None and "you chose the inbox over Bees" in verdict["reason"]
+    assert mailbox.classify(post())["folder"] is None
 
 
 def test_correcting_many_misfiled_messages_at_once_changes_the_habit(mailbox):

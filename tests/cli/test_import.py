@@ -77,7 +77,7 @@ def test_importing_one_source_leaves_another_alone(mailbox):
     assert {f["name"] for f in status["folders"] if f["target"]} == {"Travel", "Family"}
 
 
-@pytest.mark.parametrize("name", ["Trash", "Junk", "Sent", "Drafts", "Archive/2020", "Papierkorb"])
+@pytest.mark.parametrize("name", ["Trash", "Junk", "Sent", "Drafts", "Archive/Bills", "Papierkorb"])
 def test_special_folders_are_not_learned(mailbox, name):
     mailbox.deliver(name, message())
     assert imported(mailbox)[name]["skipped"]
@@ -137,6 +137,7 @@ def test_neglected_mail_does_not_stop_filing(mailbox):
     trained(mailbox)
     for _ in range(10):
         mailbox.deliver("INBOX", about("Bills"))
+        mailbox.deliver("Bills", about("Bills"))
     assert imported(mailbox)["INBOX"]["neglected"] == 10
     assert mailbox.classify(about("Bills"))["folder"] == "Bills"
 
@@ -255,12 +256,12 @@ def test_a_deleted_folder_stops_being_a_target(mailbox):
     assert mailbox.classify(about("Garden"))["folder"] is None
 
 
-def test_mail_that_we_filed_confirms_nothing(mailbox):
+def test_mail_that_we_filed_confirms_nothing_while_it_is_unread(mailbox):
     trained(mailbox)
     probe = about("Bills", sender="new@example.com")
     before = mailbox.classify(probe)
     for _ in range(10):
-        mailbox.deliver("Bills", delivered("file", "Bills", about("Bills")))
+        mailbox.deliver("Bills", delivered("file", "Bills", about("Bills")), flags=None)
     assert imported(mailbox)["Bills"]["filed"] == 10
     assert mailbox.classify(probe) == before
     (status,) = mailbox.records("status")

@@ -47,9 +47,10 @@ def test_learning_in_another_folder_replaces_the_label(mailbox):
 
 
 def test_learning_folder_by_folder_gives_the_model_of_importing(mailbox, tmp_path):
-    paths = trained(mailbox)
+    paths = fill(mailbox, topics=["Apollo", "Garden", "Bills"])
+    mailbox.run("import", mailbox.maildir)
     other = Account(tmp_path / "other")
-    for folder in TOPICS:
+    for folder in paths:
         other.run("learn", folder, *paths[folder])
     files = probes(mailbox)
     assert other.records("classify", *files) == mailbox.records("classify", *files)

@@ -156,7 +156,7 @@ def test_mail_that_the_user_moves_back_stays_and_is_a_correction(taught):
     (row,) = taught.records("sort", "--move", taught.maildir)
     assert row["moved_to"] is None
     assert catch_up(taught)["by_hand"] == 1
-    assert taught.classify(listed("Music", 5))["folder"] is None
+    assert taught.classify(listed("Music"))["folder"] is None
 
 
 def kill_when(mailbox, args, condition):

@@ -9,20 +9,24 @@ static const struct {
     const char *key, *phrase;
 } outcomes[WF_OUTCOMES] = {
     [WF_OUTCOME_EXAMPLE] = {"learned", NULL},
-    [WF_OUTCOME_UNSORTED] = {"unsorted", "unread or under a week old"},
+    [WF_OUTCOME_UNSORTED] = {"unsorted", "unread"},
+    [WF_OUTCOME_BACKLOG] = {"backlog", "that you may yet file"},
     [WF_OUTCOME_NEGLECTED] = {"neglected", "like mail in a folder"},
-    [WF_OUTCOME_FILED] = {"filed", "filed by whyfolder"},
+    [WF_OUTCOME_FILED] = {"filed", "filed by whyfolder and not yet read there"},
+    [WF_OUTCOME_ACCEPTED] = {"accepted", NULL},
     [WF_OUTCOME_ELSEWHERE] = {"elsewhere", "counted for another folder"},
     [WF_OUTCOME_COPY] = {"copies", "here twice"},
     [WF_OUTCOME_DELETED] = {"deleted", "marked deleted or draft"},
     [WF_OUTCOME_FORGOTTEN] = {"forgotten", "forgotten"},
     [WF_OUTCOME_DROPPED] = {"dropped", "past the limit max_messages"},
+    [WF_OUTCOME_NOT_NEEDED] = {"not_needed", "too old, or sent by you"},
     [WF_OUTCOME_UNREADABLE] = {"unreadable", "unreadable"},
 };
 
 static gboolean is_target(const WfImportedFolder *folder)
 {
-    return !folder->skipped && !folder->held && !g_str_equal(folder->name, "INBOX");
+    return !folder->skipped && !folder->held && !folder->archive &&
+           !g_str_equal(folder->name, "INBOX");
 }
 
 static void print_json(const WfImportedFolder *folder)
@@ -46,7 +50,15 @@ static char *notes_on(const WfImportedFolder *folder)
         g_strv_builder_add(builder, was);
     if (folder->held)
         g_strv_builder_add(builder, held);
-    for (WfOutcome outcome = WF_OUTCOME_EXAMPLE + 1; outcome < WF_OUTCOMES; outcome++) {
+    if (folder->archive)
+        g_strv_builder_add(builder, "learned as mail that needs no folder");
+    g_autofree char *accepted = g_strdup_printf("also %u filed by whyfolder that you read and left",
+                                                folder->outcomes[WF_OUTCOME_ACCEPTED]);
+    if (folder->outcomes[WF_OUTCOME_ACCEPTED] > 0)
+        g_strv_builder_add(builder, accepted);
+    for (WfOutcome outcome = 0; outcome < WF_OUTCOMES; outcome++) {
+        if (!outcomes[outcome].phrase)
+            continue;
         g_autofree char *note =
             g_strdup_printf("skipped %u %s", folder->outcomes[outcome], outcomes[outcome].phrase);
         if (folder->outcomes[outcome] > 0)

@@ -14,9 +14,9 @@
 
 /* A line may name what an earlier section gave. */
 static const WfSection *const sections[] = {
-    &wf_section_option,  &wf_section_folder,  &wf_section_group,
-    &wf_section_keyword, &wf_section_rule,    &wf_section_forgotten,
-    &wf_section_message, &wf_section_picture, &wf_section_concept,
+    &wf_section_option,        &wf_section_folder,    &wf_section_group,   &wf_section_keyword,
+    &wf_section_rule,          &wf_section_forgotten, &wf_section_message, &wf_section_fingerprint,
+    &wf_section_correspondent, &wf_section_lifted,    &wf_section_picture, &wf_section_concept,
 };
 
 /* Takes `fields`. */
@@ -117,6 +117,7 @@ static gboolean empty_out(WfSnapshot *snapshot, GError **error)
         if (wf_table_is_derived(table) || (wf_table_is_given(table) && table != WF_TABLE_FORGOTTEN))
             wf_txn_clear(snapshot->txn, table);
     wf_txn_clear(snapshot->txn, WF_TABLE_COPIES);
+    wf_txn_clear(snapshot->txn, WF_TABLE_SENT_COPIES);
     wf_txn_clear(snapshot->txn, WF_TABLE_MESSAGE_IDS);
     wf_txn_clear(snapshot->txn, WF_TABLE_SHEETS);
     wf_journal_clear(snapshot->txn);

@@ -3,6 +3,7 @@
 
 #include "learner/error.h"
 
+static const char *const reading_names[] = {"unknown", "unread", "read"};
 static const char *const status_names[] = {"none", "inbox", "suggest", "file"};
 
 typedef struct {
@@ -78,9 +79,12 @@ static json_t *dump_message(WfSnapshot *snapshot, WfSlice key, WfSlice value)
     g_autoptr(WfExample) example = wf_example_decode(&id, value);
     g_autofree char *hex = wf_id_to_hex(&id);
     json_t *places = json_array();
-    for (guint i = 0; i < example->places->len; i++)
-        json_array_append_new(
-            places, wf_dump_folder(snapshot, g_array_index(example->places, WfPlace, i).folder));
+    json_t *sources = json_array();
+    for (guint i = 0; i < example->places->len; i++) {
+        const WfPlace *place = &g_array_index(example->places, WfPlace, i);
+        json_array_append_new(places, wf_dump_folder(snapshot, place->folder));
+        json_array_append_new(sources, wf_dump_hash(place->source));
+    }
     const WfLabel *label = &example->label;
     json_t *label_object =
         json_pack("{so ss sI so}", "folder", wf_dump_folder(snapshot, label->folder), "basis",
@@ -89,10 +93,12 @@ static json_t *dump_message(WfSnapshot *snapshot, WfSlice key, WfSlice value)
     json_t *delivered = json_pack("{ss so sf}", "status", status_names[example->delivered_status],
                                   "folder", wf_dump_folder(snapshot, example->delivered_folder),
                                   "confidence", example->delivered_confidence);
-    return json_pack("{ss sI so so sI sb so so}", "id", hex, "arrived",
-                     (json_int_t)example->arrived, "label", label_object, "lies_in", places, "left",
-                     (json_int_t)example->left, "expired", example->expired, "delivered", delivered,
-                     "digest", dump_digest(digest));
+    return json_pack("{ss sI so so so so ss sb sI sb so so}", "id", hex, "arrived",
+                     (json_int_t)example->arrived, "label", label_object, "lies_in", places,
+                     "sources", sources, "copied_to", wf_dump_folder(snapshot, example->copied_to),
+                     "reading", reading_names[example->reading], "accepted", example->accepted,
+                     "left", (json_int_t)example->left, "expired", example->expired, "delivered",
+                     delivered, "digest", dump_digest(digest));
 }
 
 static gboolean restore_text(json_t *value, const char *name, char **text, GError **error)
@@ -194,16 +200,31 @@ static gboolean restore_delivery(const WfSnapshot *snapshot, json_t *object, WfE
     return wf_fail(error, WF_ERROR_DATA, "\"%s\" is no status", status);
 }
 
-static gboolean restore_places(const WfSnapshot *snapshot, json_t *array, GArray *places,
-                               GError **error)
+/* A dump of format 1 has only the names of the folders. */
+static gboolean restore_places(const WfSnapshot *snapshot, json_t *line, json_t *names,
+                               WfExample *example, GError **error)
 {
-    for (gsize i = 0; i < json_array_size(array); i++) {
+    json_t *sources = NULL;
+    json_t *copied_to = json_null();
+    const char *reading = reading_names[WF_READING_UNKNOWN];
+    if (!wf_dump_unpack(line, error, "{s?o s?o s?s s?b}", "sources", &sources, "copied_to",
+                        &copied_to, "reading", &reading, "accepted", &example->accepted) ||
+        !wf_restore_folder(snapshot, copied_to, &example->copied_to, error))
+        return FALSE;
+    for (gsize i = 0; i < json_array_size(names); i++) {
         WfPlace place = {0};
-        if (!wf_restore_folder(snapshot, json_array_get(array, i), &place.folder, error))
+        json_t *source = json_array_get(sources, i);
+        if (!wf_restore_folder(snapshot, json_array_get(names, i), &place.folder, error) ||
+            (source && !wf_restore_hash(source, &place.source, error)))
             return FALSE;
-        g_array_append_val(places, place);
+        g_array_append_val(example->places, place);
     }
-    return TRUE;
+    for (WfReading known = 0; known < G_N_ELEMENTS(reading_names); known++) {
+        example->reading = known;
+        if (g_str_equal(reading, reading_names[known]))
+            return TRUE;
+    }
+    return wf_fail(error, WF_ERROR_DATA, "\"%s\" is not read, unread or unknown", reading);
 }
 
 static gboolean restore_message(WfSnapshot *snapshot, json_t *line, GError **error)
@@ -230,7 +251,7 @@ static gboolean restore_message(WfSnapshot *snapshot, json_t *line, GError **err
     if (!restore_digest(digest_object, digest, error) ||
         !restore_label(snapshot, label, &example->label, error) ||
         !restore_delivery(snapshot, delivered, example, error) ||
-        !restore_places(snapshot, places, example->places, error))
+        !restore_places(snapshot, line, places, example, error))
         return FALSE;
     if (!wf_message_is_forgotten(snapshot->txn, &digest->id)) {
         wf_digest_put(snapshot->txn, digest);

@@ -32,3 +32,15 @@ gboolean wf_restore_id(const char *hex, WfId *id, GError **error)
 {
     return wf_id_from_hex(hex, id) || wf_fail(error, WF_ERROR_DATA, "the id is malformed");
 }
+
+json_t *wf_dump_hash(guint64 hash)
+{
+    return json_sprintf("%016" G_GINT64_MODIFIER "x", hash);
+}
+
+gboolean wf_restore_hash(json_t *hex, guint64 *hash, GError **error)
+{
+    const char *text = json_string_value(hex);
+    return (text && g_ascii_string_to_unsigned(text, 16, 0, G_MAXUINT64, hash, NULL)) ||
+           wf_fail(error, WF_ERROR_DATA, "a hash is malformed");
+}

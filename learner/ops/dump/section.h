@@ -20,6 +20,7 @@ typedef struct {
 
 extern const WfSection wf_section_option, wf_section_folder, wf_section_forgotten,
     wf_section_message;
+extern const WfSection wf_section_fingerprint, wf_section_correspondent, wf_section_lifted;
 extern const WfSection wf_section_group, wf_section_keyword, wf_section_rule;
 extern const WfSection wf_section_picture, wf_section_concept;
 
@@ -33,3 +34,7 @@ json_t *wf_dump_folder(const WfSnapshot *snapshot, guint32 id);
 gboolean wf_restore_folder(const WfSnapshot *snapshot, json_t *name, guint32 *id, GError **error);
 
 gboolean wf_restore_id(const char *hex, WfId *id, GError **error);
+
+/* A hash of 64 bits is written as hexadecimal text, since many readers of JSON would round it. */
+json_t *wf_dump_hash(guint64 hash);
+gboolean wf_restore_hash(json_t *hex, guint64 *hash, GError **error);

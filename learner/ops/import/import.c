@@ -14,11 +14,13 @@
 static WfOutcome outcome_of(WfTxn *txn, const WfExample *example, guint32 folder)
 {
     if (example->label.basis < WF_BASIS_FILED)
-        return WF_OUTCOME_UNSORTED;
+        return example->reading == WF_READING_READ ? WF_OUTCOME_BACKLOG : WF_OUTCOME_UNSORTED;
+    if (folder == WF_ARCHIVE_PLACE && wf_example_is_archived(example))
+        folder = WF_INBOX_ID;
     if (example->label.folder != folder)
         return WF_OUTCOME_ELSEWHERE;
     if (example->label.basis == WF_BASIS_FILED)
-        return WF_OUTCOME_FILED;
+        return example->accepted ? WF_OUTCOME_ACCEPTED : WF_OUTCOME_FILED;
     g_autoptr(WfLesson) lesson = folder == WF_INBOX_ID ? wf_lesson_get(txn, &example->id) : NULL;
     return lesson && lesson->head.neglected ? WF_OUTCOME_NEGLECTED : WF_OUTCOME_EXAMPLE;
 }
@@ -63,16 +65,29 @@ static void note_holds(const WfScan *scan, const WfFolders *folders)
     }
 }
 
+/* So that learn and rule can refuse a trash that only the server's flags show to be one. */
+static void remember_roles(const WfScan *scan, WfTxn *txn)
+{
+    for (guint i = 0; i < scan->folders->len; i++) {
+        const WfScanFolder *folder = g_ptr_array_index(scan->folders, i);
+        g_autofree char *name = wf_folder_name_clean(folder->report->name, NULL);
+        gboolean is_special = folder->role != WF_ROLE_ORDINARY && folder->role != WF_ROLE_INBOX;
+        if (name)
+            wf_folder_role_put(txn, name, is_special ? folder->found->role : WF_ROLE_ORDINARY);
+    }
+}
+
 static gboolean reconcile(WfScan *scan, WfSnapshot *snapshot, gboolean whole, GError **error)
 {
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     g_autoptr(GHashTable) copies = wf_scan_by_message(scan);
-    if (whole)
-        wf_scan_take_over(scan, examples, copies);
+    remember_roles(scan, snapshot->txn);
+    wf_scan_look_into_trash(scan, snapshot->txn);
+    wf_scan_take_over(scan, snapshot->txn, examples, copies, whole);
     if (!wf_scan_match_folders(scan, snapshot, examples, copies, error))
         return FALSE;
     wf_scan_update_places(scan, snapshot, examples, copies);
-    wf_scan_prune_copies(scan, snapshot->txn);
+    wf_scan_prune_copies(scan, snapshot->txn, WF_TABLE_COPIES, scan->copies);
 
     wf_change_note_origin(snapshot, "import");
     snapshot->replay = WF_REPLAY_IF_DISORDERED;
@@ -111,7 +126,7 @@ static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean
     if (!lock || !wf_move_log_recover(mailbox, error))
         return NULL;
     g_autoptr(WfScan) scan = wf_scan_new(mailbox->settings, sources);
-    if (!wf_scan_read(scan, mailbox, progress, error))
+    if (!wf_scan_read_sent(scan, mailbox, error) || !wf_scan_read(scan, mailbox, progress, error))
         return NULL;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)

@@ -1,16 +1,5 @@
 #include "learner/ops/import/labels.h"
 
-/* Read mail that is still in the inbox after this long belongs there. */
-#define SETTLED_SECONDS ((gint64)7 * 24 * 60 * 60)
-
-gboolean wf_places_hold(const GArray *places, guint32 folder)
-{
-    for (guint i = 0; i < places->len; i++)
-        if (g_array_index(places, WfPlace, i).folder == folder)
-            return TRUE;
-    return FALSE;
-}
-
 /* Of the folders among `places` but not among `except`: `favourite`, else the first by name, and
  * the inbox only if there is no other. */
 static guint32 pick(const GArray *places, const GArray *except, guint32 favourite,
@@ -95,25 +84,75 @@ static gboolean was_filed(const WfExample *example, const WfWhereabouts *whereab
            folder->source != 0 && !folder->deleted;
 }
 
-static WfLabel label_in_inbox(const WfExample *example, const WfWhereabouts *whereabouts,
-                              const WfFolders *folders)
+/* It needed no folder, unless we filed it. Then the user has either corrected us or, if they
+ * archive much of that folder, merely finished with the message. The correction is marked as one in
+ * bulk, since it is too uncertain to block other mail. */
+static WfLabel label_in_archive(const WfExample *example, const WfWhereabouts *whereabouts,
+                                const WfFolders *folders)
 {
-    if (!whereabouts->seen || example->label.basis >= WF_BASIS_FILED)
-        return example->label;
-    if (was_filed(example, whereabouts, folders))
-        return moved_to(WF_INBOX_ID, example->delivered_folder, whereabouts->now);
-    if (example->arrived < whereabouts->now / G_USEC_PER_SEC - SETTLED_SECONDS)
+    const WfLabel *label = &example->label;
+    if (label->basis > WF_BASIS_FILED || (label->basis == WF_BASIS_FILED && example->accepted))
+        return *label;
+    const WfFolder *meant = wf_folders_get(folders, example->delivered_folder);
+    if (example->delivered_status == WF_STATUS_FILE && meant && meant->hold == WF_HOLD_ARCHIVE)
+        return found_in(meant->id, WF_BASIS_FILED);
+    if (label->basis < WF_BASIS_FILED && (!was_filed(example, whereabouts, folders) ||
+                                          wf_places_hold(whereabouts->before, WF_INBOX_ID)))
         return found_in(WF_INBOX_ID, WF_BASIS_LYING);
-    return example->label;
+    return whereabouts->clears_folder ? found_in(example->delivered_folder, WF_BASIS_FILED)
+                                      : moved_to(WF_INBOX_ID, example->delivered_folder, 0);
+}
+
+/* Mail that is deleted from the inbox after it was read needed no folder. Unread, it shows nothing.
+ * Mail that is deleted from a folder keeps its label. */
+static WfLabel label_when_gone(const WfExample *example, const WfWhereabouts *whereabouts,
+                               const WfFolders *folders)
+{
+    const WfLabel *label = &example->label;
+    gboolean from_inbox = pick(whereabouts->before, NULL, label->folder, folders) == WF_INBOX_ID;
+    return from_inbox && label->basis < WF_BASIS_FILED && whereabouts->absence_counts &&
+                   example->reading == WF_READING_READ
+               ? found_in(WF_INBOX_ID, WF_BASIS_LYING)
+               : *label;
+}
+
+/* Some mail programs move a message by copying it, and delete the original later. */
+static gboolean ends_a_copy(const WfExample *example, const WfWhereabouts *whereabouts,
+                            const WfFolders *folders, Move *move)
+{
+    *move = (Move){pick(whereabouts->before, example->places, example->label.folder, folders),
+                   example->copied_to};
+    const WfFolder *from = wf_folders_get(folders, move->from);
+    return from && !from->deleted && whereabouts->absence_counts &&
+           wf_folders_get(folders, move->to) && wf_places_hold(example->places, move->to);
+}
+
+guint32 wf_label_copied_to(const WfExample *example, const GArray *before, const WfFolders *folders)
+{
+    if (pick(before, NULL, WF_NO_FOLDER, folders) == WF_NO_FOLDER ||
+        pick(before, example->places, WF_NO_FOLDER, folders) != WF_NO_FOLDER)
+        return WF_NO_FOLDER;
+    guint32 added = pick(example->places, before, WF_NO_FOLDER, folders);
+    return added != WF_NO_FOLDER ? added : example->copied_to;
+}
+
+/* Whether it has come to a folder from the archive or, after a move, by way of the trash. */
+static gboolean is_fetched_back(const WfExample *example, const GArray *before, guint32 lies_in,
+                                const WfFolders *folders)
+{
+    const WfLabel *label = &example->label;
+    return lies_in != WF_NO_FOLDER && lies_in != WF_INBOX_ID && lies_in != label->folder &&
+           pick(before, NULL, WF_NO_FOLDER, folders) == WF_NO_FOLDER &&
+           (label->basis == WF_BASIS_MOVED || wf_places_hold(before, WF_ARCHIVE_PLACE));
 }
 
 WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabouts,
                          const WfFolders *folders)
 {
     const WfLabel *label = &example->label;
-    const GArray *before = whereabouts->before;
     Move move;
-    gboolean moved = find_move(example, before, folders, &move);
+    gboolean moved = find_move(example, whereabouts->before, folders, &move) ||
+                     ends_a_copy(example, whereabouts, folders, &move);
     /* Only a move out of the very folder that the user named shows a later change of mind. */
     gboolean taken_back = moved && move.to == WF_INBOX_ID && move.from == label->folder;
     if (label->basis >= WF_BASIS_TAUGHT && !taken_back)
@@ -124,23 +163,22 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
                    : moved_to(move.to, move.from, whereabouts->now);
 
     guint32 lies_in = pick(example->places, NULL, label->folder, folders);
-    if (label->basis == WF_BASIS_MOVED) {
-        /* It may have gone to another folder by way of the trash or the archive. */
-        gboolean is_back = before->len == 0 && lies_in != WF_NO_FOLDER && lies_in != WF_INBOX_ID;
-        return is_back && lies_in != label->folder
-                   ? moved_to(lies_in, label->folder, whereabouts->now)
-                   : *label;
-    }
+    if (is_fetched_back(example, whereabouts->before, lies_in, folders))
+        return moved_to(lies_in, label->folder, whereabouts->now);
+    if (label->basis == WF_BASIS_MOVED)
+        return *label;
     if (lies_in == WF_INBOX_ID)
-        return label_in_inbox(example, whereabouts, folders);
+        return label->basis < WF_BASIS_FILED && example->reading == WF_READING_READ &&
+                       was_filed(example, whereabouts, folders)
+                   ? moved_to(WF_INBOX_ID, example->delivered_folder, whereabouts->now)
+                   : *label;
     if (lies_in != WF_NO_FOLDER) {
         gboolean as_filed = example->delivered_status == WF_STATUS_FILE &&
                             label->basis < WF_BASIS_FILED &&
                             wf_places_hold(example->places, example->delivered_folder);
         return label_in_folder(example, as_filed ? example->delivered_folder : lies_in);
     }
-    /* Archived or deleted from the inbox, so it needed no folder. From a folder, it keeps that. */
-    if (pick(before, NULL, label->folder, folders) == WF_INBOX_ID && label->basis < WF_BASIS_FILED)
-        return found_in(WF_INBOX_ID, WF_BASIS_LYING);
-    return *label;
+    return wf_places_hold(example->places, WF_ARCHIVE_PLACE)
+               ? label_in_archive(example, whereabouts, folders)
+               : label_when_gone(example, whereabouts, folders);
 }

@@ -3,15 +3,21 @@
 
 #include "learner/store/examples.h"
 
+/* What is known besides the example, whose own places are the present ones. */
 typedef struct {
-    const GArray *before;  /* WfPlace; the example's own places are the present ones */
-    gboolean seen;         /* the user has read it */
-    gboolean filing_works; /* some message in this mailbox has been seen to be filed by us */
-    gint64 now;            /* in microseconds */
+    const GArray *before;    /* WfPlace: where it lay at the last import */
+    gboolean filing_works;   /* some message in this mailbox has been seen to be filed by us */
+    gboolean absence_counts; /* FALSE when so much mail is missing that a disk may be */
+    gboolean clears_folder;  /* the user archives much of what is filed where this message was */
+    gint64 now;              /* in microseconds */
 } WfWhereabouts;
 
-/* The label that the example should have now. */
+/* The label that the example should have now. Whether mail that merely lies in the inbox is meant
+ * to stay there depends on the other mail, so that is left to wf_backlog_label(). */
 WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabouts,
                          const WfFolders *folders);
 
-gboolean wf_places_hold(const GArray *places, guint32 folder);
+/* The folder that the message was copied to, if it has just turned up there and has left no other;
+ * else the one that was noted before, for as long as both copies are there. */
+guint32 wf_label_copied_to(const WfExample *example, const GArray *before,
+                           const WfFolders *folders);

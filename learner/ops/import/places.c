@@ -1,17 +1,31 @@
 /* Bringing each example's places, and so its label, up to date. */
 #include "learner/ops/import/scan.h"
 
+#include "learner/core/expiry.h"
+#include "learner/ops/import/backlog.h"
 #include "learner/ops/import/labels.h"
 
 /* So long after a message has left the mailbox, its words leave the store. */
-#define KEPT_SECONDS ((gint64)30 * 24 * 60 * 60)
+#define KEPT_SECONDS (30 * WF_DAY_SECONDS)
+
+/* Moving filed mail to the archive is a correction only where at least this many filed messages
+ * stay in the folder for each one that goes. */
+#define STAYING_FOR_EACH_ARCHIVED 2
+
+/* What became of the mail that we filed into one folder. */
+typedef struct {
+    guint staying, archived;
+} Filed;
 
 typedef struct {
     WfScan *scan;
     WfSnapshot *snapshot;
     GHashTable *unlisted; /* ids of folders that could not be looked into */
+    Filed *filed;         /* by folder id */
     gboolean filing_works;
-    gint64 now;
+    gboolean absence_counts;
+    gboolean clock_is_sound;
+    gint64 now; /* in microseconds */
 } Update;
 
 static guint find_place(const GArray *places, WfPlace place)
@@ -49,12 +63,17 @@ static GArray *present_places(const Update *update, const GArray *before, const 
     return places;
 }
 
-static gboolean any_seen(const GPtrArray *copies)
+static WfReading present_reading(const Update *update, const WfExample *example,
+                                 const GPtrArray *copies)
 {
-    for (guint i = 0; copies && i < copies->len; i++)
+    if (!copies)
+        return g_hash_table_contains(update->scan->read_and_deleted, &example->id)
+                   ? WF_READING_READ
+                   : example->reading;
+    for (guint i = 0; i < copies->len; i++)
         if (((WfCopy *)g_ptr_array_index(copies, i))->message->seen)
-            return TRUE;
-    return FALSE;
+            return WF_READING_READ;
+    return WF_READING_UNREAD;
 }
 
 static void note_activity(WfFolders *folders, const WfExample *example, gboolean just_moved)
@@ -65,47 +84,125 @@ static void note_activity(WfFolders *folders, const WfExample *example, gboolean
         if (folder)
             folder->newest = MAX(folder->newest, example->arrived);
     }
-    if (just_moved)
-        wf_folders_get(folders, example->label.folder)->newest = wf_folders_newest(folders);
+    WfFolder *chosen = just_moved ? wf_folders_get(folders, example->label.folder) : NULL;
+    if (chosen)
+        chosen->newest = wf_folders_newest(folders);
+}
+
+static WfLabel resolve(const Update *update, const WfExample *example, const GArray *before)
+{
+    const WfFolders *folders = update->snapshot->folders;
+    Filed filed = wf_folders_get(folders, example->delivered_folder)
+                      ? update->filed[example->delivered_folder]
+                      : (Filed){0};
+    WfWhereabouts whereabouts = {
+        .before = before,
+        .filing_works = update->filing_works,
+        .absence_counts = update->absence_counts,
+        .clears_folder = filed.archived * STAYING_FOR_EACH_ARCHIVED > filed.staying,
+        .now = update->now,
+    };
+    WfLabel label = wf_label_resolve(example, &whereabouts, folders);
+    /* A move that was noted under a fast clock would outrank every later one. */
+    if (update->clock_is_sound &&
+        wf_time_is_future(label.acted / G_USEC_PER_SEC, update->now / G_USEC_PER_SEC))
+        label.acted = update->now;
+    return label;
 }
 
 static void update_example(const Update *update, WfExample *example, const GPtrArray *copies)
 {
     WfSnapshot *snapshot = update->snapshot;
     gint64 seconds = update->now / G_USEC_PER_SEC;
+    const WfExample old = *example;
     g_autoptr(GArray) before = example->places;
     example->places = present_places(update, before, copies);
+    example->reading = present_reading(update, example, copies);
     if (example->places->len > 0)
         example->left = 0;
-    else if (before->len > 0)
+    else if (before->len > 0 || (update->clock_is_sound && wf_time_is_future(old.left, seconds)))
         example->left = seconds;
 
-    WfWhereabouts whereabouts = {before, any_seen(copies), update->filing_works, update->now};
-    WfLabel label = wf_label_resolve(example, &whereabouts, snapshot->folders);
-    gboolean relabelled =
-        label.folder != example->label.folder || label.basis != example->label.basis;
+    WfLabel label = resolve(update, example, before);
+    example->copied_to = wf_label_copied_to(example, before, snapshot->folders);
+    /* Mail that had been read before it was filed has not been seen in its folder. */
+    if (label.basis == WF_BASIS_FILED && !example->accepted && old.reading != WF_READING_READ &&
+        example->reading == WF_READING_READ && wf_places_hold(example->places, label.folder)) {
+        example->accepted = TRUE;
+        g_array_append_val(snapshot->relabelled, example->id);
+    }
+
+    gboolean relabelled = label.folder != old.label.folder || label.basis != old.label.basis;
     gboolean just_moved = relabelled && label.basis == WF_BASIS_MOVED;
-    if (relabelled || !same_places(before, example->places))
+    if (relabelled || label.acted != old.label.acted || example->reading != old.reading ||
+        example->left != old.left || !same_places(before, example->places))
         wf_snapshot_relabel(snapshot, example, label);
     update->scan->report->moved += just_moved;
     note_activity(snapshot->folders, example, just_moved);
 
     if (example->left && !example->expired && example->left < seconds - KEPT_SECONDS)
-        wf_example_expire(snapshot->txn, example);
+        wf_expire(snapshot, example);
 }
 
-/* Without a filing script all mail stays in the inbox, and none of it was moved back there. */
-static gboolean any_filed(const GPtrArray *examples, GHashTable *by_message)
+static gboolean has_copy_in(const GPtrArray *copies, guint32 folder)
+{
+    for (guint i = 0; copies && i < copies->len; i++)
+        if (((WfCopy *)g_ptr_array_index(copies, i))->folder->id == folder)
+            return TRUE;
+    return FALSE;
+}
+
+/* Without a filing script all mail stays in the inbox, and none of it was moved back there. So
+ * filing is taken to work only once some mail has been found where it was meant to go. */
+static void count_filed(Update *update, const GPtrArray *examples, GHashTable *by_message)
 {
     for (guint i = 0; i < examples->len; i++) {
         const WfExample *example = g_ptr_array_index(examples, i);
+        if (example->delivered_status != WF_STATUS_FILE ||
+            !wf_folders_get(update->snapshot->folders, example->delivered_folder))
+            continue;
         const GPtrArray *copies = g_hash_table_lookup(by_message, &example->id);
-        if (example->delivered_status == WF_STATUS_FILE && example->label.basis <= WF_BASIS_FILED &&
-            copies &&
-            ((WfCopy *)g_ptr_array_index(copies, 0))->folder->id == example->delivered_folder)
-            return TRUE;
+        Filed *filed = &update->filed[example->delivered_folder];
+        if (has_copy_in(copies, example->delivered_folder)) {
+            filed->staying++;
+            update->filing_works |= example->label.basis <= WF_BASIS_FILED;
+        } else if (copies && copies->len == 1 && has_copy_in(copies, WF_ARCHIVE_PLACE)) {
+            filed->archived++;
+        }
     }
-    return FALSE;
+}
+
+static gboolean most_has_vanished(const WfScan *scan, const GPtrArray *examples,
+                                  GHashTable *by_message)
+{
+    guint expected = 0;
+    guint missing = 0;
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        if (!wf_scan_expects(scan, example))
+            continue;
+        expected++;
+        missing += !g_hash_table_contains(by_message, &example->id);
+    }
+    return missing >= WF_SCAN_SUSPECT_LOSS && 2 * missing > expected;
+}
+
+/* A clock that puts most of the mail in the future is slow. */
+static gboolean is_clock_sound(const GPtrArray *examples, gint64 now)
+{
+    const WfExample *middle = examples->len ? examples->pdata[examples->len / 2] : NULL;
+    return !middle || !wf_time_is_future(middle->arrived, now);
+}
+
+static void settle_inbox(WfSnapshot *snapshot, const GPtrArray *examples, gint64 now)
+{
+    gint64 start = wf_backlog_start(examples, now);
+    for (guint i = 0; i < examples->len; i++) {
+        WfExample *example = g_ptr_array_index(examples, i);
+        WfLabel label = wf_backlog_label(example, start);
+        if (label.basis != example->label.basis)
+            wf_snapshot_relabel(snapshot, example, label);
+    }
 }
 
 void wf_scan_update_places(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *examples,
@@ -117,9 +214,21 @@ void wf_scan_update_places(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *
         if (folder->report->unreadable)
             g_hash_table_add(unlisted, GUINT_TO_POINTER(folder->id));
     }
-    Update update = {scan, snapshot, unlisted, any_filed(examples, copies), g_get_real_time()};
+    gint64 now = g_get_real_time();
+    g_autofree Filed *filed = g_new0(Filed, wf_folders_limit(snapshot->folders));
+    Update update = {
+        .scan = scan,
+        .snapshot = snapshot,
+        .unlisted = unlisted,
+        .filed = filed,
+        .absence_counts = !most_has_vanished(scan, examples, copies),
+        .clock_is_sound = is_clock_sound(examples, now / G_USEC_PER_SEC),
+        .now = now,
+    };
+    count_filed(&update, examples, copies);
     for (guint i = 0; i < examples->len; i++) {
         WfExample *example = g_ptr_array_index(examples, i);
         update_example(&update, example, g_hash_table_lookup(copies, &example->id));
     }
+    settle_inbox(snapshot, examples, now / G_USEC_PER_SEC);
 }

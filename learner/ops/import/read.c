@@ -5,31 +5,30 @@
 #include "learner/core/intake.h"
 #include "learner/core/size-limit.h"
 #include "learner/message.h"
+#include "learner/store/habits.h"
 
 /* So many are read, on all cores, and then stored. Other writers get their turn in between. */
 #define CHUNK 2048
 #define PROGRESS_STEP 128
 
-typedef struct {
-    guint64 source_id;
-    guint8 key[16];
-} CopyKey;
-
-static CopyKey key_of(const WfCopy *copy)
+WfCopyKey wf_copy_key(const WfCopy *copy)
 {
-    CopyKey key = {.source_id = copy->folder->source_id};
+    WfCopyKey key = {.source_id = copy->folder->source_id};
     memcpy(key.key, copy->message->key, sizeof key.key);
     return key;
 }
 
 static gboolean recognise(WfTxn *txn, WfCopy *copy)
 {
-    CopyKey key = key_of(copy);
+    WfCopyKey key = wf_copy_key(copy);
     WfSlice value;
     if (!wf_txn_get(txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
         return FALSE;
     if (wf_size_limit_dropped(value)) {
-        copy->folder->report->outcomes[WF_OUTCOME_DROPPED]++;
+        gboolean in_archive = copy->folder->role == WF_ROLE_ARCHIVE;
+        if (wf_size_limit_dropped_as_archived(value) && !in_archive)
+            return FALSE;
+        copy->folder->report->outcomes[in_archive ? WF_OUTCOME_NOT_NEEDED : WF_OUTCOME_DROPPED]++;
         return TRUE;
     }
     copy->identified = wf_txn_unpack(txn, value, &copy->id, sizeof copy->id) &&
@@ -62,6 +61,15 @@ static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
         g_prefix_error(&reading->error, "%s: ", copy->message->path);
 }
 
+/* All Mail also shows what the user has sent, of which nothing but the addresses is to be kept. */
+static gboolean is_archived_sent_mail(const WfScan *scan, WfTxn *txn, const Reading *reading)
+{
+    guint64 sender = wf_filing_key_of_sender(reading->digest->from);
+    return reading->copy->folder->role == WF_ROLE_ARCHIVE &&
+           g_hash_table_contains(scan->own_senders, &sender) &&
+           !wf_txn_get(txn, WF_TABLE_EXAMPLES, WF_SLICE(reading->digest->id), NULL);
+}
+
 static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading)
 {
     WfCopy *copy = reading->copy;
@@ -72,9 +80,14 @@ static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading
         return;
     }
     report->read++;
+    WfCopyKey key = wf_copy_key(copy);
+    if (is_archived_sent_mail(scan, snapshot->txn, reading)) {
+        wf_txn_put(snapshot->txn, WF_TABLE_COPIES, WF_SLICE(key), WF_DROPPED_AS_ARCHIVED);
+        report->outcomes[WF_OUTCOME_NOT_NEEDED]++;
+        return;
+    }
     copy->identified = TRUE;
     copy->id = reading->digest->id;
-    CopyKey key = key_of(copy);
     wf_txn_put(snapshot->txn, WF_TABLE_COPIES, WF_SLICE(key), WF_SLICE(copy->id));
     if (wf_message_is_forgotten(snapshot->txn, &copy->id))
         return;
@@ -110,6 +123,10 @@ static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
         Reading reading = {.copy = &g_array_index(scan->copies, WfCopy, i)};
         if (recognise(snapshot->txn, reading.copy))
             continue;
+        if (reading.copy->unwanted) {
+            reading.copy->folder->report->outcomes[WF_OUTCOME_NOT_NEEDED]++;
+            continue;
+        }
         wf_source_expect(reading.copy->folder->source, reading.copy->message);
         g_array_append_val(readings, reading);
     }
@@ -138,6 +155,12 @@ gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress,
 
 void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot)
 {
+    guint wanted = 0;
+    for (guint i = 0; i < scan->copies->len; i++)
+        if (!g_array_index(scan->copies, WfCopy, i).unwanted)
+            g_array_index(scan->copies, WfCopy, wanted++) = g_array_index(scan->copies, WfCopy, i);
+    g_array_set_size(scan->copies, wanted);
+
     Reading readings[PROGRESS_STEP];
     for (guint done = 0; done < scan->copies->len; done += PROGRESS_STEP) {
         guint count = MIN(PROGRESS_STEP, scan->copies->len - done);
@@ -155,23 +178,23 @@ void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot)
 
 static int compare_keys(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(CopyKey));
+    return memcmp(a, b, sizeof(WfCopyKey));
 }
 
-void wf_scan_prune_copies(const WfScan *scan, WfTxn *txn)
+void wf_scan_prune_copies(const WfScan *scan, WfTxn *txn, WfTable table, const GArray *copies)
 {
-    g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(CopyKey));
-    for (guint i = 0; i < scan->copies->len; i++) {
-        CopyKey key = key_of(&g_array_index(scan->copies, WfCopy, i));
+    g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(WfCopyKey));
+    for (guint i = 0; i < copies->len; i++) {
+        WfCopyKey key = wf_copy_key(&g_array_index(copies, WfCopy, i));
         g_array_append_val(present, key);
     }
     g_array_sort(present, compare_keys);
 
-    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_COPIES);
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, table);
     WfSlice stored;
-    CopyKey key;
+    WfCopyKey key;
     while (wf_cursor_next(cursor, &stored, NULL) && wf_txn_unpack(txn, stored, &key, sizeof key))
         if (wf_scan_covers(scan, key.source_id) &&
             !g_array_binary_search(present, &key, compare_keys, NULL))
-            wf_txn_delete(txn, WF_TABLE_COPIES, stored);
+            wf_txn_delete(txn, table, stored);
 }

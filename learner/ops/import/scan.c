@@ -63,7 +63,10 @@ static char *check_folder(const WfSettings *settings, WfScanFolder *folder)
     if (found->foreign)
         return g_strdup("it is not one of your own folders");
     folder->role = role_in_effect(settings, found->role, name);
-    if (folder->role != WF_ROLE_ORDINARY && folder->role != WF_ROLE_INBOX)
+    if (folder->role == WF_ROLE_SENT)
+        return g_strdup("only the addresses that you write to are read");
+    if (folder->role != WF_ROLE_ORDINARY && folder->role != WF_ROLE_INBOX &&
+        !wf_scan_is_plain_archive(folder))
         return g_strdup("such folders are never learned");
     folder->messages = wf_source_list(folder->source, folder->found, &error);
     folder->report->unreadable = !folder->messages;
@@ -102,6 +105,7 @@ static void add_source(WfScan *scan, const WfSettings *settings, const WfSource 
         g_ptr_array_add(scan->folders, folder);
         g_ptr_array_add(scan->report->folders, folder->report);
         folder->report->skipped = check_folder(settings, folder);
+        folder->report->archive = folder->role == WF_ROLE_ARCHIVE && folder->messages;
         if (folder->messages)
             add_copies(scan, folder);
     }
@@ -113,9 +117,12 @@ WfScan *wf_scan_new(const WfSettings *settings, const GPtrArray *sources)
     scan->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     scan->folders = g_ptr_array_new_with_free_func(free_folder);
     scan->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
+    scan->own_senders = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    scan->read_and_deleted = g_hash_table_new_full(wf_id_hash, wf_id_equal, g_free, NULL);
     scan->report = imported_new();
     for (guint i = 0; i < sources->len; i++)
         add_source(scan, settings, g_ptr_array_index(sources, i));
+    wf_scan_bound_archives(scan, settings);
     return scan;
 }
 
@@ -124,6 +131,8 @@ void wf_scan_free(WfScan *scan)
     if (!scan)
         return;
     wf_imported_free(scan->report);
+    g_hash_table_unref(scan->read_and_deleted);
+    g_hash_table_unref(scan->own_senders);
     g_array_unref(scan->copies);
     g_ptr_array_unref(scan->folders);
     g_array_unref(scan->source_ids);
@@ -135,29 +144,7 @@ gboolean wf_scan_covers(const WfScan *scan, guint64 source_id)
     for (guint i = 0; i < scan->source_ids->len; i++)
         if (g_array_index(scan->source_ids, guint64, i) == source_id)
             return TRUE;
-    return source_id == 0 || source_id == WF_SOURCE_UNSEEN;
-}
-
-void wf_scan_take_over(WfScan *scan, const GPtrArray *examples, GHashTable *copies)
-{
-    /* For each source, how many more of its messages are here than are not. */
-    g_autoptr(GHashTable) leads = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < examples->len; i++) {
-        const WfExample *example = g_ptr_array_index(examples, i);
-        int step = g_hash_table_contains(copies, &example->id) ? 1 : -1;
-        for (guint k = 0; k < example->places->len; k++) {
-            guint64 *source = &g_array_index(example->places, WfPlace, k).source;
-            int lead = GPOINTER_TO_INT(g_hash_table_lookup(leads, source)) + step;
-            g_hash_table_insert(leads, source, GINT_TO_POINTER(lead));
-        }
-    }
-    GHashTableIter iter;
-    void *source;
-    void *lead;
-    g_hash_table_iter_init(&iter, leads);
-    while (g_hash_table_iter_next(&iter, &source, &lead))
-        if (GPOINTER_TO_INT(lead) > 0)
-            g_array_append_vals(scan->source_ids, source, 1);
+    return source_id == WF_SOURCE_UNSEEN;
 }
 
 GHashTable *wf_scan_by_message(const WfScan *scan)

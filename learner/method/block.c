@@ -1,0 +1,251 @@
+#include "learner/method/block.h"
+
+#include "learner/method/likeness.h"
+#include "learner/store/habits.h"
+
+#include <math.h>
+
+/* A message is of a rescued one's kind if it is nearer to it than the mail in the folder is on
+ * average, by this share of the remaining way. The tolerance settles it for the rescue where all
+ * the messages are the same. */
+#define KIND_NEARER 0.14
+#define KIND_TOLERANCE 0.02
+
+/* A feature marks a kind of mail if chance would split the messages so cleanly this seldom. */
+#define CHANCE_MOST 0.004
+
+/* It may turn up on the other side once for so many times on its own. */
+#define STRAY_ONE_IN 8
+
+/* A sender's or list's mail is mostly kept if, of at least so many kept messages, there are this
+ * many for each one in the folder. */
+#define MOSTLY_KEPT_LEAST 8
+#define MOSTLY_KEPT_RATIO 3
+
+guint64 wf_block_id_of_rescue(const WfId *message)
+{
+    return wf_hash(wf_hash_text(0, "rescue"), message, sizeof *message);
+}
+
+guint64 wf_block_id_of_kept(const WfFilingHistories *histories)
+{
+    return wf_hash_text(wf_habit_id(histories), "kept");
+}
+
+/* A rescue says that such mail belongs in the inbox, so it holds against every folder. Choosing the
+ * inbox for mail that was not going anywhere else is no rescue. */
+static gboolean is_rescue(const WfFilingEntry *entry)
+{
+    return entry->kind == WF_FILING_ENTRY_RESCUE && entry->folder != WF_NO_FOLDER;
+}
+
+static gboolean is_move_after(const WfFilingEntry *entry, const WfFilingEntry *rescue)
+{
+    return entry->kind == WF_FILING_ENTRY_MOVE && entry->time > rescue->time;
+}
+
+static gboolean is_lifted(WfTxn *txn, const WfFilingEntry *rescue, const WfLesson *rescued)
+{
+    return wf_lifted_at(txn, wf_block_id_of_rescue(&rescued->head.id)) > rescue->time;
+}
+
+static double nearer_than(double likeness)
+{
+    return likeness + KIND_NEARER * (1 - likeness);
+}
+
+/* How like the rescued message another has to be, to be of its kind. */
+static double kind_boundary(const WfLikeness *of_rescued, const GPtrArray *filed)
+{
+    double usual = 0;
+    for (guint i = 0; i < filed->len; i++)
+        usual += wf_likeness_to(of_rescued, filed->pdata[i]) / filed->len;
+    return nearer_than(usual) - KIND_TOLERANCE;
+}
+
+/* Whether the user has since filed mail of the rescued kind by hand: twice, or once if that mail is
+ * as like the message as the rescued one is. Moves of other mail do not wear a rescue down. */
+static gboolean is_overruled(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
+                             const WfLikeness *of_rescued, double boundary,
+                             const WfLikeness *of_message)
+{
+    double to_beat = wf_likeness_to(of_message, of_rescued->lesson) - KIND_TOLERANCE;
+    guint of_the_kind = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const WfFilingEntry *entry = wf_filing_entry(entries, i);
+        g_autoptr(WfLesson) moved =
+            is_move_after(entry, rescue) ? wf_lesson_numbered(txn, entry->number) : NULL;
+        if (moved && wf_likeness_to(of_rescued, moved) >= boundary &&
+            (++of_the_kind > 1 || wf_likeness_to(of_message, moved) >= to_beat))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean rescue_covers(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
+                              const WfLesson *rescued, const WfLikeness *of_message)
+{
+    double likeness = wf_likeness_to(of_message, rescued);
+    if (likeness < KIND_NEARER - KIND_TOLERANCE || is_lifted(txn, rescue, rescued))
+        return FALSE;
+    g_autoptr(GPtrArray) filed =
+        wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, rescue->folder, G_MAXUINT);
+    g_auto(WfLikeness) of_rescued = {0};
+    wf_likeness_init(&of_rescued, rescued);
+    double boundary = kind_boundary(&of_rescued, filed);
+    return likeness >= boundary &&
+           !is_overruled(txn, entries, rescue, &of_rescued, boundary, of_message);
+}
+
+static gboolean is_like_a_rescue(WfTxn *txn, const GArray *entries, const WfLikeness *of_message)
+{
+    for (guint i = 0; i < entries->len; i++) {
+        const WfFilingEntry *entry = wf_filing_entry(entries, i);
+        g_autoptr(WfLesson) rescued =
+            is_rescue(entry) ? wf_lesson_numbered(txn, entry->number) : NULL;
+        if (rescued && rescue_covers(txn, entries, entry, rescued, of_message))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static const WfFilingEntry *last_rescue(const GArray *entries)
+{
+    for (guint i = entries->len; i-- > 0;)
+        if (is_rescue(wf_filing_entry(entries, i)))
+            return wf_filing_entry(entries, i);
+    return NULL;
+}
+
+/* A thread is narrow already, so all of it follows the user's last word. */
+static gboolean is_thread_rescued(WfTxn *txn, const GArray *entries)
+{
+    const WfFilingEntry *rescue = last_rescue(entries);
+    for (guint i = 0; rescue && i < entries->len; i++)
+        if (is_move_after(wf_filing_entry(entries, i), rescue))
+            return FALSE;
+    g_autoptr(WfLesson) rescued = rescue ? wf_lesson_numbered(txn, rescue->number) : NULL;
+    return rescued && !is_lifted(txn, rescue, rescued);
+}
+
+guint32 wf_block_rescued_from(WfTxn *txn, const WfFilingHistories *histories,
+                              const WfLesson *rescued)
+{
+    const GArray *entries = histories->entries[wf_filing_origin(histories)];
+    g_auto(WfLikeness) of_rescued = {0};
+    wf_likeness_init(&of_rescued, rescued);
+    for (guint i = 0; i < entries->len; i++) {
+        const WfFilingEntry *entry = wf_filing_entry(entries, i);
+        if (is_rescue(entry) && entry->number == rescued->head.number &&
+            rescue_covers(txn, entries, entry, rescued, &of_rescued))
+            return entry->folder;
+    }
+    return WF_NO_FOLDER;
+}
+
+/* One side of a sender's or list's recent mail: what is in the folder, or what is in the inbox. */
+typedef struct {
+    guint messages;
+    double likeness; /* to the new message, on average */
+    guint *having;   /* for each feature of the new message, how many of them have it too */
+} Side;
+
+static Side count_side(WfTxn *txn, const GArray *entries, guint32 folder,
+                       const WfLikeness *of_message)
+{
+    g_autoptr(GPtrArray) lessons =
+        wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, folder, G_MAXUINT);
+    Side side = {lessons->len, 0, g_new0(guint, of_message->lesson->count + 1)};
+    for (guint i = 0; i < lessons->len; i++) {
+        const WfLesson *lesson = lessons->pdata[i];
+        side.likeness += wf_likeness_to(of_message, lesson) / lessons->len;
+        for (guint k = 0; k < lesson->count; k++)
+            side.having[wf_key_index_get(&of_message->numbers, lesson->keys[k])]++;
+    }
+    return side;
+}
+
+static double combinations(guint of, guint chosen)
+{
+    double ways = 1;
+    for (guint i = 0; i < chosen; i++)
+        ways = ways * (of - i) / (i + 1);
+    return ways;
+}
+
+/* Of the message's features that are all but confined to one side, the least chance that one would
+ * be so if the side were drawn by lot. It is the hypergeometric probability, as in Fisher's test.
+ */
+static double least_chance(const Side *side, const Side *other, guint features)
+{
+    double least = 1;
+    for (guint i = 1; i <= features; i++) {
+        guint here = side->having[i];
+        guint there = other->having[i];
+        if (here >= WF_HABIT_LENGTH && there * STRAY_ONE_IN <= here)
+            least = fmin(least, combinations(side->messages, here) *
+                                    combinations(other->messages, there) /
+                                    combinations(side->messages + other->messages, here + there));
+    }
+    return least;
+}
+
+/* Mail that is merely neglected is a random part of its sender's. Mail that is kept on purpose has
+ * something in common, such as the words "review requested", that the filed mail lacks. */
+static gboolean is_kept_kind(WfTxn *txn, const WfFilingHistories *histories,
+                             const WfLikeness *of_message, WfHabit habit, guint32 folder)
+{
+    const GArray *entries = histories->entries[wf_filing_origin(histories)];
+    Side kept = count_side(txn, entries, WF_INBOX_ID, of_message);
+    Side filed = count_side(txn, entries, folder, of_message);
+    double kept_by_chance = least_chance(&kept, &filed, of_message->lesson->count);
+    double filed_by_chance = least_chance(&filed, &kept, of_message->lesson->count);
+    g_free(kept.having);
+    g_free(filed.having);
+
+    gboolean mostly_kept = habit.folder != folder && kept.messages >= MOSTLY_KEPT_LEAST &&
+                           kept.messages >= MOSTLY_KEPT_RATIO * filed.messages &&
+                           filed.likeness < nearer_than(kept.likeness) + KIND_TOLERANCE;
+    gboolean is_kept = fmin(kept_by_chance, filed_by_chance) <= CHANCE_MOST
+                           ? kept_by_chance < filed_by_chance
+                           : mostly_kept;
+    return is_kept && !wf_lifted_at(txn, wf_block_id_of_kept(histories));
+}
+
+static gboolean may_have_kept_kind(const GArray *entries, guint32 folder)
+{
+    WfSplit recent = wf_filing_history_recent(entries, folder, G_MININT64);
+    return recent.here > 0 && recent.elsewhere >= WF_HABIT_LENGTH;
+}
+
+gboolean wf_block_keeps(WfTxn *txn, const WfFilingHistories *histories, const WfLesson *message,
+                        WfHabit habit, guint32 folder)
+{
+    if (!may_have_kept_kind(histories->entries[wf_filing_origin(histories)], folder))
+        return FALSE;
+    g_auto(WfLikeness) of_message = {0};
+    wf_likeness_init(&of_message, message);
+    return is_kept_kind(txn, histories, &of_message, habit, folder);
+}
+
+WfBlock wf_block_find(WfTxn *txn, const WfFilingHistories *histories, const WfVector *vector,
+                      WfHabit habit, guint32 folder)
+{
+    WfFilingKeyKind origin = wf_filing_origin(histories);
+    const GArray *entries = histories->entries[origin];
+    if (folder == WF_INBOX_ID)
+        return (WfBlock){WF_BLOCK_NONE, origin};
+    if (is_thread_rescued(txn, histories->entries[WF_FILING_KEY_THREAD]))
+        return (WfBlock){WF_BLOCK_RESCUED, WF_FILING_KEY_THREAD};
+    gboolean may_be_kept = may_have_kept_kind(entries, folder);
+    if (!may_be_kept && !last_rescue(entries))
+        return (WfBlock){WF_BLOCK_NONE, origin};
+
+    g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
+    g_auto(WfLikeness) of_message = {0};
+    wf_likeness_init(&of_message, message);
+    if (is_like_a_rescue(txn, entries, &of_message))
+        return (WfBlock){WF_BLOCK_RESCUED, origin};
+    gboolean kept = may_be_kept && is_kept_kind(txn, histories, &of_message, habit, folder);
+    return (WfBlock){kept ? WF_BLOCK_KEPT : WF_BLOCK_NONE, origin};
+}
