@@ -81,6 +81,16 @@ WfDigest *wf_digest_new(void);
 void wf_digest_free(WfDigest *digest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDigest, wf_digest_free)
 
+/* Whether a spam filter has marked the message as spam. */
+gboolean wf_digest_is_spam(const WfDigest *digest);
+
+/* Whether a program wrote the message, as with a newsletter, a receipt or a notification. Its
+ * headers say so, or it comes from an address such as noreply@. */
+gboolean wf_digest_is_automatic(const WfDigest *digest);
+
+/* Whether a person wrote it to a mailing list that its members can post to. */
+gboolean wf_digest_is_list_post(const WfDigest *digest);
+
 char *wf_id_to_hex(const WfId *id);
 gboolean wf_id_from_hex(const char *hex, WfId *id);
 

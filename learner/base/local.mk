@@ -27,3 +27,15 @@ learner_libwhyfolder_a_SOURCES += learner/base/similar.c
 learner_libwhyfolder_a_SOURCES += learner/base/spawner.c learner/base/spawner.h
 learner_libwhyfolder_a_SOURCES += learner/base/vocabulary.c learner/base/vocabulary.h
 learner_libwhyfolder_a_SOURCES += learner/base/worker.c learner/base/workers.c
+learner_libwhyfolder_a_SOURCES += learner/base/urgent-words.c learner/base/urgent-words.h
+learner_libwhyfolder_a_SOURCES += learner/base/urgent-words-find.c learner/base/urgent-words-private.h
+
+# The phrases are built in, so that no program can be without them, and installed to be read.
+dist_pkgdata_DATA = learner/base/urgent-words
+nodist_learner_libwhyfolder_a_SOURCES = learner/base/urgent-words-text.c
+CLEANFILES += learner/base/urgent-words-text.c
+learner/base/urgent-words-text.c: learner/base/urgent-words
+	$(AM_V_GEN)$(MKDIR_P) learner/base && { \
+	    echo 'const char wf_urgent_words_text[] ='; \
+	    sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' '$(srcdir)/learner/base/urgent-words'; \
+	    echo ';'; } > $@

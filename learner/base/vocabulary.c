@@ -152,7 +152,13 @@ static const WfVocabulary vocabularies[] = {
     {"tamil", "ta tam", TRUE, NULL, NULL},
     {"turkish", "tr tur", TRUE, NULL, NULL},
     {"yiddish", "yi yid", TRUE, NULL, NULL},
+    {0},
 };
+
+const WfVocabulary *wf_vocabularies(void)
+{
+    return vocabularies;
+}
 
 static gboolean is_called(const WfVocabulary *vocabulary, const char *name)
 {
@@ -164,10 +170,10 @@ static gboolean is_called(const WfVocabulary *vocabulary, const char *name)
 const WfVocabulary *wf_vocabulary_find(const char *name, GError **error)
 {
     g_autofree char *wanted = g_strstrip(g_ascii_strdown(name, -1));
-    const char *names[G_N_ELEMENTS(vocabularies) + 1] = {NULL};
+    const char *names[G_N_ELEMENTS(vocabularies)] = {NULL};
 
     wanted[strcspn(wanted, "_-.")] = '\0'; /* as in de_AT.UTF-8 */
-    for (gsize i = 0; i < G_N_ELEMENTS(vocabularies); i++) {
+    for (gsize i = 0; vocabularies[i].name; i++) {
         if (is_called(&vocabularies[i], wanted))
             return &vocabularies[i];
         names[i] = vocabularies[i].name;

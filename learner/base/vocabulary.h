@@ -17,6 +17,9 @@ typedef struct {
     const WfEnding *endings; /* may be NULL */
 } WfVocabulary;
 
+/* All of them. The one after the last has no name. */
+const WfVocabulary *wf_vocabularies(void);
+
 /* By name, code or locale, in any case. An unknown one is WF_ERROR_USAGE. */
 const WfVocabulary *wf_vocabulary_find(const char *name, GError **error);
 

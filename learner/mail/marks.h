@@ -17,13 +17,3 @@ const char *wf_header_value(const char *header, const char *name);
 /* How many leading bytes of one of a digest's `headers` mark the message as bulk or automatic mail:
  * the name alone, or the value too where that tells kinds of mail apart. 0 for any other header. */
 gsize wf_header_mark_length(const char *header);
-
-/* Whether a spam filter has marked the message as spam. */
-gboolean wf_digest_is_spam(const WfDigest *digest);
-
-/* Whether a program wrote the message, as with a newsletter, a receipt or a notification. Its
- * headers say so, or it comes from an address such as noreply@. */
-gboolean wf_digest_is_automatic(const WfDigest *digest);
-
-/* Whether a person wrote it to a mailing list that its members can post to. */
-gboolean wf_digest_is_list_post(const WfDigest *digest);

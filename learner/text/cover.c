@@ -82,9 +82,13 @@ static gboolean covers_field(WfPlainKind plain, const GArray *spans, const WfDig
     if (plain == WF_PLAIN_PEOPLE || kind == WF_FEATURE_PEOPLE)
         return plain == WF_PLAIN_PEOPLE && kind == WF_FEATURE_PEOPLE;
     gboolean domain = plain == WF_PLAIN_DOMAIN || plain == WF_PLAIN_SENDER_DOMAIN;
-    if (kind == WF_FEATURE_SENDER || kind == WF_FEATURE_DOMAIN)
+    if (kind == WF_FEATURE_SENDER || kind == WF_FEATURE_DOMAIN) {
+        gboolean author =
+            feature->span.text + feature->span.length == digest->author + strlen(digest->author);
         return domain == (kind == WF_FEATURE_DOMAIN) &&
-               (has_span_at(spans, digest->from) || has_span_at(spans, digest->from_name));
+               (has_span_at(spans, author ? digest->author : digest->from) ||
+                has_span_at(spans, author ? digest->author_name : digest->from_name));
+    }
     if (kind == WF_FEATURE_ATTACHMENT)
         return covers_attachment(spans, digest, feature->span.text);
     return has_span_at(spans, feature->span.text);

@@ -1,5 +1,8 @@
 #include "learner/text/document.h"
 
+#include "learner/mail/marks.h"
+#include "learner/text/language.h"
+
 /* With a thousand different stems, one absent stem in thirty seems to be present. */
 enum {
     FILTER_BITS = 32768
@@ -9,6 +12,9 @@ struct WfDocumentIndex {
     guint8 stems[FILTER_BITS / 8];
     GArray *subject_letters;
     GArray *body_letters;
+    gboolean urgent_sought;
+    WfUrgentFinding urgent;
+    guint searches_cut_short;
 };
 
 static void note_stems(struct WfDocumentIndex *index, const GArray *words)
@@ -20,14 +26,25 @@ static void note_stems(struct WfDocumentIndex *index, const GArray *words)
     }
 }
 
+static void split(WfDocument *document, WfLanguage *language)
+{
+    g_clear_pointer(&document->subject, g_array_unref);
+    g_clear_pointer(&document->body, g_array_unref);
+    document->language = language;
+    document->subject = wf_words_split(language, document->digest->subject);
+    document->body = wf_words_split(language, document->digest->text);
+}
+
 WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language)
 {
     WfDocument *document = g_new0(WfDocument, 1);
 
     document->digest = digest;
-    document->language = language;
-    document->subject = wf_words_split(language, digest->subject);
-    document->body = wf_words_split(language, digest->text);
+    split(document, language);
+
+    WfLanguage *its_own = wf_language_of_message(language, document->subject, document->body);
+    if (its_own != language)
+        split(document, its_own);
     document->index = g_new0(struct WfDocumentIndex, 1);
     note_stems(document->index, document->subject);
     note_stems(document->index, document->body);
@@ -63,4 +80,38 @@ const GArray *wf_document_letters(const WfDocument *document, WfField field)
         *letters = wf_words_split_letters(document->language, subject ? document->digest->subject
                                                                       : document->digest->text);
     return *letters;
+}
+
+/* Some services thread their notices by References, but only people write "Re:". */
+static gboolean is_conversation(const WfDigest *digest)
+{
+    static const char *const prefixes[] = {"re:", "aw:", "re :", "r:", "antw:", "res:"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (wf_name_has_prefix(wf_range_of_string(digest->subject), prefixes[i]))
+            return TRUE;
+    }
+    /* A service's mail to a shared address comes through a group, which then names its author. */
+    return !*digest->author && wf_digest_is_list_post(digest);
+}
+
+WfUrgentFinding wf_document_urgent_phrase(const WfDocument *document, const WfUrgentWords *words)
+{
+    struct WfDocumentIndex *index = document->index;
+
+    if (!index->urgent_sought && !is_conversation(document->digest))
+        index->urgent = wf_urgent_words_find(words ? words : wf_urgent_words_builtin(),
+                                             document->digest->subject, document->digest->text);
+    index->urgent_sought = TRUE;
+    return index->urgent;
+}
+
+guint wf_document_searches_cut_short(const WfDocument *document)
+{
+    return document->index->searches_cut_short;
+}
+
+void wf_document_note_search_cut_short(const WfDocument *document)
+{
+    document->index->searches_cut_short++;
 }

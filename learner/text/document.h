@@ -1,6 +1,7 @@
 /* A digest with its words found: what features are made from and terms are matched against. */
 #pragma once
 
+#include "learner/base/urgent-words.h"
 #include "learner/digest.h"
 #include "learner/text/words.h"
 
@@ -13,9 +14,11 @@ typedef struct {
 
 typedef struct {
     const WfDigest *digest;        /* borrowed */
-    WfLanguage *language;          /* borrowed */
+    WfLanguage *language;          /* the one that the message is in; borrowed */
     GArray *subject;               /* WfWord */
     GArray *body;                  /* WfWord */
+    gboolean author_doubted;       /* so terms and features pass over the digest's author */
+    gboolean is_read;              /* its owner has seen it, so it is no longer urgent */
     struct WfDocumentIndex *index; /* private */
 
     /* From image/match.h. The matches are NULL unless there are both pictures and concepts. */
@@ -31,6 +34,7 @@ typedef enum {
     WF_FIELD_TO,
     WF_FIELD_LIST,
     WF_FIELD_URL,
+    WF_FIELD_HEADER,
     WF_FIELD_ATTACHMENT,
     WF_FIELD_IMAGE,
 } WfField;
@@ -42,6 +46,7 @@ typedef struct {
     const char *text;
 } WfSpan;
 
+/* `language` is the mailbox's. A message that is clearly in another is read in that one. */
 WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language);
 void wf_document_free(WfDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDocument, wf_document_free)
@@ -51,3 +56,11 @@ gboolean wf_document_may_have(const WfDocument *document, guint64 stem);
 
 /* wf_words_split_letters() of the subject or the body, made when first asked for and kept. */
 const GArray *wf_document_letters(const WfDocument *document, WfField field);
+
+/* The urgent phrase in the message, if it has one; sought when first asked for and kept. `words` is
+ * NULL for those that are built in. What people write in reply or to a list has none. */
+WfUrgentFinding wf_document_urgent_phrase(const WfDocument *document, const WfUrgentWords *words);
+
+/* How many terms have given up on this document because a regular expression took too long. */
+guint wf_document_searches_cut_short(const WfDocument *document);
+void wf_document_note_search_cut_short(const WfDocument *document);

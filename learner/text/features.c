@@ -117,11 +117,20 @@ static guint64 people_key(const WfDigest *digest)
     return wf_feature_key(WF_FEATURE_PEOPLE, sum);
 }
 
-static void add_people(Collector *collector, const WfDigest *digest)
+static void add_sender(Collector *collector, const char *address)
 {
-    const char *at = strrchr(digest->from, '@');
-    add_text(collector, WF_FEATURE_SENDER, WF_FIELD_FROM, digest->from, SENDER);
+    const char *at = strrchr(address, '@');
+    add_text(collector, WF_FEATURE_SENDER, WF_FIELD_FROM, address, SENDER);
     add_text(collector, WF_FEATURE_DOMAIN, WF_FIELD_FROM, at ? at + 1 : "", DOMAIN);
+}
+
+/* The aliases are left out: the milter and an import may know different ones. */
+static void add_people(Collector *collector, const WfDocument *document)
+{
+    const WfDigest *digest = document->digest;
+    add_sender(collector, digest->from);
+    if (!document->author_doubted)
+        add_sender(collector, digest->author);
     add_each(collector, WF_FEATURE_RECIPIENT, WF_FIELD_TO, digest->recipients, RECIPIENT_MOST,
              RECIPIENTS_TOGETHER);
     guint64 people = people_key(digest);
@@ -141,7 +150,7 @@ GArray *wf_features_extract(const WfDocument *document)
 
     add_body(&collector, document);
     add_subject(&collector, document);
-    add_people(&collector, digest);
+    add_people(&collector, document);
     add_text(&collector, WF_FEATURE_LIST, WF_FIELD_LIST, digest->list, LIST);
     add_each(&collector, WF_FEATURE_LINK, WF_FIELD_URL, digest->link_hosts, LINK_MOST,
              LINKS_TOGETHER);

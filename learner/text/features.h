@@ -4,7 +4,7 @@
 #include "learner/text/document.h"
 
 /* Raise it with any change that gives a message other features: models are then made again. */
-#define WF_FEATURES_VERSION 1
+#define WF_FEATURES_VERSION 2
 
 typedef enum {
     WF_FEATURE_WORD, /* in the subject or the text */
@@ -16,6 +16,7 @@ typedef enum {
     WF_FEATURE_LIST,
     WF_FEATURE_LINK,
     WF_FEATURE_ATTACHMENT, /* its type */
+    WF_FEATURE_MARK,       /* a header that marks bulk or automatic mail */
 } WfFeatureKind;
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 struct WfGroups {
     GTree *by_key; /* ordered, so that "did you mean" always picks the same of equals */
+    WfUrgentWords *urgent_words;
 };
 
 static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
@@ -24,7 +25,7 @@ static void group_free(gpointer data)
 
 WfGroups *wf_groups_new(void)
 {
-    WfGroups *groups = g_new(WfGroups, 1);
+    WfGroups *groups = g_new0(WfGroups, 1);
 
     groups->by_key = g_tree_new_full(compare_keys, NULL, g_free, group_free);
     return groups;
@@ -35,6 +36,7 @@ void wf_groups_free(WfGroups *groups)
     if (!groups)
         return;
     g_tree_unref(groups->by_key);
+    g_clear_pointer(&groups->urgent_words, wf_urgent_words_unref);
     g_free(groups);
 }
 
@@ -45,6 +47,17 @@ void wf_groups_set(WfGroups *groups, const char *name, const char *const *member
     group->name = g_strdup(name);
     group->members = g_strdupv((char **)members);
     g_tree_replace(groups->by_key, wf_fold_name(name), group);
+}
+
+void wf_groups_set_urgent_words(WfGroups *groups, WfUrgentWords *words)
+{
+    g_clear_pointer(&groups->urgent_words, wf_urgent_words_unref);
+    groups->urgent_words = words ? wf_urgent_words_ref(words) : NULL;
+}
+
+WfUrgentWords *wf_groups_urgent_words(const WfGroups *groups)
+{
+    return groups ? groups->urgent_words : NULL;
 }
 
 static const char *nearest_name(const WfGroups *groups, const char *name)
@@ -62,7 +75,7 @@ const WfGroup *wf_groups_find(const WfGroups *groups, const char *name, GError *
     g_autofree char *key = wf_fold_name(name);
     const WfGroup *group = groups ? g_tree_lookup(groups->by_key, key) : NULL;
 
-    if (group)
+    if (group || !error)
         return group;
 
     const char *nearest = groups ? nearest_name(groups, name) : NULL;

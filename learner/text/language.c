@@ -6,6 +6,8 @@
 #include "learner/base/fold.h"
 #include "learner/base/vocabulary.h"
 #include "learner/error.h"
+#include "learner/text/common-words.h"
+#include "learner/text/detect.h"
 
 enum {
     MEMORY_BITS = 14,         /* 16,384 words, in 1 MiB */
@@ -29,6 +31,7 @@ struct WfLanguage {
     GStrv stop_words;
     GHashTable *stop_set; /* of the strings in stop_words */
     Remembered *memory;
+    GHashTable *others; /* WfVocabulary -> WfLanguage, for those that messages have been in */
 };
 
 WfLanguage *wf_language_new(const char *name, GError **error)
@@ -55,6 +58,7 @@ WfLanguage *wf_language_new(const char *name, GError **error)
     for (char **word = language->stop_words; *word; word++)
         g_hash_table_add(language->stop_set, *word);
     language->memory = g_new0(Remembered, 1 << MEMORY_BITS);
+    language->others = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)wf_language_free);
     return language;
 }
 
@@ -65,6 +69,7 @@ void wf_language_free(WfLanguage *language)
     sb_stemmer_delete(language->stemmer);
     g_hash_table_unref(language->stop_set);
     g_strfreev(language->stop_words);
+    g_hash_table_unref(language->others);
     g_free(language->memory);
     g_free(language);
 }
@@ -72,6 +77,21 @@ void wf_language_free(WfLanguage *language)
 const char *wf_language_name(const WfLanguage *language)
 {
     return language->vocabulary->name;
+}
+
+WfLanguage *wf_language_of_message(WfLanguage *language, const GArray *subject, const GArray *body)
+{
+    if (!language->vocabulary->stemmed && !language->vocabulary->stop_words)
+        return language;
+
+    const WfVocabulary *found = wf_detect_language(language->vocabulary, subject, body);
+    if (found->stop_words == language->vocabulary->stop_words)
+        return language;
+    if (!g_hash_table_contains(language->others, found))
+        g_hash_table_insert(language->others, (gpointer)found, wf_language_new(found->name, NULL));
+
+    WfLanguage *other = g_hash_table_lookup(language->others, found);
+    return other ? other : language;
 }
 
 static gboolean is_alphanumeric_ascii(const char *text, gsize length)
@@ -141,6 +161,26 @@ static gboolean is_stop_word(const WfLanguage *language, const char *form)
     if (chars == 1) /* One Chinese character can be a whole noun. */
         return g_unichar_get_script(g_utf8_get_char(form)) != G_UNICODE_SCRIPT_HAN;
     return chars > WORD_CHARS_MAX || g_hash_table_contains(language->stop_set, form);
+}
+
+/* A short message may be in another language than it was taken for, so all languages count. */
+gboolean wf_word_is_common(WfLanguage *language, const char *text, gsize length)
+{
+    if (length > FOLD_BYTES_MAX)
+        return FALSE;
+
+    g_autofree char *form = form_of(text, length);
+    if (wf_is_function_word(wf_hash_text(0, form)) || wf_is_everyday_word(form))
+        return TRUE;
+
+    /* The English list has each word once, so that "reading" has to be looked up as "read". */
+    const sb_symbol *stem =
+        language->stemmer && g_str_equal(language->vocabulary->name, "english")
+            ? sb_stemmer_stem(language->stemmer, (const sb_symbol *)form, (int)strlen(form))
+            : NULL;
+    g_autofree char *base =
+        stem ? g_strndup((const char *)stem, sb_stemmer_length(language->stemmer)) : NULL;
+    return base && wf_is_everyday_word(base);
 }
 
 static void work_out(WfLanguage *language, const char *spelling, WfWord *word)

@@ -1,7 +1,9 @@
 learner_libwhyfolder_a_SOURCES += learner/draft.h
 learner_libwhyfolder_a_SOURCES += learner/quote.h
 
+learner_libwhyfolder_a_SOURCES += learner/text/common-words.c learner/text/common-words.h
 learner_libwhyfolder_a_SOURCES += learner/text/cover.c learner/text/cover.h
+learner_libwhyfolder_a_SOURCES += learner/text/detect.c learner/text/detect.h
 learner_libwhyfolder_a_SOURCES += learner/text/document.c learner/text/document.h
 learner_libwhyfolder_a_SOURCES += learner/text/draft.c
 learner_libwhyfolder_a_SOURCES += learner/text/features.c learner/text/features.h
@@ -11,6 +13,7 @@ learner_libwhyfolder_a_SOURCES += learner/text/language.c learner/text/language.
 learner_libwhyfolder_a_SOURCES += learner/text/pattern.c learner/text/pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/phrase.c learner/text/phrase.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-describe.c
+learner_libwhyfolder_a_SOURCES += learner/text/term-header.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-match.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-private.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-syntax.c

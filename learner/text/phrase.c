@@ -21,7 +21,7 @@ static char *sign_before(const char *text, const char *word)
 {
     const char *sign = g_utf8_find_prev_char(text, word);
 
-    if (sign && (*sign == '[' || *sign == '#' ||
+    if (sign && (*sign == '[' || *sign == '#' || *sign == '@' ||
                  g_unichar_type(g_utf8_get_char(sign)) == G_UNICODE_CURRENCY_SYMBOL))
         return g_strndup(sign, word - sign);
     return g_strdup("");
@@ -39,6 +39,7 @@ WfPhrase *wf_phrase_new(const char *text, WfLanguage *language, WfCompare compar
     const char *end = end_of(text, &words[array->len - 1]);
 
     phrase->compare = compare;
+    phrase->language = wf_language_name(language);
     phrase->length = array->len;
     phrase->before = sign_before(text, text + words[0].offset);
     phrase->after = g_strndup(end, strspn(end, "]#+%"));
@@ -99,6 +100,10 @@ static gboolean matches_at(const WfPhrase *phrase, const char *text, const WfWor
         if (wanted->joined && !follows_closely(text, &words[i]))
             return FALSE;
     }
+    /* "@mia" calls on a person, and is no part of "ana@mia.example". */
+    if (*phrase->before == '@' && words->offset > before &&
+        g_ascii_isalnum(text[words->offset - before - 1]))
+        return FALSE;
     return words->offset >= before &&
            strncmp(text + words->offset - before, phrase->before, before) == 0 &&
            strncmp(end_of(text, &words[phrase->length - 1]), phrase->after,

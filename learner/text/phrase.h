@@ -17,9 +17,10 @@ typedef struct {
 
 typedef struct {
     WfCompare compare;
-    gboolean unspaced; /* it has letters of a script without spaces */
-    char *before;      /* signs that belong to it, as in "$100" */
-    char *after;       /* and in "c++" */
+    const char *language; /* the name of the one that its stems are in */
+    gboolean unspaced;    /* it has letters of a script without spaces */
+    char *before;         /* signs that belong to it, as in "$100" */
+    char *after;          /* and in "c++" */
     guint length;
     WfPhraseWord words[];
 } WfPhrase;

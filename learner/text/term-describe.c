@@ -18,6 +18,8 @@ static Verb verb_of(const WfPart *part)
         [WF_IN_URL] = {"it links to", "it does not link to"},
         [WF_IN_ATTACHMENT] = {"it has", "it does not have"},
         [WF_IN_PEOPLE] = {"it is between", "it is not between"},
+        [WF_IN_HEADER] = {"it has", "it does not have"},
+        [WF_IN_KIND] = {"it is", "it is not"},
         [WF_IN_IMAGE] = {"it has", "it does not have"},
     };
 
@@ -82,7 +84,20 @@ static void say_object(GString *text, const WfPart *part)
         say_words(text, part);
         break;
     case WF_FOR_PATTERN:
+        if (part->header)
+            g_string_append_printf(text, "the header %s with ", part->header);
         g_string_append_printf(text, "%s matching /%s/", noun ? noun : "text", part->value);
+        break;
+    case WF_FOR_VALUE:
+        g_string_append_printf(text, "the header %s", part->header);
+        if (*part->value)
+            g_string_append_printf(text, " with \"%s\"", part->value);
+        break;
+    case WF_FOR_URGENT:
+        g_string_append(text, "urgent");
+        break;
+    case WF_FOR_AUTOMATIC:
+        g_string_append(text, "automatic mail");
         break;
     case WF_FOR_GROUP:
         g_string_append_printf(text, "%s in the group \"%s\"", noun ? noun : "something",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "learner/base/fold.h"
+#include "learner/mail/marks.h"
 
 typedef struct {
     const WfDocument *document;
@@ -15,7 +16,8 @@ typedef struct {
 typedef struct {
     Search *search;
     const WfPart *part;
-    WfField field; /* the one being looked at */
+    const WfPhrase *phrase; /* the part's, in the document's language */
+    WfField field;          /* the one being looked at */
     guint count;
 } Tally;
 
@@ -52,7 +54,7 @@ static gboolean has_phrase(const Tally *tally, const char *text)
     guint next = 0;
     gsize length = 0;
 
-    return wf_phrase_find(tally->part->phrase, text, words, &next, &length) != NULL;
+    return wf_phrase_find(tally->phrase, text, words, &next, &length) != NULL;
 }
 
 static gboolean has_pattern(const Tally *tally, const char *text)
@@ -108,6 +110,60 @@ static void try_sender(Tally *tally, const WfDigest *digest)
 {
     if (tally->part->target != WF_FOR_WORDS || !try_name(tally, WF_FIELD_FROM, digest->from_name))
         try_name(tally, WF_FIELD_FROM, digest->from);
+    if (tally->count > 0 || tally->search->document->author_doubted)
+        return;
+    if (tally->part->target != WF_FOR_WORDS || !try_name(tally, WF_FIELD_FROM, digest->author_name))
+        try_name(tally, WF_FIELD_FROM, digest->author);
+}
+
+static void try_recipients(Tally *tally, const WfDigest *digest)
+{
+    try_names(tally, WF_FIELD_TO, digest->recipients);
+    try_names(tally, WF_FIELD_TO, digest->aliases);
+}
+
+static void try_headers(Tally *tally, char *const *headers)
+{
+    const WfPart *part = tally->part;
+
+    for (; *headers; headers++) {
+        const char *value = wf_header_value(*headers, part->header);
+
+        tally->field = WF_FIELD_HEADER;
+        if (value &&
+            (part->pattern ? has_pattern(tally, value) : wf_header_value_has(value, part->alias)))
+            found(*headers, *part->value ? strlen(*headers) : strlen(part->header), tally);
+    }
+}
+
+static gboolean has_any(const Search *search, const GPtrArray *terms)
+{
+    for (guint i = 0; i < terms->len; i++) {
+        Search quiet = {search->document, NULL, WF_PATTERN_EFFORT};
+
+        if (match_term(&quiet, terms->pdata[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Where both of the user's groups match, the safe reading is that the message is urgent. */
+static void try_urgent(Tally *tally)
+{
+    const WfPart *part = tally->part;
+    const WfDocument *document = tally->search->document;
+
+    if (document->is_read)
+        return;
+    if (has_any(tally->search, part->members)) {
+        tally->count = 1;
+        return;
+    }
+
+    WfUrgentFinding finding = wf_document_urgent_phrase(document, part->urgent_words);
+    tally->field = finding.in_subject ? WF_FIELD_SUBJECT : WF_FIELD_BODY;
+    if (finding.kind && !has_any(tally->search, part->exceptions))
+        found(finding.start, finding.length, tally);
 }
 
 static gboolean has_type(const Tally *tally, const char *type)
@@ -203,11 +259,11 @@ static void try_text(Tally *tally, WfField field)
         wf_pattern_search(part->pattern, text, &tally->search->effort, found, tally);
         return;
     }
-    if (part->phrase->unspaced)
+    if (tally->phrase->unspaced)
         words = wf_document_letters(document, field);
-    else if (!wf_document_may_have(document, part->phrase->words[0].stem))
+    else if (!wf_document_may_have(document, tally->phrase->words[0].stem))
         return;
-    for (const char *start; (start = wf_phrase_find(part->phrase, text, words, &next, &length));) {
+    for (const char *start; (start = wf_phrase_find(tally->phrase, text, words, &next, &length));) {
         if (part->target == WF_FOR_WORDS || stands_alone(part, text, start, length))
             found(start, length, tally);
     }
@@ -217,7 +273,7 @@ static void try_everywhere(Tally *tally, const WfDigest *digest)
 {
     if (tally->part->target == WF_FOR_ADDRESS || tally->part->target == WF_FOR_DOMAIN) {
         try_sender(tally, digest);
-        try_names(tally, WF_FIELD_TO, digest->recipients);
+        try_recipients(tally, digest);
         try_names(tally, WF_FIELD_URL, digest->link_hosts);
     }
     try_text(tally, WF_FIELD_SUBJECT);
@@ -242,7 +298,7 @@ static void try_scope(Tally *tally)
         try_sender(tally, digest);
         break;
     case WF_IN_TO:
-        try_names(tally, WF_FIELD_TO, digest->recipients);
+        try_recipients(tally, digest);
         break;
     case WF_IN_LIST:
         try_name(tally, WF_FIELD_LIST, digest->list);
@@ -255,6 +311,15 @@ static void try_scope(Tally *tally)
         break;
     case WF_IN_PEOPLE:
         try_people(tally, digest);
+        break;
+    case WF_IN_HEADER:
+        try_headers(tally, digest->headers);
+        break;
+    case WF_IN_KIND:
+        if (tally->part->target == WF_FOR_URGENT)
+            try_urgent(tally);
+        else
+            tally->count = wf_digest_is_automatic(digest);
         break;
     case WF_IN_IMAGE:
         try_image_matches(tally, tally->search->document->image_matches);
@@ -275,7 +340,11 @@ static void drop_spans(Search *search, guint kept)
 
 static guint match_part(Search *search, const WfPart *part)
 {
-    Tally tally = {.search = search, .part = part};
+    WfLanguage *language = search->document->language;
+    gboolean is_foreign = part->phrase && part->phrase->language != wf_language_name(language);
+    WfPhrase *restemmed =
+        is_foreign ? wf_phrase_new(part->value, language, part->phrase->compare) : NULL;
+    Tally tally = {.search = search, .part = part, .phrase = restemmed ? restemmed : part->phrase};
     guint kept = spans_so_far(search);
 
     if (part->target == WF_FOR_GROUP) {
@@ -284,6 +353,7 @@ static guint match_part(Search *search, const WfPart *part)
     } else {
         try_scope(&tally);
     }
+    wf_phrase_free(restemmed);
     if (part->negated) {
         drop_spans(search, kept);
         return tally.count < part->times;
@@ -317,5 +387,19 @@ guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *span
     /* Not having seen a picture is no proof that it shows nothing. */
     if (document->pictures_unknown && *wf_term_concepts(term))
         return 0;
-    return match_term(&search, term);
+
+    guint count = match_term(&search, term);
+    if (search.effort < 0)
+        wf_document_note_search_cut_short(document);
+    return count;
+}
+
+const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document)
+{
+    const WfPart *part = &g_array_index(term->parts, WfPart, 0);
+    Search search = {.document = document};
+
+    return has_any(&search, part->members)
+               ? NULL
+               : wf_document_urgent_phrase(document, part->urgent_words).kind;
 }

@@ -17,6 +17,8 @@ typedef enum {
     WF_IN_URL,
     WF_IN_ATTACHMENT,
     WF_IN_PEOPLE,
+    WF_IN_HEADER,
+    WF_IN_KIND, /* "is:" */
     WF_IN_IMAGE,
 } WfScope;
 
@@ -31,6 +33,9 @@ typedef enum {
     WF_FOR_EXTENSION,  /* .pdf */
     WF_FOR_TYPE,       /* application/pdf, or image/ */
     WF_FOR_PEOPLE,
+    WF_FOR_VALUE, /* of a header; if it is empty, any will do */
+    WF_FOR_URGENT,
+    WF_FOR_AUTOMATIC,
     WF_FOR_CONCEPT,
 } WfTarget;
 
@@ -46,8 +51,11 @@ typedef struct {
     WfPhrase *phrase; /* of words; of an address or domain that is sought in text */
     guint64 word;     /* its stem, if the value is one word to wf_words_split(); else 0 */
     WfPattern *pattern;
-    GStrv people;       /* sorted, each once */
-    GPtrArray *members; /* WfTerm, of a group */
+    GStrv people;                /* sorted, each once */
+    char *header;                /* its name, in lower case */
+    GPtrArray *members;          /* WfTerm, of a group; or of the user's group of urgent mail */
+    GPtrArray *exceptions;       /* WfTerm, of the user's group of mail that is not urgent */
+    WfUrgentWords *urgent_words; /* NULL for those that are built in */
 } WfPart;
 
 struct WfTerm {
@@ -67,3 +75,9 @@ void wf_part_write(const WfPart *part, GString *text);
 
 /* Works out what the value means in the part's scope, tidies it and prepares for matching. */
 gboolean wf_part_interpret(WfPart *part, WfLanguage *language, GError **error);
+
+/* Whether a term can ask for the header of this name, which is in lower case. */
+gboolean wf_header_check_name(const char *name, GError **error);
+
+/* Whether a header's value has these whole words, which are as wf_fold_case() leaves them. */
+gboolean wf_header_value_has(const char *value, const char *folded);

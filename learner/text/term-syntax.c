@@ -24,6 +24,8 @@ static const struct {
     {"attachment", WF_IN_ATTACHMENT},
     {"people", WF_IN_PEOPLE},
     {"image", WF_IN_IMAGE},
+    {"header", WF_IN_HEADER},
+    {"is", WF_IN_KIND},
     {"sender", WF_IN_FROM},
     {"cc", WF_IN_TO},
     {"list-id", WF_IN_LIST},
@@ -221,7 +223,8 @@ static gboolean refuse_field(const char *p, GError **error)
                        typed, nearest);
     return wf_fail(error, WF_ERROR_USAGE,
                    "there is no field \"%s:\"; use subject:, body:, from:, to:, list:, url:, "
-                   "attachment:, people:, image: or group:, or put a phrase in double quotes",
+                   "attachment:, people:, image:, header:, is: or group:, or put a phrase in "
+                   "double quotes",
                    typed);
 }
 
@@ -255,6 +258,27 @@ static const char *read_prefix(const Reader *reader, WfPart *part)
     return part->scope == WF_IN_TEXT ? after_field(p, &part->scope) : NULL;
 }
 
+/* A name, alone or with a value after "=" or, as a message spells it, after ":". */
+static gboolean read_header(Reader *reader, WfPart *part, GError **error)
+{
+    const char *end = reader->next;
+
+    while (g_ascii_isalnum(*end) || is_one_of(end, "-_."))
+        end++;
+    part->header = g_ascii_strdown(reader->next, end - reader->next);
+    reader->next = skip_spaces(end);
+    if (!wf_header_check_name(part->header, error))
+        return FALSE;
+    if (*reader->next == '=' || *reader->next == ':') {
+        reader->next = skip_spaces(reader->next + 1);
+        return read_value(reader, part, error);
+    }
+    part->value = g_strdup("");
+    return !*reader->next || *reader->next == '+' || starts_part(reader->next) ||
+           after_operator(reader, reader->next, "AND ") ||
+           wf_fail(error, WF_ERROR_USAGE, "write \"=\" between a header's name and its value");
+}
+
 static gboolean read_part(Reader *reader, WfPart *part, GError **error)
 {
     while (part->target != WF_FOR_GROUP) {
@@ -270,7 +294,9 @@ static gboolean read_part(Reader *reader, WfPart *part, GError **error)
     if (part->scope == WF_IN_TEXT && part->target != WF_FOR_GROUP &&
         !refuse_field(reader->next, error))
         return FALSE;
-    return read_value(reader, part, error);
+    if (part->target == WF_FOR_GROUP && (part->scope == WF_IN_HEADER || part->scope == WF_IN_KIND))
+        return wf_fail(error, WF_ERROR_USAGE, "\"group:\" cannot follow \"header:\" or \"is:\"");
+    return (part->scope == WF_IN_HEADER ? read_header : read_value)(reader, part, error);
 }
 
 gboolean wf_parts_read(const char *line, GArray *parts, GError **error)
@@ -342,7 +368,9 @@ void wf_part_write(const WfPart *part, GString *text)
             break;
         }
     }
-    if (part->exact)
+    if (part->header)
+        g_string_append(text, part->header);
+    if (part->exact || (part->header && *part->value))
         g_string_append_c(text, '=');
     if (part->target == WF_FOR_GROUP)
         g_string_append(text, "group:");

@@ -278,14 +278,35 @@ static gboolean read_pattern(WfPart *part, GError **error)
     return part->pattern != NULL;
 }
 
+static gboolean read_kind(WfPart *part, GError **error)
+{
+    if (part->target == WF_FOR_WORDS && g_ascii_strcasecmp(part->value, "urgent") == 0)
+        return take(part, WF_FOR_URGENT, "urgent");
+    if (part->target == WF_FOR_WORDS && g_ascii_strcasecmp(part->value, "automatic") == 0)
+        return take(part, WF_FOR_AUTOMATIC, "automatic");
+    return wf_fail(error, WF_ERROR_USAGE, "\"is:\" takes \"urgent\" or \"automatic\"");
+}
+
+static gboolean read_header_value(WfPart *part)
+{
+    set_value(part, lower_case(part->value));
+    part->target = WF_FOR_VALUE;
+    part->alias = wf_fold_case(part->value, -1);
+    return TRUE;
+}
+
 gboolean wf_part_interpret(WfPart *part, WfLanguage *language, GError **error)
 {
     if (part->target != WF_FOR_PATTERN)
         wf_squeeze_spaces(part->value);
+    if (part->exact && (part->target != WF_FOR_WORDS || part->scope >= WF_IN_HEADER))
+        return wf_fail(error, WF_ERROR_USAGE, "\"=\" goes only before words");
+    if (part->scope == WF_IN_HEADER && part->target == WF_FOR_WORDS)
+        return read_header_value(part);
     if (!*part->value)
         return wf_fail(error, WF_ERROR_USAGE, "what to look for is missing");
-    if (part->exact && (part->target != WF_FOR_WORDS || part->scope == WF_IN_IMAGE))
-        return wf_fail(error, WF_ERROR_USAGE, "\"=\" goes only before words");
+    if (part->scope == WF_IN_KIND)
+        return read_kind(part, error);
     if (part->target == WF_FOR_PATTERN)
         return read_pattern(part, error);
     if (part->target == WF_FOR_GROUP || part->scope == WF_IN_IMAGE) {

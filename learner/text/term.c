@@ -25,7 +25,10 @@ static void part_clear(gpointer data)
     wf_phrase_free(part->phrase);
     wf_pattern_free(part->pattern);
     g_strfreev(part->people);
+    g_free(part->header);
     g_clear_pointer(&part->members, g_ptr_array_unref);
+    g_clear_pointer(&part->exceptions, g_ptr_array_unref);
+    g_clear_pointer(&part->urgent_words, wf_urgent_words_unref);
 }
 
 static WfTerm *term_new(void)
@@ -76,27 +79,54 @@ static gboolean open_group(Parser *parser, const WfGroup *group, GError **error)
     return TRUE;
 }
 
+/* Parses the members of a group, which may be NULL, into a new array. */
+static gboolean parse_members(Parser *parser, const WfGroup *group, WfScope scope,
+                              GPtrArray **members, GError **error)
+{
+    *members = g_ptr_array_new_with_free_func((GDestroyNotify)wf_term_free);
+    if (!group)
+        return TRUE;
+    if (!open_group(parser, group, error))
+        return FALSE;
+    for (char **text = group->members; text && *text; text++) {
+        WfTerm *member = parse(parser, *text, scope, error);
+
+        if (!member)
+            return FALSE;
+        g_ptr_array_add(*members, member);
+    }
+    parser->depth--;
+    return TRUE;
+}
+
 static gboolean expand_group(Parser *parser, WfTerm *term, WfPart *part, GError **error)
 {
     const WfGroup *group = wf_groups_find(parser->groups, part->value, error);
 
-    if (!group || !open_group(parser, group, error))
+    if (!group || !parse_members(parser, group, part->scope, &part->members, error))
         return FALSE;
     g_free(part->value);
     part->value = wf_squeeze_spaces(wf_fold_line(group->name));
-    part->members = g_ptr_array_new_with_free_func((GDestroyNotify)wf_term_free);
     add_name(term->groups, group->name);
-    for (char **text = group->members; text && *text; text++) {
-        WfTerm *member = parse(parser, *text, part->scope, error);
+    for (guint i = 0; i < part->members->len; i++) {
+        const WfTerm *member = part->members->pdata[i];
 
-        if (!member)
-            return FALSE;
-        g_ptr_array_add(part->members, member);
         add_names(term->groups, member->groups);
         add_names(term->concepts, member->concepts);
     }
-    parser->depth--;
     return TRUE;
+}
+
+/* The term does not count as naming the two groups, so that the user can remove them again. */
+static gboolean expand_urgent(Parser *parser, WfPart *part, GError **error)
+{
+    WfUrgentWords *words = wf_groups_urgent_words(parser->groups);
+
+    part->urgent_words = words ? wf_urgent_words_ref(words) : NULL;
+    return parse_members(parser, wf_groups_find(parser->groups, WF_GROUP_URGENT, NULL), WF_IN_TEXT,
+                         &part->members, error) &&
+           parse_members(parser, wf_groups_find(parser->groups, WF_GROUP_NOT_URGENT, NULL),
+                         WF_IN_TEXT, &part->exceptions, error);
 }
 
 static char *identify_part(const WfPart *part)
@@ -104,8 +134,8 @@ static char *identify_part(const WfPart *part)
     GString *identity = g_string_new(NULL);
     gboolean named = part->target == WF_FOR_GROUP || part->target == WF_FOR_CONCEPT;
 
-    g_string_printf(identity, "%d %d %d %d %u ", part->scope, part->target, part->negated,
-                    part->exact, part->times);
+    g_string_printf(identity, "%d %d %d %d %u %s ", part->scope, part->target, part->negated,
+                    part->exact, part->times, part->header ? part->header : "");
     if (part->target == WF_FOR_WORDS)
         wf_phrase_identify(part->phrase, identity);
     else
@@ -156,6 +186,8 @@ static gboolean build(Parser *parser, WfTerm *term, const char *line, WfScope sc
         if (!wf_part_interpret(part, parser->language, error))
             return FALSE;
         if (part->target == WF_FOR_GROUP && !expand_group(parser, term, part, error))
+            return FALSE;
+        if (part->target == WF_FOR_URGENT && !expand_urgent(parser, part, error))
             return FALSE;
         if (part->target == WF_FOR_CONCEPT)
             add_name(term->concepts, part->value);

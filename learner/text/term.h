@@ -28,10 +28,15 @@ const char *wf_term_text(const WfTerm *term);
 gboolean wf_term_equal(const WfTerm *a, const WfTerm *b);
 
 /* How often the term matches: for parts joined by "+", how often the rarest does; for "not:", 1
- * or 0. A term whose regular expression runs out of effort gives 0, even under "not:". When it
- * matches, a WfSpan for each finding is appended to `spans`, which may be NULL. The document must
- * be in the term's language, and this counts as a use of its WfLanguage. */
+ * or 0. A term whose regular expression runs out of effort gives 0, even under "not:", and
+ * wf_document_searches_cut_short() counts it. When it matches, a WfSpan for each finding is
+ * appended to `spans`, which may be NULL. Words are compared in the document's language, so this
+ * counts as a use of its WfLanguage. */
 guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans);
+
+/* For the term "is:urgent" and a message that it matches: what the message looks like, as in "a
+ * one-time code", or NULL if it matches through the user's own group. The string is the term's. */
+const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document);
 
 /* A new English clause, such as: it is from ana@example.org and the subject has "job" */
 char *wf_term_describe(const WfTerm *term);

@@ -12,8 +12,11 @@ WfLanguage *wf_language_new(const char *name, GError **error);
 void wf_language_free(WfLanguage *language);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLanguage, wf_language_free)
 
-/* The full name in lower case, however it was asked for. */
+/* The full name in lower case, however it was asked for. The string is static. */
 const char *wf_language_name(const WfLanguage *language);
+
+/* Whether the word at `text` is too common to be given as a reason or suggested as a keyword. */
+gboolean wf_word_is_common(WfLanguage *language, const char *text, gsize length);
 
 typedef struct {
     guint64 stem;   /* hash of the stem, without case or accents */

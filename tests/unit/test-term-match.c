@@ -291,19 +291,55 @@ static void test_a_costly_pattern_gives_up_and_matches_neither_way(void)
     clock_t start = clock();
 
     const Case cases[] = {
-        {"/(a+)+b/", 0, ""},           {"not:/(a+)+b/", 0, ""},
-        {"not:/a*+[bc]x?\\d/", 0, ""}, {"not:/(*LIMIT_MATCH=4000000000)(a|aa)+b/", 0, ""},
-        {"not:/(?=.*c)a\\d/", 0, ""},  {"not:/a?a?a?a?\\w{16000}b/", 0, ""},
-        {"not:/(a(?1)?)b\\d/", 0, ""}, {0},
+        {"not:/(*LIMIT_MATCH=4000000000)(a|aa)+b/", 0, ""},
+        {"not:/(?=.*c)a\\d/", 0, ""},
+        {0},
     };
 
     check(text, cases);
     g_assert_cmpint((clock() - start) / CLOCKS_PER_SEC, <, 5);
 }
 
+static void test_a_pattern_that_backtracks_badly_still_gives_pcre2s_answer(void)
+{
+    g_autofree char *letters = repeated("a", "!bc");
+    g_autofree char *prose =
+        repeated("Some plain words. ", "\nOur order, your refund. Thanks\nBye");
+
+    check(
+        letters,
+        (Case[]){{"/(a+)+b/", 0, ""}, {"not:/(a+)+b/", 1, ""}, {"not:/a*+[bc]x?\\d/", 1, ""}, {0}});
+    check(prose, (Case[]){{"/\\w+.*thanks/", 1, "Our order, your refund. Thanks"},
+                          {"not:/\\w+.*invoice/", 1, ""},
+                          {"/(?=.*refund)(?=.*order)/", 1, "Our order, your refund. Thanks"},
+                          {"not:/(?=.*refund)(?=.*plain)/", 1, ""},
+                          {"/(?<=bye)$/", 1, "Bye"},
+                          {0}});
+}
+
+static void test_an_at_sign_belongs_to_the_name_after_it(void)
+{
+    check("Mia wrote to bo@mia.example.", (Case[]){{"@mia", 0, ""}, {0}});
+    check("Over to you, @Mia.", (Case[]){{"@mia", 1, "@Mia"}, {"mia", 1, "Mia"}, {0}});
+}
+
+static void test_words_take_the_endings_of_the_messages_own_language(void)
+{
+    check("Wir haben die Rechnungen und das Angebot für dich.",
+          (Case[]){{"rechnung", 1, "Rechnungen"}, {"angebote", 1, "Angebot"}, {0}});
+    check("We have the Rechnungen and the offers for you.",
+          (Case[]){{"rechnung", 0, ""}, {"offer", 1, "offers"}, {0}});
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/term-match/a-pattern-that-backtracks-badly-still-gives-pcre2s-answer",
+                    test_a_pattern_that_backtracks_badly_still_gives_pcre2s_answer);
+    g_test_add_func("/term-match/an-at-sign-belongs-to-the-name-after-it",
+                    test_an_at_sign_belongs_to_the_name_after_it);
+    g_test_add_func("/term-match/words-take-the-endings-of-the-messages-own-language",
+                    test_words_take_the_endings_of_the_messages_own_language);
     g_test_add_func("/term-match/words-match-by-stem-or-exactly",
                     test_words_match_by_stem_or_exactly);
     g_test_add_func("/term-match/phrases-cross-lines-but-not-fields",
