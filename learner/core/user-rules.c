@@ -24,7 +24,7 @@ static WfUserRules *user_rules_new(void)
 {
     WfUserRules *user_rules = g_new(WfUserRules, 1);
     *user_rules = (WfUserRules){g_array_new(FALSE, FALSE, sizeof(WfKeyword)), wf_rules_new(),
-                                wf_groups_new()};
+                                wf_groups_new(), NULL};
     g_array_set_clear_func(user_rules->keywords, clear_keyword);
     return user_rules;
 }
@@ -35,6 +35,7 @@ void wf_user_rules_free(WfUserRules *user_rules)
         return;
     g_array_unref(user_rules->keywords);
     g_array_unref(user_rules->rules);
+    wf_term_free(user_rules->urgent);
     wf_groups_free(user_rules->groups);
     g_free(user_rules);
 }
@@ -177,7 +178,8 @@ static WfUserRules *load(WfSnapshot *snapshot, GError **error)
                               error))
                 return NULL;
     }
-    return g_steal_pointer(&user_rules);
+    user_rules->urgent = wf_term_parse("is:urgent", snapshot->language, user_rules->groups, error);
+    return user_rules->urgent ? g_steal_pointer(&user_rules) : NULL;
 }
 
 const WfUserRules *wf_snapshot_user_rules(WfSnapshot *snapshot)

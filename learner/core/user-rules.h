@@ -24,6 +24,7 @@ struct WfUserRules {
     GArray *keywords; /* WfKeyword */
     GArray *rules;    /* WfRule */
     WfGroups *groups;
+    WfTerm *urgent; /* "is:urgent"; NULL only if the records are damaged */
 };
 
 void wf_user_rules_free(WfUserRules *user_rules);

@@ -11,9 +11,10 @@
 static char *describe_feature(const WfFeature *feature)
 {
     static const char *const openings[] = {
-        [WF_FEATURE_SENDER] = "from ",    [WF_FEATURE_DOMAIN] = "from someone at ",
-        [WF_FEATURE_RECIPIENT] = "to ",   [WF_FEATURE_LIST] = "from the list ",
-        [WF_FEATURE_LINK] = "a link to ", [WF_FEATURE_ATTACHMENT] = "an attachment of type ",
+        [WF_FEATURE_SENDER] = "from ",     [WF_FEATURE_DOMAIN] = "from someone at ",
+        [WF_FEATURE_RECIPIENT] = "to ",    [WF_FEATURE_LIST] = "from the list ",
+        [WF_FEATURE_LINK] = "a link to ",  [WF_FEATURE_ATTACHMENT] = "an attachment of type ",
+        [WF_FEATURE_MARK] = "the header ",
     };
     WfFeatureKind kind = wf_feature_kind(feature->key);
     g_autofree char *text = g_strndup(feature->span.text, feature->span.length);
@@ -76,7 +77,7 @@ static void find_clues(const WfInquiry *inquiry, guint32 folder, guint32 against
         all_for += fmax(0, g_array_index(shares, WfShare, i).share);
     for (guint i = 0; i < shares->len; i++) {
         const WfShare *share = &g_array_index(shares, WfShare, i);
-        if (i >= WF_CLUES_MOST || share->share <= 0) {
+        if (side->clues->len == WF_CLUES_MOST || share->share <= 0 || share->passed_over) {
             side->rest += share->share;
             continue;
         }

@@ -4,9 +4,6 @@
 
 #define CLUES_MOST 3
 
-/* A clue must count at least this much, beside the strongest. */
-#define CLUE_LEAST_SHARE 0.15
-
 static gboolean is_word(const WfFeature *feature)
 {
     return wf_feature_kind(feature->key) <= WF_FEATURE_SUBJECT_WORD;
@@ -77,11 +74,11 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
         const WfShare *share = &g_array_index(shares, WfShare, i);
         if (share->share <= least)
             break;
-        if (!share->feature || !is_worth_saying(share->feature) || repeats(share->feature, clues) ||
-            was_given_to_another(decision, share->feature))
+        if (!share->feature || share->passed_over || !is_worth_saying(share->feature) ||
+            repeats(share->feature, clues) || was_given_to_another(decision, share->feature))
             continue;
         g_ptr_array_add(clues, (void *)share->feature);
-        least = MAX(least, CLUE_LEAST_SHARE * share->share);
+        least = MAX(least, WF_CLUE_LEAST_SHARE * share->share);
     }
     return clues;
 }

@@ -2,6 +2,8 @@
 
 #include "learner/text/key-index.h"
 
+#define TELLING_ENOUGH 10
+
 /* The key of a subject word's twin among the words; any other key is its own. */
 static guint64 merged_key(guint64 key)
 {
@@ -51,6 +53,25 @@ static int compare_largest_first(const void *a, const void *b)
     return (first->rarity < second->rarity) - (first->rarity > second->rarity);
 }
 
+/* Nothing beyond the first few telling shares is ever named, so the rest are not looked up. */
+static void pass_over_common_words(GArray *shares, WfLanguage *language)
+{
+    WfShare *all = (WfShare *)shares->data;
+    guint telling = 0, looked_at = 0;
+    for (; looked_at < shares->len && all[looked_at].share > 0 && telling < TELLING_ENOUGH;
+         looked_at++) {
+        WfShare *share = &all[looked_at];
+        if (telling == 0 && share->share < WF_CLUE_LEAST_SHARE * all[0].share)
+            break;
+        share->passed_over =
+            wf_share_is_word(share) &&
+            wf_word_is_common(language, share->feature->span.text, share->feature->span.length);
+        telling += !share->passed_over;
+    }
+    for (guint i = 0; telling == 0 && i < looked_at; i++)
+        all[i].passed_over = FALSE;
+}
+
 GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 folder,
                      guint32 against)
 {
@@ -66,5 +87,6 @@ GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 f
             g_array_append_val(shares, share);
     }
     g_array_sort(shares, compare_largest_first);
+    pass_over_common_words(shares, decision->document->language);
     return shares;
 }

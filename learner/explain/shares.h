@@ -3,11 +3,15 @@
 
 #include "learner/core/decision.h"
 
+/* A clue must count at least this much, beside the strongest. */
+#define WF_CLUE_LEAST_SHARE 0.15
+
 typedef struct {
     const WfFeature *feature; /* NULL for a keyword's bonus */
     const WfKeywordHit *hit;  /* NULL for a feature */
     double share;
-    double rarity; /* of a feature; 0 if the user has it ignored */
+    double rarity;        /* of a feature; 0 if the user has it ignored */
+    gboolean passed_over; /* a common word, which is not to be named since a telling one can be */
 } WfShare;
 
 /* A new array of WfShare, largest first, which point into the decision. A word is there once, with

@@ -14,6 +14,7 @@ static char *clues_text(const GPtrArray *clues)
         [WF_FEATURE_LIST] = "is from the list ",
         [WF_FEATURE_LINK] = "links to ",
         [WF_FEATURE_ATTACHMENT] = "has an attachment of type ",
+        [WF_FEATURE_MARK] = "has the header ",
     };
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
@@ -49,6 +50,7 @@ static char *findings_text(const WfFindings *findings)
         {WF_FIELD_LIST, "is from the list ", ""},
         {WF_FIELD_BODY, "mentions ", "\""},
         {WF_FIELD_URL, "links to ", ""},
+        {WF_FIELD_HEADER, "has the header ", "\""},
         {WF_FIELD_ATTACHMENT, "has the attachment ", "\""},
         {WF_FIELD_IMAGE, "has the picture ", "\""},
     };

@@ -32,6 +32,12 @@ char *wf_feature_term(const WfFeature *feature, const WfDigest *digest)
         [WF_FEATURE_ATTACHMENT] = "attachment:",
     };
     WfFeatureKind kind = wf_feature_kind(feature->key);
+    if (kind == WF_FEATURE_MARK) {
+        g_autofree char *mark = g_ascii_strdown(feature->span.text, feature->span.length);
+        GString *term = g_string_new(mark);
+        g_string_replace(term, ": ", "=", 1);
+        return g_string_free(g_string_prepend(term, "header:"), FALSE);
+    }
     g_autofree char *value = kind == WF_FEATURE_PEOPLE
                                  ? people_of(digest)
                                  : g_utf8_strdown(feature->span.text, feature->span.length);

@@ -1,5 +1,6 @@
 #include "learner/text/features.h"
 
+#include "learner/mail/marks.h"
 #include "learner/text/key-index.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@
 #define LINK_MOST 1.0F
 #define LINKS_TOGETHER 1.5F
 #define ATTACHMENT 1.0F
+#define MARK 0.75F
 
 /* People come to the point early: a word this far in counts 1 / sqrt(2). */
 #define FADE_WORDS 30.0F
@@ -124,6 +126,18 @@ static void add_sender(Collector *collector, const char *address)
     add_text(collector, WF_FEATURE_DOMAIN, WF_FIELD_FROM, at ? at + 1 : "", DOMAIN);
 }
 
+static void add_marks(Collector *collector, char **headers)
+{
+    for (; *headers; headers++) {
+        WfSpan span = {WF_FIELD_HEADER, (guint32)wf_header_mark_length(*headers), *headers};
+        if (span.length == 0)
+            continue;
+        g_autofree char *mark = g_ascii_strdown(span.text, span.length);
+        guint place = find(collector, wf_feature_key_of_text(WF_FEATURE_MARK, mark), span);
+        feature_at(collector, place)->strength = MARK;
+    }
+}
+
 /* The aliases are left out: the milter and an import may know different ones. */
 static void add_people(Collector *collector, const WfDocument *document)
 {
@@ -151,6 +165,7 @@ GArray *wf_features_extract(const WfDocument *document)
     add_body(&collector, document);
     add_subject(&collector, document);
     add_people(&collector, document);
+    add_marks(&collector, digest->headers);
     add_text(&collector, WF_FEATURE_LIST, WF_FIELD_LIST, digest->list, LIST);
     add_each(&collector, WF_FEATURE_LINK, WF_FIELD_URL, digest->link_hosts, LINK_MOST,
              LINKS_TOGETHER);
