@@ -13,7 +13,7 @@ def test_each_format_gives_whole_messages():
     mails = [message(f"Number {size}", "word\n" * size + "last") for size in (1, 30, 2000)]
     with Machine() as machine:
         store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
-        dovecot = Dovecot(machine, store, FORMATS, settings=by_version(
+        dovecot = Dovecot(machine, store, [*FORMATS, "files"], settings=by_version(
             "mail_location = %n:~/mail", "mail_driver = %{user}\nmail_path = ~/mail"))
         for user in FORMATS:
             with dovecot.imap(user) as session:
