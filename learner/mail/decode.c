@@ -1,6 +1,5 @@
 #include "learner/mail/decode.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
@@ -8,29 +7,6 @@
 enum {
     CHUNK = 16 * 1024
 };
-
-typedef size_t (*Iconv)(iconv_t, char **, size_t *, char **, size_t *);
-
-static gpointer find_iconv(G_GNUC_UNUSED gpointer data)
-{
-    return dlsym(RTLD_NEXT, "iconv");
-}
-
-/* Stands in for the C library's, for GMime too. A few of glibc's converters step past an invalid
- * sequence before they report it. GMime skips a byte after each such report, and at the end of the
- * text runs off its buffer: "=?iso-2022-cn-ext?q?=0e?=" in any header would end the process. */
-size_t iconv(iconv_t cd, char **inbuf, size_t *inbytesleft, char **outbuf, size_t *outbytesleft)
-{
-    static GOnce real = G_ONCE_INIT;
-    gboolean had_input = inbuf && *inbuf && *inbytesleft > 0;
-    size_t result =
-        ((Iconv)g_once(&real, find_iconv, NULL))(cd, inbuf, inbytesleft, outbuf, outbytesleft);
-    if (result == (size_t)-1 && errno == EILSEQ && had_input && *inbytesleft == 0) {
-        --*inbuf;
-        ++*inbytesleft;
-    }
-    return result;
-}
 
 GBytes *wf_decode_transfer(WfByteRange content, GMimeContentEncoding encoding, gsize limit)
 {
@@ -86,11 +62,31 @@ static GBytes *convert(WfByteRange text, const char *charset)
     run_filter(windows, text);
     charset = g_mime_filter_windows_real_charset(GMIME_FILTER_WINDOWS(windows));
 
-    g_autoptr(GMimeFilter) filter = g_mime_filter_charset_new(charset, "UTF-8");
-    if (!filter)
+    iconv_t converter = g_mime_iconv_open("UTF-8", charset);
+    if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr) */
         return NULL;
-    WfByteRange utf8 = run_filter(filter, text);
-    return g_bytes_new(utf8.start, wf_range_length(utf8));
+    /* GMime's filter for this reads past the end of the text (faulty-charsets.h). Like it, this
+     * drops invalid bytes, and a character that is cut short at the end. */
+    GByteArray *utf8 = g_byte_array_new();
+    char *in = (char *)text.start;
+    for (size_t left = wf_range_length(text); left > 0;) {
+        char piece[CHUNK];
+        char *out = piece;
+        size_t room = sizeof piece;
+        int cause = iconv(converter, &in, &left, &out, &room) == (size_t)-1 ? errno : 0;
+        /* Some converters hold back a letter, in case an accent follows. */
+        if (left == 0)
+            iconv(converter, NULL, NULL, &out, &room);
+        g_byte_array_append(utf8, (guint8 *)piece, out - piece);
+        if (cause == EILSEQ && left > 0) {
+            in++;
+            left--;
+        } else if (cause != E2BIG) {
+            break;
+        }
+    }
+    g_mime_iconv_close(converter);
+    return g_byte_array_free_to_bytes(utf8);
 }
 
 static GBytes *take_string(char *string)

@@ -1,5 +1,6 @@
 #include "learner/mail/fields.h"
 
+#include "learner/mail/faulty-charsets.h"
 #include "learner/mail/gmime.h"
 #include "learner/mail/visible.h"
 
@@ -122,7 +123,7 @@ char *wf_value_unfold(WfByteRange value)
         if (*p != '\r' && *p != '\n' && *p != '\0')
             *end++ = *p;
     *end = '\0';
-    return mend_encoded_words(g_strstrip(line));
+    return mend_encoded_words(wf_avoid_faulty_charsets(g_strstrip(line)));
 }
 
 char *wf_value_decode(WfByteRange value)

@@ -7,6 +7,7 @@ learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
 learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h
+learner_libwhyfolder_a_SOURCES += learner/mail/faulty-charsets.c learner/mail/faulty-charsets.h
 learner_libwhyfolder_a_SOURCES += learner/mail/fields.c learner/mail/fields.h
 learner_libwhyfolder_a_SOURCES += learner/mail/file.c learner/mail/file.h
 learner_libwhyfolder_a_SOURCES += learner/mail/gmime.h

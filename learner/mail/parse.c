@@ -1,5 +1,6 @@
 #include "learner/mail/parse.h"
 
+#include "learner/mail/faulty-charsets.h"
 #include "learner/mail/limits.h"
 
 #include <string.h>
@@ -58,7 +59,13 @@ static gboolean is_within_limits(const WfParseUsage *usage)
            usage->content_header_bytes <= WF_CONTENT_HEADERS_LENGTH_MAX;
 }
 
-/* Cuts the entity before the line that passes a limit. Knowing no boundaries, this takes whatever
+static gboolean is_continued(WfByteRange rest)
+{
+    return rest.start < rest.end && (*rest.start == ' ' || *rest.start == '\t');
+}
+
+/* Cuts the entity before the line that passes a limit, or the header that GMime cannot safely
+ * decode. Knowing no boundaries, this takes whatever
  * could be a part's headers for them. GMime interprets only those named Content-*. */
 static WfByteRange affordable(WfByteRange entity, WfParseUsage *usage)
 {
@@ -84,7 +91,10 @@ static WfByteRange affordable(WfByteRange entity, WfParseUsage *usage)
             usage->content_header_bytes += wf_range_length(line);
         if (!is_within_limits(usage) ||
             (content_header && line.end - content_header > WF_HEADER_LENGTH_MAX))
-            return (WfByteRange){entity.start, line.start};
+            return (WfByteRange){entity.start, content_header ? content_header : line.start};
+        if (content_header && !is_continued(rest) &&
+            wf_names_faulty_charset((WfByteRange){content_header, line.end}))
+            return (WfByteRange){entity.start, content_header};
     }
     return entity;
 }

@@ -21,12 +21,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(TESTS), str(TESTS / "server"), str(TESTS.parent / "contrib")]
+sys.path[:0] = [str(TESTS), str(TESTS.parent / "contrib")]
 
 import peers  # noqa: E402
 from milter_client import FLAGS, Connection, commands, packet  # noqa: E402
-from servers import BareMilter  # noqa: E402
 from support.account import Account  # noqa: E402
+from support.milter import BareMilter  # noqa: E402
+from support.processes import children  # noqa: E402
 
 ENDS = (packet(b"a"), packet(b"c"))
 
@@ -40,14 +41,22 @@ class Contender:
     proof: bytes  # what an answer with a verdict holds
     rounds: list[tuple[float, ...]] = field(default_factory=list)
 
+    def processes(self) -> list[int]:
+        """With all their descendants, since workers come and go."""
+        found = list(self.pids)
+        for pid in found:
+            found += children(pid)
+        return found
+
     def processor_seconds(self) -> float:
         stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-                 for pid in self.pids]
-        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+                 for pid in self.processes()]
+        return sum(sum(map(int, stat[11:15])) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
-    def private_megabytes(self) -> float:
-        return sum(int(Path(f"/proc/{pid}/status").read_text().split("RssAnon:")[1].split()[0])
-                   for pid in self.pids) / 1000
+    def megabytes(self) -> float:
+        """The proportional set size, which counts each shared page once, mapped stores included."""
+        return sum(int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+                   for pid in self.processes()) / 1000
 
 
 def encode(messages: list[bytes], steps: int, users: list[str], count: int) -> list[bytes]:
@@ -97,7 +106,7 @@ def run_round(contender: Contender, messages: list[bytes], options: argparse.Nam
                                  1000 * (contender.processor_seconds() - used) / options.send,
                                  statistics.median(latencies),
                                  statistics.quantiles(latencies, n=100)[-1],
-                                 contender.private_megabytes(),
+                                 contender.megabytes(),
                                  100 * statistics.mean(contender.proof in a for a in answers)))
 
 
@@ -159,7 +168,7 @@ def main() -> None:
             for contender in contenders:
                 run_round(contender, messages, options)
 
-    print(f"{'':16}  a second  processor ms  median ms  99th ms  private MB  % judged")
+    print(f"{'':16}  a second  processor ms  median ms  99th ms      PSS MB  % judged")
     for contender in contenders:
         print("{:16}{:10.0f}{:14.2f}{:11.2f}{:9.2f}{:12.1f}{:10.1f}".format(
             contender.name, *map(statistics.median, zip(*contender.rounds))))

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from servers.machine import wait_for
 from support import BUILD, SOURCE
+from support.processes import wait_for
 
 START_SECONDS = 600
 
@@ -64,5 +64,4 @@ def rspamd(home: Path, root: Path, lessons: Sequence[Path]) -> Iterator[tuple[Pa
             for kind, half in (("ham", lessons[:middle]), ("spam", lessons[middle:])):
                 subprocess.run([programs / "rspamc", "--connect", controller, "--timeout", "60",
                                 f"learn_{kind}", *half], env=env, stdout=subprocess.DEVNULL)
-            workers = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(main)]).split()
-            yield home / "rspamd.sock", [redis, main, *map(int, workers)]
+            yield home / "rspamd.sock", [redis, main]

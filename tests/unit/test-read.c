@@ -152,17 +152,41 @@ static void test_words_after_a_padded_one_are_kept(void)
     g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).name, ==, "日本.pdf");
 }
 
-/* glibc reports these sequences as invalid only after it has stepped past them. */
+/* glibc reports these sequences as invalid only after it has stepped past them, and GMime would
+ * then read on beyond its buffer. */
 static void test_an_invalid_last_character_does_no_harm(void)
 {
-    g_autoptr(WfDigest) digest =
-        read_string("Subject: =?iso-2022-cn-ext?q?Hi=0e?=\n"
-                    "Content-Type: multipart/mixed; boundary=b\n\n"
-                    "--b\nContent-Type: text/plain; charset=uhc\n\ntext\xa2\xe8\n"
-                    "--b\nContent-Type: a/b; name=\"=?iso-2022-cn-ext?q?a=0e?=\"\n\n--b--\n");
-    g_assert_cmpstr(digest->subject, ==, "Hi?");
-    g_assert_cmpstr(digest->text, ==, "text");
-    g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).name, ==, "a?");
+    static const char *const subjects[][2] = {
+        {"=?iso-2022-cn-ext?q?Hi=0e?=", "= iso-2022-cn-ext q Hi=0e ="},
+        {"=?CP949?Q?=C7=D1=A2=E8?=", "한㉾"},
+        {"=?u(h)c//x*ko?q?=a2=e8?=", "= u(h)c//x*ko q =a2=e8 ="},
+        {"=?utf-8?q?UHC_in_1949?= or UHC's?", "UHC in 1949 or UHC's?"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(subjects); i++) {
+        g_autofree char *message =
+            g_strconcat("Subject: ", subjects[i][0],
+                        "\nContent-Type: text/plain; charset=uhc\n\n\x81\x41\xa2\xe8", NULL);
+        g_autoptr(WfDigest) digest = read_string(message);
+        g_assert_cmpstr(digest->subject, ==, subjects[i][1]);
+        g_assert_cmpstr(digest->text, ==, "갂");
+    }
+
+    static const char *const parameters[] = {
+        "name=\"=?iso-2022-cn-ext?q?a=0e?=\"",
+        "name=\"=\\?c\\p9\n 49\\?\\q\\?=a2=e8\\?=\"",
+        "name*1*=%a2%e8;\n name*0*=windows-949''a",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(parameters); i++) {
+        g_autofree char *message = g_strconcat(
+            "Subject: Hi\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\ntext\n"
+            "--b\nContent-Type: a/b; name*=utf-8''UHC-1949.pdf\n\n--b\nContent-Type: a/b; ",
+            parameters[i], "\n\n--b--\n", NULL);
+        g_autoptr(WfDigest) digest = read_string(message);
+        g_assert_cmpstr(digest->text, ==, "text");
+        g_assert_cmpuint(digest->attachments->len, ==, 1);
+        g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).name, ==,
+                        "UHC-1949.pdf");
+    }
 }
 
 static void test_link_hosts_are_found(void)
