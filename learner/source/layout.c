@@ -41,7 +41,8 @@ char *wf_layout_levels(const char *directory, const char *entry)
     /* Apple Mail exports the folder X as X.mbox/mbox. */
     if (g_str_equal(entry, "mbox") && g_str_has_suffix(directory, ".mbox"))
         return g_strdup("");
-    if (entry[0] == '.' && g_str_has_suffix(entry + 1, KMAIL_SUFFIX))
+    g_autofree char *path = g_build_filename(directory, entry, NULL);
+    if (entry[0] == '.' && g_str_has_suffix(entry + 1, KMAIL_SUFFIX) && !wf_is_maildir(path))
         return g_strndup(entry + 1, strlen(entry + 1) - strlen(KMAIL_SUFFIX));
     if (entry[0] == '.')
         return dotted_levels(directory, entry);

@@ -80,12 +80,15 @@ static gboolean matches_any(const char *entry, const char *const *patterns)
 }
 
 /* Indexes, locks, backups, MH's deleted messages, and Thunderbird's copies while it compacts. */
-static gboolean is_clutter(const char *entry)
+static gboolean is_clutter(const Directory *directory, const char *entry)
 {
-    static const char *const patterns[] = {".*",        "*.msf",    "*.lock",   "*.dat",
-                                           "*.bak",     "*~",       ",*",       "nstmp*",
-                                           "*.mozmsgs", "dovecot*", "courier*", NULL};
-    return matches_any(entry, patterns) && !g_pattern_match_simple(".*.directory", entry);
+    static const char *const anywhere[] = {".*", "*.msf", "*.lock", "*.dat",     "*.bak",
+                                           "*~", ",*",    "nstmp*", "*.mozmsgs", NULL};
+    static const char *const in_maildir[] = {"dovecot.*", "dovecot-*", "courierimap*", NULL};
+    if (g_pattern_match_simple(".*.directory", entry))
+        return FALSE;
+    return matches_any(entry, anywhere) ||
+           (directory->is_maildir && matches_any(entry, in_maildir));
 }
 
 /* What is meant as an mbox counts even if it cannot be read, so that the user hears why. */
@@ -141,7 +144,8 @@ static void visit(Tree *tree, Directory *directory, const char *entry)
     if (lstat(path, &status) < 0)
         return;
     gboolean is_closed = S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) < 0;
-    if (is_clutter(entry) && !wf_is_maildir(path) && !is_closed && !has_mozilla_index(path))
+    if (is_clutter(directory, entry) && !wf_is_maildir(path) && !is_closed &&
+        !has_mozilla_index(path))
         return;
     /* Elsewhere an inbox is a folder that the user happened to give that name. */
     if (*entry != '.' && wf_folder_role(levels) == WF_ROLE_INBOX && !strchr(levels, '.'))

@@ -276,6 +276,11 @@ static void test_mail_programs_layouts_are_known(void)
     make_maildirs("kmail/inbox|kmail/.inbox.directory/Bills|kmail/.A.directory/.v1.0.directory/C");
     assert_folders("kmail", "A/v1.0/C|INBOX|INBOX/Bills");
 
+    make_maildirs("plain|plain/.Staff.directory");
+    assert_folders("plain", "INBOX|Staff/directory");
+    make_file("lists/dovecot-users", MBOX);
+    assert_folders("lists", "dovecot-users");
+
     make_maildirs("evolution|evolution/.example_2Eorg.a_5F2Eb|evolution/..Bills");
     make_file("evolution/..maildir++", "maildir++ 1");
     assert_folders("evolution", "INBOX|INBOX/Bills|example.org/a_2Eb");
