@@ -25,9 +25,10 @@ typedef enum {
 
 typedef struct {
     char *name;
-    char *was;           /* its name until it was renamed, or NULL */
-    char *skipped;       /* why none of it was read, or NULL */
-    const char *held;    /* why nothing is filed there, or NULL */
+    char *found_as;   /* for an inbox of another name, such as work/INBOX, that name; else NULL */
+    char *was;        /* its name until it was renamed, or NULL */
+    char *skipped;    /* why none of it was read, or NULL */
+    const char *held; /* why nothing is filed there, or NULL */
     gboolean unreadable; /* it was skipped because it could not be listed */
     gboolean archive;    /* its mail is learned as needing no folder */
     guint messages;

@@ -41,3 +41,6 @@
 #define WF_ALL_MAIL_NAMES                                               \
     "All Mail, Alle Nachrichten, Tous les messages, Tutti i messaggi, " \
     "Alle e-mail, Вся почта"
+
+#define WF_SHARED_NAMES \
+    "Shared, Shared Folders, Public, Public Folders, Other Users, #shared, #public"

@@ -36,6 +36,7 @@ static void print_json(const WfImportedFolder *folder)
                   wf_json_text(folder->was), "skipped", wf_json_text(folder->skipped), "target",
                   is_target(folder), "held", wf_json_text(folder->held), "messages",
                   (json_int_t)folder->messages, "read", (json_int_t)folder->read);
+    json_object_set_new(object, "found_as", wf_json_text(folder->found_as));
     for (WfOutcome outcome = 0; outcome < WF_OUTCOMES; outcome++)
         json_object_set_new(object, outcomes[outcome].key, json_integer(folder->outcomes[outcome]));
     wf_print_json(object);
@@ -70,7 +71,7 @@ static char *notes_on(const WfImportedFolder *folder)
 
 static void add_row(WfColumns *columns, const WfImportedFolder *folder)
 {
-    wf_columns_add(columns, "%s", folder->name);
+    wf_columns_add(columns, "%s", folder->found_as ? folder->found_as : folder->name);
     if (folder->skipped) {
         for (int i = 0; i < 3; i++)
             wf_columns_add(columns, "-");
@@ -130,9 +131,9 @@ const WfCommand wf_command_import = {
     .name = "import",
     .arguments = "MAILBOX...",
     .summary = "Learn from where your mail lies",
-    .details = "A MAILBOX is a Maildir with its folders, an mbox file, or a directory of mbox\n"
-               "files. It is only read. Run it again to catch up with new, moved and renamed\n"
-               "mail.",
+    .details = "A MAILBOX is a Maildir with its folders, mbox files, or an export from a mail\n"
+               "program or Gmail; see \"man whyfolder-mailboxes\". It is only read. Run it again\n"
+               "to catch up with new, moved and renamed mail.",
     .example = "whyfolder import ~/Maildir",
     .least = 1,
     .most = WF_ANY_NUMBER,

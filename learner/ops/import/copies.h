@@ -17,7 +17,7 @@ static inline guint64 wf_source_id(const WfSource *source)
     return wf_hash_text(0, wf_source_path(source)) | 1;
 }
 
-static inline WfCopyKey wf_copy_key(guint64 source_id, const WfSourceMessage *message)
+static inline WfCopyKey wf_copy_key_in(guint64 source_id, const WfSourceMessage *message)
 {
     WfCopyKey key = {.source_id = source_id};
     memcpy(key.key, message->key, sizeof key.key);

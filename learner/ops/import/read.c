@@ -13,9 +13,7 @@
 
 WfCopyKey wf_copy_key(const WfCopy *copy)
 {
-    WfCopyKey key = {.source_id = copy->folder->source_id};
-    memcpy(key.key, copy->message->key, sizeof key.key);
-    return key;
+    return wf_copy_key_in(copy->folder->source_id, copy->message);
 }
 
 static gboolean recognise(WfTxn *txn, WfCopy *copy)

@@ -6,6 +6,7 @@ static void free_report(void *data)
 {
     WfImportedFolder *report = data;
     g_free(report->name);
+    g_free(report->found_as);
     g_free(report->was);
     g_free(report->skipped);
     g_free(report);
@@ -54,14 +55,18 @@ static char *check_folder(const WfSettings *settings, WfScanFolder *folder)
     const WfSourceFolder *found = folder->found;
     g_autoptr(GError) error = NULL;
     /* Every account's inbox is the inbox. */
-    char *name =
-        wf_folder_name_clean(found->role == WF_ROLE_INBOX ? WF_INBOX : found->name, &error);
+    gboolean is_inbox = found->role == WF_ROLE_INBOX && !found->unread;
+    char *name = wf_folder_name_clean(is_inbox ? WF_INBOX : found->name, &error);
+    if (is_inbox && !g_str_equal(found->name, WF_INBOX))
+        folder->report->found_as = g_strdup(found->name);
     folder->report->name = name ? name : g_strdup(found->name);
     folder->role = WF_ROLE_VIRTUAL;
     if (!name)
         return g_strdup(error->message);
     if (found->foreign)
         return g_strdup("it is not one of your own folders");
+    if (found->unread)
+        return g_strdup(found->unread);
     folder->role = role_in_effect(settings, found->role, name);
     if (folder->role == WF_ROLE_SENT)
         return g_strdup("only the addresses that you write to are read");
@@ -88,8 +93,7 @@ static void add_copies(WfScan *scan, WfScanFolder *folder)
 
 static void add_source(WfScan *scan, const WfSettings *settings, const WfSource *source)
 {
-    const char *path = wf_source_path(source);
-    guint64 source_id = wf_hash_text(0, path) | 1;
+    guint64 source_id = wf_source_id(source);
     if (wf_scan_covers(scan, source_id))
         return;
     g_array_append_val(scan->source_ids, source_id);

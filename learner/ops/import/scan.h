@@ -5,7 +5,7 @@
 
 #include "learner/core/snapshot.h"
 #include "learner/import.h"
-#include "learner/source.h"
+#include "learner/ops/import/copies.h"
 
 typedef struct {
     const WfSource *source;
@@ -28,11 +28,6 @@ typedef struct {
 } WfCopy;
 
 /* Its key in WF_TABLE_COPIES and WF_TABLE_SENT_COPIES. */
-typedef struct {
-    guint64 source_id;
-    guint8 key[16];
-} WfCopyKey;
-
 WfCopyKey wf_copy_key(const WfCopy *copy);
 
 typedef struct {

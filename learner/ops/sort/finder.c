@@ -76,10 +76,14 @@ static void identify(Listing *listing, Copy *copy, const void *id)
 
 static void recognise(const WfFinder *finder, Listing *listing, Copy *copy)
 {
-    WfCopyKey key = wf_copy_key(wf_source_id(finder->source), copy->message);
+    WfCopyKey key = wf_copy_key_in(wf_source_id(finder->source), copy->message);
     WfSlice value;
-    copy->tried = finder->txn && wf_txn_get(finder->txn, WF_TABLE_COPIES, WF_SLICE(key), &value);
-    if (copy->tried && value.size == sizeof(WfId))
+    if (!finder->txn || !wf_txn_get(finder->txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
+        return;
+    /* Otherwise the store has dropped the message. In an archive it drops most, however new. */
+    gboolean is_id = value.size == sizeof(WfId);
+    copy->tried = is_id || copy->message->folder->role != WF_ROLE_ARCHIVE;
+    if (is_id)
         identify(listing, copy, value.data);
 }
 
