@@ -23,6 +23,8 @@ typedef enum {
     WF_KEYWORD_AGAINST,
     WF_KEYWORD_IGNORE,
     WF_KEYWORD_REMOVE,
+    WF_KEYWORD_ADD_STRONG,
+    WF_KEYWORD_ADD_STRONGEST,
 } WfKeywordAction;
 
 typedef struct {

@@ -9,6 +9,7 @@
 
 typedef struct {
     guint number; /* 0 for one that is only suggested */
+    char *id;     /* stays the same when rules are moved or removed; NULL for a suggestion */
     char *folder;
     GStrv terms;
     char *condition; /* in English: it is from ana@example.org and the subject has "job" */
@@ -18,9 +19,10 @@ typedef struct {
 } WfRuleInfo;
 
 typedef struct {
-    GArray *rules;      /* WfRuleInfo: the one that was added or moved, or those removed */
-    gboolean unchanged; /* it was so already */
-    char *was;          /* the folder that a rule with the same terms named until now, or NULL */
+    GArray *rules;       /* WfRuleInfo: the one that was added or moved, or those removed */
+    gboolean unchanged;  /* it was so already */
+    char *was;           /* the folder that a rule with the same terms named until now, or NULL */
+    gboolean went_ahead; /* of the next rule, which would have hidden it */
     gboolean new_folder;
     char *near; /* an existing folder, if this one is new and nearly has its name */
 } WfRuleReport;
@@ -28,11 +30,13 @@ typedef struct {
 void wf_rule_report_clear(WfRuleReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfRuleReport, wf_rule_report_clear)
 
-/* A new rule comes last. */
-gboolean wf_rule_add(WfMailbox *mailbox, const char *folder, char **terms, WfRuleReport *report,
-                     WfPreview *preview, GError **error);
+/* A new rule comes last, unless an earlier one would hide it: it then goes just before that one.
+ * `about` is a message that it is meant for, or NULL. */
+gboolean wf_rule_add(WfMailbox *mailbox, const char *folder, char **terms, const WfDigest *about,
+                     WfRuleReport *report, WfPreview *preview, GError **error);
 
-/* Numbers are as the user typed them; one that names no rule is WF_ERROR_USAGE. */
+/* Each number is as the user typed it, and may also be an id; one that names no rule is
+ * WF_ERROR_USAGE. */
 gboolean wf_rules_remove(WfMailbox *mailbox, char **numbers, WfRuleReport *report,
                          WfPreview *preview, GError **error);
 gboolean wf_rule_move(WfMailbox *mailbox, const char *number, const char *place,

@@ -21,6 +21,7 @@ tools_whyfolder_self_LDADD = tools/libcommand.a $(LDADD)
 bin_PROGRAMS += tools/whyfolder
 tools_whyfolder_LDADD = tools/libcommand.a $(LDADD)
 tools_whyfolder_SOURCES = tools/main.c tools/commands.h
+tools_whyfolder_SOURCES += tools/about.c tools/about.h
 tools_whyfolder_SOURCES += tools/delivery.c tools/delivery.h
 tools_whyfolder_SOURCES += tools/each-user.c tools/each-user.h
 tools_whyfolder_SOURCES += tools/commands/backup.c

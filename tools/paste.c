@@ -53,7 +53,8 @@ static void append_program(GString *line, const WfCall *call)
     append_option(line, "--user", call->user);
 }
 
-char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
+char *wf_paste_command_about(const WfCall *call, const char *command, const char *const *arguments,
+                             const char *about)
 {
     GString *line = g_string_new("");
     append_program(line, call);
@@ -62,9 +63,18 @@ char *wf_paste_command(const WfCall *call, const char *command, const char *cons
     gboolean like_option = FALSE;
     for (const char *const *argument = arguments; *argument; argument++)
         like_option = like_option || **argument == '-';
-    if (like_option)
+    if (like_option) {
+        append_option(line, "--about", about);
         g_string_append(line, " --");
+    }
     for (; *arguments; arguments++)
         append_word(line, *arguments);
+    if (!like_option)
+        append_option(line, "--about", about);
     return g_string_free(line, FALSE);
+}
+
+char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments)
+{
+    return wf_paste_command_about(call, command, arguments, NULL);
 }

@@ -10,3 +10,7 @@
  * this call. Whatever the NULL-terminated `arguments` hold, they arrive as arguments and as they
  * are. */
 char *wf_paste_command(const WfCall *call, const char *command, const char *const *arguments);
+
+/* The same with the option --about, unless `about` is NULL. */
+char *wf_paste_command_about(const WfCall *call, const char *command, const char *const *arguments,
+                             const char *about);

@@ -35,16 +35,16 @@ static const Allowed allowed[] = {
     {"inspect", 0, ""},
     {"learn", 1, ""},
     {"forget", 0, ""},
-    {"keyword add", ANY, ""},
-    {"keyword stronger", ANY, ""},
-    {"keyword weaker", ANY, ""},
-    {"keyword against", ANY, ""},
-    {"keyword ignore", ANY, ""},
-    {"keyword remove", ANY, ""},
+    {"keyword add", ANY, " strong strongest about= "},
+    {"keyword stronger", ANY, " about= "},
+    {"keyword weaker", ANY, " about= "},
+    {"keyword against", ANY, " about= "},
+    {"keyword ignore", ANY, " about= "},
+    {"keyword remove", ANY, " about= "},
     {"keyword list", 1, ""},
     {"keyword suggest", 1, " like= "},
-    {"rule add", ANY, ""},
-    {"rule remove", ANY, ""},
+    {"rule add", ANY, " about= "},
+    {"rule remove", ANY, " about= "},
     {"rule move", 2, ""},
     {"rule list", 0, ""},
     {"rule suggest", 1, ""},
@@ -90,6 +90,13 @@ static gboolean allows(const Allowed *command, const char *name, gboolean with_v
            (strstr(command->options, entry) || strstr(" json help dry-run ", entry));
 }
 
+/* whyfolder runs in the root directory, so it cannot take such a word for a file. */
+static gboolean is_id(const char *word)
+{
+    g_autofree char *path = g_strconcat("/", word, NULL);
+    return !word[strspn(word, G_CSET_DIGITS "abcdef")] && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 /* An option goes on as one word, so that its value cannot be read as anything else. */
 static gboolean take_option(const Allowed *command, char ***args, GStrvBuilder *argv,
                             GError **error)
@@ -106,16 +113,12 @@ static gboolean take_option(const Allowed *command, char ***args, GStrvBuilder *
     const char *value = parts[1] ? parts[1] : *++*args;
     if (!value)
         return wf_fail(error, WF_ERROR_USAGE, "%s needs a value", given);
+    if (g_str_equal(parts[0], "about") && !is_id(value))
+        return wf_fail(error, WF_ERROR_PERMISSION,
+                       "through whyfolder-self, --about takes the id that \"recent\" shows");
     g_autofree char *option = g_strconcat("--", parts[0], "=", value, NULL);
     g_strv_builder_add(argv, option);
     return TRUE;
-}
-
-/* whyfolder runs in the root directory, so it cannot take such a word for a file. */
-static gboolean is_id(const char *word)
-{
-    g_autofree char *path = g_strconcat("/", word, NULL);
-    return !word[strspn(word, G_CSET_DIGITS "abcdef")] && !g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static gboolean take_command(char **args, GStrvBuilder *argv, GError **error)

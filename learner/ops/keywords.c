@@ -5,6 +5,7 @@
 #include "learner/core/match-counts.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
+#include "learner/ops/edits.h"
 #include "learner/similar.h"
 
 /* It takes so many messages to contradict a keyword. */
@@ -93,6 +94,10 @@ static WfEmphasis next_emphasis(WfKeywordAction action, WfEmphasis now)
     switch (action) {
     case WF_KEYWORD_ADD:
         return MAX(now, WF_EMPHASIS_NORMAL);
+    case WF_KEYWORD_ADD_STRONG:
+        return MAX(now, WF_EMPHASIS_STRONG);
+    case WF_KEYWORD_ADD_STRONGEST:
+        return WF_EMPHASIS_STRONGEST;
     case WF_KEYWORD_STRONGER:
         return now == WF_EMPHASIS_NONE ? WF_EMPHASIS_NORMAL : MIN(now + 1, WF_EMPHASIS_STRONGEST);
     case WF_KEYWORD_WEAKER:
@@ -198,7 +203,8 @@ static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **
         self->folder = *self->terms++;
     }
     /* To speak against a folder that does not exist can only be a slip. */
-    if (self->action != WF_KEYWORD_ADD && self->action != WF_KEYWORD_STRONGER)
+    if (self->action == WF_KEYWORD_WEAKER || self->action == WF_KEYWORD_AGAINST ||
+        self->action == WF_KEYWORD_REMOVE)
         return (*folder = wf_target_find(snapshot, self->folder, error)) != NULL;
 
     self->report->near = g_strdup(wf_target_near(snapshot, self->folder));
@@ -214,8 +220,9 @@ static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **
 
 static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
-    static const char *const commands[] = {"keyword add",     "keyword stronger", "keyword weaker",
-                                           "keyword against", "keyword ignore",   "keyword remove"};
+    static const char *const commands[] = {
+        "keyword add",    "keyword stronger", "keyword weaker",       "keyword against",
+        "keyword ignore", "keyword remove",   "keyword add --strong", "keyword add --strongest"};
     KeywordEdit *self = (KeywordEdit *)edit;
     WfFolder *folder = NULL;
     if (!find_folder(self, snapshot, &folder, error))
@@ -241,7 +248,7 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         snapshot->replay = WF_REPLAY_ALWAYS;
     if (!save(snapshot, draft.all, error))
         return FALSE;
-    /* The draft still borrows its terms from the old advice. */
+    /* The draft still borrows its terms from the old user rules. */
     g_autoptr(WfUserRules) old G_GNUC_UNUSED = g_steal_pointer(&snapshot->user_rules);
     if (!wf_user_rules_reload(snapshot, error))
         return FALSE;
@@ -258,6 +265,15 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     edit->description =
         wf_edit_describe(commands[self->action], folder ? folder->name : NULL, texts);
     return infos != NULL;
+}
+
+gboolean wf_keywords_step(WfSnapshot *snapshot, const WfFeedback *feedback, WfKeywordReport *report,
+                          GError **error)
+{
+    KeywordEdit self = {{0}, feedback->action, feedback->folder, feedback->terms, report};
+    gboolean applied = apply(&self.edit, snapshot, error);
+    g_free(self.edit.description);
+    return applied;
 }
 
 gboolean wf_keywords_change(WfMailbox *mailbox, WfKeywordAction action, const char *folder,

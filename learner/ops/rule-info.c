@@ -5,6 +5,7 @@
 static void clear_info(void *data)
 {
     WfRuleInfo *info = data;
+    g_free(info->id);
     g_free(info->folder);
     g_strfreev(info->terms);
     g_free(info->condition);
@@ -16,6 +17,14 @@ GArray *wf_rule_infos_new(void)
     GArray *infos = g_array_new(FALSE, FALSE, sizeof(WfRuleInfo));
     g_array_set_clear_func(infos, clear_info);
     return infos;
+}
+
+char *wf_rule_id(const WfRule *rule)
+{
+    g_auto(GStrv) terms = wf_terms_texts(rule->terms);
+    g_autofree char *lines = g_strjoinv("\n", terms);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, lines, -1);
+    return g_strdup_printf("%c%.8s", WF_RULE_ID_LETTER, hash);
 }
 
 static char *describe_condition(const WfRule *rule)
@@ -49,6 +58,7 @@ void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfMatchC
     WfHold hold = wf_target_hold(snapshot->folders, folder);
     WfRuleInfo info = {
         .number = number,
+        .id = number ? wf_rule_id(own) : NULL,
         .folder = g_strdup(folder->name),
         .terms = wf_terms_texts(own->terms),
         .condition = describe_condition(own),

@@ -5,12 +5,14 @@
 #include "learner/error.h"
 #include "learner/ops/edits.h"
 #include "learner/ops/rule-info.h"
+#include "learner/ops/rule-order.h"
 
 typedef struct {
     WfEdit edit;
-    const char *folder; /* to add */
-    char **terms;       /* likewise */
-    char **numbers;     /* to remove, or to move and where */
+    const char *folder;    /* to add */
+    char **terms;          /* likewise */
+    const WfDigest *about; /* likewise; may be NULL */
+    char **numbers;        /* to remove, or to move and where */
     WfRuleReport *report;
 } RuleEdit;
 
@@ -59,6 +61,14 @@ static gboolean has_terms(const WfRule *rule, const GPtrArray *terms)
     return rule->terms->len == terms->len;
 }
 
+static void move_record(GArray *records, guint from, guint to)
+{
+    WfUserRuleRecord moved = g_array_index(records, WfUserRuleRecord, from);
+    g_array_index(records, WfUserRuleRecord, from) = (WfUserRuleRecord){0};
+    g_array_remove_index(records, from);
+    g_array_insert_val(records, to, moved);
+}
+
 static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     RuleEdit *self = (RuleEdit *)edit;
@@ -86,8 +96,14 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         self->report->was = g_strdup(wf_folders_name(snapshot->folders, record->folder));
     record->folder = folder->id;
     edit->description = wf_edit_describe("rule add", folder->name, record->terms);
-    return wf_txn_check(snapshot->txn, error) &&
-           save_and_report(snapshot, records, place, self->report, error);
+    guint wanted = place;
+    if (!wf_txn_check(snapshot->txn, error) ||
+        !wf_rule_find_place(snapshot, &(WfRule){folder->id, terms}, self->about, &wanted, error))
+        return FALSE;
+    move_record(records, place, wanted);
+    self->report->went_ahead = wanted < place;
+    self->report->unchanged &= wanted == place;
+    return save_and_report(snapshot, records, wanted, self->report, error);
 }
 
 gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms,
@@ -99,21 +115,33 @@ gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms
     return applied;
 }
 
-gboolean wf_rule_add(WfMailbox *mailbox, const char *folder, char **terms, WfRuleReport *report,
-                     WfPreview *preview, GError **error)
+gboolean wf_rule_add(WfMailbox *mailbox, const char *folder, char **terms, const WfDigest *about,
+                     WfRuleReport *report, WfPreview *preview, GError **error)
 {
-    RuleEdit self = {{.apply = apply_add}, .folder = folder, .terms = terms, .report = report};
+    RuleEdit self = {
+        {.apply = apply_add}, .folder = folder, .terms = terms, .about = about, .report = report};
     return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 
-static gboolean find_place(const char *typed, guint count, guint *place, GError **error)
+/* `typed` is a rule's id or its number. */
+static gboolean find_place(WfSnapshot *snapshot, const char *typed, guint *place, GError **error)
 {
-    g_autofree char *digits = g_strstrip(g_strdup(typed));
+    const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
+    guint count = rules->len;
+    g_autofree char *name = g_strstrip(g_strdup(typed));
+    for (*place = 0; *place < count; ++*place) {
+        g_autofree char *id = wf_rule_id(&g_array_index(rules, WfRule, *place));
+        if (g_ascii_strcasecmp(id, name) == 0)
+            return TRUE;
+    }
     guint64 number = 0;
-    if (count > 0 && g_ascii_string_to_unsigned(digits, 10, 1, count, &number, NULL)) {
+    if (count > 0 && g_ascii_string_to_unsigned(name, 10, 1, count, &number, NULL)) {
         *place = (guint)number - 1;
         return TRUE;
     }
+    if (*name == WF_RULE_ID_LETTER)
+        return wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder rule list\" shows them",
+                            "there is no rule %s, or it has been removed", typed);
     if (count == 0)
         return wf_fail(error, WF_ERROR_USAGE, "there is no rule %s: you have no rules", typed);
     if (count == 1)
@@ -129,7 +157,7 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     g_autofree guint8 *wanted = g_new0(guint8, records->len + 1);
     guint place = 0;
     for (char **number = self->numbers; *number; number++) {
-        if (!find_place(*number, records->len, &place, error))
+        if (!find_place(snapshot, *number, &place, error))
             return FALSE;
         wanted[place] = TRUE;
     }
@@ -146,6 +174,17 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     return save(snapshot, records, error);
 }
 
+gboolean wf_rules_step(WfSnapshot *snapshot, const WfFeedback *feedback, const WfDigest *about,
+                       WfRuleReport *report, GError **error)
+{
+    RuleEdit self = {{0}, feedback->folder, feedback->terms, about, feedback->terms, report};
+    gboolean applied = feedback->kind == WF_FEEDBACK_RULE_ADD
+                           ? apply_add(&self.edit, snapshot, error)
+                           : apply_remove(&self.edit, snapshot, error);
+    g_free(self.edit.description);
+    return applied;
+}
+
 gboolean wf_rules_remove(WfMailbox *mailbox, char **numbers, WfRuleReport *report,
                          WfPreview *preview, GError **error)
 {
@@ -159,13 +198,10 @@ static gboolean apply_move(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, WF_TABLE_RULES);
     guint from = 0;
     guint to = 0;
-    if (!find_place(self->numbers[0], records->len, &from, error) ||
-        !find_place(self->numbers[1], records->len, &to, error))
+    if (!find_place(snapshot, self->numbers[0], &from, error) ||
+        !find_place(snapshot, self->numbers[1], &to, error))
         return FALSE;
-    WfUserRuleRecord moved = g_array_index(records, WfUserRuleRecord, from);
-    g_array_index(records, WfUserRuleRecord, from) = (WfUserRuleRecord){0};
-    g_array_remove_index(records, from);
-    g_array_insert_val(records, to, moved);
+    move_record(records, from, to);
     self->report->unchanged = from == to;
     edit->description = g_strdup_printf("rule move %u %u", from + 1, to + 1);
     return save_and_report(snapshot, records, to, self->report, error);

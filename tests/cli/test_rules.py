@@ -61,9 +61,11 @@ def test_a_rule_does_not_file_mail_whose_sender_is_forged(mailbox):
 
 def test_the_first_rule_decides_and_the_order_can_be_changed(mailbox):
     hotels = sum(b"hotel" in path.read_bytes() for path in imported(mailbox)["Travel"])
-    mailbox.run("rule", "add", "Music", "from:example.net")
     mailbox.run("rule", "add", "Garden", "tomato")
-    (added,) = mailbox.records("rule", "add", "Travel", "hotel")
+    mailbox.run("rule", "add", "Travel", "hotel")
+    mailbox.run("rule", "add", "Music", "from:example.net")
+    mailbox.run("rule", "move", "3", "1")
+    added = mailbox.records("rule", "list")[-1]
     assert (added["number"], added["overruled"]) == (3, hotels)
     assert added["record"] == {"matched": hotels, "there": hotels, "rival": None, "in_rival": 0}
     assert mailbox.classify(message("hotel"))["folder"] == "Music"

@@ -84,7 +84,9 @@ class Client:
         return self._follow(self.request("POST", link, body), status)
 
     def confirm(self, link, preview, status=200):
-        return self._follow(self.request("POST", link, urlencode(preview.hidden())), status)
+        fields = preview.hidden()
+        own = fields[[name for name, _ in fields].index("after") - 1:]  # its token comes first
+        return self._follow(self.request("POST", link, urlencode(own)), status)
 
     def change(self, link, **fields):
         """Previews a change, makes it, and returns the page that says so."""

@@ -8,9 +8,15 @@
 
 static char *style_name, *instead;
 
-static char *command_of(const WfCall *call, const WfFix *fix)
+/* A keyword or rule that is pasted from here goes on to show what it does to this message. */
+static char *command_of(const WfCall *call, const WfExplanation *explanation, const WfFix *fix)
 {
-    return wf_paste_command(call, fix->command, (const char *const *)fix->arguments);
+    const char *file = call->count > 0 && !g_str_equal(call->args[0], "-") ? call->args[0] : NULL;
+    const char *about = explanation->message->id ? explanation->message->id : file;
+    gboolean takes_it =
+        g_str_has_prefix(fix->command, "keyword ") || g_str_has_prefix(fix->command, "rule ");
+    return wf_paste_command_about(call, fix->command, (const char *const *)fix->arguments,
+                                  takes_it ? about : NULL);
 }
 
 static void print_json(const WfCall *call, const WfExplanation *explanation, WfStyle style)
@@ -18,7 +24,7 @@ static void print_json(const WfCall *call, const WfExplanation *explanation, WfS
     json_t *fixes = json_array();
     for (guint i = 0; i < explanation->fixes->len; i++) {
         const WfFix *fix = &g_array_index(explanation->fixes, WfFix, i);
-        g_autofree char *command = command_of(call, fix);
+        g_autofree char *command = command_of(call, explanation, fix);
         json_array_append_new(fixes, json_pack("{so so}", "purpose", wf_json_text(fix->purpose),
                                                "command", wf_json_text(command)));
     }
@@ -101,7 +107,7 @@ static void print_text(const WfCall *call, const WfExplanation *explanation)
     wf_say("%s", "");
     for (guint i = 0; i < explanation->fixes->len; i++) {
         const WfFix *fix = &g_array_index(explanation->fixes, WfFix, i);
-        g_autofree char *command = command_of(call, fix);
+        g_autofree char *command = command_of(call, explanation, fix);
         wf_say_wrapped("", "%s:", fix->purpose);
         wf_say("  %s", command);
     }

@@ -1,10 +1,15 @@
 #include "learner/keywords.h"
+#include "tools/about.h"
 #include "tools/commands.h"
 #include "tools/dry-run.h"
 #include "tools/paste.h"
 
 #define SUGGESTIONS 15
 #define BAR_COLUMNS 10
+
+static gboolean strong, strongest;
+
+static const GOptionEntry change_options[] = {WF_ABOUT_OPTION, G_OPTION_ENTRY_NULL};
 
 static void print_change(const WfCall *call, const WfKeywordInfo *info)
 {
@@ -21,9 +26,13 @@ static void print_change(const WfCall *call, const WfKeywordInfo *info)
 static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
 {
     gboolean has_folder = action != WF_KEYWORD_IGNORE && action != WF_KEYWORD_REMOVE;
+    WfFeedback feedback = {WF_FEEDBACK_KEYWORD, action, has_folder ? call->args[0] : NULL,
+                           call->args + has_folder};
+    g_auto(WfAbout) about = {0};
     g_auto(WfKeywordReport) report = {0};
-    if (!wf_keywords_change(call->mailbox, action, has_folder ? call->args[0] : NULL,
-                            call->args + has_folder, &report, call->preview, error))
+    if (!wf_about_try(call, &feedback, &about, error) ||
+        !wf_keywords_change(call->mailbox, action, feedback.folder, feedback.terms, &report,
+                            call->preview, error))
         return FALSE;
     for (guint i = 0; i < report.keywords->len; i++) {
         const WfKeywordInfo *info = &g_array_index(report.keywords, WfKeywordInfo, i);
@@ -36,14 +45,25 @@ static gboolean change(WfCall *call, WfKeywordAction action, GError **error)
     wf_keyword_change_remarks(remarks, &report, call->args[0]);
     if (!call->json)
         wf_say_remarks("", remarks);
+    wf_print_impact(call, about.impact);
     wf_warn_near(call, call->args[0], report.near);
     return TRUE;
 }
 
 static gboolean run_add(WfCall *call, GError **error)
 {
-    return change(call, WF_KEYWORD_ADD, error);
+    if (strongest)
+        return change(call, WF_KEYWORD_ADD_STRONGEST, error);
+    return change(call, strong ? WF_KEYWORD_ADD_STRONG : WF_KEYWORD_ADD, error);
 }
+
+static const GOptionEntry add_options[] = {
+    {"strong", 0, 0, G_OPTION_ARG_NONE, &strong, "Make them count more", NULL},
+    {"strongest", 0, 0, G_OPTION_ARG_NONE, &strongest, "Let them decide, whatever was learned",
+     NULL},
+    WF_ABOUT_OPTION,
+    G_OPTION_ENTRY_NULL,
+};
 
 const WfCommand wf_command_keyword_add = {
     .name = "keyword add",
@@ -53,6 +73,7 @@ const WfCommand wf_command_keyword_add = {
                "so on, as \"man whyfolder-terms\" tells. A keyword tips the balance. To send all\n"
                "such mail to the folder, use \"whyfolder rule add\".",
     .example = "whyfolder keyword add Hiring resume interview 'cover letter'",
+    .options = add_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -72,6 +93,7 @@ const WfCommand wf_command_keyword_stronger = {
     .summary = "Make words count more for a folder",
     .details = "A word that was only learned becomes a keyword. Run it again for another step.",
     .example = "whyfolder keyword stronger Hiring resume",
+    .options = change_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -91,6 +113,7 @@ const WfCommand wf_command_keyword_weaker = {
     .summary = "Make words count less for a folder",
     .details = "A word that was only learned counts half. Run it again for another step.",
     .example = "whyfolder keyword weaker Hiring meeting",
+    .options = change_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -110,6 +133,7 @@ const WfCommand wf_command_keyword_against = {
     .summary = "Say that words speak against a folder",
     .details = "Whatever was learned in their favour no longer counts there.",
     .example = "whyfolder keyword against Family unsubscribe",
+    .options = change_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -130,6 +154,7 @@ const WfCommand wf_command_keyword_ignore = {
     .details = "They stop counting at once, and are left out of what is learned later. Your\n"
                "rules still see them.",
     .example = "whyfolder keyword ignore 'kind regards' from:example.com",
+    .options = change_options,
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -149,6 +174,7 @@ const WfCommand wf_command_keyword_remove = {
     .summary = "Take back what you said about words",
     .details = "With no FOLDER, it takes back all that you said of them, ignoring included.",
     .example = "whyfolder keyword remove Hiring interview",
+    .options = change_options,
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,

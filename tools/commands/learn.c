@@ -1,4 +1,5 @@
 #include "learner/feedback.h"
+#include "tools/about.h"
 #include "tools/commands.h"
 #include "tools/dry-run.h"
 #include "tools/input.h"
@@ -15,17 +16,23 @@ static void print_text(const WfLearned *learned)
 static gboolean run(WfCall *call, GError **error)
 {
     g_autoptr(GPtrArray) digests = wf_input_messages(call->mailbox, call->args + 1, error);
+    if (!digests)
+        return FALSE;
+    /* A script that teaches message after message has no use for the comparison. */
+    gboolean compare = digests->len == 1 && !call->json;
+    WfFeedback feedback = {WF_FEEDBACK_LEARN, .folder = call->args[0]};
+    g_autoptr(WfImpact) impact =
+        compare ? wf_impact(call->mailbox, &feedback, digests->pdata[0], error) : NULL;
     g_auto(WfLearned) learned = {0};
-    if (!digests || !wf_learn(call->mailbox, call->args[0], digests, "the command line", &learned,
-                              call->preview, error))
+    if ((compare && !impact) || !wf_learn(call->mailbox, call->args[0], digests, "the command line",
+                                          &learned, call->preview, error))
         return FALSE;
     wf_warn_near(call, learned.folder, learned.near);
-    if (call->preview)
-        return TRUE;
-    if (call->json)
+    if (!call->preview && call->json)
         wf_print_json(wf_report_learned(&learned));
-    else
+    else if (!call->preview)
         print_text(&learned);
+    wf_print_impact(call, impact);
     return TRUE;
 }
 

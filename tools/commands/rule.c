@@ -1,9 +1,12 @@
 #include "learner/rules.h"
+#include "tools/about.h"
 #include "tools/commands.h"
 #include "tools/dry-run.h"
 #include "tools/paste.h"
 
 #define SUGGESTIONS 10
+
+static const GOptionEntry change_options[] = {WF_ABOUT_OPTION, G_OPTION_ENTRY_NULL};
 
 static char *command_to_add(const WfCall *call, const WfRuleInfo *rule)
 {
@@ -23,11 +26,13 @@ static void print_json(const WfCall *call, const WfRuleInfo *rule)
 
 static void print_text(const WfCall *call, const WfRuleInfo *rule)
 {
-    g_autofree char *number = rule->number ? g_strdup_printf("%2u. ", rule->number) : g_strdup("");
     g_autofree char *text = wf_rule_text(rule);
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_rule_remarks(remarks, rule);
-    wf_say("%s%s", number, text);
+    if (rule->id)
+        wf_say("%2u. %s  [%s]", rule->number, text, rule->id);
+    else
+        wf_say("%s", text);
     wf_say_remarks("    ", remarks);
     if (!rule->number) {
         g_autofree char *command = command_to_add(call, rule);
@@ -67,10 +72,15 @@ static void print_report(const WfCall *call, const WfRuleReport *report, const c
 
 static gboolean run_add(WfCall *call, GError **error)
 {
+    WfFeedback feedback = {WF_FEEDBACK_RULE_ADD, .folder = call->args[0], .terms = call->args + 1};
+    g_auto(WfAbout) about = {0};
     g_auto(WfRuleReport) report = {0};
-    if (!wf_rule_add(call->mailbox, call->args[0], call->args + 1, &report, call->preview, error))
+    if (!wf_about_try(call, &feedback, &about, error) ||
+        !wf_rule_add(call->mailbox, feedback.folder, feedback.terms, about.message, &report,
+                     call->preview, error))
         return FALSE;
     print_report(call, &report, "added");
+    wf_print_impact(call, about.impact);
     return TRUE;
 }
 
@@ -80,8 +90,10 @@ const WfCommand wf_command_rule_add = {
     .summary = "Always send mail that matches all the terms to a folder",
     .details = "A TERM is a word, a phrase in quotes, from:ADDRESS, not:WORD and so on, as\n"
                "\"man whyfolder-terms\" tells. A rule beats all that was learned. The first rule\n"
-               "that matches decides, and a new one comes last. INBOX means: leave it alone.",
+               "that matches decides. A new one comes last, unless an earlier one would hide\n"
+               "it. INBOX means: leave it alone.",
     .example = "whyfolder rule add Bills from:example.com invoice not:reminder",
+    .options = change_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -92,19 +104,25 @@ const WfCommand wf_command_rule_add = {
 
 static gboolean run_remove(WfCall *call, GError **error)
 {
+    WfFeedback feedback = {WF_FEEDBACK_RULE_REMOVE, .terms = call->args};
+    g_auto(WfAbout) about = {0};
     g_auto(WfRuleReport) report = {0};
-    if (!wf_rules_remove(call->mailbox, call->args, &report, call->preview, error))
+    if (!wf_about_try(call, &feedback, &about, error) ||
+        !wf_rules_remove(call->mailbox, call->args, &report, call->preview, error))
         return FALSE;
     print_report(call, &report, "removed");
+    wf_print_impact(call, about.impact);
     return TRUE;
 }
 
 const WfCommand wf_command_rule_remove = {
     .name = "rule remove",
-    .arguments = "NUMBER...",
+    .arguments = "NUMBER|ID...",
     .summary = "Remove rules",
-    .details = "\"whyfolder rule list\" shows their numbers. Those that follow move up.",
+    .details = "\"whyfolder rule list\" shows both. Numbers change as rules come and go, so a\n"
+               "script should use the id.",
     .example = "whyfolder rule remove 2",
+    .options = change_options,
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
@@ -124,7 +142,7 @@ static gboolean run_move(WfCall *call, GError **error)
 
 const WfCommand wf_command_rule_move = {
     .name = "rule move",
-    .arguments = "NUMBER NEW-NUMBER",
+    .arguments = "NUMBER|ID NEW-NUMBER",
     .summary = "Change the order of rules",
     .details = "The first rule that matches a message decides.",
     .example = "whyfolder rule move 3 1",

@@ -45,8 +45,7 @@ void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned)
     remark_held(remarks, learned->held);
 }
 
-/* A new sentence on how a keyword or rule for `folder`, which may be NULL, agrees with the mail. */
-static char *track_record_text(const WfTrackRecord *record, const char *folder)
+char *wf_track_record_text(const WfTrackRecord *record, const char *folder)
 {
     if (record->unknown)
         return g_strdup("It cannot be tried on earlier mail, whose pictures are not kept.");
@@ -87,7 +86,7 @@ void wf_keyword_remarks(WfRemarks *remarks, const WfKeywordInfo *keyword)
 {
     if (keyword->emphasis == WF_EMPHASIS_NONE)
         return;
-    g_autofree char *record = track_record_text(&keyword->record, keyword->folder);
+    g_autofree char *record = wf_track_record_text(&keyword->record, keyword->folder);
     wf_remark(remarks, NULL, "%s%s", record,
               keyword->contradicted ? " Your own filing contradicts it." : "");
     if (keyword->unmet)
@@ -131,7 +130,7 @@ char *wf_rule_text(const WfRuleInfo *rule)
 
 void wf_rule_remarks(WfRemarks *remarks, const WfRuleInfo *rule)
 {
-    g_autofree char *record = track_record_text(&rule->record, rule->folder);
+    g_autofree char *record = wf_track_record_text(&rule->record, rule->folder);
     wf_remark(remarks, NULL, "%s", record);
     if (rule->overruled)
         wf_remark(remarks, "see \"whyfolder rule move\"",
@@ -144,7 +143,7 @@ json_t *wf_report_rule(const WfRuleInfo *rule)
 {
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_rule_remarks(remarks, rule);
-    return json_pack("{so ss so ss so si ss? so so}", "number",
+    return json_pack("{ss? so ss so ss so si ss? so so}", "id", rule->id, "number",
                      rule->number ? json_integer(rule->number) : json_null(), "folder",
                      rule->folder, "terms", wf_json_texts(rule->terms), "condition",
                      rule->condition, "record", report_track_record(&rule->record), "overruled",
@@ -154,6 +153,11 @@ json_t *wf_report_rule(const WfRuleInfo *rule)
 
 void wf_rule_change_remarks(WfRemarks *remarks, const WfRuleReport *report)
 {
+    if (report->went_ahead)
+        wf_remark(remarks, NULL,
+                  "It is an exception, so it goes before the rule that would have hidden it, which "
+                  "is now rule %u.",
+                  g_array_index(report->rules, WfRuleInfo, 0).number + 1);
     if (report->new_folder && !report->near)
         remark_new_folder(remarks, g_array_index(report->rules, WfRuleInfo, 0).folder);
 }
@@ -162,6 +166,8 @@ char *wf_history_text(const WfHistoryEntry *entry)
 {
     static const char *const wordings[][2] = {
         {"learn ", "Belongs in "},
+        {"keyword add --strong ", "Strong keyword for "},
+        {"keyword add --strongest ", "Deciding keyword for "},
         {"keyword add ", "Keyword for "},
         {"keyword stronger ", "Counts more for "},
         {"keyword weaker ", "Counts less for "},

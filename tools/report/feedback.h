@@ -17,6 +17,9 @@ json_t *wf_report_learned(const WfLearned *learned);
 void wf_learned_remarks(WfRemarks *remarks, const WfLearned *learned);
 void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned);
 
+/* A new sentence on how a keyword or rule for `folder`, which may be NULL, agrees with the mail. */
+char *wf_track_record_text(const WfTrackRecord *record, const char *folder);
+
 json_t *wf_report_keyword(const WfKeywordInfo *keyword);
 char *wf_keyword_text(const WfKeywordInfo *keyword);
 void wf_keyword_remarks(WfRemarks *remarks, const WfKeywordInfo *keyword);

@@ -15,6 +15,7 @@
     <file>templates/folder.html</file>
     <file>templates/folders.html</file>
     <file>templates/history.html</file>
+    <file>templates/impact.html</file>
     <file>templates/message.html</file>
     <file>templates/pending.html</file>
     <file>templates/piece.html</file>

@@ -2,6 +2,7 @@
 #include "learner/lookup.h"
 #include "learner/quote.h"
 #include "tools/report/feedback.h"
+#include "tools/report/impact.h"
 #include "tools/web/change.h"
 #include "tools/web/mail.h"
 #include "tools/web/view.h"
@@ -18,15 +19,38 @@ static void say_rest(WfChange *change, const WfRemarks *remarks, const char *fol
         wf_change_say(change, wf_json_take(wf_near_text(folder, near, change->preview != NULL)));
 }
 
+/* Feedback that is given on a message's page is about that message. This adds what it does to the
+ * message to the change's account, and hands the message back; on other pages it does nothing. */
+static gboolean try_on_message(WfChange *change, const WfFeedback *feedback, WfDigest **message,
+                               GError **error)
+{
+    if (!g_str_equal(change->request->page, "message"))
+        return TRUE;
+    *message = wf_lookup(change->mailbox, wf_form_get(change->request->query, "id"), error);
+    g_autoptr(WfImpact) impact =
+        *message ? wf_impact(change->mailbox, feedback, *message, error) : NULL;
+    if (!impact)
+        return FALSE;
+    json_t *report = wf_report_impact(impact);
+    for (guint i = 0; i < impact->remedies->len; i++) {
+        char **terms = g_array_index(impact->remedies, WfRemedy, i).feedback.terms;
+        json_object_set_new(json_array_get(json_object_get(report, "remedies"), i), "lines",
+                            wf_json_take(terms ? g_strjoinv("\n", terms) : NULL));
+    }
+    json_object_set_new(change->account, "impact", report);
+    return TRUE;
+}
+
 static gboolean learn(WfChange *change, GError **error)
 {
     g_autofree char *folder = wf_change_folder(change, error);
-    g_autoptr(GPtrArray) digests = g_ptr_array_new_with_free_func((GDestroyNotify)wf_digest_free);
-    WfDigest *digest =
-        folder ? wf_lookup(change->mailbox, wf_form_get(change->request->query, "id"), error)
-               : NULL;
-    if (!digest)
+    g_autoptr(WfDigest) digest = NULL;
+    if (!folder ||
+        !try_on_message(change, &(WfFeedback){WF_FEEDBACK_LEARN, .folder = folder}, &digest, error))
         return FALSE;
+    if (!digest)
+        return wf_fail(error, WF_ERROR_USAGE, "choose a message");
+    g_autoptr(GPtrArray) digests = g_ptr_array_new();
     g_ptr_array_add(digests, digest);
     g_auto(WfLearned) learned = {0};
     if (!wf_learn(change->mailbox, folder, digests, "the web page", &learned, change->preview,
@@ -75,8 +99,10 @@ static gboolean change_keyword(WfChange *change, GError **error)
     g_autofree char *term = term_of(change, error);
     g_autofree char *folder = term && !everywhere ? wf_change_folder(change, error) : NULL;
     g_auto(WfKeywordReport) report = {0};
-    if (!term || (!everywhere && !folder) ||
-        !wf_keywords_change(change->mailbox, action, folder, (char *[]){term, NULL}, &report,
+    WfFeedback feedback = {WF_FEEDBACK_KEYWORD, action, folder, (char *[]){term, NULL}};
+    g_autoptr(WfDigest) about = NULL;
+    if (!term || (!everywhere && !folder) || !try_on_message(change, &feedback, &about, error) ||
+        !wf_keywords_change(change->mailbox, action, folder, feedback.terms, &report,
                             change->preview, error))
         return FALSE;
     for (guint i = 0; i < report.keywords->len; i++)
@@ -93,7 +119,10 @@ gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
     g_auto(WfRuleReport) report = {0};
     if (folder && !*terms)
         return wf_fail(error, WF_ERROR_USAGE, "type at least one condition");
-    if (!folder || !wf_rule_add(change->mailbox, folder, terms, &report, change->preview, error))
+    WfFeedback feedback = {WF_FEEDBACK_RULE_ADD, .folder = folder, .terms = terms};
+    g_autoptr(WfDigest) about = NULL;
+    if (!folder || !try_on_message(change, &feedback, &about, error) ||
+        !wf_rule_add(change->mailbox, folder, terms, about, &report, change->preview, error))
         return FALSE;
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_json_take(wf_rule_text(rule)));
@@ -190,6 +219,8 @@ static gboolean start_job(WfChange *change, GError **error)
 const WfFormAction wf_mail_actions[] = {
     {"learn", learn, "folder", 0, FALSE},
     {"keyword-add", change_keyword, "term", WF_KEYWORD_ADD, FALSE},
+    {"keyword-strong", change_keyword, "term", WF_KEYWORD_ADD_STRONG, FALSE},
+    {"keyword-strongest", change_keyword, "term", WF_KEYWORD_ADD_STRONGEST, FALSE},
     {"keyword-stronger", change_keyword, "term", WF_KEYWORD_STRONGER, FALSE},
     {"keyword-weaker", change_keyword, "term", WF_KEYWORD_WEAKER, FALSE},
     {"keyword-against", change_keyword, "term", WF_KEYWORD_AGAINST, FALSE},

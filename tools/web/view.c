@@ -57,7 +57,9 @@ json_t *wf_view_rules(const GArray *rules, const char *folder)
         if (folder && !g_str_equal(folder, rule->folder))
             continue;
         json_t *view = wf_report_rule(rule);
-        json_object_set_new(view, "earlier", json_integer(MAX((int)rule->number - 1, 0)));
+        json_object_set_new(
+            view, "earlier",
+            wf_json_text(i > 0 && rule[-1].number + 1 == rule->number ? rule[-1].id : NULL));
         json_object_set_new(view, "lines", wf_json_take(g_strjoinv("\n", rule->terms)));
         json_array_append_new(list, view);
     }
