@@ -288,7 +288,8 @@ def test_setup_mends_a_site_that_ran_the_released_script(site):
     ("", "2528 inet n - y - - smtpd", "already uses port 2528"),
     ("master_service_disable = inet", "", "master_service_disable"),
     ("content_filter = scan:[192.0.2.26]:10024", "", "takes mail back"),
-], ids=["port in use", "no listeners", "filter with no way back"])
+    ("", "relay unix - - y - - smtp -o { smtp_header_checks = static:OK, static:OK }", "spaces"),
+], ids=["port in use", "no listeners", "filter with no way back", "value with spaces"])
 def test_setup_refuses_a_site_where_the_hop_cannot_work(site, main, master, said):
     with site.shaped(Shape(main, master)) as postfix:
         before = postfix.settings()

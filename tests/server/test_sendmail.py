@@ -175,6 +175,17 @@ def test_a_seal_shows_neither_the_verdict_nor_its_length(site):
     assert not any(b"Secret" in base64.b64decode(seal.split(b":")[1]) for seal in seals)
 
 
+def test_the_longest_folder_name_makes_a_seal_no_longer(site):
+    folder = "/".join(["Secret " + "x" * 190] * 2)
+    site.store.enrol("kim", {"sketches": folder})
+    subject = " ".join(["lengthy" * 4] * 6)
+    site.store.run("kim", "rule", "add", folder, f'subject:"{subject}"')
+    mail = about("sketches", subject=subject)
+    seal = site.seal_of(mail, "kim")
+    assert len(seal) == len(site.seal_of(about("rockets")))
+    assert b"\nX-Whyfolder-Status: file; mailbox=kim;" in site.filter("kim", seal + mail)
+
+
 @pytest.mark.parametrize("seal", [b"", b"X-Whyfolder-Sealed:\n", b"x-whyfolder-sealed : none\n",
                                   b"X-Whyfolder-Sealed: " + b"AAAA\n " * 400 + b"AAAA\n"],
                          ids=["no seal", "empty", "oddly written", "made up"])

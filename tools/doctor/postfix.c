@@ -211,6 +211,9 @@ static gboolean try_hop(const Postfix *postfix, WfHop hop)
                           "A probe did not reach Postfix's hop for %s in %d seconds.", what,
                           WF_PROBE_SECONDS);
     g_free(probe.delay);
+    if (hop == WF_HOP_SORTING && probe.arrived && !probe.sender_kept)
+        wf_checks_note(postfix->checks, "Postfix rewrote the probe's sender, so the hop for "
+                                        "bounces is not tried: that address would get mail.");
     return probe.arrived && probe.sender_kept;
 }
 
@@ -222,7 +225,9 @@ static void try_hops(const Postfix *postfix)
     }
     g_autofree char *program =
         g_build_filename(value_of(postfix, NULL, "command_directory"), "postfix", NULL);
-    g_autofree char *running = wf_checks_ask((const char *[]){program, "status", NULL}, NULL);
+    const char *config = value_of(postfix, NULL, "config_directory");
+    g_autofree char *running =
+        wf_checks_ask((const char *[]){program, "-c", config, "status", NULL}, NULL);
     if (!running)
         wf_checks_problem(postfix->checks, WF_FIX("start it; the mail log says why it stopped"),
                           "Postfix is not running.");
