@@ -144,7 +144,8 @@ class Dovecot:
         self.imap_port = 1430 + number
         self.lmtp_port = 2400 + number
         self.folders = {user: {"INBOX"} for user in users}
-        no_room = by_version("userdb_quota_rule=*:bytes=1", "userdb_quota_storage_size=1")
+        no_room = by_version("userdb_quota_rule=*:bytes=1",
+                             "userdb_quota_storage_size=1 userdb_quota_storage_grace=0")
         machine.write(store.home / "users", "".join(
             f"{user}::vmail:vmail::{machine.directory(self.home(user), 'vmail')}::"
             f"{no_room if user in full else ''}\n" for user in self.folders))
