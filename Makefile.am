@@ -2,7 +2,8 @@ AM_CPPFLAGS = -I$(srcdir) -include config.h \
 	-DWF_SYSCONFDIR='"$(sysconfdir)"' -DWF_LIBEXECDIR='"$(pkglibexecdir)"' \
 	-DWF_LOCALSTATEDIR='"$(localstatedir)"' -DWF_BINDIR='"$(bindir)"' \
 	-DWF_DATADIR='"$(pkgdatadir)"' \
-	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(PCRE_CFLAGS) $(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS) \
+	$(GLIB_CFLAGS) $(GMIME_CFLAGS) $(XML_CFLAGS) $(PCRE_CFLAGS) $(PSL_CFLAGS) \
+	$(LMDB_CFLAGS) $(NLOPT_CFLAGS) $(JANSSON_CFLAGS) \
 	$(SEAL_CFLAGS)
 
 # Fused multiply-adds would make one store give different verdicts on different processors.
@@ -12,7 +13,7 @@ AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
 LDADD = learner/libwhyfolder.a \
-	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(PCRE_LIBS) $(LMDB_LIBS) $(NLOPT_LIBS) \
+	$(GMIME_LIBS) $(XML_LIBS) $(STEMMER_LIBS) $(PSL_LIBS) $(PCRE_LIBS) $(LMDB_LIBS) $(NLOPT_LIBS) \
 	$(JANSSON_LIBS) $(CAP_LIBS) $(SEAL_LIBS) $(GLIB_LIBS) -lm
 
 bin_PROGRAMS =

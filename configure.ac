@@ -14,6 +14,7 @@ AC_PROG_AWK
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
+PKG_CHECK_MODULES([PSL], [libpsl])
 PKG_CHECK_MODULES([PCRE], [libpcre2-8 >= 10.38])
 PKG_CHECK_MODULES([GMIME], [gmime-3.0 >= 3.2])
 PKG_CHECK_MODULES([XML], [libxml-2.0])

@@ -93,7 +93,7 @@ typedef struct {
 typedef struct {
     WfVerdict *verdict; /* the same as from wf_judge_message() */
     const char *cause;  /* of the guess: "none", "user", "rule", "habit" or "method" */
-    const char *doubt;  /* "none", "too_little_mail", "unsure", "held", "taken_back" or "dmarc" */
+    const char *doubt;  /* "none", "unsure", "urgent" and the others that whyfolder(1) lists */
     const char *method;
 
     char *summary; /* one sentence on where it goes */

@@ -1,9 +1,9 @@
 #include "learner/core/decision.h"
 
+#include "learner/core/caution.h"
 #include "learner/core/scoring.h"
 #include "learner/core/targets.h"
 #include "learner/image/match.h"
-#include "learner/mail/dmarc.h"
 #include "learner/message.h"
 
 #include <math.h>
@@ -29,11 +29,14 @@ static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
     const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
     for (guint i = 0; i < rules->len; i++) {
         const WfRule *rule = &g_array_index(rules, WfRule, i);
+        guint cut_short = wf_document_searches_cut_short(decision->document);
         if (wf_rule_matches(rule, decision->document)) {
             decision->rule = rule;
             decision->rule_number = i + 1;
             return choose(decision, WF_CAUSE_RULE, rule->folder, 1);
         }
+        if (wf_document_searches_cut_short(decision->document) > cut_short)
+            decision->caution.untried_rule = i + 1;
     }
     return FALSE;
 }
@@ -94,21 +97,20 @@ WfDecision *wf_decide(WfSnapshot *snapshot, const WfDigest *digest, WfDecideMode
 {
     WfDecision *decision = g_new0(WfDecision, 1);
     decision->document = wf_snapshot_document(snapshot, digest);
+    decision->document->is_read = (mode & WF_DECIDE_ONCE_READ) != 0;
+    decision->document->author_doubted = wf_caution_doubts_author(snapshot, digest);
     WfScoringInput input = wf_scoring_input(wf_snapshot_user_rules(snapshot), decision->document);
     decision->prediction = wf_score(snapshot, &input, WF_SCORE_TO_DECIDE);
     decision->features = input.features;
     decision->keyword_scores = input.keyword_scores;
 
-    gboolean decided = (mode == WF_DECIDE_AS_KNOWN && decide_by_user(snapshot, decision)) ||
+    gboolean decided = (!(mode & WF_DECIDE_AS_NEW) && decide_by_user(snapshot, decision)) ||
                        decide_by_rule(snapshot, decision) || decide_by_habit(snapshot, decision) ||
                        decide_by_method(snapshot, decision);
     if (!decided)
         choose(decision, WF_CAUSE_NONE, WF_NO_FOLDER, 0);
     decision->doubt = find_doubt(snapshot, decision);
-    /* Last, so that it overrules every cause. */
-    if (wf_decision_folder(decision) != WF_INBOX_ID &&
-        wf_dmarc_failed(snapshot->settings, digest->authentication_results))
-        decision->doubt = WF_DOUBT_DMARC;
+    wf_caution_apply(snapshot, decision);
     return decision;
 }
 
@@ -151,5 +153,6 @@ void wf_decision_free(WfDecision *decision)
     wf_prediction_free(decision->prediction);
     g_array_unref(decision->features);
     wf_document_free(decision->document);
+    g_free(decision->caution.look_alike.usual_domain);
     g_free(decision);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "learner/core/keyword-scores.h"
+#include "learner/core/senders.h"
 
 typedef enum {
     WF_CAUSE_NONE, /* there is no model */
@@ -17,10 +18,23 @@ typedef enum {
     WF_DOUBT_NONE,
     WF_DOUBT_TOO_LITTLE_MAIL,
     WF_DOUBT_UNSURE,
-    WF_DOUBT_HELD,       /* the folder is no target */
-    WF_DOUBT_TAKEN_BACK, /* the user wants such mail in the inbox (method/block.h) */
-    WF_DOUBT_DMARC,      /* it may not be from whom it says */
+    WF_DOUBT_HELD,         /* the folder is no target */
+    WF_DOUBT_TAKEN_BACK,   /* the user wants such mail in the inbox (method/block.h) */
+    WF_DOUBT_DMARC,        /* it may not be from whom it says */
+    WF_DOUBT_SPAM,         /* a spam filter marked it */
+    WF_DOUBT_LOOK_ALIKE,   /* a stranger imitates a known sender */
+    WF_DOUBT_UNTRIED_RULE, /* a rule's regular expression took too long, so the rule may hold */
+    WF_DOUBT_URGENT,       /* nothing else would keep it in the inbox */
 } WfDoubt;
+
+/* The facts behind the doubts from WF_DOUBT_DMARC on, which caution.h raises. */
+typedef struct {
+    guint32 folder; /* that the message would have had */
+    WfLookAlike look_alike;
+    guint untried_rule;      /* its number, from 1; 0 if every rule could be tried */
+    const char *urgent_kind; /* "a one-time code"; NULL if the user's own group makes it urgent */
+    WfSpan urgent_phrase;    /* with an `urgent_kind` */
+} WfCaution;
 
 typedef struct {
     WfDocument *document;
@@ -36,11 +50,13 @@ typedef struct {
     WfDoubt doubt;
     WfHold hold;               /* with WF_DOUBT_HELD */
     WfFilingKeyKind such_mail; /* with WF_DOUBT_TAKEN_BACK */
+    WfCaution caution;
 } WfDecision;
 
 typedef enum {
-    WF_DECIDE_AS_KNOWN,
-    WF_DECIDE_AS_NEW, /* as if the user had said nothing of this very message */
+    WF_DECIDE_AS_KNOWN = 0,
+    WF_DECIDE_AS_NEW = 1 << 0,    /* as if the user had said nothing of this very message */
+    WF_DECIDE_ONCE_READ = 1 << 1, /* with either: its owner has seen it, so it is not urgent */
 } WfDecideMode;
 
 /* A message to decide on, with its pictures described if the mailbox has a concept to look for.

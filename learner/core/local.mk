@@ -3,6 +3,7 @@ learner_libwhyfolder_a_SOURCES += learner/mailbox.h
 learner_libwhyfolder_a_SOURCES += learner/preview.h
 learner_libwhyfolder_a_SOURCES += learner/track-record.h
 
+learner_libwhyfolder_a_SOURCES += learner/core/caution.c learner/core/caution.h
 learner_libwhyfolder_a_SOURCES += learner/core/change.c learner/core/change.h
 learner_libwhyfolder_a_SOURCES += learner/core/constraints.c learner/core/constraints.h
 learner_libwhyfolder_a_SOURCES += learner/core/decision.c learner/core/decision.h
@@ -16,6 +17,7 @@ learner_libwhyfolder_a_SOURCES += learner/core/match-counts.c learner/core/match
 learner_libwhyfolder_a_SOURCES += learner/core/options.c learner/core/options.h
 learner_libwhyfolder_a_SOURCES += learner/core/places-lock.c learner/core/places-lock.h
 learner_libwhyfolder_a_SOURCES += learner/core/scoring.c learner/core/scoring.h
+learner_libwhyfolder_a_SOURCES += learner/core/senders.c learner/core/senders.h
 learner_libwhyfolder_a_SOURCES += learner/core/size-limit.c learner/core/size-limit.h
 learner_libwhyfolder_a_SOURCES += learner/core/snapshot.c learner/core/snapshot.h
 learner_libwhyfolder_a_SOURCES += learner/core/targets.c learner/core/targets.h

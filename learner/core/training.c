@@ -2,6 +2,7 @@
 
 #include "learner/core/constraints.h"
 #include "learner/core/scoring.h"
+#include "learner/core/senders.h"
 #include "learner/store/fingerprints.h"
 
 /* Features are found for this many examples at a time, on all cores, and then learned in order. */
@@ -57,6 +58,7 @@ void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
     WfScoringInput input = {decision->features, decision->prediction->histories.filing_keys,
                             wf_traits_of(decision->document->digest), decision->keyword_scores};
     learn(snapshot, example, &input);
+    wf_senders_learn(snapshot->txn, example, decision->document->digest);
 }
 
 static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepared *prepared)
@@ -66,6 +68,7 @@ static void learn_prepared(WfSnapshot *snapshot, const WfExample *example, Prepa
         return;
     }
     learn(snapshot, example, &prepared->input);
+    wf_senders_learn(snapshot->txn, example, prepared->digest);
     wf_scoring_input_clear(&prepared->input);
     wf_digest_free(prepared->digest);
 }

@@ -52,6 +52,14 @@ static const char *doubt_name(WfDoubt doubt)
         return "taken_back";
     case WF_DOUBT_DMARC:
         return "dmarc";
+    case WF_DOUBT_SPAM:
+        return "spam";
+    case WF_DOUBT_LOOK_ALIKE:
+        return "look_alike";
+    case WF_DOUBT_UNTRIED_RULE:
+        return "untried_rule";
+    case WF_DOUBT_URGENT:
+        return "urgent";
     case WF_DOUBT_NONE:
         break;
     }

@@ -64,10 +64,11 @@ static void offer_to_release(const Fixing *fixing, guint32 folder)
 static void offer_rule(const Fixing *fixing, guint32 folder)
 {
     const WfDigest *digest = fixing->inquiry->digest;
-    g_autofree char *term = wf_rule_draft(digest);
+    g_autofree char *term = wf_rule_draft_source(digest);
+    const char *exception = folder == WF_INBOX_ID ? NULL : WF_TERM_NOT_URGENT;
     /* A new rule comes last, so it would not beat one that fired. */
     if (term && is_sound(fixing, term) && fixing->inquiry->decision->cause != WF_CAUSE_RULE)
-        offer(fixing, "rule add", ARGUMENTS(name_of(fixing, folder), term),
+        offer(fixing, "rule add", ARGUMENTS(name_of(fixing, folder), term, exception),
               "If all mail from %s belongs in %s", *digest->list ? "this list" : "this sender",
               wf_inquiry_place(fixing->inquiry, folder));
 }
@@ -124,9 +125,27 @@ static void offer_pattern(const Fixing *fixing, const WfFolderExplanation *side)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, side->folder);
     g_strv_builder_addv(builder, (const char **)rule->terms);
+    if (fixing->inquiry->decision->guess != WF_INBOX_ID)
+        g_strv_builder_add(builder, WF_TERM_NOT_URGENT);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     offer(fixing, "rule add", (const char **)arguments,
           "To always file mail that fits the first one above in %s", side->folder);
+}
+
+/* The user corrects what counts as urgent through two groups. */
+static void offer_urgency(const Fixing *fixing)
+{
+    const WfDecision *decision = fixing->inquiry->decision;
+    WfSpan phrase = decision->caution.urgent_phrase;
+    g_autofree char *source = wf_rule_draft_source(fixing->inquiry->digest);
+    if (decision->doubt != WF_DOUBT_URGENT || !source || !decision->caution.urgent_kind)
+        return;
+    g_autofree char *spelled = g_strndup(phrase.text, phrase.length);
+    g_autofree char *quoted = wf_term_quote(g_strdelimit(spelled, "\n", ' '));
+    g_autofree char *term = g_strconcat(source, " + ", quoted, NULL);
+    if (is_sound(fixing, term))
+        offer(fixing, "group add", ARGUMENTS(WF_GROUP_NOT_URGENT, term),
+              "If such mail is not urgent");
 }
 
 /* Takes away whatever gave the guess. */
@@ -171,9 +190,10 @@ static void fix_towards(const Fixing *fixing, guint32 folder)
     gboolean is_guess = folder == fixing->inquiry->decision->guess;
     offer_learn(fixing, folder, "");
     offer_to_release(fixing, folder);
-    /* No keyword or rule beats the user's own choice, or gets forged mail filed. */
+    /* No keyword or rule beats the user's own choice, or gets forged mail or spam filed. */
     const WfDecision *decision = fixing->inquiry->decision;
-    if (decision->cause == WF_CAUSE_USER || decision->doubt == WF_DOUBT_DMARC)
+    if (decision->cause == WF_CAUSE_USER || decision->doubt == WF_DOUBT_DMARC ||
+        decision->doubt == WF_DOUBT_SPAM)
         return;
     if (wf_inquiry_method_guessed(fixing->inquiry))
         offer_more(fixing, is_guess ? explanation->chosen : explanation->other);
@@ -204,6 +224,7 @@ GArray *wf_explain_fixes(const WfInquiry *inquiry, const WfExplanation *explanat
 {
     Fixing fixing = {inquiry, explanation, g_array_new(FALSE, FALSE, sizeof(WfFix))};
     g_array_set_clear_func(fixing.fixes, clear_fix);
+    offer_urgency(&fixing);
     if (inquiry->instead == WF_NO_FOLDER)
         fix_any_way(&fixing);
     else

@@ -78,12 +78,31 @@ static WfReasonKind find_learned(const WfSnapshot *snapshot, const WfDecision *d
     return WF_REASON_CLUES;
 }
 
+static WfReasonKind caution_kind(WfDoubt doubt)
+{
+    switch (doubt) {
+    case WF_DOUBT_SPAM:
+        return WF_REASON_SPAM;
+    case WF_DOUBT_LOOK_ALIKE:
+        return WF_REASON_LOOK_ALIKE;
+    case WF_DOUBT_UNTRIED_RULE:
+        return WF_REASON_UNTRIED_RULE;
+    case WF_DOUBT_URGENT:
+        return WF_REASON_URGENT;
+    default:
+        return WF_REASON_DMARC;
+    }
+}
+
 /* Returns the kind, and fills in the members that only this kind uses. */
 static WfReasonKind find_kind(const WfSnapshot *snapshot, const WfDecision *decision,
                               WfReason *reason)
 {
-    if (decision->doubt == WF_DOUBT_DMARC)
-        return WF_REASON_DMARC;
+    if (decision->doubt >= WF_DOUBT_DMARC) {
+        reason->caution = &decision->caution;
+        reason->folder = wf_folders_name(snapshot->folders, decision->caution.folder);
+        return caution_kind(decision->doubt);
+    }
     if (decision->cause == WF_CAUSE_RULE) {
         reason->rule_number = decision->rule_number;
         reason->found = wf_findings_of_rule(decision);

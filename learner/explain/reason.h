@@ -6,6 +6,10 @@
 
 typedef enum {
     WF_REASON_DMARC,
+    WF_REASON_SPAM,
+    WF_REASON_LOOK_ALIKE,
+    WF_REASON_UNTRIED_RULE,
+    WF_REASON_URGENT,
     WF_REASON_USER_RULE,
     WF_REASON_KEYWORDS,
     WF_REASON_TOO_LITTLE_MAIL,
@@ -42,6 +46,7 @@ typedef struct {
     GPtrArray *clues;       /* WfFeature: what counted most of all that was learned */
     const WfRipperRule *learned_rule;
     guint examples;
+    const WfCaution *caution;
 } WfReason;
 
 WfReason wf_reason_find(const WfSnapshot *snapshot, const WfDecision *decision);

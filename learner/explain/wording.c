@@ -1,8 +1,12 @@
 /* The words of the one-sentence reason. Nothing here looks at the store or the model. */
 #include "learner/explain/reason.h"
 
+#include "learner/base/fold.h"
 #include "learner/core/targets.h"
 #include "learner/phrasing.h"
+
+/* The sender chooses the words in the gaps of an urgent phrase. */
+#define PHRASE_CHARACTERS_MAX 80
 
 /* A new string that can follow "it": 'is from ana@example.net and mentions "launch"'. */
 static char *clues_text(const GPtrArray *clues)
@@ -168,6 +172,35 @@ static char *likeness_text(const WfReason *reason, const char *clues)
     return g_strdup_printf("It %s, like other mail in %s.", clues, reason->folder);
 }
 
+static char *urgent_text(const WfReason *reason)
+{
+    const WfCaution *caution = reason->caution;
+    if (!caution->urgent_kind)
+        return g_strdup_printf("It stays here because your group \"" WF_GROUP_URGENT
+                               "\" makes it urgent; otherwise it would go to %s.",
+                               reason->folder);
+    g_autofree char *spelled =
+        g_strndup(caution->urgent_phrase.text, caution->urgent_phrase.length);
+    g_autofree char *phrase = wf_squeeze_spaces(wf_fold_line(spelled));
+    g_autofree char *start =
+        g_utf8_substring(phrase, 0, MIN(g_utf8_strlen(phrase, -1), PHRASE_CHARACTERS_MAX));
+    return g_strdup_printf("It stays here because it is urgent: it looks like %s (\"%s%s\"). "
+                           "Otherwise it would go to %s.",
+                           caution->urgent_kind, start, g_str_equal(start, phrase) ? "" : "...",
+                           reason->folder);
+}
+
+static char *look_alike_text(const WfReason *reason)
+{
+    const WfLookAlike *found = &reason->caution->look_alike;
+    return g_strdup_printf("It looks like mail for %s, but stays here because its sender may be "
+                           "forged: %s %s, and the usual domain is %s.",
+                           reason->folder,
+                           found->by_name ? "it takes a known sender's name but comes from"
+                                          : "it comes from the look-alike domain",
+                           found->domain, found->usual_domain);
+}
+
 char *wf_reason_text(const WfReason *reason)
 {
     const char *folder = reason->folder;
@@ -177,6 +210,17 @@ char *wf_reason_text(const WfReason *reason)
         return g_strdup_printf("It looks like mail for %s, but stays here because it failed the "
                                "DMARC check, so its sender may be forged.",
                                folder);
+    case WF_REASON_SPAM:
+        return g_strdup_printf(
+            "It looks like mail for %s, but is left alone because it is marked as spam.", folder);
+    case WF_REASON_LOOK_ALIKE:
+        return look_alike_text(reason);
+    case WF_REASON_UNTRIED_RULE:
+        return g_strdup_printf("It looks like mail for %s, but stays here because the regular "
+                               "expression in your rule %u takes too long on it.",
+                               folder, reason->caution->untried_rule);
+    case WF_REASON_URGENT:
+        return urgent_text(reason);
     case WF_REASON_USER_RULE:
         return user_rule_text(reason);
     case WF_REASON_KEYWORDS:

@@ -2,6 +2,7 @@
 #include "learner/rules.h"
 
 #include "learner/core/targets.h"
+#include "learner/draft.h"
 #include "learner/method/learned-rules.h"
 #include "learner/ops/rule-info.h"
 
@@ -41,6 +42,18 @@ static gboolean has_ignored_term(const WfUserRules *user_rules, const GPtrArray 
     return FALSE;
 }
 
+/* A rule on "go" or "please" may fit the mail so far, but nobody would trust it or want it. */
+static gboolean has_common_word(WfLanguage *language, const GPtrArray *terms)
+{
+    for (guint i = 0; i < terms->len; i++) {
+        WfPlain plain = wf_term_plain(g_ptr_array_index(terms, i));
+        if ((plain.kind == WF_PLAIN_WORD || plain.kind == WF_PLAIN_SUBJECT_WORD) &&
+            wf_word_is_common(language, plain.value, strlen(plain.value)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A new array of WfRule: the user's own, then the candidates. */
 static GArray *gather(WfSnapshot *snapshot, const WfFolder *only, guint most)
 {
@@ -60,10 +73,14 @@ static GArray *gather(WfSnapshot *snapshot, const WfFolder *only, guint most)
         if (!folder || (!only && wf_target_hold(snapshot->folders, folder) != WF_HOLD_NONE))
             continue;
         g_autoptr(GPtrArray) terms = wf_user_rules_parse(snapshot, found->terms, NULL);
-        if (terms && !has_ignored_term(user_rules, terms)) {
-            WfRule rule = {folder->id, g_steal_pointer(&terms)};
-            g_array_append_val(rules, rule);
-        }
+        if (!terms || has_ignored_term(user_rules, terms) ||
+            has_common_word(snapshot->language, terms))
+            continue;
+        if (folder->id != WF_INBOX_ID)
+            g_ptr_array_extend_and_steal(
+                terms, wf_user_rules_parse(snapshot, (char *[]){WF_TERM_NOT_URGENT, NULL}, NULL));
+        WfRule rule = {folder->id, g_steal_pointer(&terms)};
+        g_array_append_val(rules, rule);
     }
     return rules;
 }

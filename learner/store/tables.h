@@ -34,6 +34,7 @@ typedef enum {
     WF_TABLE_LESSON_OF = 'i',       /* message id */
     WF_TABLE_KEYWORD_RECORDS = 'k', /* hash of its folder and term */
     WF_TABLE_LESSONS = 'l',         /* number, newest first */
+    WF_TABLE_SENDERS = 's',         /* hash of a domain, a name or a spelling */
     WF_TABLE_FILING_HISTORY = 't',  /* key of a sender, list or thread */
 
     /* Book-keeping, in digits: neither dumped nor undone. */

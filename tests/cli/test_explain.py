@@ -132,7 +132,8 @@ def test_only_a_pattern_with_a_good_record_is_offered_as_a_rule(mailbox, strays,
     mailbox.run("import", mailbox.maildir)
     explanation = explain(mailbox, message("Notice", "invoice"), "--style", "rules")
     assert explanation["chosen"]["rules"][0]["terms"] == ["invoice"]
-    assert explanation["fixes"][-1]["command"].endswith("rule add Bills invoice") == offered
+    assert explanation["fixes"][-1]["command"].endswith(
+        "rule add Bills invoice not:is:urgent") == offered
 
 
 def test_a_hold_is_named_and_can_be_lifted(mailbox):
