@@ -297,6 +297,16 @@ def test_setup_refuses_a_site_where_the_hop_cannot_work(site, main, master, said
         assert postfix.settings() == before
 
 
+def test_files_saved_without_a_last_line_end_keep_their_last_setting(site):
+    with site.shaped(Shape("")) as postfix:
+        before = postfix.settings()
+        site.machine.run("sh", "-c", "cd /etc/postfix && truncate -s -1 main.cf master.cf && "
+                                     "touch -d '1 minute ago' main.cf master.cf")
+        postfix.setup()
+        assert set(before) <= set(postfix.settings()) | {
+            line for line in before if line.startswith(("pickup", "bounce", "defer", "trace"))}
+
+
 def test_other_ports_can_be_chosen_and_are_kept(site):
     with site.shaped(Shape("")) as postfix:
         assert "another program" in postfix.setup("--port", str(OUTSIDE_PORT), status=78)
