@@ -59,8 +59,8 @@ WfRefiled *wf_learn_and_refile(WfMailbox *mailbox, WfSource *source, const char 
 
 /* Does what wf_rule_add() does, and creates the folder if the mail has none of that name. */
 WfRefiled *wf_rule_add_and_create(WfMailbox *mailbox, WfSource *source, const char *folder,
-                                  char **terms, WfRuleReport *report, WfPreview *preview,
-                                  GError **error);
+                                  char **terms, const WfDigest *about, WfRuleReport *report,
+                                  WfPreview *preview, GError **error);
 
 typedef struct {
     const char *folder;

@@ -44,7 +44,11 @@ EXTRA_DIST += tests/server
 check_PROGRAMS += tests/unit/test-read
 check_PROGRAMS += tests/unit/test-read-limits
 check_PROGRAMS += tests/unit/test-source
+check_PROGRAMS += tests/unit/test-move-record
 check_PROGRAMS += tests/unit/test-stamp
+
+# The Python tests run this one.
+noinst_PROGRAMS = tests/drivers/refile
 
 # Benchmarks are built on demand: make tests/bench/NAME
 EXTRA_PROGRAMS = tests/bench/paper tests/bench/ripper tests/bench/idle-milter

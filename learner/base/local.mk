@@ -39,3 +39,4 @@ learner/base/urgent-words-text.c: learner/base/urgent-words
 	    echo 'const char wf_urgent_words_text[] ='; \
 	    sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' '$(srcdir)/learner/base/urgent-words'; \
 	    echo ';'; } > $@
+learner_libwhyfolder_a_SOURCES += learner/base/special-names.h

@@ -10,7 +10,8 @@
 gboolean wf_learn_step(WfSnapshot *snapshot, const char *folder, const GPtrArray *digests,
                        const char *origin, WfLearned *learned, char **description, GError **error);
 gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms,
-                          WfRuleReport *report, char **description, GError **error);
+                          const WfDigest *about, WfRuleReport *report, char **description,
+                          GError **error);
 
 /* Feedback on keywords or on rules, for a snapshot that is only tried. `about` may be NULL. */
 gboolean wf_keywords_step(WfSnapshot *snapshot, const WfFeedback *feedback, WfKeywordReport *report,

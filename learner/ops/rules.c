@@ -107,9 +107,10 @@ static gboolean apply_add(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 }
 
 gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms,
-                          WfRuleReport *report, char **description, GError **error)
+                          const WfDigest *about, WfRuleReport *report, char **description,
+                          GError **error)
 {
-    RuleEdit self = {.folder = folder, .terms = terms, .report = report};
+    RuleEdit self = {.folder = folder, .terms = terms, .about = about, .report = report};
     gboolean applied = apply_add(&self.edit, snapshot, error);
     *description = self.edit.description;
     return applied;

@@ -52,6 +52,7 @@ def test_it_offers_just_the_commands_that_there_are(shell):
 
 def test_it_offers_a_commands_options_and_their_values(shell):
     assert shell.offered("learn -") == {"--config", "--store", "--user", "--help", "--json",
+                                        "--move", "--create",
                                         "--dry-run"}
     assert shell.completed("explain --inst") == ["explain", "--instead"]
     assert shell.completed("explain --instead Pro")[-1] == "Projects/Apollo"

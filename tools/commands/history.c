@@ -1,5 +1,6 @@
 /* `history` and `undo`. */
 #include "tools/commands.h"
+#include "tools/mail-access.h"
 #include "tools/output.h"
 #include "tools/report/feedback.h"
 
@@ -42,7 +43,8 @@ const WfCommand wf_command_history = {
 
 static gboolean run_undo(WfCall *call, GError **error)
 {
-    g_autoptr(WfHistoryEntry) entry = wf_undo(call->mailbox, 0, error);
+    g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_CHANGE, error);
+    g_autoptr(WfHistoryEntry) entry = access ? wf_undo(call->mailbox, 0, error) : NULL;
     if (entry && call->json)
         wf_print_json(wf_report_history_entry(entry));
     else if (entry)
@@ -56,6 +58,6 @@ const WfCommand wf_command_undo = {
     .details = "Run it again to go further back. It does not reverse import, forget or restore.",
     .example = "whyfolder undo",
     .json = TRUE,
-    .needs = WF_NEEDS_CHANGE,
+    .needs = WF_NEEDS_NOTHING,
     .run = run_undo,
 };

@@ -2,6 +2,7 @@
 #include "tools/about.h"
 #include "tools/commands.h"
 #include "tools/dry-run.h"
+#include "tools/mail-access.h"
 #include "tools/paste.h"
 
 #define SUGGESTIONS 10
@@ -70,19 +71,48 @@ static void print_report(const WfCall *call, const WfRuleReport *report, const c
     wf_warn_near(call, call->args[0], report->near);
 }
 
+static gboolean create;
+
+/* With --create, `refiled` receives what was done to the mail. */
+static gboolean add(WfCall *call, WfMailAccess *access, const WfDigest *about, WfRuleReport *report,
+                    WfRefiled **refiled, GError **error)
+{
+    const char *folder = call->args[0];
+    if (!access)
+        return wf_rule_add(call->mailbox, folder, call->args + 1, about, report, call->preview,
+                           error);
+    WfSource *source = wf_mail_access_open(access, NULL, error);
+    *refiled = source ? wf_rule_add_and_create(call->mailbox, source, folder, call->args + 1, about,
+                                               report, call->preview, error)
+                      : NULL;
+    report->new_folder = FALSE;
+    return *refiled != NULL;
+}
+
 static gboolean run_add(WfCall *call, GError **error)
 {
+    g_autoptr(WfMailAccess) access = NULL;
+    if (create ? !(access = wf_mail_access_new(call, WF_NEEDS_ENROL, error))
+               : !wf_call_prepare(call, WF_NEEDS_ENROL, error))
+        return FALSE;
     WfFeedback feedback = {WF_FEEDBACK_RULE_ADD, .folder = call->args[0], .terms = call->args + 1};
     g_auto(WfAbout) about = {0};
     g_auto(WfRuleReport) report = {0};
+    g_autoptr(WfRefiled) refiled = NULL;
     if (!wf_about_try(call, &feedback, &about, error) ||
-        !wf_rule_add(call->mailbox, feedback.folder, feedback.terms, about.message, &report,
-                     call->preview, error))
+        !add(call, access, about.message, &report, &refiled, error))
         return FALSE;
     print_report(call, &report, "added");
+    gboolean done = !refiled || wf_say_refiled(call, refiled, error);
     wf_print_impact(call, about.impact);
-    return TRUE;
+    return done;
 }
+
+static const GOptionEntry add_options[] = {
+    WF_ABOUT_OPTION,
+    {"create", 0, 0, G_OPTION_ARG_NONE, &create, "Create the folder if your mail lacks it", NULL},
+    G_OPTION_ENTRY_NULL,
+};
 
 const WfCommand wf_command_rule_add = {
     .name = "rule add",
@@ -93,12 +123,12 @@ const WfCommand wf_command_rule_add = {
                "that matches decides. A new one comes last, unless an earlier one would hide\n"
                "it. INBOX means: leave it alone.",
     .example = "whyfolder rule add Bills from:example.com invoice not:reminder",
-    .options = change_options,
+    .options = add_options,
     .least = 2,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
     .dry_run = TRUE,
-    .needs = WF_NEEDS_ENROL,
+    .needs = WF_NEEDS_NOTHING,
     .run = run_add,
 };
 

@@ -1,5 +1,6 @@
 #include "learner/sort.h"
 #include "tools/commands.h"
+#include "tools/mail-access.h"
 #include "tools/output.h"
 
 static gboolean move;
@@ -35,9 +36,10 @@ static void print_text(const WfSortReport *sorted)
 
 static gboolean run(WfCall *call, GError **error)
 {
-    if (!wf_call_prepare(call, move ? WF_NEEDS_CHANGE : WF_NEEDS_READ, error))
-        return FALSE;
-    g_autoptr(WfSource) source = wf_source_open(call->args[0], error);
+    g_autoptr(WfMailAccess) access =
+        wf_mail_access_new(call, move ? WF_NEEDS_CHANGE : WF_NEEDS_READ, error);
+    WfSource *source =
+        access ? wf_mail_access_open(access, call->count ? call->args[0] : NULL, error) : NULL;
     g_autoptr(WfSortReport) sorted =
         source ? wf_sort(call->mailbox, source, move, wf_progress, error) : NULL;
     if (!sorted)
@@ -58,14 +60,14 @@ static const GOptionEntry options[] = {
 
 const WfCommand wf_command_sort = {
     .name = "sort",
-    .arguments = "MAILDIR",
+    .arguments = "[MAILBOX]",
     .summary = "Show what it would move out of the inbox, or move it",
-    .details = "It moves files only with --move, and only into folders that exist. Flags are\n"
-               "kept, and mbsync carries the moves to the server. To reverse it: whyfolder undo",
-    .example = "whyfolder sort ~/Maildir\n"
+    .details = "Without a MAILBOX it sorts the one that was last imported, which on a server is\n"
+               "the user's mail in Dovecot. It moves mail only with --move, and only into\n"
+               "folders that exist. Flags are kept. To reverse it: whyfolder undo",
+    .example = "whyfolder sort\n"
                "whyfolder sort --move ~/Maildir",
     .options = options,
-    .least = 1,
     .most = 1,
     .json = TRUE,
     .needs = WF_NEEDS_NOTHING,

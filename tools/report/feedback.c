@@ -10,8 +10,8 @@ char *wf_near_text(const char *folder, const char *near, gboolean dry_run)
 
 static void remark_new_folder(WfRemarks *remarks, const char *folder)
 {
-    wf_remark(remarks, NULL, "%s is a new folder; make sure that your mail program has it too.",
-              folder);
+    wf_remark(remarks, "to create it, give this command again with --create",
+              "%s is a new folder, which your mail must have too.", folder);
 }
 
 static void remark_held(WfRemarks *remarks, const char *held)

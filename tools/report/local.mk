@@ -9,3 +9,4 @@ tools_libcommand_a_SOURCES += tools/report/preview.c tools/report/preview.h
 tools_libcommand_a_SOURCES += tools/report/recent.c tools/report/recent.h
 tools_libcommand_a_SOURCES += tools/report/report.c tools/report/report.h
 tools_libcommand_a_SOURCES += tools/report/status.c tools/report/status.h
+tools_libcommand_a_SOURCES += tools/report/refiled.c tools/report/refiled.h

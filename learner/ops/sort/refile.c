@@ -299,24 +299,25 @@ WfRefiled *wf_learn_and_refile(WfMailbox *mailbox, WfSource *source, const char 
 
 typedef struct {
     WfNewRule rule;
+    const WfDigest *about;
     WfRuleReport *report;
 } RuleArguments;
 
 static gboolean rule_first(Action *action, WfSnapshot *snapshot, GError **error)
 {
     const RuleArguments *given = action->arguments;
-    if (!wf_rule_add_step(snapshot, given->rule.folder, given->rule.terms, given->report,
-                          &action->edit.description, error))
+    if (!wf_rule_add_step(snapshot, given->rule.folder, given->rule.terms, given->about,
+                          given->report, &action->edit.description, error))
         return FALSE;
     g_ptr_array_add(action->wanted_folders, wf_folder_name_clean(given->rule.folder, NULL));
     return TRUE;
 }
 
 WfRefiled *wf_rule_add_and_create(WfMailbox *mailbox, WfSource *source, const char *folder,
-                                  char **terms, WfRuleReport *report, WfPreview *preview,
-                                  GError **error)
+                                  char **terms, const WfDigest *about, WfRuleReport *report,
+                                  WfPreview *preview, GError **error)
 {
-    RuleArguments given = {{folder, terms}, report};
+    RuleArguments given = {{folder, terms}, about, report};
     Action action = {.first_step = rule_first, .arguments = &given};
     return run(&action, mailbox, source, preview, error);
 }
@@ -353,7 +354,7 @@ static gboolean refiling_first(Action *action, WfSnapshot *snapshot, GError **er
     for (guint i = 0; i < refiling->rule_count; i++) {
         g_auto(WfRuleReport) report = {0};
         g_autofree char *description = NULL;
-        if (!wf_rule_add_step(snapshot, refiling->rules[i].folder, refiling->rules[i].terms,
+        if (!wf_rule_add_step(snapshot, refiling->rules[i].folder, refiling->rules[i].terms, NULL,
                               &report, &description, error))
             return FALSE;
     }
