@@ -9,6 +9,7 @@ learner_libwhyfolder_a_SOURCES += learner/core/constraints.c learner/core/constr
 learner_libwhyfolder_a_SOURCES += learner/core/decision.c learner/core/decision.h
 learner_libwhyfolder_a_SOURCES += learner/core/edit.c learner/core/edit.h
 learner_libwhyfolder_a_SOURCES += learner/core/emphasis.c
+learner_libwhyfolder_a_SOURCES += learner/core/expiry.c learner/core/expiry.h
 learner_libwhyfolder_a_SOURCES += learner/core/intake.c learner/core/intake.h
 learner_libwhyfolder_a_SOURCES += learner/core/keyword-scores.c learner/core/keyword-scores.h
 learner_libwhyfolder_a_SOURCES += learner/core/mailbox-private.h

@@ -146,8 +146,9 @@ static char *taken_back_text(const WfReason *reason)
             ? g_strconcat("the list ", reason->list, NULL)
             : g_strdup(reason->such_mail == WF_FILING_KEY_SENDER ? reason->sender
                                                                  : "this conversation");
-    return g_strdup_printf("It stays here because you chose the inbox over %s for mail from %s.",
-                           reason->folder, source);
+    return g_strdup_printf(
+        "It would go to %s, but you do not file mail like this from %s, so it stays here.",
+        reason->folder, source);
 }
 
 /* What a learned rule excludes is a word of other messages, so it goes unnamed. */

@@ -46,7 +46,7 @@ static gboolean is_move_after(const WfFilingEntry *entry, const WfFilingEntry *r
 
 static gboolean is_lifted(WfTxn *txn, const WfFilingEntry *rescue, const WfLesson *rescued)
 {
-    return wf_lifted_at(txn, wf_block_id_of_rescue(&rescued->head.id)) > rescue->time;
+    return wf_lifted_at(txn, wf_block_id_of_rescue(&rescued->head.id)) >= rescue->time;
 }
 
 static double nearer_than(double likeness)
@@ -55,7 +55,7 @@ static double nearer_than(double likeness)
 }
 
 /* How like the rescued message another has to be, to be of its kind. */
-static double kind_boundary(const WfLikeness *of_rescued, const GPtrArray *filed)
+static double kind_boundary(const WfComparand *of_rescued, const GPtrArray *filed)
 {
     double usual = 0;
     for (guint i = 0; i < filed->len; i++)
@@ -66,8 +66,8 @@ static double kind_boundary(const WfLikeness *of_rescued, const GPtrArray *filed
 /* Whether the user has since filed mail of the rescued kind by hand: twice, or once if that mail is
  * as like the message as the rescued one is. Moves of other mail do not wear a rescue down. */
 static gboolean is_overruled(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
-                             const WfLikeness *of_rescued, double boundary,
-                             const WfLikeness *of_message)
+                             const WfComparand *of_rescued, double boundary,
+                             const WfComparand *of_message)
 {
     double to_beat = wf_likeness_to(of_message, of_rescued->lesson) - KIND_TOLERANCE;
     guint of_the_kind = 0;
@@ -83,21 +83,21 @@ static gboolean is_overruled(WfTxn *txn, const GArray *entries, const WfFilingEn
 }
 
 static gboolean rescue_covers(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
-                              const WfLesson *rescued, const WfLikeness *of_message)
+                              const WfLesson *rescued, const WfComparand *of_message)
 {
     double likeness = wf_likeness_to(of_message, rescued);
     if (likeness < KIND_NEARER - KIND_TOLERANCE || is_lifted(txn, rescue, rescued))
         return FALSE;
     g_autoptr(GPtrArray) filed =
         wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, rescue->folder, G_MAXUINT);
-    g_auto(WfLikeness) of_rescued = {0};
-    wf_likeness_init(&of_rescued, rescued);
+    g_auto(WfComparand) of_rescued = {0};
+    wf_comparand_init(&of_rescued, rescued);
     double boundary = kind_boundary(&of_rescued, filed);
     return likeness >= boundary &&
            !is_overruled(txn, entries, rescue, &of_rescued, boundary, of_message);
 }
 
-static gboolean is_like_a_rescue(WfTxn *txn, const GArray *entries, const WfLikeness *of_message)
+static gboolean is_like_a_rescue(WfTxn *txn, const GArray *entries, const WfComparand *of_message)
 {
     for (guint i = 0; i < entries->len; i++) {
         const WfFilingEntry *entry = wf_filing_entry(entries, i);
@@ -128,19 +128,13 @@ static gboolean is_thread_rescued(WfTxn *txn, const GArray *entries)
     return rescued && !is_lifted(txn, rescue, rescued);
 }
 
-guint32 wf_block_rescued_from(WfTxn *txn, const WfFilingHistories *histories,
-                              const WfLesson *rescued)
+gboolean wf_block_rescue_holds(WfTxn *txn, const WfFilingHistories *histories,
+                               const WfFilingEntry *rescue, const WfLesson *rescued)
 {
-    const GArray *entries = histories->entries[wf_filing_origin(histories)];
-    g_auto(WfLikeness) of_rescued = {0};
-    wf_likeness_init(&of_rescued, rescued);
-    for (guint i = 0; i < entries->len; i++) {
-        const WfFilingEntry *entry = wf_filing_entry(entries, i);
-        if (is_rescue(entry) && entry->number == rescued->head.number &&
-            rescue_covers(txn, entries, entry, rescued, &of_rescued))
-            return entry->folder;
-    }
-    return WF_NO_FOLDER;
+    g_auto(WfComparand) of_rescued = {0};
+    wf_comparand_init(&of_rescued, rescued);
+    return is_rescue(rescue) && rescue_covers(txn, histories->entries[wf_filing_origin(histories)],
+                                              rescue, rescued, &of_rescued);
 }
 
 /* One side of a sender's or list's recent mail: what is in the folder, or what is in the inbox. */
@@ -151,7 +145,7 @@ typedef struct {
 } Side;
 
 static Side count_side(WfTxn *txn, const GArray *entries, guint32 folder,
-                       const WfLikeness *of_message)
+                       const WfComparand *of_message)
 {
     g_autoptr(GPtrArray) lessons =
         wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, folder, G_MAXUINT);
@@ -193,7 +187,7 @@ static double least_chance(const Side *side, const Side *other, guint features)
 /* Mail that is merely neglected is a random part of its sender's. Mail that is kept on purpose has
  * something in common, such as the words "review requested", that the filed mail lacks. */
 static gboolean is_kept_kind(WfTxn *txn, const WfFilingHistories *histories,
-                             const WfLikeness *of_message, WfHabit habit, guint32 folder)
+                             const WfComparand *of_message, WfHabit habit, guint32 folder)
 {
     const GArray *entries = histories->entries[wf_filing_origin(histories)];
     Side kept = count_side(txn, entries, WF_INBOX_ID, of_message);
@@ -223,8 +217,8 @@ gboolean wf_block_keeps(WfTxn *txn, const WfFilingHistories *histories, const Wf
 {
     if (!may_have_kept_kind(histories->entries[wf_filing_origin(histories)], folder))
         return FALSE;
-    g_auto(WfLikeness) of_message = {0};
-    wf_likeness_init(&of_message, message);
+    g_auto(WfComparand) of_message = {0};
+    wf_comparand_init(&of_message, message);
     return is_kept_kind(txn, histories, &of_message, habit, folder);
 }
 
@@ -242,8 +236,8 @@ WfBlock wf_block_find(WfTxn *txn, const WfFilingHistories *histories, const WfVe
         return (WfBlock){WF_BLOCK_NONE, origin};
 
     g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
-    g_auto(WfLikeness) of_message = {0};
-    wf_likeness_init(&of_message, message);
+    g_auto(WfComparand) of_message = {0};
+    wf_comparand_init(&of_message, message);
     if (is_like_a_rescue(txn, entries, &of_message))
         return (WfBlock){WF_BLOCK_RESCUED, origin};
     gboolean kept = may_be_kept && is_kept_kind(txn, histories, &of_message, habit, folder);

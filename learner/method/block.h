@@ -19,10 +19,11 @@ typedef struct {
 WfBlock wf_block_find(WfTxn *txn, const WfFilingHistories *histories, const WfVector *vector,
                       WfHabit habit, guint32 folder);
 
-/* For listing blocks. The first tells whether a rescue, given as its lesson, is still in force. The
- * second tells whether mail like this lesson's is kept out of `folder` by WF_BLOCK_KEPT. */
-guint32 wf_block_rescued_from(WfTxn *txn, const WfFilingHistories *histories,
-                              const WfLesson *rescued);
+/* For listing blocks. The first tells whether a rescue, given as its entry and its lesson, is still
+ * in force. The second tells whether WF_BLOCK_KEPT keeps mail like this lesson's out of `folder`.
+ */
+gboolean wf_block_rescue_holds(WfTxn *txn, const WfFilingHistories *histories,
+                               const WfFilingEntry *rescue, const WfLesson *rescued);
 gboolean wf_block_keeps(WfTxn *txn, const WfFilingHistories *histories, const WfLesson *message,
                         WfHabit habit, guint32 folder);
 

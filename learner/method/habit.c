@@ -125,10 +125,10 @@ static double likeness_to_moved_mail(WfTxn *txn, const GArray *entries, guint32 
     if (moved->len < 2)
         return 0;
     g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
-    g_auto(WfLikeness) of_message = {0};
-    g_auto(WfLikeness) of_newest = {0};
-    wf_likeness_init(&of_message, message);
-    wf_likeness_init(&of_newest, moved->pdata[0]);
+    g_auto(WfComparand) of_message = {0};
+    g_auto(WfComparand) of_newest = {0};
+    wf_comparand_init(&of_message, message);
+    wf_comparand_init(&of_newest, moved->pdata[0]);
     double nearest = wf_likeness_to(&of_message, moved->pdata[0]);
     double among_them = 0;
     for (guint i = 1; i < moved->len; i++) {

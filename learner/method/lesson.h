@@ -26,6 +26,8 @@ typedef struct {
     /* The verdict on it just before it was learned. */
     guint32 guess;
     float confidence;
+    guint32 habit_kind; /* WfHabitKind; none if a block held the message back */
+    guint32 habit_folder;
 
     WfStep steps[1 + WF_RIVALS]; /* its own folder's first */
 } WfLessonHead;

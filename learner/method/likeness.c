@@ -18,32 +18,32 @@ static double content_length(const WfLesson *lesson)
     return sqrt(squares);
 }
 
-void wf_likeness_init(WfLikeness *likeness, const WfLesson *lesson)
+void wf_comparand_init(WfComparand *comparand, const WfLesson *lesson)
 {
-    likeness->lesson = lesson;
-    likeness->length = content_length(lesson);
-    wf_key_index_init(&likeness->numbers, lesson->count);
+    comparand->lesson = lesson;
+    comparand->length = content_length(lesson);
+    wf_key_index_init(&comparand->numbers, lesson->count);
     for (guint i = 0; i < lesson->count; i++)
-        if (lesson->values[i] > 0 && !wf_key_index_get(&likeness->numbers, lesson->keys[i]))
-            wf_key_index_add(&likeness->numbers, lesson->keys[i], i + 1);
+        if (lesson->values[i] > 0 && !wf_key_index_get(&comparand->numbers, lesson->keys[i]))
+            wf_key_index_add(&comparand->numbers, lesson->keys[i], i + 1);
 }
 
-void wf_likeness_clear(WfLikeness *likeness)
+void wf_comparand_clear(WfComparand *comparand)
 {
-    wf_key_index_clear(&likeness->numbers);
+    wf_key_index_clear(&comparand->numbers);
 }
 
-double wf_likeness_to(const WfLikeness *likeness, const WfLesson *other)
+double wf_likeness_to(const WfComparand *comparand, const WfLesson *other)
 {
     double other_length = content_length(other);
     /* Two messages without any words are alike in that. */
-    if (likeness->length == 0 || other_length == 0)
-        return likeness->length == other_length;
+    if (comparand->length == 0 || other_length == 0)
+        return comparand->length == other_length;
     double product = 0;
     for (guint i = 0; i < other->count; i++) {
-        guint32 number = wf_key_index_get(&likeness->numbers, other->keys[i]);
+        guint32 number = wf_key_index_get(&comparand->numbers, other->keys[i]);
         if (number && is_content(other->keys[i]))
-            product += (double)likeness->lesson->values[number - 1] * other->values[i];
+            product += (double)comparand->lesson->values[number - 1] * other->values[i];
     }
-    return product / (likeness->length * other_length);
+    return product / (comparand->length * other_length);
 }

@@ -10,11 +10,11 @@ typedef struct {
     const WfLesson *lesson; /* borrowed */
     WfKeyIndex numbers;     /* of its features, from 1 */
     double length;          /* of its vector's content features */
-} WfLikeness;
+} WfComparand;
 
-void wf_likeness_init(WfLikeness *likeness, const WfLesson *lesson);
-void wf_likeness_clear(WfLikeness *likeness);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfLikeness, wf_likeness_clear)
+void wf_comparand_init(WfComparand *comparand, const WfLesson *lesson);
+void wf_comparand_clear(WfComparand *comparand);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfComparand, wf_comparand_clear)
 
 /* The cosine of the two, from 0 to 1, without the features that say who wrote to whom. */
-double wf_likeness_to(const WfLikeness *likeness, const WfLesson *other);
+double wf_likeness_to(const WfComparand *comparand, const WfLesson *other);

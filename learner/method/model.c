@@ -417,6 +417,9 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
     gboolean neglected = seems_neglected(model, label, prediction);
     double weight = weight_of(model, label, prediction);
     measure_neglect(model, example, prediction);
+    if (prediction->habit.kind != WF_HABIT_NONE &&
+        wf_model_block(model, prediction, prediction->habit.folder).kind != WF_BLOCK_NONE)
+        prediction->habit = WF_NO_HABIT;
     g_autoptr(WfLesson) lesson = wf_lesson_of_vector(prediction->vector);
     lesson->head = (WfLessonHead){
         .id = example->id,
@@ -428,6 +431,8 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
         .neglected = (guint32)neglected,
         .guess = prediction->guess,
         .confidence = prediction->ready ? (float)prediction->confidence : 0,
+        .habit_kind = prediction->habit.kind,
+        .habit_folder = prediction->habit.folder,
     };
     if (!neglected && model->method->plan)
         model->method->plan(lesson, prediction, weight);

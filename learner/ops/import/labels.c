@@ -72,6 +72,10 @@ static WfLabel label_in_folder(const WfExample *example, guint32 folder)
         return found_in(folder, WF_BASIS_LYING);
     if (example->delivered_status == WF_STATUS_FILE && example->delivered_folder == folder)
         return found_in(folder, WF_BASIS_FILED);
+    /* Mail that is still unread when first found in a folder was put there by the user's filter. */
+    if (example->reading == WF_READING_UNREAD ||
+        (example->label.basis == WF_BASIS_LYING && example->label.folder == folder))
+        return found_in(folder, WF_BASIS_LYING);
     return moved_to(folder, WF_NO_FOLDER, example->arrived * G_USEC_PER_SEC);
 }
 
