@@ -6,3 +6,4 @@ dist_man_MANS += man/whyfolder-users.8
 dist_man_MANS += man/whyfolder-deploy.7
 dist_man_MANS += man/whyfolder-web.1
 dist_man_MANS += man/whyfolder-learning.7
+dist_man_MANS += man/whyfolder-dovecot.7

@@ -9,6 +9,7 @@
 #include "learner/error.h"
 #include "learner/image/models.h"
 #include "learner/ops/edits.h"
+#include "learner/ops/own-script.h"
 #include "learner/store/journal.h"
 
 /* One correction must be quick, but this many out of order are old mail in bulk, file by file. */
@@ -146,6 +147,7 @@ typedef struct {
     WfEdit edit;
     const char *name;
     const char *value;
+    const WfMailbox *mailbox;
 } OptionEdit;
 
 static gboolean apply_option(WfEdit *edit, WfSnapshot *snapshot, GError **error)
@@ -154,6 +156,9 @@ static gboolean apply_option(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!wf_option_set(snapshot->txn, self->name, self->value, error) ||
         !wf_snapshot_reload(snapshot, error))
         return FALSE;
+    if (g_str_equal(self->name, "filing") && snapshot->options.filing &&
+        !wf_own_script_allows_filing(self->mailbox, snapshot, error))
+        return FALSE;
     edit->description = g_strdup_printf("set %s %s", self->name, self->value);
     return TRUE;
 }
@@ -161,7 +166,7 @@ static gboolean apply_option(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 gboolean wf_set_option(WfMailbox *mailbox, const char *name, const char *value, WfPreview *preview,
                        GError **error)
 {
-    OptionEdit self = {{.apply = apply_option}, name, value};
+    OptionEdit self = {{.apply = apply_option}, name, value, mailbox};
     return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 

@@ -193,7 +193,8 @@ gboolean wf_moves_learn(WfMailbox *mailbox, guint *taught, GError **error)
     guint waiting = wf_spool_backlog(wf_store_directory(mailbox->store)).moves;
     if (waiting == 0)
         return TRUE;
-    g_autoptr(WfNamespaces) namespaces = wf_namespaces_load(mailbox->settings, error);
+    g_autoptr(WfNamespaces) namespaces =
+        wf_namespaces_recall(mailbox->settings, wf_store_directory(mailbox->store), error);
     g_autoptr(WfPlacesLock) lock = namespaces ? wf_places_lock(mailbox, error) : NULL;
     /* The first batch may be one that a learner before us did not finish. */
     return lock && learn_batch(mailbox, namespaces, &waiting, taught, error) &&

@@ -10,6 +10,8 @@
 #include "learner/sieve.h"
 #include "learner/text/sieve-keeps.h"
 
+#include <jansson.h>
+
 #define COPY_FILE "own.sieve"
 
 /* Pigeonhole's own limit on the scripts that one may include. */
@@ -19,6 +21,20 @@ void wf_overrides_clear(WfOverrides *overrides)
 {
     g_clear_pointer(&overrides->rules, g_ptr_array_unref);
     g_clear_pointer(&overrides->tests, g_ptr_array_unref);
+}
+
+static char *fetch_one(WfDoveadm *doveadm, const char *name, GError **error)
+{
+    g_autofree char *output = wf_doveadm_ask_text(doveadm, WF_QUERY_SCRIPT, name, error);
+    if (!output)
+        return NULL;
+    json_t *rows = json_loads(output, 0, NULL);
+    char *script =
+        g_strdup(json_string_value(json_object_get(json_array_get(rows, 0), "sieve script")));
+    json_decref(rows);
+    if (!script)
+        wf_fail(error, WF_ERROR_IO, "cannot make sense of the Sieve script that doveadm printed");
+    return script;
 }
 
 /* Adds to `names` the personal scripts that this one includes, and that are not there yet. */
@@ -54,8 +70,7 @@ char *wf_own_script_fetch(WfDoveadm *doveadm, GError **error)
     g_autoptr(GString) all = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++) {
         /* An included script may be optional, and missing. */
-        g_autofree char *script =
-            wf_doveadm_ask_text(doveadm, WF_QUERY_SCRIPT, names->pdata[i], i ? NULL : error);
+        g_autofree char *script = fetch_one(doveadm, names->pdata[i], i ? NULL : error);
         if (!script && i == 0)
             return NULL;
         if (!script)

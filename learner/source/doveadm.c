@@ -44,7 +44,7 @@ static const char *const queries[WF_QUERIES] = {
     [WF_QUERY_TEXTS] = "doveadm -f pager fetch -u USER -- 'uid size.physical text' "
                        "mailbox FOLDER mailbox-guid GUID uid UIDS",
     [WF_QUERY_SCRIPTS] = "doveadm sieve list -u USER",
-    [WF_QUERY_SCRIPT] = "doveadm sieve get -u USER -- FOLDER",
+    [WF_QUERY_SCRIPT] = "doveadm -f json sieve get -u USER -- FOLDER",
     [WF_QUERY_NAMESPACES] = "doveconf namespace",
     [WF_QUERY_CREATE] = "doveadm mailbox create -u USER -- FOLDER",
     [WF_QUERY_SUBSCRIBE] = "doveadm mailbox subscribe -u USER -- FOLDER",

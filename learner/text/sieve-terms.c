@@ -77,6 +77,7 @@ static char *expression_for(const WfSieveNode *test, const char *key, const char
     return g_string_free(g_string_append(pattern, anchored && pattern->len ? end : ""), FALSE);
 }
 
+/* `field` is a term's field, or "header:NAME=". */
 static GPtrArray *by_expression(const WfSieveNode *test, const char *field, const char *key,
                                 const char *start, const char *end)
 {
@@ -87,7 +88,8 @@ static GPtrArray *by_expression(const WfSieveNode *test, const char *field, cons
     g_autoptr(GString) escaped = g_string_new(expression);
     g_string_replace(escaped, "/", "\\/", 0);
     GPtrArray *rules = no_rules();
-    add_rule(rules, g_strdup_printf("%s:/%s/", field, escaped->str));
+    add_rule(rules,
+             g_strdup_printf("%s%s/%s/", field, strchr(field, ':') ? "" : ":", escaped->str));
     return rules;
 }
 
@@ -131,21 +133,22 @@ static GPtrArray *by_written_header(const WfSieveNode *test, const char *field, 
     return rules;
 }
 
-static const char *field_for(const char *header)
+/* A new string, or NULL if no term looks where this test does. */
+static char *field_for(const WfSieveNode *test, const char *header)
 {
     static const char *const fields[][2] = {
         {"from", "from"}, {"to", "to"}, {"cc", "to"}, {"subject", "subject"}, {"list-id", "list"}};
     for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
         if (g_ascii_strcasecmp(header, fields[i][0]) == 0)
-            return fields[i][1];
-    return NULL;
+            return g_strdup(fields[i][1]);
+    return g_str_equal(test->name, "header") ? g_strdup_printf("header:%s=", header) : NULL;
 }
 
 static GPtrArray *by_key(const WfSieveNode *test, const char *field, const char *key)
 {
     if (!field || strstr(key, "${") || strpbrk(key, "\r\n"))
         return NULL;
-    if (g_str_equal(field, "subject") || g_str_equal(field, "body"))
+    if (g_str_equal(field, "subject") || g_str_equal(field, "body") || strchr(field, ':'))
         return by_expression(test, field, key, "^", "$");
     return g_str_equal(test->name, "address") ? by_address(test, field, key)
                                               : by_written_header(test, field, key);
@@ -173,8 +176,12 @@ static GPtrArray *by_test(const WfSieveNode *test)
         for (guint i = 0; rules && i < test->tests->len; i++)
             rules = either(rules, by_test(g_ptr_array_index(test->tests, i)));
     } else if (g_str_equal(test->name, "address") || g_str_equal(test->name, "header")) {
-        for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++)
-            rules = either(rules, by_keys(test, field_for(*header)));
+        for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++) {
+            g_autofree char *field = field_for(test, *header);
+            rules = either(rules, by_keys(test, field));
+        }
+    } else if (g_str_equal(test->name, "exists") && *wf_sieve_list(test, 0)) {
+        add_rule(rules, g_strconcat("header:", *wf_sieve_list(test, 0), NULL));
     } else if (!g_str_equal(test->name, "false")) {
         g_clear_pointer(&rules, g_ptr_array_unref);
     }

@@ -15,17 +15,22 @@ from contextlib import suppress
 from datetime import datetime, timezone
 from email.utils import format_datetime, parsedate_to_datetime
 from pathlib import Path
-from urllib.request import urlopen
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
+from support import spam_site
 from support.pictures import carrying, examples, landscape, receipt, save
 
-GUIDE = Path("/man/whyfolder-deploy.7").read_text()
+GUIDE = Path("/man/whyfolder-deploy.7")
+DEBIAN_12 = Path("/etc/debian_version").read_text().startswith("12.")
+TRAINING = Path("/var/vmail/training")
 SAMPLE = Path("/contrib/sample")
 # Its mail is made that much younger, since nothing is filed into a folder that is long out of use.
 SAMPLE_AGE = datetime.now(timezone.utc) - datetime(2025, 12, 10, tzinfo=timezone.utc)
 PASSWORD = "made-up"
 LAST = ["Enrol and check"]
-SYSTEM_USERS = ["Install", "Try it", "Deliver through Dovecot"]
+SYSTEM_USERS = ["Install", "Try it", "Deliver through Dovecot",
+                *["System accounts on Debian 12"] * DEBIAN_12]
 ONE_MAIL_USER = ["Maildir", "Postfix", "Dovecot", "Learn from moves at once", *LAST]
 
 # The steps that the guide says apply to each kind of site.
@@ -38,13 +43,40 @@ STEPS = {
     "source": ["WITHOUT THE PACKAGES", *ONE_MAIL_USER],
 }
 
+VIRTUAL_DOVECOT = """
+mail_location = maildir:~/Maildir
+passdb {
+  driver = passwd-file
+  args = /etc/dovecot/users
+}
+userdb {
+  driver = passwd-file
+  args = /etc/dovecot/users
+}
+""" if DEBIAN_12 else """
+mail_driver = maildir
+mail_path = ~/Maildir
+mail_inbox_path =
+protocol lmtp {
+  auth_username_format = %{user | lower}
+}
+passdb passwd-file {
+  passwd_file_path = /etc/dovecot/users
+}
+userdb passwd-file {
+  passwd_file_path = /etc/dovecot/users
+}
+"""
+
 # A common site with one mail user, as it is before whyfolder.
 VIRTUAL_SITE = f"""
 useradd --system --create-home --home-dir /var/vmail vmail
-echo 'bo@example.org:{{PLAIN}}{PASSWORD}:vmail:vmail::/var/vmail/bo' >/etc/dovecot/users
-sed -i 's/^!include auth-system/!include auth-passwdfile/' /etc/dovecot/conf.d/10-auth.conf
-cat >/etc/dovecot/conf.d/90-site.conf <<END
-mail_location = maildir:~/Maildir
+for name in ana bo cy; do
+    echo "$name@example.org:{{PLAIN}}{PASSWORD}:vmail:vmail::/var/vmail/$name"
+done >/etc/dovecot/users
+sed -i 's/^!include auth-system/#&/' /etc/dovecot/conf.d/10-auth.conf
+cat >/etc/dovecot/conf.d/90-site.conf <<'END'
+{VIRTUAL_DOVECOT}
 first_valid_uid = 100
 service lmtp {{
   unix_listener /var/spool/postfix/private/dovecot-lmtp {{
@@ -68,9 +100,9 @@ sed -i -e '/^MAILER_DEFINITIONS/i define(confREFUSE_LA, 999)define(confQUEUE_LA,
 """
 
 
-def shell(script: str) -> str:
+def shell(script: str, directory: str = "/results") -> str:
     done = subprocess.run(["bash", "-e", "-c", script], stdin=subprocess.DEVNULL, text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd="/results")
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=directory)
     print(re.sub(r"(?m)^", "# ", script.strip()), done.stdout, sep="\n", end="")
     done.check_returncode()
     return done.stdout
@@ -84,9 +116,11 @@ def wait_for(condition: Callable[[], object], what: str) -> None:
 
 
 class Site:
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, guide: Path = GUIDE) -> None:
         self.kind = kind
-        self.virtual = kind in ("virtual", "source")
+        self.guide = guide.read_text()
+        self.packages = "/results" if guide == GUIDE else str(guide.parent)
+        self.virtual = kind in ("virtual", "source", "upgrade")
         self.user = "bo@example.org" if self.virtual else "bo"
         self.apollo = "Projects.Apollo" if self.virtual else "Projects/Apollo"
         self.sent = 0
@@ -101,6 +135,24 @@ class Site:
             shell(SENDMAIL_SITE)
         if self.kind == "source":
             shell("tar -xf installed.tar -C /")
+        if self.kind == "virtual":
+            self.add_spam_filter()
+        self.fill()
+
+    def add_spam_filter(self) -> None:
+        """Its settings are in a file that only root can read, like those with an SQL password."""
+        directory = Path(spam_site.DIRECTORY)
+        directory.mkdir()
+        for name, script in spam_site.SCRIPTS.items():
+            (directory / f"{name}.sieve").write_text(script)
+        (directory / "learn").write_text(spam_site.trainer(TRAINING))
+        Path("/etc/dovecot/local.conf").write_text(spam_site.settings()[not DEBIAN_12])
+        shell(f"chmod 600 /etc/dovecot/local.conf; chmod +x {directory}/learn\n"
+              f"chown vmail {directory}; doveadm reload")
+        with self.imap() as imap:
+            imap.create("Junk")
+
+    def fill(self) -> None:
         with self.imap() as imap:
             for path in sorted(filter(Path.is_file, (SAMPLE / "mail").rglob("*"))):
                 name = str(path.relative_to(SAMPLE / "mail")).replace(".sbd", "")
@@ -120,14 +172,14 @@ class Site:
     def step(self, title: str) -> None:
         """Runs each block of commands, and adds each other block to the file named before it."""
         print(f"\n-- {title}")
-        (text,) = re.findall(rf"(?ms)^\.S[sh] {title}\n(.*?)^\.S[sh] ", GUIDE)
+        (text,) = re.findall(rf"(?ms)^\.S[sh] {title}\n(.*?)^\.S[sh] ", self.guide)
         text = re.sub(r"\bbo\b", self.user, text).replace("\\e", "\\")
         if self.kind == "source" and not title.isupper():
             text = text.replace("/usr/share", "/usr/local/share")
             text = text.replace("/etc/whyfolder", "/usr/local/etc/whyfolder")
         for before, block in re.findall(r"(?s)(.*?)\.Bd [^\n]*\n(.*?)\.Ed\n", text):
             if block.startswith("# "):
-                shell(re.sub(r"(?m)^# ", "", block))
+                shell(re.sub(r"(?m)^# ", "", block), self.packages)
             else:
                 with open(re.findall(r"\.Pa (/\S+)", before)[-1], "a") as file:
                     file.write(block)
@@ -144,8 +196,9 @@ class Site:
 
         def arrived() -> object:
             with self.imap() as imap:
-                for folder in ("INBOX", "Hiring", "Family", "Receipts", self.apollo):
-                    imap.select(folder)
+                for folder in ("INBOX", "Hiring", "Family", "Receipts", "Junk", self.apollo):
+                    if imap.select(folder)[0] != "OK":
+                        continue
                     for number in self.last_sent(imap):
                         part = imap.fetch(number, "RFC822")[1][0]
                         assert isinstance(part, tuple)
@@ -197,6 +250,25 @@ def check_moving(site: Site) -> None:
     assert site.deliver(sample("8-concert"))[0] == "Family"
 
 
+def check_spam(site: Site) -> None:
+    """The message is one that we would file."""
+    assert site.deliver(b"X-Rspamd-Action: add header\n" + sample("1-launch"))[0] == "Junk"
+    for source, target in (("Junk", "INBOX"), ("INBOX", "Junk")):
+        with site.imap() as imap:
+            imap.select(source)
+            assert imap.xatom("MOVE", site.last_sent(imap)[0], target)[0] == "OK"
+    assert TRAINING.read_text().splitlines()[-2:] == [f"{kind} <check-{site.sent}@example.net>"
+                                                      for kind in ("ham", "spam")]
+
+
+def check_import(site: Site) -> None:
+    """Only the import sees a folder that doveadm has made."""
+    shell(f"doveadm mailbox create -u {site.user} Unseen\n"
+          f"doveadm save -u {site.user} -m Unseen </contrib/sample/new/3-woodpecker.eml\n"
+          "systemctl start whyfolder-import.service")
+    assert "Unseen" in shell(f"whyfolder --user {site.user} folders")
+
+
 def check_pictures(site: Site) -> None:
     """With system accounts only the milter can judge, so this is the decoder under its unit."""
     shell("apt install ./whyfolder-concepts_*.deb")
@@ -208,7 +280,7 @@ def check_pictures(site: Site) -> None:
     assert site.deliver(carrying(landscape(7)))[0] == "INBOX"
 
 
-def check_web() -> None:
+def check_web(site: Site) -> None:
     shell("apt install ./whyfolder-web_*.deb; ! systemctl is-active whyfolder-web")
     with open("/etc/whyfolder/whyfolder.conf", "a") as settings:
         settings.write("web_url = http://127.0.0.1:8642/\nimap_url = imap://127.0.0.1\n")
@@ -220,6 +292,15 @@ def check_web() -> None:
         return False
 
     wait_for(asks_for_password, "the web page")
+    browser = build_opener(HTTPCookieProcessor())
+    with browser.open("http://127.0.0.1:8642/sign-in") as page:
+        fields = dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', page.read().decode()))
+    form = urlencode(fields | {"user": site.user, "password": PASSWORD}).encode()
+    browser.open(Request("http://127.0.0.1:8642/sign-in", form,
+                         {"Origin": "http://127.0.0.1:8642"})).close()
+    with browser.open("http://127.0.0.1:8642/folders") as page:
+        assert b"Apollo" in page.read()
+    assert shell("systemctl show -P NRestarts whyfolder-web") == "0\n"
 
 
 def check_unit() -> None:
@@ -232,7 +313,6 @@ def check_unit() -> None:
 
 
 def main(kind: str) -> None:
-    assert Path("/run/systemd/container").exists(), __doc__
     site = Site(kind)
     site.prepare()
     check_installing(site)
@@ -240,18 +320,30 @@ def main(kind: str) -> None:
         site.step(title)
     check_filing(site)
     check_moving(site)
+    check_import(site)
+    shell("whyfolder doctor")
+    if kind == "virtual":
+        check_spam(site)
+        check_web(site)
+        shell("/usr/share/whyfolder/dovecot/setup --undo; doveadm reload")
+        check_spam(site)
     if kind == "postfix":
         check_pictures(site)
-        check_web()
+        check_web(site)
         check_unit()
         shell("dpkg --purge whyfolder-milter; test -e /var/lib/whyfolder/bo/data.mdb")
         assert site.deliver(sample("1-launch"))[0] == "INBOX"
+
+
+def run(steps: Callable[[str], None]) -> None:
+    assert Path("/run/systemd/container").exists(), __doc__
+    try:
+        steps(sys.argv[1])
+    except Exception:
+        subprocess.run("journalctl --output=cat | grep -v ^imap | tail -n 40", shell=True)
+        raise
     print("All is well.")
 
 
 if __name__ == "__main__":
-    try:
-        main(sys.argv[1])
-    except Exception:
-        subprocess.run("journalctl --output=cat | grep -v ^imap | tail -n 40", shell=True)
-        raise
+    run(main)

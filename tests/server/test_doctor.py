@@ -15,7 +15,6 @@ from servers.whyfolder import POSTFIX_SOCKET
 BO = "bo@example.org"
 SETTINGS = "site/whyfolder.conf"
 DOVECOT = "etc/dovecot/dovecot-0.conf"
-SCRIPTS = "etc/dovecot/whyfolder"
 
 
 class Site:
@@ -87,14 +86,6 @@ def test_a_sound_site_passes_every_check_and_is_not_changed(site):
     ("etc/postfix/main.cf", "whyfolder-split:[127.0.0.1]:2527", "", "postfix", "content_filter"),
     ("etc/postfix/master.cf", "=$whyfolder_milter", "=", "postfix", "postfix/setup"),
     ("etc/postfix/master.cf", "=whyfolder-cleanup", "=cleanup", "postfix", "forged"),
-    (DOVECOT, "~/Maildir", "~/Maildir:LAYOUT=fs", "dovecot", "separator = / in"),
-    (DOVECOT, "", "namespace inbox {\n inbox = yes\n separator = ^\n}", "dovecot", "= ^ in"),
-    (DOVECOT, "", "misspelt = yes", "dovecot", "misspelt"),
-    (DOVECOT, "", "plugin {\n sieve_after = /etc/spam.sieve\n}", "sieve", "whyfolder-file.sieve"),
-    (f"{SCRIPTS}/last.conf", "$mail_plugins sieve", "quota", "sieve", "mail_plugins"),
-    (f"{SCRIPTS}/last.conf", " +editheader", "", "sieve", "editheader"),
-    (f"{SCRIPTS}/last.conf", "$mail_plugins imap_sieve", "", "sieve", "imap_sieve"),
-    (f"{SCRIPTS}/first.conf", "_mailbox1_", "_mailbox2_", "sieve", "moves.sieve"),
     ("site/users", "::vmail:vmail:", "::nobody:nobody:", "dovecot", "chown -R nobody:"),
     ("site/users", BO, "robert@example.org", "dovecot", f"cannot look up {BO}"),
 ])
@@ -106,26 +97,6 @@ def test_a_wrong_setting_is_found(site, name, old, new, check, said):
     if name == "site/users":
         site.dovecot.doveadm("reload")
     assert said in problem
-
-
-def test_another_sites_script_may_come_first(site):
-    ours = f"/{SCRIPTS}/whyfolder-file.sieve"
-    with site.changed(DOVECOT, new=f"plugin {{\n sieve_after = /s\n sieve_after2 = {ours}\n}}"):
-        site.doctor(0)
-
-
-@pytest.mark.parametrize("name, mode", [("whyfolder-stamp", 0o644), ("whyfolder-spool", 0o700),
-                                        ("whyfolder-file.sieve", 0o600)])
-def test_a_hook_that_dovecot_cannot_use_is_found(site, name, mode):
-    with site.changed(f"{SCRIPTS}/{name}", mode=mode):
-        assert name in site.problem("sieve")
-
-
-def test_a_script_that_is_not_compiled_is_mended_by_the_fix(site):
-    (site.machine.root / SCRIPTS / "whyfolder-decide.svbin").unlink()
-    assert "not been compiled" in site.problem("sieve")
-    site.dovecot.setup()
-    site.doctor(0)
 
 
 def test_a_file_of_roots_in_a_store_is_mended_by_the_fix(site):
@@ -170,10 +141,7 @@ def test_something_else_on_the_socket_is_found(site):
 def test_a_backend_and_then_sendmail():
     with Machine() as machine:
         site = Site(machine, "bo", local_domains="example.org")
-        assert any("trust_headers" in (found["fix"] or "") for found in site.doctor(78))
-        with site.changed(f"{SCRIPTS}/whyfolder-decide.sieve", '"trust_headers" "yes"',
-                          '"trust_headers" "no"'):
-            site.doctor(0)
+        assert any("--no-milter" in (found["fix"] or "") for found in site.doctor(78))
 
         Milter(machine, site.store, SOCKET)
         Sendmail(machine, site.dovecot)

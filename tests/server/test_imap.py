@@ -33,6 +33,7 @@ namespace team {
   separator = .
   subscriptions = no
 }
+!include /etc/dovecot/secret.conf
 """ + by_version("""
 mail_location = mdbox:~/mdbox
 mail_plugins = acl zlib

@@ -60,6 +60,8 @@ KEPT = {
     'header :contains "subject" "Grüße"': {"subject": "Viele Grüße"},
     'header :regex "subject" "^ticket [0-9]+"': {"subject": "Ticket 42 is open"},
     'header :contains "list-id" "<dev.example.com>"': {"list_id": "Dev <dev.example.com>"},
+    'header :contains "X-Priority" "1"': {"x_priority": "1 (Highest)"},
+    'exists "X-Pager"': {"x_pager": "yes"},
     'anyof (header :is "subject" "One", body :contains "second stage")': {
         "body": "The second stage sends telemetry."},
     'allof (size :under 1M, not exists "X-No", header :matches "subject" "*a?c*")': {
@@ -108,6 +110,7 @@ def test_a_script_that_holds_nothing_back_needs_no_rules(user):
 
 
 @pytest.mark.parametrize("test", ['envelope :is "to" "me+x@example.org"',
+                                  'header :contains "Received" "relay.example"',
                                   'not address :is "from" "a@example.net"',
                                   'anyof (size :over 1M, header :is "subject" "a")'])
 def test_a_test_that_no_rule_can_express_is_named_and_filing_stays_off(user, test):
@@ -116,6 +119,17 @@ def test_a_test_that_no_rule_can_express_is_named_and_filing_stays_off(user, tes
     assert not user.is_filing()
     user.write(f'if {test} {{ fileinto "INBOX"; stop; }}')
     user.run("filing", "on")
+
+
+def test_no_other_way_to_turn_filing_on_overrides_the_script_or_one_that_it_includes(user):
+    user.dovecot.doveadm("sieve", "put", "-u", user.name, "my friends",
+                         stdin=b'if address :is "from" "ana@work.example" { keep; stop; }')
+    user.write('include :personal "my friends"; stop;')
+    user.store.users("filing", "on", user.name, status=64)
+    user.run("set", "filing", "on", status=64)
+    assert not user.is_filing()
+    user.run("rule", "add", "INBOX", "from:ANA@work.example")
+    user.store.users("filing", "on", user.name)
 
 
 def test_the_timer_follows_a_script_that_changes_while_filing_is_on(user):
@@ -127,3 +141,5 @@ def test_the_timer_follows_a_script_that_changes_while_filing_is_on(user):
     user.run("rule", "remove", "1")
     user.store.users("import", user.name)
     assert user.folders(sender=BOSS) == ["Space"]
+    findings = user.store.run(user.name, "doctor", status=78).decode()
+    assert f"{user.name}: filing moves mail that their own Sieve script keeps" in findings

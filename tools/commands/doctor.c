@@ -1,6 +1,6 @@
 #include "learner/account.h"
 #include "tools/commands.h"
-#include "tools/doctor/checks.h"
+#include "tools/doctor/dovecot.h"
 #include "tools/output.h"
 
 #include <sysexits.h>
@@ -53,9 +53,7 @@ static void check_server(WfChecks *checks)
     }
     if (!wf_check_postfix(checks, socket) && !wf_check_sendmail(checks, socket) && has_dovecot)
         wf_checks_problem(
-            checks,
-            WF_FIX("set trust_headers to \"no\" in whyfolder-decide.sieve, and run "
-                   "sievec on it"),
+            checks, wf_dovecot_setup_fix(checks, " --no-milter"),
             "There is no Postfix or Sendmail here to drop forged headers, yet Dovecot "
             "trusts them.");
     wf_check_milter(checks, socket);

@@ -1,34 +1,25 @@
 /* Whether Dovecot and whyfolder agree on the mail user and on the separator. */
 #include "tools/doctor/dovecot.h"
 
+#include "learner/doveadm.h"
 #include "learner/namespaces.h"
 
 #include <pwd.h>
+#include <unistd.h>
 
-#define USUAL_CONFIGS "/etc/dovecot/dovecot.conf", "/usr/local/etc/dovecot/dovecot.conf"
-
-static char *ask(const WfChecks *checks, const char *program, const char *const *words,
-                 GError **error)
+char *wf_dovecot_setup_fix(const WfChecks *checks, const char *option)
 {
     const char *config = checks->call->settings->dovecot_config;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, program, config ? "-c" : NULL, config, NULL);
-    g_strv_builder_addv(builder, (const char **)words);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-    return wf_checks_ask((const char *const *)argv, error);
-}
-
-char *wf_checks_doveconf(const WfChecks *checks, const char *protocol, const char *name)
-{
-    g_autofree char *filter = g_strconcat("protocol=", protocol, NULL);
-    char *value = ask(checks, "doveconf", (const char *[]){"-f", filter, "-h", name, NULL}, NULL);
-    return value ? value : g_strdup("");
+    g_autofree char *quoted = config ? g_shell_quote(config) : NULL;
+    return WF_FIX(WF_DOVECOT_SETUP "%s%s%s; doveadm reload", option, config ? " --config " : "",
+                  config ? quoted : "");
 }
 
 static char *user_field(const WfChecks *checks, const char *field, GError **error)
 {
-    return ask(checks, "doveadm",
-               (const char *[]){"user", "-f", field, "--", checks->mailbox, NULL}, error);
+    return wf_dovecot_ask(checks, "doveadm",
+                          (const char *[]){"user", "-f", field, "--", checks->mailbox, NULL},
+                          error);
 }
 
 /* Whether Dovecot works on the first mailbox as the service account, as far as we can tell. */
@@ -60,18 +51,39 @@ static gboolean check_mail_user(WfChecks *checks)
     return TRUE;
 }
 
-/* A namespace that names no separator has that of the way its mail is stored. */
-static void check_separator(WfChecks *checks)
+/* A new copy of what the inbox's namespace says, else the user database, else the site. */
+static char *storage_setting(const WfChecks *checks, const WfDovecotSettings *imap,
+                             const char *in_namespace, const char *field, const char *name)
 {
-    const WfSettings *settings = checks->call->settings;
-    g_autofree char *own = wf_checks_doveconf(checks, "imap", "namespace/inbox/location");
-    g_autofree char *users = !*own && checks->mailbox ? user_field(checks, "mail", NULL) : NULL;
-    g_autofree char *usual = wf_checks_doveconf(checks, "imap", "mail_location");
-    const char *location = *own ? own : users && *users ? users : usual;
+    g_autofree char *path = g_strconcat("namespace inbox/", in_namespace, NULL);
+    const char *own = wf_dovecot_setting(imap, path);
+    g_autofree char *users = !*own && checks->mailbox ? user_field(checks, field, NULL) : NULL;
+    return g_strdup(*own ? own : users && *users ? users : wf_dovecot_setting(imap, name));
+}
+
+/* A namespace that names no separator has that of the way its mail is stored. It is '\0' if the
+ * settings leave that way for Dovecot to detect. */
+static char implied_separator(const WfChecks *checks, const WfDovecotSettings *imap)
+{
+    if (*wf_dovecot_setting(imap, "dovecot_config_version")) {
+        const char *name = "mailbox_list_layout";
+        g_autofree char *layout = storage_setting(checks, imap, name, name, name);
+        name = "mail_driver";
+        g_autofree char *driver = storage_setting(checks, imap, name, name, name);
+        if (*layout)
+            return g_ascii_strcasecmp(layout, "maildir++") == 0 ? '.' : '/';
+        return g_str_equal(driver, "maildir") ? '.' : *driver ? '/' : '\0';
+    }
+    g_autofree char *location = storage_setting(checks, imap, "location", "mail", "mail_location");
     gboolean dotted = strstr(location, "LAYOUT=maildir++") ||
                       (g_str_has_prefix(location, "maildir:") && !strstr(location, "LAYOUT="));
+    return dotted ? '.' : *location ? '/' : '\0';
+}
 
-    char implied[] = {dotted ? '.' : *location ? '/' : '\0', '\0'};
+static void check_separator(WfChecks *checks, const WfDovecotSettings *imap)
+{
+    const WfSettings *settings = checks->call->settings;
+    char implied[] = {implied_separator(checks, imap), '\0'};
     WfSettings theirs = {.separator = implied, .dovecot_config = settings->dovecot_config};
     g_autoptr(WfNamespaces) namespaces = wf_namespaces_load(&theirs, NULL);
     if (!namespaces || !namespaces->separator)
@@ -87,33 +99,37 @@ static void check_separator(WfChecks *checks)
                           namespaces->separator, settings->separator);
 }
 
-static gboolean is_set_up(const WfSettings *settings)
+/* Mail comes by LMTP, unless this Dovecot has none. */
+static WfDovecotSettings *load_delivery(const WfChecks *checks, GError **error)
 {
-    gboolean found = settings->dovecot_config != NULL;
-    for (const char *const *path = (const char *[]){USUAL_CONFIGS, NULL}; *path; path++)
-        found = found || g_file_test(*path, G_FILE_TEST_EXISTS);
-    g_autofree char *program = g_find_program_in_path("doveconf");
-    return found && program;
+    g_autofree char *protocols =
+        wf_dovecot_ask(checks, "doveconf", (const char *[]){"-h", "protocols", NULL}, error);
+    if (!protocols)
+        return NULL;
+    return wf_dovecot_settings_load(checks, strstr(protocols, "lmtp") ? "lmtp" : "lda", error);
 }
 
 gboolean wf_check_dovecot(WfChecks *checks)
 {
-    if (!is_set_up(checks->call->settings))
+    g_autofree char *program = g_find_program_in_path("doveconf");
+    if (!program || !wf_dovecot_is_configured(checks->call->settings))
         return FALSE;
     checks->check = "dovecot";
     g_autoptr(GError) error = NULL;
-    g_autofree char *all = ask(checks, "doveconf", (const char *[]){"-n", NULL}, &error);
-    if (!all) {
-        wf_checks_problem(checks, WF_FIX("correct Dovecot's settings"), "doveconf fails: %s",
-                          error->message);
-    } else if (strstr(all, "\ndovecot_config_version = ")) {
-        wf_checks_note(checks, "This Dovecot is 2.4 or later, whose settings are not checked.");
-    } else {
-        gboolean runs_as_account = check_mail_user(checks);
-        check_separator(checks);
-        checks->check = "sieve";
-        wf_check_filing_hooks(checks);
-        wf_check_moves_hook(checks, runs_as_account);
+    g_autoptr(WfDovecotSettings) delivery = load_delivery(checks, &error);
+    g_autoptr(WfDovecotSettings) imap =
+        delivery ? wf_dovecot_settings_load(checks, "imap", &error) : NULL;
+    if (!imap) {
+        wf_checks_problem(
+            checks, WF_FIX("%s", geteuid() ? "run this as root" : "correct Dovecot's settings"),
+            "doveconf fails: %s", error->message);
+        return TRUE;
     }
+    gboolean runs_as_account = check_mail_user(checks);
+    check_separator(checks, imap);
+    checks->check = "sieve";
+    wf_check_filing_hooks(checks, delivery);
+    wf_check_moves_hook(checks, imap, runs_as_account);
+    wf_check_displaced(checks, delivery, imap);
     return TRUE;
 }

@@ -4,6 +4,7 @@
 #include "learner/account.h"
 #include "learner/address.h"
 #include "learner/judge.h"
+#include "learner/own-script.h"
 #include "learner/status.h"
 #include "learner/users.h"
 #include "tools/output.h"
@@ -91,6 +92,21 @@ static void report_status(WfChecks *checks, const char *name, const WfMailboxSta
                    when ? when : "never");
 }
 
+/* The user's Sieve script may have changed since they turned filing on. */
+static void check_own_script(WfChecks *checks, const char *name)
+{
+    g_autoptr(WfMailbox) mailbox =
+        wf_mailbox_open(checks->call->settings, name, WF_OPEN_READ, NULL);
+    g_auto(WfOverrides) overrides = {0};
+    if (!mailbox || !wf_own_script_overrides(mailbox, NULL, &overrides, NULL) ||
+        overrides.rules->len + overrides.tests->len == 0)
+        return;
+    g_autofree char *quoted = g_shell_quote(name);
+    wf_checks_problem(
+        checks, WF_FIX("whyfolder --user %s filing on, which says what to do", quoted),
+        "%s: filing moves mail that their own Sieve script keeps in the inbox.", name);
+}
+
 G_GNUC_NORETURN static void be_the_child(WfChecks *checks, const char *name)
 {
     alarm(STORE_SECONDS);
@@ -104,6 +120,8 @@ G_GNUC_NORETURN static void be_the_child(WfChecks *checks, const char *name)
     else
         wf_checks_problem(checks, WF_FIX("see that the store's owner can reach and use that path"),
                           "%s: %s", name, error->message);
+    if (status && status->filing)
+        check_own_script(checks, name);
     _exit(checks->problems ? REPORTED : 0);
 }
 
