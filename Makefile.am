@@ -31,7 +31,6 @@ include learner/local.mk
 include milter/local.mk
 include tools/local.mk
 include tools/concept/local.mk
-include tools/doctor/local.mk
 include tools/web/local.mk
 include man/local.mk
 include contrib/local.mk

@@ -37,6 +37,7 @@ tools_whyfolder_SOURCES += tools/doctor/dovecot.c tools/doctor/dovecot.h tools/d
 tools_whyfolder_SOURCES += tools/doctor/dovecot-settings.c tools/doctor/dovecot-settings.h
 tools_whyfolder_SOURCES += tools/doctor/sieve-displaced.c
 tools_whyfolder_SOURCES += tools/doctor/milter.c tools/doctor/probe.c tools/doctor/probe.h
+tools_whyfolder_SOURCES += tools/doctor/postfix-probe.c tools/doctor/postfix-probe.h
 tools_whyfolder_SOURCES += tools/doctor/postfix.c tools/doctor/sendmail.c tools/doctor/stores.c
 tools_whyfolder_SOURCES += tools/doctor/users.c
 tools_whyfolder_SOURCES += tools/commands/dump.c

@@ -1,1 +1,0 @@
-tools_whyfolder_SOURCES += tools/doctor/postfix-probe.c tools/doctor/postfix-probe.h
