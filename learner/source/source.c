@@ -108,12 +108,14 @@ static gboolean is_own(const WfSourceFolder *folder)
 
 const WfSourceFolder *wf_source_find(const WfSource *source, const char *name)
 {
+    /* An old export that is kept among the mail may have folders of the same names. */
+    const WfSourceFolder *best = NULL;
     for (guint i = 0; i < source->folders->len; i++) {
         const WfSourceFolder *folder = source->folders->pdata[i];
-        if (is_own(folder) && g_str_equal(folder->name, name))
-            return folder;
+        if (is_own(folder) && g_str_equal(folder->name, name) && (!best || best->read_only))
+            best = folder;
     }
-    return NULL;
+    return best;
 }
 
 const WfSourceFolder *wf_source_find_path(const WfSource *source, const char *path)
@@ -136,7 +138,7 @@ const WfSourceFolder *wf_source_find_role(const WfSource *source, WfFolderRole r
             (!best || strlen(folder->name) < strlen(best->name)))
             best = folder;
     }
-    return best;
+    return best ? wf_source_find(source, best->name) : NULL;
 }
 
 static void clear_message(void *data)

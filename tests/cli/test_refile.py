@@ -74,6 +74,19 @@ def test_a_message_that_is_not_in_the_mail_is_still_learned(taught):
     mail = message()
     assert "not found" in taught.run("learn", "--move", "Music", stdin=mail).stdout
     assert taught.classify(mail)["folder"] == "Music"
+    assert [entry["action"] for entry in taught.records("history")] == ["learn Music"]
+
+
+def test_an_export_among_the_mail_hides_no_folder(mailbox):
+    top = mailbox.home / "Mail"
+    for folder in "INBOX", "Music":
+        (top / folder / "cur").mkdir(parents=True)
+    (top / "All.mbox").write_bytes(b"From 1@xxx\nX-Gmail-Labels: Inbox,Music\n" + message())
+    (top / "INBOX/cur/1:2,").write_bytes(mail := message())
+    mailbox.run("import", top)
+    mailbox.run("learn", "--move", "Music", stdin=mail)
+    mailbox.run("rule", "add", "--create", "Bills", "invoice")
+    assert {"Music/cur/1:2,", "Bills/new"} <= tree(top)
 
 
 def test_a_missing_folder_is_offered_and_then_created(taught):

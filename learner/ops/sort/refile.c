@@ -22,6 +22,7 @@ struct Action {
     gboolean (*first_step)(Action *action, WfSnapshot *snapshot, GError **error);
     const void *arguments;
     WfBasis basis;
+    gboolean tells_of_move; /* the description gets a few more words if a message moves */
 
     WfMailbox *mailbox;
     WfSource *source;
@@ -117,7 +118,7 @@ static SearchTurn turn_of(const WfSnapshot *snapshot, const WfExample *example,
         return SEARCH_OWN_FOLDER;
     if (folder->role == WF_ROLE_INBOX || lies_in(snapshot, example, folder->name))
         return SEARCH_FIRST;
-    return wf_folder_is_unlearned(snapshot->settings, folder->name) ? SEARCH_NEVER : SEARCH_OTHERS;
+    return SEARCH_OTHERS;
 }
 
 static const WfSourceMessage *locate(const Action *action, WfSnapshot *snapshot, WfFinder *finder,
@@ -132,10 +133,11 @@ static const WfSourceMessage *locate(const Action *action, WfSnapshot *snapshot,
             sought.latest = example->arrived + ARCHIVE_SPAN;
         }
         for (guint i = 0; i < folders->len; i++) {
-            const WfSourceMessage *found =
-                turn_of(snapshot, example, folders->pdata[i], message->folder) == turn
-                    ? wf_finder_take(finder, folders->pdata[i], &sought)
-                    : NULL;
+            const WfSourceFolder *folder = folders->pdata[i];
+            if (turn_of(snapshot, example, folder, message->folder) != turn ||
+                (turn == SEARCH_OTHERS && wf_folder_is_unlearned(snapshot->settings, folder->name)))
+                continue;
+            const WfSourceMessage *found = wf_finder_take(finder, folder, &sought);
             if (found)
                 return found;
         }
@@ -213,6 +215,11 @@ static gboolean move_messages(Action *action, WfSnapshot *snapshot, WfMoveRecord
         if (!action->dry_run)
             wf_move_log_plan(snapshot, record, &message->id, &move, action->basis);
     }
+    record->description =
+        g_strconcat(action->edit.description,
+                    action->tells_of_move && moves->len > 0 ? ", and move" : "", NULL);
+    g_free(action->edit.description);
+    action->edit.description = g_strdup(record->description);
     if (!action->dry_run && (moves->len > 0 || record->created->len > 0) &&
         !wf_move_log_carry_out(snapshot, action->mailbox, action->source, record,
                                (WfSourceMove *)moves->data, error))
@@ -227,7 +234,6 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!action->first_step(action, snapshot, error))
         return FALSE;
     g_autoptr(WfMoveRecord) record = wf_move_record_new(wf_source_path(action->source));
-    record->description = g_strdup(edit->description);
     if (create_folders(action, record, error) && move_messages(action, snapshot, record, error))
         return TRUE;
     remove_created(action->source, record);
@@ -269,12 +275,9 @@ static gboolean learn_first(Action *action, WfSnapshot *snapshot, GError **error
 {
     const LearnArguments *given = action->arguments;
     const GPtrArray *digests = given->digests;
-    g_autofree char *description = NULL;
     if (!wf_learn_step(snapshot, given->folder, digests, given->origin, given->learned,
-                       &description, error))
+                       &action->edit.description, error))
         return FALSE;
-    action->edit.description =
-        g_strconcat(description, given->flags & WF_REFILE_MOVE ? ", and move" : "", NULL);
     if (digests->len == 1)
         action->edit.message = &((const WfDigest *)digests->pdata[0])->id;
     if (given->flags & WF_REFILE_CREATE)
@@ -291,6 +294,7 @@ WfRefiled *wf_learn_and_refile(WfMailbox *mailbox, WfSource *source, const char 
 {
     LearnArguments given = {folder, digests, origin, flags, learned};
     Action action = {.first_step = learn_first,
+                     .tells_of_move = TRUE,
                      .arguments = &given,
                      .basis = digests->len <= WF_CORRECTIONS_MOST ? WF_BASIS_CORRECTED
                                                                   : WF_BASIS_TAUGHT};

@@ -38,9 +38,18 @@ static WfSource *open_best(char **paths, GError **error)
     return wf_source_open(*paths, error);
 }
 
+static WfSource *not_known(GError **error)
+{
+    wf_fail_hint(error, WF_ERROR_NO_INPUT, "\"whyfolder import MAILBOX\" tells it",
+                 "whyfolder does not know yet where your mail lies");
+    return NULL;
+}
+
 WfSource *wf_user_mail_open(WfMailbox *mailbox, WfMailTrust trust, GError **error)
 {
     const WfSettings *settings = mailbox->settings;
+    if (!wf_mailbox_is_enrolled(mailbox))
+        return not_known(error);
     if (settings->mail_path) {
         g_autofree char *path = wf_users_mail_path(settings, mailbox->name, error);
         return path ? wf_source_open(path, error) : NULL;
@@ -48,10 +57,9 @@ WfSource *wf_user_mail_open(WfMailbox *mailbox, WfMailTrust trust, GError **erro
     g_auto(GStrv) paths = wf_import_last_paths(mailbox);
     if (*paths && trust == WF_MAIL_ANY_IMPORT)
         return open_best(paths, error);
+    /* An import that leaves no paths has read all of the user's mail from Dovecot. */
     if (trust == WF_MAIL_SERVERS_OWN ||
         (was_imported(mailbox) && wf_dovecot_is_configured(settings)))
         return wf_user_mail_reopen(mailbox, WF_DOVECOT_SOURCE, error);
-    wf_fail_hint(error, WF_ERROR_NO_INPUT, "\"whyfolder import MAILBOX\" tells it",
-                 "whyfolder does not know yet where your mail lies");
-    return NULL;
+    return not_known(error);
 }
