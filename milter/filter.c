@@ -4,6 +4,7 @@
 #include "learner/stamp.h"
 #include "milter/incoming.h"
 #include "milter/log.h"
+#include "milter/slow-callbacks.h"
 #include "milter/sorter.h"
 
 #include <libmilter/mfapi.h>
@@ -185,7 +186,9 @@ static sfsistat on_end(SMFICTX *context)
     g_autoptr(GTimer) timer = g_timer_new();
     WfIncoming *incoming = incoming_of(context);
     Report report = {.removed = remove_forged(context, wf_incoming_forged(incoming))};
+    wf_slow_callback_begin();
     judge(context, incoming, &report);
+    wf_slow_callback_end();
 
     double seconds = g_timer_elapsed(timer, NULL);
     wf_metrics_count(filter.metrics, report.outcome, report.removed, seconds);

@@ -7,6 +7,8 @@ milter_whyfolder_milter_SOURCES += milter/incoming.c milter/incoming.h
 milter_whyfolder_milter_SOURCES += milter/listener.c milter/listener.h
 milter_whyfolder_milter_SOURCES += milter/log.c milter/log.h
 milter_whyfolder_milter_SOURCES += milter/metrics.c milter/metrics.h
+milter_whyfolder_milter_SOURCES += milter/own-socket.c milter/own-socket.h
+milter_whyfolder_milter_SOURCES += milter/slow-callbacks.c milter/slow-callbacks.h
 milter_whyfolder_milter_SOURCES += milter/sorter.c milter/sorter.h
 milter_whyfolder_milter_SOURCES += milter/watchdog.c milter/watchdog.h
 

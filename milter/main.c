@@ -7,6 +7,8 @@
 #include "milter/filter.h"
 #include "milter/listener.h"
 #include "milter/log.h"
+#include "milter/own-socket.h"
+#include "milter/slow-callbacks.h"
 #include "milter/sorter.h"
 #include "milter/watchdog.h"
 
@@ -99,7 +101,7 @@ static gpointer run_libmilter(G_GNUC_UNUSED gpointer unused)
 
 /* Left to itself, libmilter takes five seconds to stop, and stops on SIGHUP too. Linux offers a
  * signal to the main thread first, so we handle them there and give libmilter another thread. */
-static gboolean serve(const WfListener *listener, int socket_file, GError **error)
+static gboolean serve(const WfListener *listener, GError **error)
 {
     signal(SIGPIPE, SIG_IGN);
     workers = wf_sorter_start(settings, error);
@@ -114,11 +116,12 @@ static gboolean serve(const WfListener *listener, int socket_file, GError **erro
     g_unix_signal_add(SIGHUP, on_hangup, NULL);
     if (settings->metrics_file)
         g_timeout_add_seconds(METRICS_SECONDS, on_metrics_due, NULL);
+    wf_slow_callbacks_watch();
     g_thread_unref(g_thread_new("libmilter", run_libmilter, NULL));
 
     wf_log("listening on %s for the stores in %s", listener->path, settings->store);
     sd_notify(0, "READY=1");
-    wf_watchdog_start(socket_file, workers);
+    wf_watchdog_start(workers);
     g_main_loop_run(loop);
     sd_notify(0, "STOPPING=1");
 
@@ -196,8 +199,8 @@ static gboolean run(const Options *options, GError **error)
         !wf_listener_open(listener, error) || !wf_account_find(settings, &account, error) ||
         !wf_seal_prepare(keys, account, error))
         return FALSE;
-    int socket_file = wf_watchdog_prepare(listener->path);
-    return drop_privileges(error) && write_metrics(error) && serve(listener, socket_file, error);
+    return wf_own_socket_hold(listener->path, error) && drop_privileges(error) &&
+           write_metrics(error) && serve(listener, error);
 }
 
 int main(int argc, char **argv)

@@ -1,10 +1,10 @@
 #include "milter/watchdog.h"
 
+#include "milter/own-socket.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <libmilter/mfapi.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
@@ -12,7 +12,6 @@
 #define CHECKS_A_PERIOD 4
 
 static struct {
-    int socket_file;
     WfWorkers *workers;
     uint64_t microseconds;
 } watchdog;
@@ -38,18 +37,13 @@ static gboolean negotiate(int fd)
     return received > 0;
 }
 
-/* Through the open file, since the account may have no way through the socket's directory. */
 static gboolean socket_answers(void)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    g_snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", watchdog.socket_file);
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = wf_own_socket_connect();
+    /* A socket that we may not use cannot be tried, which is no reason for a restart. */
     if (fd < 0)
-        return FALSE;
-    /* The settings may give the socket to another owner, and then it cannot be tried. */
-    gboolean answers = connect(fd, (struct sockaddr *)&address, sizeof address) == 0
-                           ? negotiate(fd)
-                           : errno == EACCES;
+        return errno == EACCES;
+    gboolean answers = negotiate(fd);
     close(fd);
     return answers;
 }
@@ -63,18 +57,10 @@ static gpointer keep_watch(G_GNUC_UNUSED gpointer unused)
     return NULL;
 }
 
-int wf_watchdog_prepare(const char *socket_path)
+void wf_watchdog_start(WfWorkers *workers)
 {
     if (sd_watchdog_enabled(0, &watchdog.microseconds) <= 0)
-        return -1;
-    return open(socket_path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-}
-
-void wf_watchdog_start(int socket_file, WfWorkers *workers)
-{
-    if (socket_file < 0)
         return;
-    watchdog.socket_file = socket_file;
     watchdog.workers = workers;
     g_thread_unref(g_thread_new("watchdog", keep_watch, NULL));
 }

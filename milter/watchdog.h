@@ -4,9 +4,5 @@
 
 #include "learner/workers.h"
 
-/* Opens the socket's file, so call it while the socket's directory can still be entered. Returns
- * -1 if nobody asks for a watchdog. */
-int wf_watchdog_prepare(const char *socket_path);
-
-/* Starts a thread that lasts as long as the process. Does nothing for a `socket_file` of -1. */
-void wf_watchdog_start(int socket_file, WfWorkers *workers);
+/* If systemd asks for reports, starts a thread that lasts as long as the process. */
+void wf_watchdog_start(WfWorkers *workers);

@@ -43,8 +43,8 @@ gboolean wf_store_is_current(const WfStore *store);
 /* How long a writer waits for others. */
 void wf_store_set_lock_timeout(WfStore *store, guint seconds);
 
-/* Takes another of the store's locks as flock(2) does. If a patience was set and runs out, it fails
- * with EWOULDBLOCK. */
+/* Takes another of the store's locks as flock(2) does. If a lock timeout was set and runs out, it
+ * fails with EWOULDBLOCK. */
 int wf_store_flock(const WfStore *store, int fd);
 
 /* Gives back the memory in which the pages that have been read are mapped. No transaction may be

@@ -21,11 +21,10 @@ PIDFD_GETFD = 438
 
 
 def install_helpers(machine):
-    """Beside the copy of whyfolder, as in a build tree, since the real one is closed to vmail."""
+    """Copies of this test's own, since the build tree is closed to vmail."""
     helpers = machine.directory(machine.root / "bin/tools")
     for name in ("concept", "decoder", "trainer"):
         os.chmod(shutil.copy(BUILD / f"tools/whyfolder-{name}", helpers), 0o755)
-    machine.write("bin/config.status", "")
     return helpers
 
 

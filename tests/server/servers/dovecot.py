@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from servers.machine import Machine, unpacked
 from servers.smtp import with_crlf
-from servers.whyfolder import Store, is_sanitized
+from servers.whyfolder import Store
+from support import is_sanitized
 from support import SOURCE
 from support.account import modified_utf7
 

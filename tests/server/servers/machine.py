@@ -10,18 +10,17 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from support import SOURCE
+from support.processes import TIMEOUT, wait_for
 
 HOST = "mx.example.org"
-TIMEOUT = 60
 IDS = {"root": 0, "postfix": 61001, "postdrop": 61002, "dovecot": 61003, "dovenull": 61004,
        "vmail": 61005, "smmsp": 61006, "smmta": 61007, "mail": 8, "daemon": 1, "nobody": 65534}
 PACKAGES = ["postfix", "dovecot-core", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve",
@@ -43,21 +42,6 @@ exit
 
 # As it is before the fixtures hide the home directory, and the cache in it.
 TESTERS_ENVIRONMENT = dict(os.environ)
-
-T = TypeVar("T")
-
-
-def wait_for(condition: Callable[[], T], what: str) -> T:
-    """Returns the condition's first true result. An OSError counts as false."""
-    deadline = time.monotonic() + TIMEOUT
-    pause = 0.01
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            if result := condition():
-                return result
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.2)
-    raise TimeoutError(f"gave up waiting for {what}")
 
 
 @cache

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from servers.machine import Machine
-from support import MILTER, WHYFOLDER, is_sanitized  # noqa: F401
+from support import MILTER, WHYFOLDER
 from support.lists import lessons
 
 POSTFIX_SOCKET = "/var/spool/postfix/whyfolder/milter.sock"
