@@ -64,7 +64,9 @@ static const char *learned_name(GHashTable *names, const WfSettings *settings,
     if (g_hash_table_lookup_extended(names, imap_name, NULL, &name))
         return name;
     name = wf_namespaces_folder(namespaces, imap_name);
-    if (name && wf_folder_is_unlearned(settings, name))
+    WfFolderRole role = wf_namespaces_role(namespaces, imap_name);
+    gboolean only_server_knows = name && role != WF_ROLE_ORDINARY && role != wf_folder_role(name);
+    if (only_server_knows || (name && wf_folder_is_unlearned(settings, name)))
         g_clear_pointer(&name, g_free);
     g_hash_table_insert(names, (void *)imap_name, name);
     return name;

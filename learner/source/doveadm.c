@@ -39,10 +39,10 @@ static const char *const queries[WF_QUERIES] = {
     [WF_QUERY_SUBSCRIPTIONS] = "doveadm -f json mailbox list -u USER -s",
     [WF_QUERY_RIGHTS] = "doveadm -f json acl get -u USER -- FOLDER",
     [WF_QUERY_MESSAGES] =
-        "doveadm -f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
-        "mailbox FOLDER mailbox-guid GUID",
-    [WF_QUERY_TEXTS] = "doveadm -f pager fetch -u USER -- 'uid size.physical text' "
-                       "mailbox FOLDER mailbox-guid GUID uid UIDS",
+        ("doveadm -f json fetch -u USER -- 'uid guid flags date.received.unixtime size.virtual' "
+         "mailbox FOLDER mailbox-guid GUID"),
+    [WF_QUERY_TEXTS] = ("doveadm -f pager fetch -u USER -- 'uid size.physical text' "
+                        "mailbox FOLDER mailbox-guid GUID uid UIDS"),
     [WF_QUERY_SCRIPTS] = "doveadm sieve list -u USER",
     [WF_QUERY_SCRIPT] = "doveadm -f json sieve get -u USER -- FOLDER",
     [WF_QUERY_NAMESPACES] = "doveconf namespace",
