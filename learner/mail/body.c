@@ -15,6 +15,7 @@ enum {
 typedef struct {
     WfDigest *digest;
     WfReadFlags flags;
+    WfReader *reader;
     GPtrArray *hosts;
     guint32 leaves;
     WfParseUsage usage;
@@ -53,8 +54,9 @@ static void read_text(Walk *walk, WfVisible *visible, WfByteRange content,
         return;
     g_autoptr(GBytes) bytes = wf_decode_transfer(content, encoding, limit);
     walk->decoded_bytes += g_bytes_get_size(bytes);
-    g_autoptr(GBytes) utf8 =
-        wf_decode_charset(bytes, type ? g_mime_content_type_get_parameter(type, "charset") : NULL);
+    g_autoptr(GBytes) utf8 = wf_charsets_read_text(
+        walk->reader, bytes, type ? g_mime_content_type_get_parameter(type, "charset") : NULL,
+        is_html);
 
     wf_visible_start_paragraph(visible);
     if (is_html)
@@ -73,7 +75,7 @@ static void read_attached_message(Walk *walk, Place place, GMimePart *part)
     walk->attached_bytes += g_bytes_get_size(bytes);
     g_auto(WfFields) fields = wf_fields_find(wf_range_of_bytes(bytes));
     if (!wf_visible_is_full(place.visible)) {
-        g_autofree char *subject = wf_fields_text(&fields, WF_HEADER_SUBJECT);
+        g_autofree char *subject = wf_fields_subject(&fields, walk->reader);
         wf_visible_start_paragraph(place.visible);
         wf_visible_add(place.visible, wf_range_of_string(subject));
     }
@@ -123,16 +125,19 @@ static void add_attachment(Walk *walk, GMimeContentType *type, const char *name)
     g_array_append_val(walk->digest->attachments, attachment);
 }
 
-/* Has GMime read the name again if it may have lost encoded words of it. */
-static const char *file_name(GMimePart *part)
+/* Has GMime read the name again if it may have lost or misread some of it. */
+static const char *file_name(WfReader *reader, GMimePart *part)
 {
     static const char *const names[] = {"Content-Disposition", "Content-Type"};
     GMimeHeaderList *headers = g_mime_object_get_header_list(GMIME_OBJECT(part));
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         GMimeHeader *header = g_mime_header_list_get_header(headers, names[i]);
         const char *raw = header ? g_mime_header_get_raw_value(header) : NULL;
-        if (raw && strstr(raw, "=?=")) {
-            g_autofree char *mended = wf_value_unfold(wf_range_of_string(raw));
+        if (!raw || (g_str_is_ascii(raw) && !strstr(raw, "=?")))
+            continue;
+        g_autofree char *meant = wf_charsets_read_header(reader, wf_range_of_string(raw));
+        if (strstr(raw, "=?=") || !g_str_equal(meant, raw)) {
+            g_autofree char *mended = wf_value_unfold(wf_range_of_string(meant));
             g_mime_header_set_raw_value(header, mended);
         }
     }
@@ -141,7 +146,7 @@ static const char *file_name(GMimePart *part)
 
 static void read_leaf(Walk *walk, Place place, GMimePart *part)
 {
-    const char *name = file_name(part);
+    const char *name = file_name(walk->reader, part);
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
     gboolean is_attached = g_mime_part_is_attachment(part);
     gboolean is_text = is_body_type(type);
@@ -234,9 +239,9 @@ static void read_message(Walk *walk, Place place, const WfFields *fields)
         read_object(walk, place, root);
 }
 
-void wf_body_read(const WfFields *fields, WfReadFlags flags, WfDigest *digest)
+void wf_body_read(const WfFields *fields, WfReadFlags flags, WfReader *reader, WfDigest *digest)
 {
-    Walk walk = {.digest = digest, .flags = flags, .hosts = g_ptr_array_new()};
+    Walk walk = {.digest = digest, .flags = flags, .reader = reader, .hosts = g_ptr_array_new()};
     WfVisible visible = wf_visible_new(WF_DIGEST_TEXT_MAX);
     read_message(&walk, (Place){.visible = &visible}, fields);
 

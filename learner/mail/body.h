@@ -5,4 +5,4 @@
 #include "learner/message.h"
 
 /* Fills in a new digest's text, link hosts, attachments and pictures. */
-void wf_body_read(const WfFields *fields, WfReadFlags flags, WfDigest *digest);
+void wf_body_read(const WfFields *fields, WfReadFlags flags, WfReader *reader, WfDigest *digest);

@@ -54,14 +54,8 @@ static WfByteRange run_filter(GMimeFilter *filter, WfByteRange text)
     return (WfByteRange){out, out + length};
 }
 
-/* NULL if the character set is unknown. */
-static GBytes *convert(WfByteRange text, const char *charset)
+GBytes *wf_decode_exactly(WfByteRange text, const char *charset)
 {
-    /* Windows programs label their own character sets as the ISO ones that those extend. */
-    g_autoptr(GMimeFilter) windows = g_mime_filter_windows_new(charset);
-    run_filter(windows, text);
-    charset = g_mime_filter_windows_real_charset(GMIME_FILTER_WINDOWS(windows));
-
     iconv_t converter = g_mime_iconv_open("UTF-8", charset);
     if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr) */
         return NULL;
@@ -87,6 +81,16 @@ static GBytes *convert(WfByteRange text, const char *charset)
     }
     g_mime_iconv_close(converter);
     return g_byte_array_free_to_bytes(utf8);
+}
+
+/* NULL if the character set is unknown. */
+static GBytes *convert(WfByteRange text, const char *charset)
+{
+    /* Windows programs label their own character sets as the ISO ones that those extend. */
+    g_autoptr(GMimeFilter) windows = g_mime_filter_windows_new(charset);
+    run_filter(windows, text);
+    return wf_decode_exactly(text,
+                             g_mime_filter_windows_real_charset(GMIME_FILTER_WINDOWS(windows)));
 }
 
 static GBytes *take_string(char *string)

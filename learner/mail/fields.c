@@ -23,6 +23,7 @@ static WfHeaderKind kind_of(WfByteRange name)
         [WF_HEADER_REPLY_TO] = "reply-to",
         [WF_HEADER_ORIGINAL_FROM] = "x-original-from",
         [WF_HEADER_ORIGINAL_SENDER] = "x-original-sender",
+        [WF_HEADER_ORIGINAL_RESULTS] = "x-original-authentication-results",
         [WF_HEADER_MAIL_FROM] = "x-mailfrom",
         [WF_HEADER_ORIGINAL_TO] = "x-original-to",
         [WF_HEADER_DELIVERED_TO] = "delivered-to",
@@ -139,5 +140,12 @@ char *wf_value_decode(WfByteRange value)
 char *wf_fields_text(const WfFields *fields, WfHeaderKind kind)
 {
     g_autofree char *text = wf_value_decode(fields->first[kind]);
+    return wf_visible_line(text, WF_LINE_MAX);
+}
+
+char *wf_fields_subject(const WfFields *fields, WfReader *reader)
+{
+    g_autofree char *value = wf_charsets_read_header(reader, fields->first[WF_HEADER_SUBJECT]);
+    g_autofree char *text = wf_value_decode(wf_range_of_string(value));
     return wf_visible_line(text, WF_LINE_MAX);
 }

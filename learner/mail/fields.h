@@ -1,7 +1,7 @@
 /* The headers of a message that we use. */
 #pragma once
 
-#include "learner/mail/header.h"
+#include "learner/mail/charsets.h"
 #include "learner/mail/limits.h"
 
 typedef enum {
@@ -18,6 +18,7 @@ typedef enum {
     WF_HEADER_REPLY_TO,
     WF_HEADER_ORIGINAL_FROM,
     WF_HEADER_ORIGINAL_SENDER,
+    WF_HEADER_ORIGINAL_RESULTS,
     WF_HEADER_MAIL_FROM,
     WF_HEADER_ORIGINAL_TO,
     WF_HEADER_DELIVERED_TO,
@@ -54,6 +55,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfFields, wf_fields_clear)
 
 /* The decoded value of the topmost header of a kind, or "". */
 char *wf_fields_text(const WfFields *fields, WfHeaderKind kind);
+
+/* The same for the subject, as its writer meant it. */
+char *wf_fields_subject(const WfFields *fields, WfReader *reader);
 
 /* A value on one line, fit for GMime; and that with its encoded words and undeclared bytes made
  * UTF-8. */

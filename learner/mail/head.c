@@ -79,9 +79,25 @@ static char *address_of(InternetAddressMailbox *mailbox)
     return g_strdup_printf("%.*s%s", (int)length, quoted + 1, quoted + length + 2);
 }
 
-static void parse_mailboxes(WfByteRange value, GPtrArray *mailboxes)
+/* Square brackets may be in a name only within quotes, which "helper[bot] <...>" lacks, and GMime
+ * then drops the address too. Takes `line`. */
+static char *quote_brackets(WfReader *reader, char *line)
 {
-    g_autofree char *unfolded = wf_value_unfold(value);
+    if (reader->literal || !strchr(line, '[') || !strchr(line, '<'))
+        return line;
+    g_autofree char *original = line;
+    g_autoptr(GRegex) bracketed = g_regex_new("(?:\"(?:[^\"\\\\]|\\\\.)*+\"?|<[^<>]*+>?|=\\?\\S*+|@"
+                                              "\\[)(*SKIP)(*FAIL)|\\[[^][\"<>\\\\]*+\\]",
+                                              G_REGEX_RAW, 0, NULL);
+    line = g_regex_replace(bracketed, original, -1, 0, "\"\\0\"", 0, NULL);
+    reader->departed = TRUE;
+    return line ? line : g_steal_pointer(&original);
+}
+
+static void parse_mailboxes(WfReader *reader, WfByteRange value, GPtrArray *mailboxes)
+{
+    g_autofree char *meant = wf_charsets_read_header(reader, value);
+    g_autofree char *unfolded = quote_brackets(reader, wf_value_unfold(wf_range_of_string(meant)));
     g_autofree char *line = quote_stray_dots(unfolded);
     /* GMime recurses at each colon that opens a group. */
     guint groups = 0;
@@ -96,10 +112,10 @@ static void parse_mailboxes(WfByteRange value, GPtrArray *mailboxes)
 }
 
 /* Leaves `address` and `name` as they are if the header names nobody. */
-static void read_person(WfByteRange value, char **address, char **name)
+static void read_person(WfReader *reader, WfByteRange value, char **address, char **name)
 {
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
-    parse_mailboxes(value, mailboxes);
+    parse_mailboxes(reader, value, mailboxes);
     if (mailboxes->len == 0)
         return;
     /* An unquoted "Lopez, Ana <ana@example.net>" reads as two, the first without a domain. */
@@ -122,15 +138,19 @@ static gboolean says_via(const char *name)
 }
 
 /* A list puts its own address in From where the author's would fail DMARC after it. Anyone can
- * write these headers, so core/author.h decides when to believe them. */
-static void read_author(const WfFields *fields, WfDigest *digest)
+ * write these headers, so core/caution.h decides when to believe them. */
+static void read_author(const WfFields *fields, WfReader *reader, WfDigest *digest)
 {
     static const WfHeaderKind kinds[] = {WF_HEADER_ORIGINAL_FROM, WF_HEADER_ORIGINAL_SENDER,
                                          WF_HEADER_MAIL_FROM, WF_HEADER_REPLY_TO};
     if (!*digest->list || !says_via(digest->from_name))
         return;
+    /* Google Groups passes on what its own check made of the author. */
+    g_autofree char *checked = wf_fields_text(fields, WF_HEADER_ORIGINAL_RESULTS);
+    if (strcasestr(checked, "dmarc=fail"))
+        return;
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        read_person(fields->first[kinds[i]], &digest->author, &digest->author_name);
+        read_person(reader, fields->first[kinds[i]], &digest->author, &digest->author_name);
         gboolean is_the_list =
             g_str_equal(digest->author, digest->from) ||
             (kinds[i] == WF_HEADER_REPLY_TO &&
@@ -149,7 +169,7 @@ static void add_once(GPtrArray *strings, char *string)
         g_free(string);
 }
 
-static GPtrArray *recipients(const WfFields *fields)
+static GPtrArray *recipients(const WfFields *fields, WfReader *reader)
 {
     g_autoptr(GPtrArray) mailboxes = g_ptr_array_new_with_free_func(g_object_unref);
     gsize room = WF_HEADER_LENGTH_MAX;
@@ -157,7 +177,7 @@ static GPtrArray *recipients(const WfFields *fields)
         const WfHeaderValue *value = &g_array_index(fields->all, WfHeaderValue, i);
         if (value->kind == WF_HEADER_TO || value->kind == WF_HEADER_CC) {
             WfByteRange head = wf_range_head(value->value, room);
-            parse_mailboxes(head, mailboxes);
+            parse_mailboxes(reader, head, mailboxes);
             room -= wf_range_length(head);
         }
     }
@@ -320,18 +340,18 @@ static void read_our_headers(const WfFields *fields, WfDigest *digest)
         set_string(&digest->delivered_folder, g_utf8_normalize(folder, -1, G_NORMALIZE_NFC));
 }
 
-void wf_head_read(const WfFields *fields, WfDigest *digest)
+void wf_head_read(const WfFields *fields, WfReader *reader, WfDigest *digest)
 {
     digest->arrived = arrival(fields);
     set_string(&digest->message_id, message_id(fields));
-    read_person(fields->first[WF_HEADER_FROM], &digest->from, &digest->from_name);
-    set_strings(&digest->recipients, recipients(fields));
+    read_person(reader, fields->first[WF_HEADER_FROM], &digest->from, &digest->from_name);
+    set_strings(&digest->recipients, recipients(fields, reader));
     set_string(&digest->list, list_id(fields));
-    read_author(fields, digest);
+    read_author(fields, reader, digest);
     set_strings(&digest->aliases, aliases(fields, digest));
     set_strings(&digest->headers, kept_headers(fields));
     set_strings(&digest->references, references(fields));
-    set_string(&digest->subject, wf_fields_text(fields, WF_HEADER_SUBJECT));
+    set_string(&digest->subject, wf_fields_subject(fields, reader));
     set_strings(&digest->authentication_results, authentication_results(fields));
     read_our_headers(fields, digest);
 }

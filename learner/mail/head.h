@@ -5,4 +5,4 @@
 #include "learner/mail/fields.h"
 
 /* Fills in all that a new digest takes from the headers. */
-void wf_head_read(const WfFields *fields, WfDigest *digest);
+void wf_head_read(const WfFields *fields, WfReader *reader, WfDigest *digest);

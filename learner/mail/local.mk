@@ -4,6 +4,7 @@ learner_libwhyfolder_a_SOURCES += learner/seal.h
 learner_libwhyfolder_a_SOURCES += learner/stamp.h
 
 learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
+learner_libwhyfolder_a_SOURCES += learner/mail/charsets.c learner/mail/charsets.h
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
 learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h

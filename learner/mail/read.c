@@ -52,6 +52,16 @@ static WfId identify(const WfDigest *digest, const WfFields *fields)
     return id;
 }
 
+/* The text comes first, since it declares the character set of headers that are not encoded. */
+static WfDigest *read_fields(const WfFields *fields, WfReadFlags flags, WfReader *reader)
+{
+    WfDigest *digest = wf_digest_new();
+    wf_body_read(fields, flags, reader, digest);
+    wf_head_read(fields, reader, digest);
+    g_clear_pointer(&reader->declared, g_free);
+    return digest;
+}
+
 WfDigest *wf_digest_parse(GBytes *message, WfReadFlags flags, GError **error)
 {
     WfByteRange bytes = wf_range_head(wf_range_of_bytes(message), WF_MESSAGE_MAX);
@@ -62,10 +72,11 @@ WfDigest *wf_digest_parse(GBytes *message, WfReadFlags flags, GError **error)
                 problem ? problem : "it does not start with headers such as From and Subject");
         return NULL;
     }
-    WfDigest *digest = wf_digest_new();
-    wf_head_read(&fields, digest);
-    wf_body_read(&fields, flags, digest);
-    digest->id = identify(digest, &fields);
+    WfReader reader = {0};
+    WfDigest *digest = read_fields(&fields, flags, &reader);
+    g_autoptr(WfDigest) literal =
+        reader.departed ? read_fields(&fields, WF_READ_TEXT, &(WfReader){.literal = TRUE}) : NULL;
+    digest->id = identify(literal ? literal : digest, &fields);
     return digest;
 }
 

@@ -158,7 +158,7 @@ static void test_an_invalid_last_character_does_no_harm(void)
 {
     static const char *const subjects[][2] = {
         {"=?iso-2022-cn-ext?q?Hi=0e?=", "= iso-2022-cn-ext q Hi=0e ="},
-        {"=?CP949?Q?=C7=D1=A2=E8?=", "한㉾"},
+        {"=?CP949?Q?=C7=D1=A2=E8?=", "한"},
         {"=?u(h)c//x*ko?q?=a2=e8?=", "= u(h)c//x*ko q =a2=e8 ="},
         {"=?utf-8?q?UHC_in_1949?= or UHC's?", "UHC in 1949 or UHC's?"},
     };
