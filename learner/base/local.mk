@@ -31,12 +31,12 @@ learner_libwhyfolder_a_SOURCES += learner/base/urgent-words.c learner/base/urgen
 learner_libwhyfolder_a_SOURCES += learner/base/urgent-words-find.c learner/base/urgent-words-private.h
 
 # The phrases are built in, so that no program can be without them, and installed to be read.
-dist_pkgdata_DATA = learner/base/urgent-words
+dist_pkgdata_DATA = learner/base/urgent-words.txt
 nodist_learner_libwhyfolder_a_SOURCES = learner/base/urgent-words-text.c
 CLEANFILES += learner/base/urgent-words-text.c
-learner/base/urgent-words-text.c: learner/base/urgent-words
+learner/base/urgent-words-text.c: learner/base/urgent-words.txt
 	$(AM_V_GEN)$(MKDIR_P) learner/base && { \
 	    echo 'const char wf_urgent_words_text[] ='; \
-	    sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' '$(srcdir)/learner/base/urgent-words'; \
+	    sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' '$(srcdir)/learner/base/urgent-words.txt'; \
 	    echo ';'; } > $@
 learner_libwhyfolder_a_SOURCES += learner/base/special-names.h

@@ -13,7 +13,7 @@ enum {
     PLUS_GAP = 6, /* the words between the two sides of "+", at most */
 };
 
-/* The build makes this from the file urgent-words. */
+/* The build makes this from urgent-words.txt. */
 extern const char wf_urgent_words_text[];
 
 typedef struct {
@@ -180,7 +180,7 @@ static WfUrgentWords *urgent_words_new(const char *site_text, const char *path, 
     };
     g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {words, sets, NULL};
-    return read_text(&reader, wf_urgent_words_text, "urgent-words", error) &&
+    return read_text(&reader, wf_urgent_words_text, "urgent-words.txt", error) &&
                    read_text(&reader, site_text, path, error)
                ? g_steal_pointer(&words)
                : NULL;

@@ -1,5 +1,5 @@
 /* The phrases by which urgent mail is known, and finding them in a message. The file
- * urgent-words, beside this one, has the phrases and describes their notation. */
+ * urgent-words.txt, beside this one, has the phrases and describes their notation. */
 #pragma once
 
 #include <glib.h>
