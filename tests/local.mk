@@ -45,6 +45,7 @@ check_PROGRAMS += tests/unit/test-read
 check_PROGRAMS += tests/unit/test-read-limits
 check_PROGRAMS += tests/unit/test-source
 check_PROGRAMS += tests/unit/test-move-record
+check_PROGRAMS += tests/unit/test-sieve
 check_PROGRAMS += tests/unit/test-stamp
 
 # The Python tests run this one.

@@ -53,7 +53,7 @@ static const Allowed allowed[] = {
     {"group remove", ANY, ""},
     {"group list", 0, ""},
     {"cotrain", 0, ""},
-    {"filing", ANY, ""},
+    {"filing", ANY, " add-rules "},
     {"set", 2, ""},
     {"method", 1, ""},
     {"history", 0, ""},

@@ -17,6 +17,9 @@
 /* Pigeonhole's own limit on the scripts that one may include. */
 #define INCLUDES_MAX 255
 
+/* A script that would take more rules than this is better changed to say `fileinto "INBOX"`. */
+#define RULES_MAX 2000
+
 void wf_overrides_clear(WfOverrides *overrides)
 {
     g_clear_pointer(&overrides->rules, g_ptr_array_unref);
@@ -123,6 +126,8 @@ static gboolean same_terms(gconstpointer a, gconstpointer b)
 static gboolean find_missing(WfSnapshot *snapshot, const WfSieveKeep *keep, GPtrArray *missing)
 {
     for (guint i = 0; keep->rules && i < keep->rules->len; i++) {
+        if (missing->len >= RULES_MAX)
+            return FALSE;
         g_autoptr(GPtrArray) terms = wf_user_rules_parse(snapshot, keep->rules->pdata[i], NULL);
         if (!terms)
             return FALSE;
@@ -196,7 +201,7 @@ static gboolean apply_rules(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         WfUserRuleRecord record = {.folder = WF_INBOX_ID, .terms = g_strdupv(rules->pdata[i])};
         g_array_insert_val(records, i, record);
     }
-    edit->description = g_strdup_printf("add %u inbox rule%s from your mail filter", rules->len,
+    edit->description = g_strdup_printf("Added %u inbox rule%s from your mail filter", rules->len,
                                         wf_plural(rules->len));
     return wf_user_rule_records_save(snapshot->txn, WF_TABLE_RULES, records, error) &&
            wf_user_rules_reload(snapshot, error);

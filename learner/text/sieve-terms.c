@@ -85,8 +85,12 @@ static GPtrArray *by_expression(const WfSieveNode *test, const char *field, cons
         wf_sieve_has_tag(test, ":regex") ? g_strdup(key) : expression_for(test, key, start, end);
     if (!*expression)
         return NULL;
-    g_autoptr(GString) escaped = g_string_new(expression);
-    g_string_replace(escaped, "/", "\\/", 0);
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (const char *at = expression; *at; at++) {
+        if (*at == '/' || (*at == '\\' && at[1]))
+            g_string_append_c(escaped, *at == '/' ? '\\' : *at++);
+        g_string_append_c(escaped, *at);
+    }
     GPtrArray *rules = no_rules();
     add_rule(rules,
              g_strdup_printf("%s%s/%s/", field, strchr(field, ':') ? "" : ":", escaped->str));

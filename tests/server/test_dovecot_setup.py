@@ -109,6 +109,14 @@ def test_a_spam_filter_that_comes_later_works_at_once_and_setup_makes_room_for_u
     site.check_whyfolder()
 
 
+def test_undoing_leaves_a_file_that_the_site_put_among_ours(machine):
+    site = Site(machine, "")
+    site.dovecot.setup()
+    theirs = machine.write("etc/dovecot/whyfolder/learn-spam", "")
+    site.dovecot.setup("--undo")
+    assert list(theirs.parent.iterdir()) == [theirs]
+
+
 def test_a_script_that_the_site_gives_only_to_lmtp_stays(machine):
     site = Site(machine, by_version(
         f"protocol lmtp {{\n plugin {{\n sieve_before = {DIRECTORY}/junk.sieve\n}}\n}}",

@@ -1,0 +1,94 @@
+/* Reading a Sieve script for the mail that it keeps in the inbox. */
+#include "learner/error.h"
+#include "learner/sieve.h"
+#include "learner/text/sieve-keeps.h"
+
+/* Each rule's terms and then ";". A keep that no rule expresses is "?". */
+static char *rules_of(const char *script)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) keeps = wf_sieve_keeps(script, &error);
+    g_assert_no_error(error);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < keeps->len; i++) {
+        const GPtrArray *rules = g_array_index(keeps, WfSieveKeep, i).rules;
+        g_string_append(text, rules ? "" : "?");
+        for (guint j = 0; rules && j < rules->len; j++) {
+            g_autofree char *terms = g_strjoinv(" ", g_ptr_array_index(rules, j));
+            g_string_append_printf(text, "%s;", terms);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_tests_become_rules(void)
+{
+    static const char *const cases[][2] = {
+        {"address \"from\" [\"a@x.example\", \"b@x.example\"]",
+         "from:a@x.example;from:b@x.example;"},
+        {"ADDRESS :Comparator \"i;ascii-casemap\" :IS \"From\" \"a@x.example\"",
+         "from:a@x.example;"},
+        {"address :domain \"to\" \"x.example\"", "to:/@x\\.example$/;"},
+        {"header :matches \"subject\" \"a?b*\"", "subject:/^a.b/;"},
+        {"header :matches \"subject\" \"*2\\\\*3\"", "subject:/2\\*3$/;"},
+        {"header :regex \"subject\" \"a/b\"", "subject:/a\\/b/;"},
+        {"header :regex \"subject\" \"a\\\\/b\"", "subject:/a\\/b/;"},
+        {"header :contains \"from\" \"Ana\"", "from:/Ana/;from:\"Ana\";"},
+        {"header :is \"from\" \"Ana <a@x.example>\"", "from:/a@x\\.example/;"},
+        {"allof (anyof (exists \"a\", exists \"b\"), size :over 1K, body :contains \"c\")",
+         "header:a body:/c/;header:b body:/c/;"},
+        {"allof (false, exists \"a\")", ""},
+        {"header :contains \"to\" \"Ana\"", "?"},
+        {"header :matches \"subject\" \"*\"", "?"},
+        {"header :is \"subject\" \"${name}\"", "?"},
+        {"header :value \"ge\" \"x-score\" \"5\"", "?"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *script = g_strdup_printf("if %s\r\n{\r\n\tkeep;\r\n}\r\n", cases[i][0]);
+        g_autofree char *rules = rules_of(script);
+        g_assert_cmpstr(rules, ==, cases[i][1]);
+    }
+}
+
+static void test_only_blocks_that_keep_count(void)
+{
+    static const char *const cases[][2] = {
+        {"fileinto \"A\"; keep;", "header:a;"},
+        {"fileinto :copy \"A\"; stop;", "header:a;"},
+        {"addflag \"name\" \"$x\"; stop;", "header:a;"},
+        {"if exists \"b\" { discard; } else { keep; }", "header:a;"},
+        {"fileinto :copy \"A\";", ""},
+        {"redirect \"a@x.example\"; stop;", ""},
+        {"setflag \"$x\"; if exists \"b\" { keep; }", ""},
+        {"discard; stop; keep;", ""},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *script = g_strdup_printf("if exists \"a\" { %s }", cases[i][0]);
+        g_autofree char *rules = rules_of(script);
+        g_assert_cmpstr(rules, ==, cases[i][1]);
+    }
+}
+
+static void test_faults_are_refused(void)
+{
+    g_autoptr(GString) deep = g_string_new("if ");
+    for (guint i = 0; i <= WF_SIEVE_DEPTH_MAX; i++)
+        g_string_append(deep, "not ");
+    g_string_append(deep, "true { keep; }");
+    const char *scripts[] = {"keep", "if true {", "reject \"a\\", "reject text:\na",
+                             "/* a", "}",         "a [\"b\",];",  deep->str};
+    for (guint i = 0; i < G_N_ELEMENTS(scripts); i++) {
+        g_autoptr(GError) error = NULL;
+        g_assert_null(wf_sieve_parse(scripts[i], &error));
+        g_assert_error(error, WF_ERROR, WF_ERROR_DATA);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/sieve/tests-become-rules", test_tests_become_rules);
+    g_test_add_func("/sieve/only-blocks-that-keep-count", test_only_blocks_that_keep_count);
+    g_test_add_func("/sieve/faults-are-refused", test_faults_are_refused);
+    return g_test_run();
+}
