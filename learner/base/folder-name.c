@@ -113,7 +113,8 @@ static char *comparable(const char *name)
 {
     if (g_str_is_ascii(name))
         return g_strdelimit(g_ascii_strdown(name, -1), "_-", ' ');
-    g_autofree char *folded = g_utf8_casefold(name, -1);
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_strdelimit(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC), "_-", ' ');
 }
 

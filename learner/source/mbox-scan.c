@@ -314,9 +314,15 @@ static void scan_line(Scan *scan, WfByteRange *rest)
     scan->offset = next;
 }
 
+/* Of bytes in memory, we only ask whether a second message starts. */
+static gboolean has_enough(const Scan *scan)
+{
+    return scan->bytes && scan->messages->len > 0;
+}
+
 static gboolean scan_blocks(Scan *scan, GError **error)
 {
-    for (gboolean is_last = FALSE; !is_last;) {
+    for (gboolean is_last = FALSE; !is_last && !has_enough(scan);) {
         g_autoptr(GBytes) block = read_at(scan, scan->offset, BLOCK, error);
         if (!block)
             return FALSE;
@@ -326,7 +332,7 @@ static gboolean scan_blocks(Scan *scan, GError **error)
             rest = wf_mbox_skip_preamble(rest);
             scan->offset = (gint64)(g_bytes_get_size(block) - wf_range_length(rest));
         }
-        while (wf_range_length(rest) > (is_last ? 0 : LOOKAHEAD))
+        while (wf_range_length(rest) > (is_last ? 0 : LOOKAHEAD) && !has_enough(scan))
             scan_line(scan, &rest);
     }
     return TRUE;

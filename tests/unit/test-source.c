@@ -276,6 +276,9 @@ static void test_mail_programs_layouts_are_known(void)
     make_maildirs("kmail/inbox|kmail/.inbox.directory/Bills|kmail/.A.directory/.v1.0.directory/C");
     assert_folders("kmail", "A/v1.0/C|INBOX|INBOX/Bills");
 
+    make_maildirs("latin/B\xfcro|latin/B\xfcro/.\xe4");
+    assert_folders("latin", "B\ufffdro/INBOX|B\ufffdro/\ufffd");
+
     make_maildirs("plain|plain/.Staff.directory");
     assert_folders("plain", "INBOX|Staff/directory");
     make_file("lists/dovecot-users", MBOX);
