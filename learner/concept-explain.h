@@ -10,7 +10,8 @@
 typedef struct {
     char *name;
     double score;
-    gboolean matches;
+    gboolean matches; /* it would, in mail */
+    WfReadiness readiness;
     guint strictness;
     double rests_on[WF_QUALITIES]; /* how far the concept rests on each: 1 in all */
     GArray *nearest;               /* WfLikeness: the yes side first, each the most alike first */

@@ -7,8 +7,13 @@
 /* Only so many of the latest steps are judged. */
 #define WF_STEPS_JUDGED_MAX 50
 
-/* More examples have stopped helping when so many steps running have gained nothing. */
-#define WF_STEPS_WITHOUT_GAIN 3
+/* What its teacher should do next. */
+typedef enum {
+    WF_ADVICE_NONE,     /* it was not worked out, or the readiness says it all */
+    WF_ADVICE_MORE_YES, /* it would miss too many, or has too few of these to tell */
+    WF_ADVICE_MORE_NO,  /* it would match too many wrongly, or has too few of these to tell */
+    WF_ADVICE_ENOUGH,
+} WfConceptAdvice;
 
 /* The concept as it was after one step. Every step is judged on the same pictures, the examples as
  * they are now, each without having been given: so the steps can be compared. */
@@ -25,12 +30,13 @@ typedef struct {
     guint last_step;
     WfScorer scorer;
     guint strictness;
-    gboolean in_force; /* mail is looked at for it */
+    WfReadiness readiness; /* only a concept that is ready matches any mail */
 
-    /* Only from wf_concept_status(), and only with examples of both sides. */
-    GArray *steps;    /* WfTeachingStep, the earliest first */
-    guint best_step;  /* the latest that is as good as any, or 0 */
-    gboolean stalled; /* more examples have stopped helping */
+    /* Only from wf_concept_status() with some steps to judge, and empty without both sides. */
+    GArray *steps;       /* WfTeachingStep, the earliest first; else NULL */
+    guint best_step;     /* the latest that is as good as any, or 0 */
+    WfForecast forecast; /* for the pool, or a sample of a large one, at its strictness */
+    WfConceptAdvice advice;
 } WfConceptStatus;
 
 void wf_concept_status_free(WfConceptStatus *status);

@@ -23,9 +23,10 @@ typedef struct {
 
 /* Starts as zeros. */
 typedef struct {
-    WfPoolReport pool;        /* on the files that were given as examples */
-    guint changed;            /* examples that are new, changed sides or were taken back */
-    WfConceptPreview preview; /* only from a dry run */
+    WfPoolReport pool;             /* on the files that were given as examples */
+    guint changed;                 /* examples that are new, changed sides or were taken back */
+    guint rules, keywords, groups; /* that named it, and were renamed or deleted with it */
+    WfConceptPreview preview;      /* only from a dry run */
 } WfConceptReport;
 
 void wf_concept_report_clear(WfConceptReport *report);
@@ -39,6 +40,11 @@ gboolean wf_concept_teach(WfMailbox *mailbox, const char *name, const WfConceptC
 gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step,
                             WfConceptReport *report, WfPreview *preview, GError **error);
 
-/* Its pictures stay in the pool. */
+/* The rules, keywords and groups that name it follow. */
+gboolean wf_concept_rename(WfMailbox *mailbox, const char *name, const char *new_name,
+                           WfConceptReport *report, WfPreview *preview, GError **error);
+
+/* The rules, keywords and members of groups that name it go with it, since they could never match
+ * again, or would for another concept of that name. Its pictures stay in the pool. */
 gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfConceptReport *report,
                            WfPreview *preview, GError **error);

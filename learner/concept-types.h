@@ -38,5 +38,27 @@ typedef enum {
 
 gboolean wf_view_method_from_name(const char *name, WfViewMethod *method, GError **error);
 
+/* Whether a concept can be trusted with mail. One that cannot matches no picture. The numbers are
+ * stored, so add only at the end. */
+typedef enum {
+    WF_READY,
+    WF_UNREADY_WITHOUT_YES,
+    WF_UNREADY_WITHOUT_NO,
+    WF_UNREADY_SMALL_POOL,  /* it knows too few other pictures to tell what is ordinary */
+    WF_UNREADY_OFTEN_WRONG, /* it expects more wrong matches than hits */
+    WF_UNREADY_UNTRAINED,   /* the trainer could not be run */
+    WF_READINESSES
+} WfReadiness;
+
+/* A pool is small if it has fewer pictures than this, besides the concept's yes examples. */
+#define WF_OTHERS_NEEDED 50
+
+/* What a concept is expected to do with some pictures, as numbers of them. */
+typedef struct {
+    double hits;   /* they are of the kind, and match */
+    double misses; /* they are of the kind, and do not match */
+    double wrong;  /* they are not of the kind, and match */
+} WfForecast;
+
 /* A new copy of a concept's name with its article: "an invoice". */
 char *wf_concept_with_article(const char *name);

@@ -30,6 +30,23 @@ gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
 gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, WfPreview *preview,
                         GError **error);
 
+/* Once there is a concept, every import adds the pictures of new mail to the pool. This asks the
+ * next import to do so even if there is none yet. */
+gboolean wf_pool_request_collection(WfMailbox *mailbox, GError **error);
+
+/* How the last such request went. It is all zeros if there has been none. */
+typedef struct {
+    gboolean is_waiting; /* for an import */
+    gint64 finished;
+    guint messages; /* with pictures, that had not been examined before */
+    guint added, skipped;
+} WfCollection;
+
+gboolean wf_pool_last_collection(WfMailbox *mailbox, WfCollection *collection, GError **error);
+
+/* A new array of the WfPoolPicture that the pool has of a kept message's pictures. */
+GPtrArray *wf_pool_of_message(WfMailbox *mailbox, const WfDigest *digest, GError **error);
+
 /* A new array of WfPoolPicture, in order of path. */
 GPtrArray *wf_pool_list(WfMailbox *mailbox, GError **error);
 

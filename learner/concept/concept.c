@@ -118,19 +118,16 @@ static Nearest find_nearest(const WfConcept *concept, const WfDescriptor *pictur
     return nearest;
 }
 
-double wf_concept_score_nearest(const WfConcept *concept, const WfDescriptor *picture)
+/* CueFlik's ratio, in the same order but on the kernel's scale: the distances are squared, and it
+ * runs from -1 at a no example to 1 at a yes example. */
+static double value_by_nearest(const WfConcept *concept, const WfDescriptor *picture)
 {
-    double yes = find_nearest(concept, picture, WF_SIDE_YES).distance;
-    double no = find_nearest(concept, picture, WF_SIDE_NO).distance;
-    return yes + no > 0 ? no / (yes + no) : 0.5;
+    double yes = pow(find_nearest(concept, picture, WF_SIDE_YES).distance, 2);
+    double no = pow(find_nearest(concept, picture, WF_SIDE_NO).distance, 2);
+    return yes + no > 0 ? (no - yes) / (yes + no) : 0;
 }
 
-double wf_concept_score_of_sum(const WfConcept *concept, double sum)
-{
-    return 1 / (1 + exp((concept->centre - sum) / concept->spread));
-}
-
-double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness)
+static double value_of(const WfConcept *concept, const WfDescriptor *picture, double *likeness)
 {
     gboolean by_kernel = concept->scorer == WF_SCORER_KERNEL;
     double sum = 0;
@@ -141,8 +138,25 @@ double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture,
         if (likeness)
             likeness[i] = alike;
     }
-    return by_kernel ? wf_concept_score_of_sum(concept, sum)
-                     : wf_concept_score_nearest(concept, picture);
+    return by_kernel ? sum : value_by_nearest(concept, picture);
+}
+
+double wf_concept_value(const WfConcept *concept, const WfDescriptor *picture)
+{
+    return value_of(concept, picture, NULL);
+}
+
+double wf_concept_score_of_value(const WfConcept *concept, double value)
+{
+    /* Release 0.1 stored WF_SCORER_NEAREST without a line: its score is the plain ratio. */
+    if (concept->spread == 0)
+        return sqrt(1 + value) / (sqrt(1 + value) + sqrt(1 - value));
+    return 1 / (1 + exp((concept->centre - value) / concept->spread));
+}
+
+double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness)
+{
+    return wf_concept_score_of_value(concept, value_of(concept, picture, likeness));
 }
 
 double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture)

@@ -9,6 +9,9 @@
 /* This many unlabelled pictures, picked at random, show a concept what is ordinary. */
 #define WF_BACKGROUND 250
 
+/* This many, those among them, show where its line must lie. */
+#define WF_POOL_SAMPLE 1000
+
 /* How far apart two pictures are: a weighted sum over the components. */
 typedef struct {
     double weights[WF_COMPONENTS]; /* at least 0, and 1 in all */
@@ -26,7 +29,7 @@ typedef struct {
 /* One block without pointers, so that it is stored and read as it lies in memory. */
 typedef struct {
     WfMetric metric;
-    double centre, spread; /* the kernel sum that scores a half, and how fast scores leave it */
+    double centre, spread; /* the raw value that scores a half, and how fast scores leave it */
     guint32 scorer;        /* WfScorer */
     guint32 count;
     WfReference references[]; /* the examples in the order given, then unlabelled pictures */
@@ -51,11 +54,10 @@ double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture);
 /* The same score. Unless it is NULL, `likeness` receives the picture's to each reference. */
 double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness);
 
-/* The score for a sum of say times likeness. */
-double wf_concept_score_of_sum(const WfConcept *concept, double sum);
-
-/* WF_SCORER_NEAREST's score. If `picture` points into a reference, that one is left out. */
-double wf_concept_score_nearest(const WfConcept *concept, const WfDescriptor *picture);
+/* The scorer's raw value (line.h). Under WF_SCORER_NEAREST, if `picture` points into a reference,
+ * that one is left out. */
+double wf_concept_value(const WfConcept *concept, const WfDescriptor *picture);
+double wf_concept_score_of_value(const WfConcept *concept, double value);
 
 /* How much each quality speaks for the picture. The score rises with their sum. */
 void wf_concept_evidence(const WfConcept *concept, const WfDescriptor *picture,

@@ -15,6 +15,7 @@ TEACHING_LIBS = learner/libteaching.a $(LDADD) $(LAPACKE_LIBS)
 DECODING_LIBS = learner/libdecoding.a $(LDADD) $(VIPS_LIBS) $(SECCOMP_LIBS)
 
 learner_libteaching_a_SOURCES = learner/concept/graph.c learner/concept/graph.h
+learner_libteaching_a_SOURCES += learner/concept/line.c learner/concept/line.h
 learner_libteaching_a_SOURCES += learner/concept/matrix.c learner/concept/matrix.h
 learner_libteaching_a_SOURCES += learner/concept/metric.c learner/concept/metric.h
 learner_libteaching_a_SOURCES += learner/concept/neighbours.c learner/concept/neighbours.h

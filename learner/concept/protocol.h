@@ -8,7 +8,7 @@
 #define WF_PICTURE_BYTES_MAX (256 * 1024 * 1024)
 #define WF_PICTURE_MEGAPIXELS_MAX 120
 #define WF_PICTURE_SIDE_MAX 100000 /* a thread of a picture is slow out of all proportion */
-#define WF_THUMBNAIL_SIDE 128
+#define WF_THUMBNAIL_SIDE 256
 #define WF_THUMBNAIL_BYTES_MAX (64 * 1024)
 #define WF_REPLY_BYTES_MAX (32 * 1024 * 1024)
 
@@ -19,7 +19,7 @@ typedef enum {
     WF_REQUEST_DESCRIPTOR, /* a picture file's bytes; the reply is a WfDescription */
     WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfDescription */
     WF_REQUEST_SHEET,      /* a WF_SHEET_TYPE, only as the first request; the reply is a PNG */
-    WF_REQUEST_TRAINING,   /* for the trainer: a WfConcept with its scorer and references */
+    WF_REQUEST_TRAINING,   /* a WfConcept with its scorer and references; see trainer.c */
 } WfHelperRequest;
 
 /* A refusal is a number and no words, so a decoder that was taken over has no say in any log. */

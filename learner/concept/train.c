@@ -1,5 +1,6 @@
 #include "learner/concept/train.h"
 
+#include "learner/concept/line.h"
 #include "learner/concept/matrix.h"
 #include "learner/concept/metric.h"
 
@@ -13,27 +14,12 @@
 /* What a picture unlike any other is taken to be. Sums are measured from here. */
 #define PRIOR 0.1
 
-/* The boundary lies this far from the usual sum of a no towards that of a yes. It is past half
- * way, since a wrong match moves mail and a missed one does not. */
-#define BOUNDARY 0.65
-#define ORDINARY_YES 0.5 /* counted in as one more yes, as one example says little */
-#define GAP_MIN 0.2
-#define SPREADS_IN_GAP 6
-
-/* However weak the usual yes is, a match needs the regression to make it likelier than not. Every
- * picture is somewhat like every other, and so gets a share of all the say: where there are few
- * pictures to speak against, that share is large, and a match needs it on top. An example itself
- * must still match. */
-#define CENTRE_MIN (0.52 - PRIOR)
-#define STRANGERS_SHARE 0.2
-#define CENTRE_MAX (0.85 - PRIOR)
-
 static double target(const WfReference *reference)
 {
     return (reference->side == WF_SIDE_YES) - PRIOR;
 }
 
-/* Kernel ridge regression. Leaving example i out changes its sum to its target minus
+/* Kernel ridge regression. Leaving reference i out changes its sum to its target minus
  * say(i) / inverse(i,i) (Rasmussen and Williams, equation 5.12), so that comes free. */
 static void regress(WfConcept *concept, guint examples, double *held_out_sums)
 {
@@ -49,31 +35,8 @@ static void regress(WfConcept *concept, guint examples, double *held_out_sums)
     for (guint i = 0; i < concept->count; i++)
         for (guint j = 0; j < concept->count; j++)
             references[i].say += WF_CELL(kernel, i, j) * target(&references[j]);
-    for (guint i = 0; i < examples; i++)
+    for (guint i = 0; i < concept->count; i++)
         held_out_sums[i] = target(&references[i]) - references[i].say / WF_CELL(kernel, i, i);
-}
-
-static double lowest_centre(const WfConcept *model)
-{
-    double say = 0;
-    for (guint i = 0; i < model->count; i++)
-        say += model->references[i].say;
-    return fmin(CENTRE_MIN + STRANGERS_SHARE * fmax(say, 0), CENTRE_MAX);
-}
-
-static void place_boundary(WfConcept *concept, guint examples, const double *held_out_sums)
-{
-    double sums[2] = {[WF_SIDE_YES] = ORDINARY_YES}, counts[2] = {1, 1};
-    for (guint i = 0; i < examples; i++) {
-        sums[concept->references[i].side] += held_out_sums[i];
-        counts[concept->references[i].side]++;
-    }
-    double no = MAX(sums[WF_SIDE_NO] / counts[WF_SIDE_NO], 0);
-    double gap = MAX(sums[WF_SIDE_YES] / counts[WF_SIDE_YES] - no, GAP_MIN);
-    double lowest = lowest_centre(concept);
-    gap = MAX(gap, (lowest - no) / BOUNDARY);
-    concept->centre = no + BOUNDARY * gap;
-    concept->spread = gap / SPREADS_IN_GAP;
 }
 
 WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer scorer,
@@ -82,23 +45,28 @@ WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer
     guint examples = 0;
     while (examples < count && references[examples].side != WF_SIDE_UNKNOWN)
         examples++;
-    WfConcept *concept = wf_concept_new(scorer == WF_SCORER_KERNEL ? count : examples);
+    guint with_background = MIN(count, examples + WF_BACKGROUND);
+    WfConcept *concept = wf_concept_new(scorer == WF_SCORER_KERNEL ? with_background : examples);
     concept->scorer = scorer;
     for (guint i = 0; i < concept->count; i++) {
         concept->references[i].descriptor = references[i].descriptor;
         concept->references[i].side = references[i].side;
     }
-    wf_metric_learn(&concept->metric, references, count, examples);
+    wf_metric_learn(&concept->metric, references, with_background, examples);
 
-    g_autofree double *sums = g_new0(double, examples + 1);
-    if (scorer == WF_SCORER_KERNEL) {
-        regress(concept, examples, sums);
-        place_boundary(concept, examples, sums);
-    }
-    for (guint i = 0; held_out && i < examples; i++)
-        held_out[i] = scorer == WF_SCORER_KERNEL
-                          ? wf_concept_score_of_sum(concept, sums[i])
-                          : wf_concept_score_nearest(concept, &concept->references[i].descriptor);
+    g_autofree double *values = g_new0(double, count + 1);
+    if (scorer == WF_SCORER_KERNEL)
+        regress(concept, examples, values);
+    for (guint i = 0; scorer == WF_SCORER_NEAREST && i < examples; i++)
+        values[i] = wf_concept_value(concept, &concept->references[i].descriptor);
+    for (guint i = concept->count; i < count; i++)
+        values[i] = wf_concept_value(concept, &references[i].descriptor);
+
+    WfLine line = wf_line_place(values, references, count);
+    concept->centre = line.centre;
+    concept->spread = line.spread;
+    for (guint i = 0; held_out && i < count; i++)
+        held_out[i] = wf_concept_score_of_value(concept, values[i]);
     return concept;
 }
 

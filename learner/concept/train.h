@@ -4,7 +4,7 @@
 #include "learner/concept/concept.h"
 
 /* `references` are the examples, then unlabelled pictures; their `say` is not read. Unless it is
- * NULL, `held_out` receives for each example the score it would get had it not been given. */
+ * NULL, `held_out` receives for each reference the score it would get had it not been given. */
 WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer scorer,
                             double *held_out);
 

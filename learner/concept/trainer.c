@@ -1,5 +1,8 @@
+/* The reply is the trained WfConcept or, if it cannot be trusted with mail, only its WfReadiness as
+ * a guint32. */
 #include "learner/concept-helpers.h"
 
+#include "learner/concept/line.h"
 #include "learner/concept/protocol.h"
 #include "learner/concept/train.h"
 
@@ -16,7 +19,12 @@ int wf_trainer_serve(int socket)
         wf_concept_read(g_bytes_get_data(request, NULL), g_bytes_get_size(request));
     if (!given)
         return EX_PROTOCOL;
-    WfConcept *trained = wf_concept_train(given->references, given->count, given->scorer, NULL);
-    g_autoptr(GBytes) reply = g_bytes_new_take(trained, wf_concept_size(trained));
+    g_autofree double *scores = g_new(double, given->count);
+    g_autofree WfConcept *trained =
+        wf_concept_train(given->references, given->count, given->scorer, scores);
+    guint32 readiness = wf_line_readiness(scores, given->references, given->count);
+    g_autoptr(GBytes) reply = readiness == WF_READY
+                                  ? g_bytes_new_static(trained, wf_concept_size(trained))
+                                  : g_bytes_new_static(&readiness, sizeof readiness);
     return wf_frame_send(socket, WF_REPLY_DONE, reply, G_MAXINT64, NULL) ? EX_OK : EX_IOERR;
 }

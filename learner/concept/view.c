@@ -11,11 +11,17 @@
 #define SAMPLE_MAX 200
 #define SEED 1
 
-/* One side, while its view is put together. */
+/* So many rows of the no side show near misses, which are chosen from so many pictures at most. */
+#define NEAR_MISS_ROWS 2
+#define NEAR_MISSES_MAX 60
+
+/* Some rows of one side, while they are put together. */
 typedef struct {
     const WfViewed *viewed;
     const WfGraph *graph;
+    const double *scores; /* for each picture of the pool */
     WfSide side;
+    guint first_row, rows;
     GArray *members; /* guint: the pictures that may be shown */
     gboolean *shown; /* for each picture of the pool */
     GArray *view;    /* WfShown */
@@ -36,11 +42,6 @@ gboolean wf_view_method_from_name(const char *name, WfViewMethod *method, GError
                    "there is no overview \"%s\": choose global, projected or certain", name);
 }
 
-static double score_of(const WfViewed *viewed, guint picture)
-{
-    return wf_concept_score(viewed->concept, &viewed->pictures[picture]);
-}
-
 /* NULL when the side has no example. */
 static double *distances_from(const WfViewed *viewed, const WfGraph *graph, WfSide side)
 {
@@ -52,21 +53,16 @@ static double *distances_from(const WfViewed *viewed, const WfGraph *graph, WfSi
     return count ? wf_graph_distances(graph, examples, count) : NULL;
 }
 
-/* At a strictness of a half this is the paper's rule: the side of the geodesically nearer example.
- * Where the graph cannot tell, as on an island without examples, the score does. */
-static WfSide *split(const WfViewed *viewed, const WfGraph *graph)
+/* The paper's split: each picture goes to the side of the geodesically nearer example. On an island
+ * without examples the graph cannot tell, and the side is WF_SIDE_UNKNOWN. */
+static WfSide *split_by_graph(const WfViewed *viewed, const WfGraph *graph)
 {
     g_autofree double *to_yes = distances_from(viewed, graph, WF_SIDE_YES);
     g_autofree double *to_no = distances_from(viewed, graph, WF_SIDE_NO);
     WfSide *sides = g_memdup2(viewed->taught, viewed->count * sizeof *sides);
-    for (guint i = 0; i < viewed->count; i++) {
-        if (sides[i] != WF_SIDE_UNKNOWN)
-            continue;
-        double leaning = to_yes && to_no ? 1 / (1 + to_yes[i] / to_no[i]) : NAN;
-        if (isnan(leaning))
-            leaning = to_yes ? score_of(viewed, i) : 0;
-        sides[i] = leaning > viewed->strictness ? WF_SIDE_YES : WF_SIDE_NO;
-    }
+    for (guint i = 0; to_yes && to_no && i < viewed->count; i++)
+        if (sides[i] == WF_SIDE_UNKNOWN && to_yes[i] != to_no[i])
+            sides[i] = to_yes[i] < to_no[i] ? WF_SIDE_YES : WF_SIDE_NO;
     return sides;
 }
 
@@ -74,19 +70,19 @@ WfSide *wf_view_regions(const WfViewed *viewed)
 {
     g_autoptr(WfGraph) graph =
         wf_graph_new(&viewed->concept->metric, viewed->pictures, viewed->count);
-    return split(viewed, graph);
+    return split_by_graph(viewed, graph);
 }
 
 /* An example is nothing new to its teacher, so it only fills a side that would be short. */
-static GArray *find_members(const WfViewed *viewed, const WfSide *sides, WfSide side)
+static GArray *find_members(const WfViewed *viewed, const double *scores, WfSide side)
 {
     GArray *members = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < viewed->count; i++)
-        if (sides[i] == side && viewed->taught[i] == WF_SIDE_UNKNOWN)
-            g_array_append_val(members, i);
-    for (guint i = 0; i < viewed->count && members->len < SHOWN; i++)
-        if (viewed->taught[i] == side)
-            g_array_append_val(members, i);
+        if ((scores[i] > viewed->strictness) == (side == WF_SIDE_YES))
+            g_array_append_val(viewed->taught[i] == WF_SIDE_UNKNOWN ? members : examples, i);
+    if (members->len < SHOWN)
+        g_array_append_vals(members, examples->data, MIN(examples->len, SHOWN - members->len));
     return members;
 }
 
@@ -111,14 +107,19 @@ static int compare_keyed(const void *left, const void *right)
     return a->picture < b->picture ? -1 : 1;
 }
 
+static guint cells_of(const Region *region)
+{
+    return region->rows * WF_VIEW_COLUMNS;
+}
+
 static void show(Region *region, guint picture, guint cell, gboolean neighbour)
 {
     WfShown shown = {picture,
                      region->side,
-                     cell / WF_VIEW_COLUMNS,
+                     region->first_row + cell / WF_VIEW_COLUMNS,
                      cell % WF_VIEW_COLUMNS,
                      neighbour,
-                     score_of(region->viewed, picture)};
+                     region->scores[picture]};
     g_array_append_val(region->view, shown);
     region->shown[picture] = TRUE;
 }
@@ -146,11 +147,11 @@ static void show_surest(Region *region, const guint *pictures, guint count, guin
 {
     g_autofree Keyed *keyed = g_new(Keyed, count);
     for (guint i = 0; i < count; i++) {
-        double score = score_of(region->viewed, pictures[i]);
+        double score = region->scores[pictures[i]];
         keyed[i] = (Keyed){pictures[i], region->side == WF_SIDE_YES ? -score : score};
     }
     qsort(keyed, count, sizeof *keyed, compare_keyed);
-    for (guint i = 0; i < MIN(count, SHOWN / stride); i++)
+    for (guint i = 0; i < MIN(count, cells_of(region) / stride); i++)
         show(region, keyed[i].picture, i * stride, FALSE);
 }
 
@@ -159,7 +160,7 @@ static void show_global(Region *region, const WfMatrix *geodesics, gboolean neig
     g_autofree WfMatrix *kernel = wf_select_kernel(geodesics, TRUE);
     gboolean taken[SAMPLE_MAX] = {0};
     guint picks[SHOWN], stride = neighbours ? WF_VIEW_COLUMNS : 1;
-    guint count = wf_select_greedy(kernel, NULL, taken, SHOWN / stride, picks);
+    guint count = wf_select_greedy(kernel, NULL, taken, cells_of(region) / stride, picks);
     for (guint i = 0; i < count; i++)
         picks[i] = g_array_index(region->members, guint, picks[i]);
     show_surest(region, picks, count, stride);
@@ -185,7 +186,7 @@ static WfMatrix *axis_kernel(const double *places, guint size, guint axes, guint
 
 static void show_projected(Region *region, const WfMatrix *geodesics, gboolean neighbours)
 {
-    guint size = geodesics->size, axes = neighbours ? WF_VIEW_ROWS / 2 : WF_VIEW_ROWS;
+    guint size = geodesics->size, axes = neighbours ? region->rows / 2 : region->rows;
     g_autofree double *places = wf_select_isomap(geodesics, axes);
     gboolean taken[SAMPLE_MAX] = {0};
     for (guint axis = 0; axis < axes; axis++) {
@@ -199,11 +200,12 @@ static void show_projected(Region *region, const WfMatrix *geodesics, gboolean n
                                   places[axis * size + picks[i]]};
         qsort(spectrum, count, sizeof *spectrum, compare_keyed);
         for (guint i = 0; i < count; i++)
-            show(region, spectrum[i].picture, axis * (SHOWN / axes) + i, FALSE);
+            show(region, spectrum[i].picture, axis * (cells_of(region) / axes) + i, FALSE);
     }
     for (guint i = 0, count = region->view->len; neighbours && i < count; i++) {
         WfShown above = g_array_index(region->view, WfShown, i);
-        show_neighbour(region, above.picture, (above.row + 1) * WF_VIEW_COLUMNS + above.column);
+        show_neighbour(region, above.picture,
+                       (above.row - region->first_row + 1) * WF_VIEW_COLUMNS + above.column);
     }
 }
 
@@ -228,21 +230,74 @@ static int compare_cells(const void *left, const void *right)
     return a->row != b->row ? (int)a->row - (int)b->row : (int)a->column - (int)b->column;
 }
 
+/* Shows the region's rows, and appends them to `all` in reading order. */
+static void add_region(GArray *all, Region region, WfViewMethod method, gboolean neighbours)
+{
+    if (region.members->len == 0)
+        return;
+    g_autoptr(GArray) view = region.view = g_array_new(FALSE, FALSE, sizeof(WfShown));
+    show_region(&region, method, neighbours);
+    g_array_sort(view, compare_cells);
+    g_array_append_vals(all, view->data, view->len);
+}
+
+/* Moves the near misses out of the no side's members, into a new array. They are the pictures that
+ * the graph puts with the yes examples, and then those that score best. */
+static GArray *take_near_misses(const Region *region)
+{
+    GArray *members = region->members;
+    g_autofree WfSide *by_graph = split_by_graph(region->viewed, region->graph);
+    g_autofree Keyed *keyed = g_new(Keyed, members->len);
+    guint with_yes = 0;
+    for (guint i = 0; i < members->len; i++) {
+        guint picture = g_array_index(members, guint, i);
+        gboolean near = by_graph[picture] == WF_SIDE_YES;
+        keyed[i] = (Keyed){picture, -(near + region->scores[picture])};
+        with_yes += near;
+    }
+    qsort(keyed, members->len, sizeof *keyed, compare_keyed);
+    guint cells = NEAR_MISS_ROWS * WF_VIEW_COLUMNS;
+    guint count = MIN(CLAMP(with_yes, cells, NEAR_MISSES_MAX), members->len - (SHOWN - cells));
+    GArray *near_misses = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint all = members->len;
+    g_array_set_size(members, 0);
+    for (guint i = 0; i < all; i++)
+        g_array_append_val(i < count ? near_misses : members, keyed[i].picture);
+    return near_misses;
+}
+
+static gboolean has_yes_example(const WfViewed *viewed)
+{
+    for (guint i = 0; i < viewed->count; i++)
+        if (viewed->taught[i] == WF_SIDE_YES)
+            return TRUE;
+    return FALSE;
+}
+
 GArray *wf_view(const WfViewed *viewed, WfViewMethod method, gboolean neighbours)
 {
+    if (viewed->count == 0)
+        return g_array_new(FALSE, FALSE, sizeof(WfShown));
     g_autoptr(WfGraph) graph =
         wf_graph_new(&viewed->concept->metric, viewed->pictures, viewed->count);
-    g_autofree WfSide *sides = split(viewed, graph);
+    g_autofree double *scores = g_new(double, viewed->count);
+    for (guint i = 0; i < viewed->count; i++)
+        scores[i] = wf_concept_score(viewed->concept, &viewed->pictures[i]);
     g_autofree gboolean *shown = g_new0(gboolean, viewed->count);
-    GArray *both = g_array_new(FALSE, FALSE, sizeof(WfShown));
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(WfShown));
     for (WfSide side = WF_SIDE_YES; side <= WF_SIDE_NO; side++) {
-        g_autoptr(GArray) members = find_members(viewed, sides, side);
-        if (members->len == 0)
-            continue;
-        g_autoptr(GArray) view = g_array_new(FALSE, FALSE, sizeof(WfShown));
-        show_region(&(Region){viewed, graph, side, members, shown, view}, method, neighbours);
-        g_array_sort(view, compare_cells);
-        g_array_append_vals(both, view->data, view->len);
+        g_autoptr(GArray) members = find_members(viewed, scores, side);
+        Region region = {viewed, graph, scores, side, 0, WF_VIEW_ROWS, members, shown, NULL};
+        /* A sample of a large no side would hardly ever hold one of the few that were missed. */
+        if (side == WF_SIDE_NO && method != WF_VIEW_CERTAIN && members->len > SHOWN &&
+            has_yes_example(viewed)) {
+            Region near = region;
+            g_autoptr(GArray) near_misses = near.members = take_near_misses(&region);
+            near.rows = region.first_row = NEAR_MISS_ROWS;
+            region.rows -= NEAR_MISS_ROWS;
+            add_region(all, near, method, neighbours);
+        }
+        add_region(all, region, method, neighbours);
     }
-    return both;
+    return all;
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     const WfConcept *concept;
-    double strictness; /* the score above which a picture matches */
+    double strictness; /* the score above which a picture matches; INFINITY if none does */
     const WfDescriptor *pictures;
     const WfSide *taught; /* for each picture */
     guint count;
@@ -24,10 +24,11 @@ typedef struct {
     double score;
 } WfShown;
 
-/* An array of WfShown in reading order, the yes side first, with no picture twice. A small side
+/* An array of WfShown in reading order, the yes side first, with no picture twice. The yes side is
+ * the pictures that match, and a large no side starts with near misses. A small side
  * leaves its grid part empty. WF_VIEW_CERTAIN has no neighbours. The same input gives the same
  * view. */
 GArray *wf_view(const WfViewed *viewed, WfViewMethod method, gboolean neighbours);
 
-/* The side of every picture, as the views split them. */
+/* The side of every picture by the paper's geodesic split, which finds the near misses. */
 WfSide *wf_view_regions(const WfViewed *viewed);

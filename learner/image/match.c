@@ -9,13 +9,8 @@ typedef struct {
 
 struct WfImageMatcher {
     GArray *concepts; /* Loaded */
+    GStrv unready;    /* the names of the others */
 };
-
-gboolean wf_concepts_are_in_force(WfTxn *txn)
-{
-    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_CONCEPT_MODELS);
-    return wf_cursor_next(cursor, NULL, NULL);
-}
 
 static void clear_loaded(void *data)
 {
@@ -30,19 +25,24 @@ WfImageMatcher *wf_image_matcher_new(WfTxn *txn)
     matcher->concepts = g_array_new(FALSE, FALSE, sizeof(Loaded));
     g_array_set_clear_func(matcher->concepts, clear_loaded);
     g_auto(GStrv) names = wf_concept_names(txn);
+    g_autoptr(GStrvBuilder) unready = g_strv_builder_new();
     for (char **name = names; *name; name++) {
         Loaded loaded = {wf_teaching_get(txn, *name), wf_models_get(txn, *name)};
-        if (loaded.teaching && loaded.model)
+        if (loaded.teaching && loaded.model) {
             g_array_append_val(matcher->concepts, loaded);
-        else
+        } else {
             clear_loaded(&loaded);
+            g_strv_builder_add(unready, *name);
+        }
     }
+    matcher->unready = g_strv_builder_end(unready);
     return matcher;
 }
 
 void wf_image_matcher_free(WfImageMatcher *matcher)
 {
     g_array_unref(matcher->concepts);
+    g_strfreev(matcher->unready);
     g_free(matcher);
 }
 
@@ -73,6 +73,8 @@ static void clear_match(void *match)
 void wf_image_matcher_apply(const WfImageMatcher *matcher, WfDocument *document)
 {
     const GArray *pictures = document->digest->pictures;
+    if (pictures->len > 0 && *matcher->unready)
+        document->unready_concepts = g_strdupv(matcher->unready);
     if (pictures->len == 0 || matcher->concepts->len == 0)
         return;
     GArray *matches = document->image_matches = g_array_new(FALSE, FALSE, sizeof(WfImageMatch));

@@ -13,7 +13,7 @@ typedef struct WfImageMatcher WfImageMatcher;
 WfImageMatcher *wf_image_matcher_new(WfTxn *txn);
 void wf_image_matcher_free(WfImageMatcher *matcher);
 
-/* Fills in the document's `image_matches` and `pictures_unknown`. */
+/* Fills in what the document says of its pictures. */
 void wf_image_matcher_apply(const WfImageMatcher *matcher, WfDocument *document);
 
 /* A new list of the concepts that the document's pictures match, each once, the surest first. */

@@ -3,18 +3,20 @@
 #include "learner/concept/process.h"
 #include "learner/error.h"
 #include "learner/helper.h"
+#include "learner/image/match.h"
 #include "learner/store/journal.h"
 
 #define TRAINER_PROGRAM "whyfolder-trainer"
 
+/* A record is this hash of what was trained on, and then the trainer's reply. */
 typedef struct {
     guint8 bytes[16];
 } Fingerprint;
 
 WfConcept *wf_models_gather(WfTxn *txn, WfScorer scorer, const GArray *examples,
-                            const GArray *avoided)
+                            const GArray *avoided, guint sample)
 {
-    WfConcept *given = wf_concept_new(examples->len + WF_BACKGROUND);
+    WfConcept *given = wf_concept_new(examples->len + sample);
     given->scorer = scorer;
     for (guint i = 0; i < examples->len; i++) {
         const WfTag *tag = &g_array_index(examples, WfTag, i);
@@ -80,7 +82,8 @@ static gboolean catch_up(WfTxn *txn, const WfTeaching *teaching, GError **error)
         wf_txn_delete(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(teaching->name));
         return TRUE;
     }
-    g_autofree WfConcept *given = wf_models_gather(txn, teaching->scorer, examples, examples);
+    g_autofree WfConcept *given =
+        wf_models_gather(txn, teaching->scorer, examples, examples, WF_POOL_SAMPLE);
     return train(txn, teaching->name, given, error);
 }
 
@@ -106,16 +109,57 @@ gboolean wf_models_catch_up(WfTxn *txn, GError **error)
     return trained;
 }
 
+static WfReadiness readiness_of(WfSlice record)
+{
+    guint32 readiness = WF_READY;
+    if (record.size == sizeof(Fingerprint) + sizeof readiness)
+        memcpy(&readiness, (const Fingerprint *)record.data + 1, sizeof readiness);
+    return MIN(readiness, WF_UNREADY_UNTRAINED);
+}
+
+WfReadiness wf_models_readiness(WfTxn *txn, const WfTeaching *teaching)
+{
+    WfSlice stored;
+    if (wf_txn_get(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(teaching->name), &stored))
+        return readiness_of(stored);
+    g_autoptr(GArray) examples = wf_teaching_examples(teaching, G_MAXUINT);
+    if (!wf_tags_count(examples, WF_SIDE_YES))
+        return WF_UNREADY_WITHOUT_YES;
+    return wf_tags_count(examples, WF_SIDE_NO) ? WF_UNREADY_UNTRAINED : WF_UNREADY_WITHOUT_NO;
+}
+
+gboolean wf_concepts_are_in_force(WfTxn *txn)
+{
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_CONCEPT_MODELS);
+    WfSlice stored;
+    while (wf_cursor_next(cursor, NULL, &stored))
+        if (readiness_of(stored) == WF_READY)
+            return TRUE;
+    return FALSE;
+}
+
 WfConcept *wf_models_get(WfTxn *txn, const char *name)
 {
     WfSlice stored;
-    if (!wf_txn_get(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(name), &stored))
+    if (!wf_txn_get(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(name), &stored) ||
+        readiness_of(stored) != WF_READY)
         return NULL;
     gsize skipped = MIN(stored.size, sizeof(Fingerprint));
     WfConcept *model = wf_concept_read((const char *)stored.data + skipped, stored.size - skipped);
     if (!model)
         wf_txn_damaged(txn, "a concept");
     return model;
+}
+
+void wf_models_rename(WfTxn *txn, const char *name, const char *new_name)
+{
+    static const WfTable tables[] = {WF_TABLE_CONCEPTS, WF_TABLE_CONCEPT_MODELS, WF_TABLE_SHEETS};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++) {
+        WfSlice value;
+        if (new_name && wf_txn_get(txn, tables[i], wf_slice_text(name), &value))
+            wf_txn_put(txn, tables[i], wf_slice_text(new_name), value);
+        wf_txn_delete(txn, tables[i], wf_slice_text(name));
+    }
 }
 
 typedef struct {

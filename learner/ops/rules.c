@@ -235,14 +235,12 @@ GArray *wf_rules_of_concept(WfMailbox *mailbox, const char *concept_name, GError
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
-    /* Kept mail has no pictures, so none of it need be read. */
     const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
-    g_autoptr(WfMatchCounts) matches = wf_match_counts_new(snapshot, rules, 0, error);
-    if (!matches)
-        return NULL;
-    GArray *infos = wf_rule_infos_new();
-    for (guint i = 0; i < rules->len; i++)
-        if (asks_for_concept(&g_array_index(rules, WfRule, i), concept_name))
-            wf_rule_infos_add(infos, snapshot, matches, i, i + 1);
-    return infos;
+    g_autofree guint8 *wanted = g_new0(guint8, rules->len + 1);
+    gboolean any = FALSE;
+    for (guint i = 0; i < rules->len; i++) {
+        wanted[i] = asks_for_concept(&g_array_index(rules, WfRule, i), concept_name);
+        any |= wanted[i];
+    }
+    return any ? describe(snapshot, wanted, error) : wf_rule_infos_new();
 }

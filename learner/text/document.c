@@ -60,6 +60,7 @@ void wf_document_free(WfDocument *document)
     g_clear_pointer(&document->index->subject_letters, g_array_unref);
     g_clear_pointer(&document->index->body_letters, g_array_unref);
     g_clear_pointer(&document->image_matches, g_array_unref);
+    g_strfreev(document->unready_concepts);
     g_free(document->index);
     g_free(document);
 }

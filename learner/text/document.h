@@ -24,6 +24,7 @@ typedef struct {
     /* From image/match.h. The matches are NULL unless there are both pictures and concepts. */
     GArray *image_matches;     /* WfImageMatch, the surest first; freed with the document */
     gboolean pictures_unknown; /* they were not examined, so no term that names a concept matches */
+    GStrv unready_concepts;    /* nor does one that names any of these; may be NULL; owned */
 } WfDocument;
 
 /* Where in a message something was found. */

@@ -13,6 +13,7 @@ learner_libwhyfolder_a_SOURCES += learner/text/language.c learner/text/language.
 learner_libwhyfolder_a_SOURCES += learner/text/pattern.c learner/text/pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/phrase.c learner/text/phrase.h
 learner_libwhyfolder_a_SOURCES += learner/text/skeleton.c learner/text/skeleton.h
+learner_libwhyfolder_a_SOURCES += learner/text/term-concept.c learner/text/term-concept.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-describe.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-header.c
 learner_libwhyfolder_a_SOURCES += learner/text/term-match.c

@@ -380,12 +380,22 @@ static guint match_term(Search *search, const WfTerm *term)
     return least == G_MAXUINT ? 1 : least;
 }
 
+/* Not knowing what a picture shows is no proof that it shows nothing, so not even "not:" matches.
+ */
+static gboolean asks_what_is_unknown(const WfTerm *term, const WfDocument *document)
+{
+    const char *const *unready = (const char *const *)document->unready_concepts;
+    for (const char *const *name = wf_term_concepts(term); *name; name++)
+        if (document->pictures_unknown || (unready && g_strv_contains(unready, *name)))
+            return TRUE;
+    return FALSE;
+}
+
 guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans)
 {
     Search search = {document, spans, WF_PATTERN_EFFORT};
 
-    /* Not having seen a picture is no proof that it shows nothing. */
-    if (document->pictures_unknown && *wf_term_concepts(term))
+    if (asks_what_is_unknown(term, document))
         return 0;
 
     guint count = match_term(&search, term);

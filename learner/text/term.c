@@ -190,7 +190,7 @@ static gboolean build(Parser *parser, WfTerm *term, const char *line, WfScope sc
         if (part->target == WF_FOR_URGENT && !expand_urgent(parser, part, error))
             return FALSE;
         if (part->target == WF_FOR_CONCEPT)
-            add_name(term->concepts, part->value);
+            add_name(term->concepts, part->alias);
     }
     spell(term);
     return check_length(term->text, error);

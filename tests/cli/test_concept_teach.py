@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.account import Account
-from support.pictures import disc, examples, landscape, receipt, save
+from support.pictures import carrying, disc, examples, landscape, receipt, save
 
 
 @pytest.fixture(scope="module")
@@ -98,15 +98,91 @@ def test_an_example_can_change_sides_be_dropped_and_be_undone(taught, stock):
     assert taught.records("concept", "rank", "receipt") == before
 
 
-def test_status_says_when_more_examples_have_stopped_helping(taught, stock):
-    for number in (3, 4, 5):
-        assert "may still help" in taught.run("concept", "status", "receipt").stdout
-        taught.run("concept", "teach", "receipt",
-                   *examples([stock.receipts[number]], [stock.discs[number]]))
-    assert "stopped helping" in taught.run("concept", "status", "receipt").stdout
-    (status,) = taught.records("concept", "status", "receipt")
-    assert [(step["yes"], step["quality"]) for step in status["steps"]] == [
-        (2, 1), (3, 1), (4, 1), (5, 1)]
+def test_status_asks_for_the_kind_of_example_that_is_lacking(taught, stock):
+    def advice():
+        return taught.records("concept", "status", "receipt")[0]["advice"]
+
+    taught.run("concept", "teach", "receipt", *examples(stock.receipts[2:4]))
+    assert advice() == "more_yes"
+    # Marking a picture and taking it back are steps, but they teach nothing.
+    for option in ("--yes", "--drop") * 2:
+        taught.run("concept", "teach", "receipt", option, stock.receipts[4])
+    assert advice() == "more_yes"
+    said = taught.run("concept", "teach", "receipt", "--yes", stock.receipts[4]).stdout
+    assert advice() == "more_no" and "more “no” examples" in said
+    said = taught.run("concept", "teach", "receipt", *examples(no=stock.discs[1:4])).stdout
+    assert "expect about 10 hits and 0 misses" in said and "You can stop" in said
+    taught.run("concept", "strictness", "receipt", "99")
+    assert "0 hits and 10 misses" in taught.run("concept", "status", "receipt").stdout
+    assert advice() == "more_yes"
+
+
+@pytest.mark.parametrize("strictness", ["3", "50", "80"])
+def test_a_pictures_side_is_what_happens_to_it_in_mail(taught, strictness):
+    taught.run("concept", "strictness", "receipt", strictness)
+    shown = taught.records("concept", "overview", "receipt")
+    letters = [taught.save(carrying(Path(row["file"]).read_bytes())) for row in shown]
+    assert [row["side"] == "yes" for row in shown] == [
+        verdict["concepts"] == ["receipt"] for verdict in taught.records("classify", *letters)]
+
+
+def test_a_varied_kind_moves_no_mail_until_there_is_a_pool(mailbox, stock):
+    said = mailbox.run("concept", "teach", "bright", *examples(
+        [stock.receipts[0], stock.landscapes[0]], stock.discs[:2])).stdout
+    assert "matches no mail yet, because it knows too few other pictures" in said
+    mailbox.run("rule", "add", "Bright", "image:bright")
+    mailbox.run("rule", "add", "Dark", "from:example.net", "not:image:bright")
+    mail = carrying(receipt(0))
+    assert mailbox.classify(mail)["folder"] is None
+    assert not any(row["matches"] or row["side"] == "yes"
+                   for row in mailbox.records("concept", "overview", "bright"))
+    mailbox.run("concept", "pool", "add", *save(mailbox.home / "more", disc, range(20, 70)))
+    assert mailbox.classify(mail)["folder"] == "Bright"
+
+
+def test_more_like_one_picture_needs_no_concept_yet(taught, stock):
+    ranking = taught.records("concept", "rank", "new", "--like", stock.discs[3])
+    assert ranking[0]["file"] == str(stock.discs[3]) and paths(ranking[:14]) == set(stock.discs)
+
+
+def test_a_dry_run_counts_the_pictures_that_would_change_sides(taught):
+    before = taught.run("dump").stdout
+    said = taught.run("concept", "strictness", "receipt", "99", "--dry-run").stdout
+    assert "0 would start to match and 14 would stop" in said
+    assert taught.run("dump").stdout == before
+
+
+def test_rules_keywords_and_groups_follow_a_renaming(taught):
+    taught.run("group", "add", "paper", "image:Receipt", "invoice")
+    taught.run("rule", "add", "Receipts", "image:RECEIPT + not:subject:receipt")
+    taught.run("keyword", "add", "Bills", "image:receipt")
+    assert "1 rule, 1 keyword and 1 group" in taught.run(
+        "concept", "rename", "receipt", "Till Slip").stdout
+    assert taught.records("rule", "list")[0]["terms"] == ['image:till slip + not:subject:receipt']
+    assert "image:receipt" not in taught.run("dump").stdout.lower()
+    verdict = taught.classify(carrying(receipt(50)))
+    assert (verdict["folder"], verdict["concepts"]) == ("Receipts", ["till slip"])
+    assert "already" in taught.run("concept", "rename", "till slip", "till slip", status=64).stderr
+
+
+def test_deleting_takes_its_rules_so_that_a_new_concept_cannot_inherit_them(taught, stock):
+    taught.run("rule", "add", "Receipts", "image:Receipt", "from:example.net")
+    taught.run("rule", "add", "Music", "violin")
+    before = taught.run("dump").stdout
+    assert "1 rule that names it is deleted" in taught.run("concept", "delete", "receipt").stdout
+    assert [rule["folder"] for rule in taught.records("rule", "list")] == ["Music"]
+    taught.run("concept", "teach", "receipt", *examples(stock.discs[:3], stock.receipts[:3]))
+    assert taught.classify(carrying(disc(50)))["folder"] is None
+    for _ in range(2):
+        taught.run("undo")
+    assert taught.run("dump").stdout == before
+
+
+def test_a_concept_that_a_group_names_as_a_plain_word_is_not_deleted(taught):
+    taught.run("group", "add", "kinds", "receipt")
+    taught.run("rule", "add", "Receipts", "image:group:kinds")
+    assert "through a group" in taught.run("concept", "delete", "receipt", status=64).stderr
+    assert standing(taught) == (2, 2)
 
 
 def test_a_concept_goes_back_to_before_a_step_that_hurt(taught, stock):
@@ -147,10 +223,10 @@ def test_a_concept_starts_from_an_overview_and_needs_both_sides(mailbox):
     save(mailbox.home / "in", disc, [1, 2, 3])
     mailbox.run("concept", "pool", "add", "in")
     assert "no --yes example" in mailbox.run("concept", "overview", "new").stdout
-    assert "until it has a --yes" in mailbox.run("concept", "teach", "new", "--no", "1").stdout
+    assert "until it has a “yes”" in mailbox.run("concept", "teach", "new", "--no", "1").stdout
     assert "no --yes example" in mailbox.run("concept", "rank", "new", status=64).stderr
     mailbox.run("concept", "teach", "new", "--yes", "1")
-    assert "until it has a --no" in mailbox.run("concept", "status", "new").stdout
+    assert "until it has a “no”" in mailbox.run("concept", "status", "new").stdout
     assert all(0 < row["score"] < 1 for row in mailbox.records("concept", "rank", "new"))
 
 
@@ -175,7 +251,7 @@ def test_mistakes_are_named_and_change_nothing(taught, stock):
 
 def test_every_command_has_help_with_an_example(mailbox):
     names = re.findall(r"^  (concept(?: [a-z]+)+)  ", mailbox.run("concept", "--help").stdout, re.M)
-    assert len(names) == 12
+    assert len(names) == 14
     for name in names:
         text = mailbox.run(*name.split(), "--help").stdout
         assert f"whyfolder {name}" in text.partition("Example:")[2]

@@ -1,3 +1,4 @@
+#include "learner/concept/line.h"
 #include "learner/concept/metric.h"
 #include "learner/concept/train.h"
 
@@ -105,13 +106,16 @@ static void test_nearest_is_the_ratio_of_distances(void)
     WfReference references[2] = {{.side = WF_SIDE_YES}, {.side = WF_SIDE_NO}};
     references[1].descriptor.bins[0] = 200;
     g_autofree WfConcept *model = wf_concept_train(references, 2, WF_SCORER_NEAREST, NULL);
+    g_assert_cmpfloat_with_epsilon(wf_concept_value(model, &(WfDescriptor){{50}}), 0.8, 1e-9);
+    /* As release 0.1 stored it, without a line. */
+    model->centre = model->spread = 0;
     g_assert_cmpfloat_with_epsilon(wf_concept_score(model, &(WfDescriptor){{50}}), 0.75, 1e-9);
 }
 
 static void test_held_out_score_ignores_the_example_itself(gconstpointer scorer)
 {
     g_autofree WfReference *references = draw_references();
-    double held_out[EXAMPLES];
+    double held_out[COUNT];
     g_free(wf_concept_train(references, COUNT, GPOINTER_TO_INT(scorer), held_out));
     g_assert_cmpfloat(wf_scores_quality(held_out, references, EXAMPLES), ==, 1);
 
@@ -135,6 +139,69 @@ static void test_identical_or_one_sided_examples_give_numbers(gconstpointer scor
         g_assert_cmpfloat_with_epsilon(shares[0] + shares[1] + shares[2], 1, 1e-9);
         g_assert_cmpint(wf_scores_quality(held_out, references, MIN(count, 3)) < 0, ==, count < 3);
     }
+}
+
+/* Five yes examples at `yes`, then `kind` unmarked pictures there too, then `others` that lie
+ * evenly within `scatter` of zero, of which the first is a no example. */
+typedef struct {
+    double yes, scatter;
+    guint kind, others;
+} Values;
+
+static WfLine place_line(Values given, WfReadiness *readiness)
+{
+    guint count = 5 + given.kind + given.others;
+    g_autofree WfReference *references = g_new0(WfReference, count);
+    g_autofree double *values = g_new(double, count);
+    for (guint i = 0; i < count; i++) {
+        references[i].side = i < 5                 ? WF_SIDE_YES
+                             : i == 5 + given.kind ? WF_SIDE_NO
+                                                   : WF_SIDE_UNKNOWN;
+        values[i] = i < 5 + given.kind ? given.yes : given.scatter * (i % 11 / 5.0 - 1);
+    }
+    WfLine line = wf_line_place(values, references, count);
+    for (guint i = 0; i < count; i++)
+        values[i] = 1 / (1 + exp((line.centre - values[i]) / line.spread));
+    if (readiness)
+        *readiness = wf_line_readiness(values, references, count);
+    return line;
+}
+
+static void test_line_follows_the_examples_and_the_pool(void)
+{
+    double usual = place_line((Values){0.4, 0.15, 100, 900}, NULL).centre;
+    g_assert_cmpfloat(usual, >, 0.15);
+    g_assert_cmpfloat(usual, <, 0.4);
+    g_assert_cmpfloat(place_line((Values){0.8, 0.15, 100, 900}, NULL).centre, >, usual + 0.1);
+    g_assert_cmpfloat(place_line((Values){0.4, 0.25, 100, 900}, NULL).centre, >, usual + 0.1);
+    g_assert_cmpfloat(place_line((Values){0.4, 0.15, 5, 900}, NULL).centre, >, usual + 0.03);
+    g_assert_cmpfloat(place_line((Values){0.4, 0.15, 6, 54}, NULL).centre, >, usual + 0.1);
+}
+
+static void test_without_a_pool_only_a_uniform_kind_is_ready(void)
+{
+    WfReadiness readiness;
+    place_line((Values){0.5, 0.1, 0, 5}, &readiness);
+    g_assert_cmpint(readiness, ==, WF_UNREADY_SMALL_POOL);
+    place_line((Values){0.85, 0.1, 0, 5}, &readiness);
+    g_assert_cmpint(readiness, ==, WF_READY);
+    place_line((Values){0.5, 0.1, 0, 500}, &readiness);
+    g_assert_cmpint(readiness, ==, WF_READY);
+}
+
+static void test_concept_that_is_mostly_wrong_is_not_ready(void)
+{
+    WfReference references[100] = {0};
+    double scores[100];
+    for (guint i = 0; i < 100; i++) {
+        references[i].side = i < 4 ? WF_SIDE_YES : i < 10 ? WF_SIDE_NO : WF_SIDE_UNKNOWN;
+        scores[i] = i == 0 || (i >= 4 && i < 8) ? 0.9 : 0.001;
+    }
+    WfForecast forecast = wf_line_forecast(scores, references, 100, 0.5);
+    g_assert_cmpfloat_with_epsilon(forecast.hits, 1, 0.01);
+    g_assert_cmpfloat_with_epsilon(forecast.misses, 3, 0.01);
+    g_assert_cmpfloat_with_epsilon(forecast.wrong, 4, 0.01);
+    g_assert_cmpint(wf_line_readiness(scores, references, 100), ==, WF_UNREADY_OFTEN_WRONG);
 }
 
 static void test_cut_concept_is_refused(void)
@@ -166,6 +233,12 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel/picture-unlike-anything-does-not-match",
                     test_picture_unlike_anything_does_not_match);
     g_test_add_func("/nearest/is-the-ratio-of-distances", test_nearest_is_the_ratio_of_distances);
+    g_test_add_func("/line/follows-the-examples-and-the-pool",
+                    test_line_follows_the_examples_and_the_pool);
+    g_test_add_func("/line/without-a-pool-only-a-uniform-kind-is-ready",
+                    test_without_a_pool_only_a_uniform_kind_is_ready);
+    g_test_add_func("/line/concept-that-is-mostly-wrong-is-not-ready",
+                    test_concept_that_is_mostly_wrong_is_not_ready);
     g_test_add_func("/stored/cut-concept-is-refused", test_cut_concept_is_refused);
     add_for_each_scorer("unseen-pictures-fall-on-their-side",
                         test_unseen_pictures_fall_on_their_side);

@@ -261,6 +261,7 @@ static guint sixths_shown(const Pool *pool, WfViewMethod method)
 static void test_overview_covers_a_side_and_certainty_does_not(void)
 {
     g_auto(Pool) pool = moons();
+    pool.viewed.strictness = 0; /* so that the yes side has both moons whole */
     g_assert_cmpuint(sixths_shown(&pool, WF_VIEW_GLOBAL), ==, 6);
     g_assert_cmpuint(sixths_shown(&pool, WF_VIEW_CERTAIN), <=, 2);
 }
@@ -273,10 +274,31 @@ static void test_strictness_moves_the_boundary(void)
     pool.taught[0] = WF_SIDE_YES;
     pool.taught[40] = WF_SIDE_NO;
     train(&pool);
-    pool.viewed.strictness = 0.26;
-    g_assert_cmpuint(tally(&pool, WF_VIEW_CERTAIN, FALSE).sides[WF_SIDE_YES], ==, 30);
-    pool.viewed.strictness = 0.76;
-    g_assert_cmpuint(tally(&pool, WF_VIEW_CERTAIN, FALSE).sides[WF_SIDE_YES], ==, 10);
+    /* Halfway between the scores of two neighbours on the line. */
+    for (guint matching = 10; matching <= 30; matching += 20) {
+        pool.viewed.strictness = (wf_concept_score(pool.model, &pool.pictures[matching - 1]) +
+                                  wf_concept_score(pool.model, &pool.pictures[matching])) /
+                                 2;
+        g_assert_cmpuint(tally(&pool, WF_VIEW_GLOBAL, FALSE).sides[WF_SIDE_YES], ==, matching);
+    }
+}
+
+/* The far part of the yes examples' moon scores badly, but the graph knows where it belongs. */
+static void test_no_side_starts_with_near_misses(void)
+{
+    g_auto(Pool) pool = moons();
+    g_autoptr(GArray) view = wf_view(&pool.viewed, WF_VIEW_GLOBAL, FALSE);
+    guint near_misses = 0, others = 0;
+    for (guint i = 0; i < view->len; i++) {
+        WfShown shown = g_array_index(view, WfShown, i);
+        g_assert_cmpint(shown.side == WF_SIDE_YES, ==, shown.score > 0.5);
+        if (shown.side == WF_SIDE_NO && shown.row < 2)
+            near_misses += shown.picture % 2 == 0;
+        else if (shown.side == WF_SIDE_NO)
+            others += shown.picture % 2;
+    }
+    g_assert_cmpuint(near_misses, ==, 2 * WF_VIEW_COLUMNS);
+    g_assert_cmpuint(others, >, 2 * WF_VIEW_COLUMNS);
 }
 
 static void assert_every_view_shows(const Pool *pool, guint yes, guint no)
@@ -305,13 +327,13 @@ static void test_identical_pictures_fill_the_no_side(void)
     pool.taught[0] = WF_SIDE_YES;
     pool.taught[1] = WF_SIDE_NO;
     train(&pool);
-    assert_every_view_shows(&pool, 1, SHOWN);
+    assert_every_view_shows(&pool, 0, SHOWN);
 }
 
 static void test_islands_without_examples_go_by_their_score(void)
 {
     g_auto(Pool) pool = pool_new(80);
-    const double islands[] = {0, 40, 200, 240};
+    const double islands[] = {0, 12, 200, 240};
     for (guint i = 0; i < 80; i++)
         place(&pool, i, islands[i / 20] + i % 4, i % 5, 0);
     pool.taught[0] = WF_SIDE_YES;
@@ -340,5 +362,6 @@ int main(int argc, char **argv)
     g_test_add_func("/view/tiny-pools-are-shown-whole", test_tiny_pools_are_shown_whole);
     g_test_add_func("/view/identical-pictures-fill-the-no-side",
                     test_identical_pictures_fill_the_no_side);
+    g_test_add_func("/view/no-side-starts-with-near-misses", test_no_side_starts_with_near_misses);
     return g_test_run();
 }

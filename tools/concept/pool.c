@@ -1,32 +1,9 @@
 #include "tools/concept/commands.h"
-#include "tools/output.h"
-
-json_t *wf_picture_json(const WfPoolPicture *picture)
-{
-    g_autofree char *id = wf_id_to_hex(&picture->id);
-    g_autofree char *message = picture->from_mail ? wf_id_to_hex(&picture->message) : NULL;
-    return json_pack("{so ss so so sI sI}", "file", wf_json_text(picture->file), "id", id,
-                     "message", wf_json_text(message), "name",
-                     wf_json_text(*picture->name ? picture->name : NULL), "width",
-                     (json_int_t)picture->width, "height", (json_int_t)picture->height);
-}
 
 void wf_warn_skipped(const WfPoolReport *report)
 {
     for (guint i = 0; report->skipped && i < report->skipped->len; i++)
         wf_warn("skipped %s", (const char *)g_ptr_array_index(report->skipped, i));
-}
-
-static void print_report(const WfPoolReport *report)
-{
-    wf_say("Added %u picture%s to the pool.", report->added, wf_plural(report->added));
-    if (report->copies)
-        wf_say("Left out %u that it has already.", report->copies);
-    if (report->tracking_pixels)
-        wf_say("Left out %u tracking pixel%s.", report->tracking_pixels,
-               wf_plural(report->tracking_pixels));
-    if (report->skipped->len)
-        wf_say("Skipped %u that could not be read.", report->skipped->len);
 }
 
 static gboolean add(WfCall *call, GError **error)
@@ -35,12 +12,12 @@ static gboolean add(WfCall *call, GError **error)
     if (!wf_pool_add(call->mailbox, call->args, wf_progress, &report, error))
         return FALSE;
     wf_warn_skipped(&report);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_pool_added_remarks(remarks, &report);
     if (call->json)
-        wf_print_json(json_pack("{si si si si}", "added", (int)report.added, "copies",
-                                (int)report.copies, "tracking_pixels", (int)report.tracking_pixels,
-                                "skipped", (int)report.skipped->len));
+        wf_print_json(wf_report_pool_added(&report));
     else
-        print_report(&report);
+        wf_say_remarks("", remarks);
     return report.added || report.copies || report.tracking_pixels || !report.skipped->len ||
            wf_fail(error, WF_ERROR_DATA, "no picture could be read");
 }
@@ -50,14 +27,33 @@ const WfCommand wf_command_pool_add = {
     .arguments = "PATH...",
     .summary = "Add pictures to teach from",
     .details = "A PATH is a picture (JPEG, PNG, GIF, WebP, TIFF or HEIC), a message, an mbox,\n"
-               "a Maildir, or a directory of any of these. Copies and tracking pixels are left\n"
-               "out. A file that cannot be read is named and skipped.",
+               "a Maildir, or a directory of any of these. Copies, tracking pixels and the mail\n"
+               "in Trash and Junk are left out. A file that cannot be read is named and skipped.",
     .example = "whyfolder concept pool add ~/Maildir ~/Pictures",
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
     .needs = WF_NEEDS_ENROL,
     .run = add,
+};
+
+static gboolean collect(WfCall *call, GError **error)
+{
+    if (!wf_pool_request_collection(call->mailbox, error))
+        return FALSE;
+    g_autofree char *text = wf_collection_text(&(WfCollection){.is_waiting = TRUE});
+    wf_say("%s", text);
+    return TRUE;
+}
+
+const WfCommand wf_command_pool_collect = {
+    .name = "concept collect",
+    .summary = "Have the next import add your mail's pictures",
+    .details = "This works wherever an import can read the mail, also through Dovecot. Once you\n"
+               "have a concept, every import adds the pictures of new mail without being asked.",
+    .example = "whyfolder concept collect && whyfolder import ~/Maildir",
+    .needs = WF_NEEDS_CHANGE,
+    .run = collect,
 };
 
 static gboolean list(WfCall *call, GError **error)
@@ -72,7 +68,7 @@ static gboolean list(WfCall *call, GError **error)
         g_autofree char *id = wf_id_to_hex(&picture->id);
         g_autofree char *origin = wf_pool_picture_origin(picture);
         if (call->json)
-            wf_print_json(wf_picture_json(picture));
+            wf_print_json(wf_report_picture(picture));
         else
             wf_say("%s  %s", id, origin);
     }
@@ -91,12 +87,13 @@ const WfCommand wf_command_pool_list = {
 static gboolean remove_pictures(WfCall *call, GError **error)
 {
     guint removed;
-    if (!wf_pool_remove(call->mailbox, call->args, &removed, NULL, error))
+    if (!wf_pool_remove(call->mailbox, call->args, &removed, call->preview, error))
         return FALSE;
-    if (call->json)
+    g_autofree char *text = wf_pool_removed_text(removed);
+    if (call->json && !call->preview)
         wf_print_json(json_pack("{si}", "removed", (int)removed));
-    else
-        wf_say("Removed %u picture%s from the pool.", removed, wf_plural(removed));
+    else if (!call->json)
+        wf_say("%s", text);
     return TRUE;
 }
 
@@ -110,6 +107,7 @@ const WfCommand wf_command_pool_remove = {
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = remove_pictures,
 };

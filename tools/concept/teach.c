@@ -1,7 +1,4 @@
-#include "learner/concept-status.h"
-#include "learner/concept-teach.h"
 #include "tools/concept/commands.h"
-#include "tools/output.h"
 
 static WfConceptChange change;
 
@@ -17,12 +14,27 @@ static const GOptionEntry teach_options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
+/* A dry run says what would become of the pool's pictures, and the dispatcher then adds what would
+ * become of recent mail. */
+static gboolean print_outcome(WfCall *call, const WfConceptReport *report, GError **error)
+{
+    if (!call->preview)
+        return wf_print_concept(call, call->args[0], !call->json, error);
+    g_autofree char *text = wf_concept_preview_text(&report->preview);
+    if (call->json)
+        wf_print_json(wf_report_concept_preview(&report->preview, G_MAXUINT));
+    else
+        wf_say("%s", text);
+    return TRUE;
+}
+
 static gboolean apply(WfCall *call, GError **error)
 {
     g_auto(WfConceptReport) report = {0};
-    gboolean done = wf_concept_teach(call->mailbox, call->args[0], &change, &report, NULL, error);
+    gboolean done =
+        wf_concept_teach(call->mailbox, call->args[0], &change, &report, call->preview, error);
     wf_warn_skipped(&report.pool);
-    return done && wf_print_standing(call, call->args[0], error);
+    return done && print_outcome(call, &report, error);
 }
 
 static gboolean teach(WfCall *call, GError **error)
@@ -38,8 +50,8 @@ const WfCommand wf_command_concept_teach = {
     .arguments = "NAME",
     .summary = "Give examples of what is and is not a concept",
     .details = "A PICTURE is a file, a directory, a picture's id, or numbers from the concept's\n"
-               "last contact sheet, such as 3 or 1,4,7-9. Once a concept has both a --yes and a\n"
-               "--no, rules and keywords can use the term image:NAME.",
+               "last contact sheet, such as 3 or 1,4,7-9. Rules and keywords name the concept\n"
+               "by the term image:NAME. It matches mail once it has a --yes, a --no and a pool.",
     .example = "whyfolder concept teach receipt --yes scan.jpg --no cat.jpg\n"
                "whyfolder concept overview receipt\n"
                "whyfolder concept teach receipt --yes 44,51 --no 7-9",
@@ -47,6 +59,7 @@ const WfCommand wf_command_concept_teach = {
     .least = 1,
     .most = 1,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_ENROL,
     .run = teach,
 };
@@ -66,6 +79,7 @@ const WfCommand wf_command_concept_strictness = {
     .least = 2,
     .most = 2,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = set_strictness,
 };
@@ -90,11 +104,11 @@ static gboolean go_back(WfCall *call, GError **error)
     guint64 step;
     g_auto(WfConceptReport) report = {0};
     if (!choose_step(call, &step, error) ||
-        !wf_concept_go_back(call->mailbox, call->args[0], step, &report, NULL, error))
+        !wf_concept_go_back(call->mailbox, call->args[0], step, &report, call->preview, error))
         return FALSE;
-    if (!call->json)
+    if (!call->json && !call->preview)
         wf_say("It is as it was after step %u.", (guint)step);
-    return wf_print_standing(call, call->args[0], error);
+    return print_outcome(call, &report, error);
 }
 
 const WfCommand wf_command_concept_back = {
@@ -106,32 +120,55 @@ const WfCommand wf_command_concept_back = {
     .least = 1,
     .most = 2,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
     .run = go_back,
 };
 
-static gboolean delete_concept(WfCall *call, GError **error)
+static gboolean rename_or_delete(WfCall *call, GError **error)
 {
+    const char *name = call->args[0];
+    const char *new_name = call->args[1];
     g_auto(WfConceptReport) report = {0};
-    if (!wf_concept_delete(call->mailbox, call->args[0], &report, NULL, error))
+    if (new_name ? !wf_concept_rename(call->mailbox, name, new_name, &report, call->preview, error)
+                 : !wf_concept_delete(call->mailbox, name, &report, call->preview, error))
         return FALSE;
-    if (call->json)
-        wf_print_json(json_pack("{so}", "deleted", wf_json_text(call->args[0])));
-    else
-        wf_say("Deleted \"%s\". Rules and keywords that name it no longer find it in any picture.",
-               call->args[0]);
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_concept_renamed_remarks(remarks, name, new_name, &report);
+    if (!call->json)
+        wf_say_remarks("", remarks);
+    else if (!call->preview)
+        wf_print_json(json_pack("{so si si si so}", new_name ? "renamed" : "deleted",
+                                wf_json_text(name), "rules", (int)report.rules, "keywords",
+                                (int)report.keywords, "groups", (int)report.groups, "remarks",
+                                wf_json_remarks(remarks)));
     return TRUE;
 }
+
+const WfCommand wf_command_concept_rename = {
+    .name = "concept rename",
+    .arguments = "NAME NEW-NAME",
+    .summary = "Rename a concept",
+    .details = "The rules, keywords and groups that name it follow.",
+    .example = "whyfolder concept rename receipt bill",
+    .least = 2,
+    .most = 2,
+    .json = TRUE,
+    .dry_run = TRUE,
+    .needs = WF_NEEDS_CHANGE,
+    .run = rename_or_delete,
+};
 
 const WfCommand wf_command_concept_delete = {
     .name = "concept delete",
     .arguments = "NAME",
     .summary = "Delete a concept",
-    .details = "Its pictures stay in the pool.",
+    .details = "The rules and keywords that name it go with it. Its pictures stay in the pool.",
     .example = "whyfolder concept delete receipt",
     .least = 1,
     .most = 1,
     .json = TRUE,
+    .dry_run = TRUE,
     .needs = WF_NEEDS_CHANGE,
-    .run = delete_concept,
+    .run = rename_or_delete,
 };

@@ -1,13 +1,12 @@
 #include "learner/contact-sheet.h"
 #include "tools/concept/commands.h"
-#include "tools/output.h"
 #include "tools/paste.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-static char *method_name, *sheet_path;
+static char *method_name, *sheet_path, *like;
 static gboolean neighbours;
 static int first = 1;
 
@@ -16,11 +15,6 @@ static int first = 1;
         "sheet", 0, 0, G_OPTION_ARG_FILENAME, &sheet_path,               \
             "Write the contact sheet here; - is standard output", "FILE" \
     }
-
-const char *wf_side_name(WfSide side)
-{
-    return side == WF_SIDE_UNKNOWN ? NULL : side == WF_SIDE_YES ? "yes" : "no";
-}
 
 static gboolean is_piped(void)
 {
@@ -68,11 +62,8 @@ static gboolean deliver_sheet(WfCall *call, const WfConceptView *view, GBytes *d
 static json_t *shown_json(const WfViewPicture *shown, guint number)
 {
     gboolean on_sheet = sheet_path && number >= (guint)first && number - first < WF_SHEET_RANKED;
-    json_t *object = wf_picture_json(shown->picture);
-    json_object_update_new(object, json_pack("{sf sb so so}", "score", shown->score, "matches",
-                                             shown->matches, "taught",
-                                             wf_json_text(wf_side_name(shown->taught)), "number",
-                                             on_sheet ? json_integer(number) : json_null()));
+    json_t *object = wf_report_view_picture(shown);
+    json_object_set_new(object, "number", on_sheet ? json_integer(number) : json_null());
     return object;
 }
 
@@ -97,7 +88,7 @@ static void print_closing(const WfCall *call, const WfConceptView *view)
 static void print_side(const WfConceptView *view, WfSide side)
 {
     wf_say("%s \"%s\" (number, score out of 100, origin):",
-           side == WF_SIDE_YES ? "Nearer to the examples of" : "Nearer to what is not", view->name);
+           side == WF_SIDE_YES ? "Matching" : "Not matching", view->name);
     guint count = 0;
     for (guint i = 0; i < view->pictures->len; i++) {
         const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
@@ -137,6 +128,8 @@ static gboolean overview(WfCall *call, GError **error)
     if (!call->json) {
         print_side(view, WF_SIDE_YES);
         print_side(view, WF_SIDE_NO);
+        if (view->exists && !wf_print_concept(call, view->name, 0, error))
+            return FALSE;
         print_closing(call, view);
     }
     return TRUE;
@@ -156,7 +149,8 @@ const WfCommand wf_command_concept_overview = {
     .arguments = "NAME",
     .summary = "Show both sides of a concept, to pick more examples",
     .details = "It writes a numbered contact sheet, whyfolder-NAME.png, with up to 42 pictures\n"
-               "a side. Teach it the ones that are on the wrong side. The methods:\n"
+               "a side. The left side would match in mail, and the right would not. Teach it the\n"
+               "ones that are on the wrong side. The methods:\n"
                "  global     pictures that between them stand for the whole side\n"
                "  projected  a row for each of the main ways in which the side varies\n"
                "  certain    those that it is surest of\n"
@@ -170,10 +164,20 @@ const WfCommand wf_command_concept_overview = {
     .run = overview,
 };
 
+static gboolean check_has_yes(const WfCall *call, GError **error)
+{
+    g_autoptr(WfConceptStatus) status = wf_concept_status(call->mailbox, call->args[0], 0, error);
+    return status &&
+           (status->yes || wf_fail(error, WF_ERROR_USAGE,
+                                   "\"%s\" has no --yes example yet to rank by", status->name));
+}
+
 static gboolean rank(WfCall *call, GError **error)
 {
     g_autoptr(WfSheetDrawer) drawer = wants_sheet(call) ? wf_sheet_drawer_new() : NULL;
-    g_autoptr(WfConceptView) view = wf_concept_rank(call->mailbox, call->args[0], error);
+    g_autoptr(WfConceptView) view = like || check_has_yes(call, error)
+                                        ? wf_concept_rank(call->mailbox, call->args[0], like, error)
+                                        : NULL;
     if (!view ||
         (wants_sheet(call) &&
          !deliver_sheet(call, view, wf_sheet_of_ranking(drawer, call->mailbox, view, first, error),
@@ -182,7 +186,8 @@ static gboolean rank(WfCall *call, GError **error)
     if (is_piped())
         return TRUE;
     if (!call->json)
-        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):", view->name);
+        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):",
+               like ? like : view->name);
     for (guint i = 0; i < view->pictures->len; i++) {
         const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
         if (call->json)
@@ -196,6 +201,7 @@ static gboolean rank(WfCall *call, GError **error)
 }
 
 static const GOptionEntry rank_options[] = {
+    {"like", 0, 0, G_OPTION_ARG_FILENAME, &like, "Put first those most like this one", "PICTURE"},
     {"from", 0, 0, G_OPTION_ARG_INT, &first, "Start the contact sheet at this place", "NUMBER"},
     SHEET_OPTION,
     G_OPTION_ENTRY_NULL,

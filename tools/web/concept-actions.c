@@ -1,70 +1,93 @@
 /* What the forms about image concepts do. */
-#include "learner/concept-teach.h"
+#include "learner/draft.h"
 #include "learner/quote.h"
 #include "tools/web/change.h"
-#include "tools/web/pages.h"
+#include "tools/web/mail.h"
+#include "tools/web/pictures.h"
 #include "tools/web/view.h"
 
 /* So many pictures are shown of those that would change sides, each way. */
-#define SHOWN_EACH 14
+#define SHOWN_EACH 12
 
 static const char *name_of(const WfChange *change)
 {
     return wf_form_get(change->request->query, "name");
 }
 
-static json_t *view_pictures(const GPtrArray *pictures)
-{
-    json_t *shown = json_array();
-    for (guint i = 0; i < MIN(pictures->len, SHOWN_EACH); i++)
-        json_array_append_new(shown, wf_picture_view(g_ptr_array_index(pictures, i)));
-    return json_pack("{si si so}", "count", (int)pictures->len, "more",
-                     (int)(pictures->len - json_array_size(shown)), "shown", shown);
-}
-
 static gboolean show_preview(WfChange *change, const WfConceptPreview *preview)
 {
-    if (change->preview)
-        wf_request_set(change->request, "shift",
-                       json_pack("{si si so so}", "pool", (int)preview->pool, "matching",
-                                 (int)preview->matching, "gained", view_pictures(preview->gained),
-                                 "lost", view_pictures(preview->lost)));
+    if (preview->gained)
+        wf_request_set(change->request, "pool_preview",
+                       wf_report_concept_preview(preview, SHOWN_EACH));
     return TRUE;
 }
 
 static gboolean teach(WfChange *change, const WfConceptChange *lesson, GError **error)
 {
     g_auto(WfConceptReport) report = {0};
-    gboolean ok =
-        wf_concept_teach(change->mailbox, name_of(change), lesson, &report, change->preview, error);
-    return ok && show_preview(change, &report.preview);
+    return wf_concept_teach(change->mailbox, name_of(change), lesson, &report, change->preview,
+                            error) &&
+           show_preview(change, &report.preview);
 }
 
-static gboolean mark(WfChange *change, GError **error)
+/* A new list of the ids that were selected. A preview shows them, and its Cancel leads back to the
+ * page with them still selected. */
+static GStrv take_selection(WfChange *change, GError **error)
 {
     g_auto(GStrv) pictures = wf_form_all(change->form, "picture");
     /* The library would also take a path. */
     WfId id;
-    for (char **picture = pictures; *picture; picture++)
-        if (!wf_id_from_hex(*picture, &id))
-            return wf_fail(error, WF_ERROR_USAGE, "that is not one of your pictures");
-    guint count = g_strv_length(pictures);
-    if (count == 0)
-        return wf_fail(error, WF_ERROR_USAGE, "choose some pictures first");
+    for (char **picture = pictures; *picture; picture++) {
+        if (!wf_id_from_hex(*picture, &id)) {
+            wf_fail(error, WF_ERROR_USAGE, "that is not one of your pictures");
+            return NULL;
+        }
+    }
+    if (!*pictures) {
+        wf_fail(error, WF_ERROR_USAGE, "choose some pictures first");
+        return NULL;
+    }
+    wf_pictures_keep_selection(change->request, change->preview ? pictures : NULL);
+    wf_request_set(change->request, "selection", wf_json_texts(pictures));
+    return g_steal_pointer(&pictures);
+}
 
+static gboolean mark(WfChange *change, GError **error)
+{
+    g_auto(GStrv) pictures = take_selection(change, error);
+    if (!pictures)
+        return FALSE;
+    guint count = g_strv_length(pictures);
     static const char *const verdicts[] = {"“yes”", "“no”", "neither “yes” nor “no”"};
     wf_change_say(change, wf_view_text("%u picture%s marked %s for “%s”.", count,
                                        count == 1 ? " is" : "s are", verdicts[change->variant],
                                        name_of(change)));
-    /* There may then be no examples left to list. */
-    if (change->variant != WF_SIDE_YES &&
-        g_str_equal(wf_form_get(change->request->query, "view"), "examples")) {
-        g_autofree char *name = g_uri_escape_string(name_of(change), NULL, FALSE);
-        change->next = g_strconcat("concept?name=", name, NULL);
-    }
     WfConceptChange lesson = {0};
     lesson.pictures[change->variant] = pictures;
     return teach(change, &lesson, error);
+}
+
+static gboolean remove_pictures(WfChange *change, GError **error)
+{
+    g_auto(GStrv) pictures = take_selection(change, error);
+    guint removed;
+    if (!pictures || !wf_pool_remove(change->mailbox, pictures, &removed, change->preview, error))
+        return FALSE;
+    wf_change_say(change, wf_json_take(wf_pool_removed_text(removed)));
+    wf_change_say(change,
+                  wf_view_text("Concepts lose the examples among them. Your mail is not changed."));
+    return TRUE;
+}
+
+static gboolean collect(WfChange *change, GError **error)
+{
+    WfRequest *request = change->request;
+    change->next = g_strdup("concepts");
+    if (!wf_request_open(request, WF_OPEN_CHANGE, error) ||
+        !wf_pool_request_collection(request->mailbox, error))
+        return FALSE;
+    return wf_mail_start(request, WF_JOB_PICTURES) ||
+           wf_fail(error, WF_ERROR_USAGE, "whyfolder does not know where your mail is");
 }
 
 static gboolean set_strictness(WfChange *change, GError **error)
@@ -85,20 +108,28 @@ static gboolean go_back(WfChange *change, GError **error)
            show_preview(change, &report.preview);
 }
 
-static gboolean delete_concept(WfChange *change, GError **error)
+static gboolean rename_or_delete(WfChange *change, GError **error)
 {
+    const char *name = name_of(change);
+    const char *new_name = change->variant ? wf_form_get(change->form, "new_name") : NULL;
     g_auto(WfConceptReport) report = {0};
-    change->next = g_strdup("concepts");
-    wf_change_say(change, wf_view_text("“%s” is deleted. Its pictures stay.", name_of(change)));
-    return wf_concept_delete(change->mailbox, name_of(change), &report, change->preview, error) &&
-           show_preview(change, &report.preview);
+    if (new_name
+            ? !wf_concept_rename(change->mailbox, name, new_name, &report, change->preview, error)
+            : !wf_concept_delete(change->mailbox, name, &report, change->preview, error))
+        return FALSE;
+    g_autofree char *escaped = new_name ? g_uri_escape_string(new_name, NULL, FALSE) : NULL;
+    change->next = escaped ? g_strconcat("concept?name=", escaped, NULL) : g_strdup("concepts");
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_concept_renamed_remarks(remarks, name, new_name, &report);
+    wf_change_say_remarks(change, remarks);
+    return show_preview(change, &report.preview);
 }
 
 static gboolean add_rule(WfChange *change, GError **error)
 {
     g_autofree char *quoted = wf_term_quote(name_of(change));
     g_autofree char *term = g_strconcat("image:", quoted, NULL);
-    return wf_change_add_rule(change, (char *[]){term, NULL}, error);
+    return wf_change_add_rule(change, (char *[]){term, WF_TERM_NOT_URGENT, NULL}, error);
 }
 
 const WfFormAction wf_concept_actions[] = {
@@ -107,7 +138,10 @@ const WfFormAction wf_concept_actions[] = {
     {"unmark", mark, "picture", WF_SIDE_UNKNOWN, FALSE},
     {"strictness", set_strictness, "strictness", 0, FALSE},
     {"concept-back", go_back, NULL, 0, FALSE},
-    {"concept-delete", delete_concept, NULL, 0, FALSE},
+    {"concept-rename", rename_or_delete, "new_name", TRUE, FALSE},
+    {"concept-delete", rename_or_delete, NULL, FALSE, FALSE},
+    {"pool-remove", remove_pictures, "picture", 0, FALSE},
+    {"collect", collect, NULL, 0, TRUE},
     {"concept-rule", add_rule, "folder", 0, FALSE},
     {0},
 };

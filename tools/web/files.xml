@@ -2,11 +2,14 @@
 <gresources>
   <gresource prefix="/whyfolder">
     <file>static/icon.svg</file>
+    <file>static/pictures.css</file>
+    <file>static/pictures.js</file>
     <file>static/script.js</file>
     <file>static/style.css</file>
     <file>templates/affected.html</file>
     <file>templates/bar.html</file>
     <file>templates/bottom.html</file>
+    <file>templates/changed-sides.html</file>
     <file>templates/chart.html</file>
     <file>templates/concept.html</file>
     <file>templates/concepts.html</file>
@@ -17,13 +20,17 @@
     <file>templates/history.html</file>
     <file>templates/impact.html</file>
     <file>templates/message.html</file>
+    <file>templates/message-pictures.html</file>
     <file>templates/pending.html</file>
+    <file>templates/picture-files.html</file>
+    <file>templates/picture-tools.html</file>
+    <file>templates/picture.html</file>
     <file>templates/piece.html</file>
+    <file>templates/pool-preview.html</file>
     <file>templates/preview.html</file>
     <file>templates/problem.html</file>
     <file>templates/recent.html</file>
     <file>templates/rule.html</file>
-    <file>templates/shifted.html</file>
     <file>templates/side.html</file>
     <file>templates/sign-in.html</file>
     <file>templates/steps.html</file>

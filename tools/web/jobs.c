@@ -134,9 +134,7 @@ static GStrv command_for(const WfSettings *settings, const char *mailbox, WfJob 
                             settings->store, NULL);
     if (settings->path)
         g_strv_builder_add_many(words, "--config", settings->path, NULL);
-    if (job == WF_JOB_PICTURES)
-        g_strv_builder_add_many(words, user, "concept", "pool", "add", NULL);
-    else if (*paths)
+    if (*paths)
         g_strv_builder_add_many(words, user, "import", NULL);
     else
         g_strv_builder_add_many(words, "users", job == WF_JOB_ENROL ? "add" : "import", "--",

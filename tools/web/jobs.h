@@ -9,7 +9,7 @@ typedef struct WfJobs WfJobs;
 typedef enum {
     WF_JOB_CATCH_UP, /* passed over if it was done a moment ago */
     WF_JOB_ENROL,
-    WF_JOB_PICTURES,
+    WF_JOB_PICTURES, /* the same import as for catching up, but never passed over */
 } WfJob;
 
 WfJobs *wf_jobs_new(const WfSettings *settings);
@@ -18,7 +18,7 @@ WfJobs *wf_jobs_new(const WfSettings *settings);
 void wf_jobs_free(WfJobs *jobs);
 
 /* A mailbox's jobs run one after another. With no `paths`, its mail is found as the timer finds
- * it, which will not do for pictures. */
+ * it. */
 void wf_jobs_start(WfJobs *jobs, const char *mailbox, WfJob job, char **paths);
 
 /* Whether one is running or waiting. Unless NULL, `problem` receives a new string if the last one

@@ -35,6 +35,7 @@ nodist_tools_whyfolder_web_SOURCES = tools/web/files.c
 tools_whyfolder_web_LDADD = tools/libweb.a tools/libcommand.a
 if CONCEPTS
 tools_whyfolder_web_SOURCES += tools/web/concept-actions.c
+tools_whyfolder_web_SOURCES += tools/web/pictures.c tools/web/pictures.h
 tools_whyfolder_web_SOURCES += tools/web/pages/concept.c
 tools_whyfolder_web_SOURCES += tools/web/pages/concepts.c
 tools_whyfolder_web_LDADD += $(TEACHING_LIBS) $(WEB_LIBS)

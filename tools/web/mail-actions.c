@@ -234,6 +234,5 @@ const WfFormAction wf_mail_actions[] = {
     {"boldness", set_boldness, NULL, 0, FALSE},
     {"undo", undo, NULL, 0, TRUE},
     {"enrol", start_job, NULL, WF_JOB_ENROL, TRUE},
-    {"collect", start_job, NULL, WF_JOB_PICTURES, TRUE},
     {0},
 };

@@ -1,38 +1,31 @@
 #include "tools/web/mail.h"
 
 #include "learner/import.h"
-#include "learner/users.h"
 #include "tools/output.h"
 
 /* What the command line named; else what mail_path says; else what one person last imported, or
  * what Dovecot has. An empty list leaves the finding to `users import`; NULL is for no mail. */
-static GStrv paths_for(const WfRequest *request, WfJob job)
+static GStrv paths_for(const WfRequest *request)
 {
     const WfSite *site = request->site;
     if (*site->mail)
         return g_strdupv(site->mail);
-    if (site->settings->mail_path && job != WF_JOB_PICTURES)
-        return g_new0(char *, 1);
-    if (site->settings->mail_path) {
-        g_autofree char *path = wf_users_mail_path(site->settings, request->visitor.mailbox, NULL);
-        return path ? g_strdupv((char *[]){path, NULL}) : NULL;
-    }
     /* On a server, a place that was once imported may since have become another user's. */
-    if (!site->owner)
-        return job == WF_JOB_PICTURES ? NULL : g_new0(char *, 1);
+    if (site->settings->mail_path || !site->owner)
+        return g_new0(char *, 1);
     g_auto(GStrv) paths = wf_import_last_paths(request->mailbox);
     return *paths ? g_steal_pointer(&paths) : NULL;
 }
 
-gboolean wf_mail_is_found(const WfRequest *request, WfJob job)
+gboolean wf_mail_is_found(const WfRequest *request)
 {
-    g_auto(GStrv) paths = paths_for(request, job);
+    g_auto(GStrv) paths = paths_for(request);
     return paths != NULL;
 }
 
 gboolean wf_mail_start(WfRequest *request, WfJob job)
 {
-    g_auto(GStrv) paths = paths_for(request, job);
+    g_auto(GStrv) paths = paths_for(request);
     if (!paths)
         return FALSE;
     /* It starts as soon as the page is done, so the page shows it as running. */

@@ -4,7 +4,7 @@
 #include "tools/web/request.h"
 
 /* Whether there is any mail to do this job on. */
-gboolean wf_mail_is_found(const WfRequest *request, WfJob job);
+gboolean wf_mail_is_found(const WfRequest *request);
 
 /* Starts it, if there is. */
 gboolean wf_mail_start(WfRequest *request, WfJob job);

@@ -1,7 +1,6 @@
 /* Each page gets a request whose mailbox is open for reading, and replies or fails. */
 #pragma once
 
-#include "learner/pool.h"
 #include "tools/web/request.h"
 
 gboolean wf_page_recent(WfRequest *request, GError **error);
@@ -16,6 +15,3 @@ gboolean wf_page_thumbnail(WfRequest *request, GError **error);
 
 /* For the script: 200 while a job is running, else 204. */
 gboolean wf_page_progress(WfRequest *request, GError **error);
-
-/* What actions show in the same way as these pages do. It is new. */
-json_t *wf_picture_view(const WfPoolPicture *picture);

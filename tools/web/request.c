@@ -162,6 +162,8 @@ gboolean wf_request_send_file(WfRequest *request, const char *name)
 {
     static const char *const files[][2] = {
         {"icon.svg", "image/svg+xml"},
+        {"pictures.css", "text/css; charset=utf-8"},
+        {"pictures.js", "text/javascript; charset=utf-8"},
         {"script.js", "text/javascript; charset=utf-8"},
         {"style.css", "text/css; charset=utf-8"},
     };

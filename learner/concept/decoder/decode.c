@@ -7,7 +7,7 @@
  * described alike. */
 #define FITTED_SIDE 256
 
-#define THUMBNAIL_QUALITY 80
+#define THUMBNAIL_QUALITY 65
 
 gboolean wf_decode_init(void)
 {

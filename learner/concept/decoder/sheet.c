@@ -7,8 +7,9 @@
 #define GAP 8
 #define LABEL_HEIGHT 22
 #define HEADING_HEIGHT 36
-#define CELL_WIDTH (WF_THUMBNAIL_SIDE + GAP)
-#define CELL_HEIGHT (WF_THUMBNAIL_SIDE + LABEL_HEIGHT + GAP)
+#define PICTURE_SIDE 128
+#define CELL_WIDTH (PICTURE_SIDE + GAP)
+#define CELL_HEIGHT (PICTURE_SIDE + LABEL_HEIGHT + GAP)
 
 /* Grey, so that the edges of a white page show. */
 #define PAPER 0xdd
@@ -88,12 +89,26 @@ void wf_canvas_free(WfCanvas *canvas)
     g_free(canvas);
 }
 
+static WfImage *load_thumbnail(GVariant *jpeg, int shrink)
+{
+    WfImage *image = NULL;
+    vips_jpegload_buffer((void *)g_variant_get_data(jpeg), g_variant_get_size(jpeg), &image,
+                         "access", VIPS_ACCESS_SEQUENTIAL, "shrink", shrink, NULL);
+    return image;
+}
+
+static gboolean fits(const WfImage *image)
+{
+    return MAX(image->Xsize, image->Ysize) <= PICTURE_SIDE;
+}
+
+/* The thumbnails that release 0.1 stored fit as they are, and later ones at half their size. */
 static void paste_thumbnail(WfCanvas *canvas, GVariant *jpeg, int row, int column)
 {
-    g_autoptr(WfImage) image = NULL;
-    if (vips_jpegload_buffer((void *)g_variant_get_data(jpeg), g_variant_get_size(jpeg), &image,
-                             "access", VIPS_ACCESS_SEQUENTIAL, NULL) == 0 &&
-        image->Bands == 3 && MAX(image->Xsize, image->Ysize) <= WF_THUMBNAIL_SIDE)
+    g_autoptr(WfImage) whole = load_thumbnail(jpeg, 1);
+    g_autoptr(WfImage) halved = whole && !fits(whole) ? load_thumbnail(jpeg, 2) : NULL;
+    WfImage *image = halved ? halved : whole;
+    if (image && image->Bands == 3 && fits(image))
         paste(canvas, image, left_of(column), top_of(row) + LABEL_HEIGHT);
 }
 

@@ -1,6 +1,7 @@
 #include "learner/ops/concepts/choose.h"
 
 #include "learner/error.h"
+#include "learner/image/describe.h"
 #include "learner/ops/concepts/pool-import.h"
 
 /* The first number, and the bytes of the ids. */
@@ -97,4 +98,39 @@ GArray *wf_choice_ids(WfTxn *txn, const char *concept_name, const char *typed, G
     gboolean found = is_numbers(typed) ? add_numbers(txn, concept_name, typed, ids, error)
                                        : add_named(txn, typed, ids, error);
     return found ? g_steal_pointer(&ids) : NULL;
+}
+
+static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
+{
+    g_autoptr(GBytes) bytes = wf_picture_file_load(path, error);
+    if (!bytes)
+        return FALSE;
+    g_autoptr(WfDecoder) decoder = wf_image_decoder_new();
+    gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    WfDescription description;
+    if (!wf_decoder_describe(decoder, bytes, deadline, &description, NULL, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return FALSE;
+    }
+    *descriptor = description.descriptor;
+    return TRUE;
+}
+
+gboolean wf_choice_describe_file(const char *typed, WfDescriptor *descriptor, GError **error)
+{
+    return !wf_choice_is_file(typed) || describe_file(typed, descriptor, error);
+}
+
+gboolean wf_choice_describe_stored(WfTxn *txn, const char *concept_name, const char *typed,
+                                   WfDescriptor *descriptor, GError **error)
+{
+    if (wf_choice_is_file(typed))
+        return TRUE;
+    g_autoptr(GArray) ids = wf_choice_ids(txn, concept_name, typed, error);
+    if (!ids)
+        return FALSE;
+    if (ids->len != 1)
+        return wf_fail(error, WF_ERROR_USAGE, "%s is not one picture", typed);
+    return wf_picture_descriptor(txn, &g_array_index(ids, WfId, 0), descriptor) ||
+           wf_txn_check(txn, error);
 }

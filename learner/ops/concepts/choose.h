@@ -10,5 +10,11 @@ gboolean wf_choice_is_file(const char *typed);
  * exists names the picture that was added by it. Numbers take a `concept_name`. */
 GArray *wf_choice_ids(WfTxn *txn, const char *concept_name, const char *typed, GError **error);
 
+/* The descriptor of one picture, in two halves that are both called: the first decodes a file,
+ * before any transaction begins, and the second finds any other picture in the pool. */
+gboolean wf_choice_describe_file(const char *typed, WfDescriptor *descriptor, GError **error);
+gboolean wf_choice_describe_stored(WfTxn *txn, const char *concept_name, const char *typed,
+                                   WfDescriptor *descriptor, GError **error);
+
 /* From now on, the concept's numbers from `first` stand for these WfId. */
 void wf_choice_number(WfTxn *txn, const char *concept_name, guint first, const GArray *ids);

@@ -52,10 +52,10 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 {
     WfConceptEdit *self = (WfConceptEdit *)edit;
     WfTxn *txn = snapshot->txn;
-    g_autoptr(GHashTable) before = self->is_dry_run ? find_matching(txn, self->name) : NULL;
+    g_autoptr(GHashTable) before = self->compares ? find_matching(txn, self->name) : NULL;
     if (!self->change(self, snapshot, error) || !wf_concept_edit_retrain(snapshot, error))
         return FALSE;
-    if (self->is_dry_run) {
+    if (self->compares) {
         g_autoptr(GHashTable) after = find_matching(txn, self->name);
         self->report->preview = compare(txn, before, after);
     }
@@ -66,7 +66,7 @@ gboolean wf_concept_edit_run(WfConceptEdit *edit, WfMailbox *mailbox, const char
                              WfPreview *preview, GError **error)
 {
     edit->edit.apply = apply;
-    edit->is_dry_run = preview != NULL;
+    edit->compares = preview && !edit->keeps_matches;
     edit->name = wf_concept_name_clean(typed_name, error);
     gboolean ok = edit->name && wf_edit_run(&edit->edit, mailbox, preview, error);
     g_clear_pointer(&edit->name, g_free);

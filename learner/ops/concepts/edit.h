@@ -16,7 +16,8 @@ struct WfConceptEdit {
 
     char *name; /* as it is stored; set and freed by the runner */
     WfConceptReport *report;
-    gboolean is_dry_run;
+    gboolean keeps_matches; /* no picture changes sides, so a dry run need not look for any */
+    gboolean compares;      /* set by the runner */
 };
 
 /* As wf_edit_run(). A dry run also says in the report which pictures would change sides. */

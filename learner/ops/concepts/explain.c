@@ -3,40 +3,8 @@
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
-#include "learner/image/describe.h"
 #include "learner/ops/concepts/choose.h"
-#include "learner/ops/concepts/pool-import.h"
 #include "learner/ops/concepts/trained.h"
-
-static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError **error)
-{
-    g_autoptr(GBytes) bytes = wf_picture_file_load(path, error);
-    if (!bytes)
-        return FALSE;
-    g_autoptr(WfDecoder) decoder = wf_image_decoder_new();
-    gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    WfDescription description;
-    if (!wf_decoder_describe(decoder, bytes, deadline, &description, NULL, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return FALSE;
-    }
-    *descriptor = description.descriptor;
-    return TRUE;
-}
-
-static gboolean describe(WfTxn *txn, const char *name, const char *typed, WfDescriptor *descriptor,
-                         GError **error)
-{
-    if (wf_choice_is_file(typed))
-        return describe_file(typed, descriptor, error);
-    g_autoptr(GArray) ids = wf_choice_ids(txn, name, typed, error);
-    if (!ids)
-        return FALSE;
-    if (ids->len != 1)
-        return wf_fail(error, WF_ERROR_USAGE, "%s is not one picture", typed);
-    return wf_picture_descriptor(txn, &g_array_index(ids, WfId, 0), descriptor) ||
-           wf_txn_check(txn, error);
-}
 
 typedef struct {
     const WfId *picture;
@@ -73,7 +41,8 @@ static WfPictureReason *explain(WfTxn *txn, const WfTrained *trained, const WfDe
     reason->name = g_strdup(trained->teaching->name);
     g_autofree double *likeness = g_new(double, trained->model->count);
     reason->score = wf_concept_compare(trained->model, picture, likeness);
-    reason->matches = wf_teaching_matches(trained->teaching, reason->score);
+    reason->matches = wf_trained_matches(trained, reason->score);
+    reason->readiness = trained->readiness;
     reason->strictness = trained->teaching->strictness;
     wf_concept_shares(trained->model, reason->rests_on);
     reason->nearest = g_array_new(FALSE, FALSE, sizeof(WfLikeness));
@@ -109,11 +78,13 @@ static GStrv names_to_explain(WfTxn *txn, const char *typed, GError **error)
 GPtrArray *wf_concept_explain(WfMailbox *mailbox, const char *name, const char *picture,
                               GError **error)
 {
+    WfDescriptor descriptor = {{0}};
+    if (!wf_choice_describe_file(picture, &descriptor, error))
+        return NULL;
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
     g_auto(GStrv) names = txn ? names_to_explain(txn, name, error) : NULL;
-    WfDescriptor descriptor = {{0}};
-    if (!names ||
-        !describe(txn, names[0] && !names[1] ? names[0] : NULL, picture, &descriptor, error))
+    if (!names || !wf_choice_describe_stored(txn, names[0] && !names[1] ? names[0] : NULL, picture,
+                                             &descriptor, error))
         return NULL;
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(free_reason);
     for (char **each = names; *each; each++) {

@@ -4,7 +4,7 @@
 #include "learner/error.h"
 #include "learner/image/describe.h"
 #include "learner/message.h"
-#include "learner/ops/concepts/walk.h"
+#include "learner/store/descriptions.h"
 
 #include <sys/stat.h>
 
@@ -14,18 +14,20 @@ typedef struct {
     gboolean in_pool;
     WfDescription description;
     GBytes *thumbnail; /* NULL when it was not decoded */
-    char *problem;     /* why it could not be */
+    GError *problem;   /* why it could not be */
 } Content;
 
 /* A picture where it was found. */
 typedef struct {
     const Content *content;
     WfPoolPicture *picture;
+    WfPicture *part; /* of the digest; NULL for a file */
 } Find;
 
 typedef struct {
-    GArray *finds; /* Find */
-    char *problem; /* why the item could not be read */
+    GArray *finds;    /* Find */
+    WfDigest *digest; /* of a message that has pictures, without their bytes; else NULL */
+    char *problem;    /* why the item could not be read */
 } Outcome;
 
 struct WfPoolImport {
@@ -35,6 +37,7 @@ struct WfPoolImport {
     GHashTable *forgotten; /* a set of messages' WfId */
     WfDecoder **decoders;  /* for each worker */
     WfProgressFunc progress;
+    gboolean as_delivery; /* of each message, only the pictures that delivery looks at are taken */
 
     GMutex lock;          /* over all that follows */
     GHashTable *contents; /* WfId to Content */
@@ -72,11 +75,12 @@ static void free_content(void *data)
 {
     Content *content = data;
     g_bytes_unref(content->thumbnail);
-    g_free(content->problem);
+    g_clear_error(&content->problem);
     g_free(content);
 }
 
-static const Content *decode(WfPoolImport *import, WfDecoder *decoder, GBytes *bytes)
+static const Content *decode(WfPoolImport *import, WfDecoder *decoder, GBytes *bytes,
+                             gint64 deadline)
 {
     WfId id = id_of(bytes);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&import->lock);
@@ -87,26 +91,26 @@ static const Content *decode(WfPoolImport *import, WfDecoder *decoder, GBytes *b
     g_clear_pointer(&locker, g_mutex_locker_free);
 
     g_autoptr(GError) error = NULL;
-    gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
     if (wf_decoder_describe(decoder, bytes, deadline, &content->description, &content->thumbnail,
                             &error))
         return content;
-    content->problem = g_strdup(error->message);
+    content->problem = g_error_copy(error);
     locker = g_mutex_locker_new(&import->lock);
     if (!import->failure && g_error_matches(error, WF_ERROR, WF_ERROR_CONFIG))
         import->failure = g_steal_pointer(&error);
     return content;
 }
 
-static WfPoolPicture *add_find(Outcome *outcome, const WfWalkItem *item, const Content *content,
-                               const char *name)
+static void add_find(Outcome *outcome, const char *path, const Content *content, WfPicture *part)
 {
-    Find find = {content, g_new0(WfPoolPicture, 1)};
+    Find find = {content, g_new0(WfPoolPicture, 1), part};
     find.picture->id = content->id;
-    find.picture->file = wf_pool_path(item->message.path);
-    find.picture->name = g_strdup(name);
+    find.picture->file = g_utf8_make_valid(path, -1);
+    find.picture->name = g_strdup(part ? part->name : "");
+    find.picture->from_mail = part != NULL;
+    if (part)
+        find.picture->message = outcome->digest->id;
     g_array_append_val(outcome->finds, find);
-    return find.picture;
 }
 
 GBytes *wf_picture_file_load(const char *path, GError **error)
@@ -123,6 +127,25 @@ GBytes *wf_picture_file_load(const char *path, GError **error)
     return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
 }
 
+static gint64 in_seconds(guint seconds)
+{
+    return g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
+}
+
+static void take_pictures(WfPoolImport *import, const char *path, Outcome *outcome,
+                          WfDecoder *decoder)
+{
+    g_ptr_array_unref(wf_pictures_within_limit(outcome->digest));
+    GArray *parts = outcome->digest->pictures;
+    gint64 deadline = in_seconds(WF_DECODER_SECONDS_MAX);
+    for (guint i = 0; i < parts->len; i++) {
+        WfPicture *part = &g_array_index(parts, WfPicture, i);
+        g_autoptr(GBytes) bytes = g_steal_pointer(&part->data);
+        if (part->outcome != WF_PICTURE_TOO_MANY || !import->as_delivery)
+            add_find(outcome, path, decode(import, decoder, bytes, deadline), part);
+    }
+}
+
 static void take_item(WfPoolImport *import, const WfWalkItem *item, Outcome *outcome,
                       WfDecoder *decoder)
 {
@@ -134,16 +157,15 @@ static void take_item(WfPoolImport *import, const WfWalkItem *item, Outcome *out
         return;
     }
     g_autoptr(WfDigest) digest = wf_digest_read(bytes, WF_READ_PICTURES, NULL);
-    if (!digest && !item->source)
-        add_find(outcome, item, decode(import, decoder, bytes), "");
-    if (!digest || g_hash_table_contains(import->forgotten, &digest->id))
-        return;
-    for (guint i = 0; i < digest->pictures->len; i++) {
-        const WfPicture *part = &g_array_index(digest->pictures, WfPicture, i);
-        WfPoolPicture *picture =
-            add_find(outcome, item, decode(import, decoder, part->data), part->name);
-        picture->from_mail = TRUE;
-        picture->message = digest->id;
+    if (!digest && !item->source) {
+        gint64 deadline = in_seconds(WF_DECODER_SECONDS_MAX);
+        add_find(outcome, item->message.path, decode(import, decoder, bytes, deadline), NULL);
+    } else if (digest && digest->pictures->len > 0 &&
+               !g_hash_table_contains(import->forgotten, &digest->id)) {
+        outcome->digest = g_steal_pointer(&digest);
+        take_pictures(import,
+                      import->as_delivery ? wf_source_path(item->source) : item->message.path,
+                      outcome, decoder);
     }
 }
 
@@ -203,8 +225,8 @@ static gboolean run(WfPoolImport *import, GError **error)
     return FALSE;
 }
 
-WfPoolImport *wf_pool_import_new(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
-                                 WfPoolReport *report, GError **error)
+static WfPoolImport *import_new(WfMailbox *mailbox, WfProgressFunc progress, WfPoolReport *report,
+                                GError **error)
 {
     g_autoptr(WfPoolImport) import = g_new0(WfPoolImport, 1);
     g_mutex_init(&import->lock);
@@ -212,17 +234,38 @@ WfPoolImport *wf_pool_import_new(WfMailbox *mailbox, char **paths, WfProgressFun
     import->progress = progress;
     import->forgotten = g_hash_table_new_full(wf_id_hash, wf_id_equal, g_free, NULL);
     import->contents = g_hash_table_new_full(wf_id_hash, wf_id_equal, NULL, free_content);
-    report->skipped = g_ptr_array_new_with_free_func(g_free);
-    if (!recall(import, mailbox, error))
+    if (!report->skipped)
+        report->skipped = g_ptr_array_new_with_free_func(g_free);
+    return recall(import, mailbox, error) ? g_steal_pointer(&import) : NULL;
+}
+
+WfPoolImport *wf_pool_import_new(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
+                                 WfPoolReport *report, GError **error)
+{
+    g_autoptr(WfPoolImport) import = import_new(mailbox, progress, report, error);
+    if (!import)
         return NULL;
     import->walk = wf_walk(paths, report->skipped, error);
     return import->walk && run(import, error) ? g_steal_pointer(&import) : NULL;
+}
+
+WfPoolImport *wf_pool_import_of_messages(WfMailbox *mailbox, const WfWalkItem *messages,
+                                         guint count, WfPoolReport *report, GError **error)
+{
+    g_autoptr(WfPoolImport) import = import_new(mailbox, NULL, report, error);
+    if (!import)
+        return NULL;
+    import->as_delivery = TRUE;
+    import->walk = wf_walk((char *[]){NULL}, report->skipped, error);
+    g_array_append_vals(import->walk->items, messages, count);
+    return run(import, error) ? g_steal_pointer(&import) : NULL;
 }
 
 void wf_pool_import_free(WfPoolImport *import)
 {
     for (guint i = 0; import->outcomes && i < import->walk->items->len; i++) {
         g_array_unref(import->outcomes[i].finds);
+        wf_digest_free(import->outcomes[i].digest);
         g_free(import->outcomes[i].problem);
     }
     g_free(import->outcomes);
@@ -239,7 +282,8 @@ static void store_find(const Find *find, WfTxn *txn, WfPoolReport *report)
     WfPoolPicture *picture = find->picture;
     if (content->problem) {
         g_autofree char *origin = wf_pool_picture_origin(picture);
-        g_ptr_array_add(report->skipped, g_strdup_printf("%s: %s", origin, content->problem));
+        g_ptr_array_add(report->skipped,
+                        g_strdup_printf("%s: %s", origin, content->problem->message));
     } else if (content->in_pool ||
                wf_txn_get(txn, WF_TABLE_PICTURES, WF_SLICE(picture->id), NULL)) {
         report->copies++;
@@ -266,6 +310,34 @@ gboolean wf_pool_import_has_pictures(const WfPoolImport *import)
     return FALSE;
 }
 
+static void describe_part(const Find *find, WfTxn *txn)
+{
+    const Content *content = find->content;
+    WfDescription description = content->description;
+    if (content->in_pool) {
+        g_autoptr(WfPoolPicture) known = wf_picture_get(txn, &content->id);
+        if (!known || !wf_picture_descriptor(txn, &content->id, &description.descriptor))
+            return;
+        description.width = known->width;
+        description.height = known->height;
+    }
+    find->part->id = content->id;
+    wf_picture_set_outcome(find->part, &description, content->problem);
+}
+
+/* Keeps what the pictures of a message are like, if the message itself is kept. */
+static void store_descriptions(const Outcome *outcome, WfTxn *txn)
+{
+    if (!wf_txn_get(txn, WF_TABLE_DIGESTS, WF_SLICE(outcome->digest->id), NULL))
+        return;
+    for (guint i = 0; i < outcome->finds->len; i++) {
+        const Find *find = &g_array_index(outcome->finds, Find, i);
+        if (find->part->outcome == WF_PICTURE_UNEXAMINED)
+            describe_part(find, txn);
+    }
+    wf_descriptions_put(txn, outcome->digest);
+}
+
 /* In the order of the walk, so that of two copies the same one is kept on every run. */
 void wf_pool_import_store(const WfPoolImport *import, WfTxn *txn)
 {
@@ -275,6 +347,8 @@ void wf_pool_import_store(const WfPoolImport *import, WfTxn *txn)
             g_ptr_array_add(import->report->skipped, g_strdup(outcome->problem));
         for (guint f = 0; f < outcome->finds->len; f++)
             store_find(&g_array_index(outcome->finds, Find, f), txn, import->report);
+        if (outcome->digest)
+            store_descriptions(outcome, txn);
     }
 }
 

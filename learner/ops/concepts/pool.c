@@ -127,6 +127,21 @@ GPtrArray *wf_pool_list(WfMailbox *mailbox, GError **error)
     return wf_txn_check(txn, error) ? g_steal_pointer(&pictures) : NULL;
 }
 
+GPtrArray *wf_pool_of_message(WfMailbox *mailbox, const WfDigest *digest, GError **error)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
+    if (!txn)
+        return NULL;
+    g_autoptr(GPtrArray) pictures = wf_pool_pictures_new();
+    for (guint i = 0; i < digest->pictures->len; i++) {
+        WfPoolPicture *picture =
+            wf_picture_get(txn, &g_array_index(digest->pictures, WfPicture, i).id);
+        if (picture)
+            g_ptr_array_add(pictures, picture);
+    }
+    return wf_txn_check(txn, error) ? g_steal_pointer(&pictures) : NULL;
+}
+
 GBytes *wf_pool_thumbnail(WfMailbox *mailbox, const WfId *id, GError **error)
 {
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);

@@ -97,9 +97,9 @@ GBytes *wf_sheet_of_overview(WfSheetDrawer *drawer, WfMailbox *mailbox, const Wf
     if (!sheet.txn)
         return NULL;
     if (view->yes)
-        add_heading(&sheet, 0, "Nearer to the examples of", view->name);
-    add_heading(&sheet, no_column,
-                view->yes ? "Nearer to what is not" : "The pool, to find examples of", view->name);
+        add_heading(&sheet, 0, "Matching", view->name);
+    add_heading(&sheet, no_column, view->yes ? "Not matching" : "The pool, to find examples of",
+                view->name);
     for (guint i = 0; i < view->pictures->len; i++) {
         const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
         guint column = shown->column + (shown->side == WF_SIDE_NO ? no_column : 0);
@@ -123,7 +123,7 @@ GBytes *wf_sheet_of_ranking(WfSheetDrawer *drawer, WfMailbox *mailbox, const WfC
     g_auto(Sheet) sheet = sheet_new(mailbox, RANKED_COLUMNS, error);
     if (!sheet.txn)
         return NULL;
-    add_heading(&sheet, 0, "In order of likeness to", view->name);
+    add_heading(&sheet, 0, "The pool, in order, for", view->name);
     for (guint i = 0; i < count_from(view, first); i++) {
         const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, first - 1 + i);
         add_cell(&sheet, i / RANKED_COLUMNS, i % RANKED_COLUMNS, first + i, shown);

@@ -1,5 +1,6 @@
 #include "learner/concept-status.h"
 
+#include "learner/concept/line.h"
 #include "learner/concept/train.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/image/models.h"
@@ -7,10 +8,17 @@
 /* Qualities closer than this are as good as each other. */
 #define QUALITY_NOISE 0.01
 
+/* Teaching is enough once so much of the kind is expected to match, and so little else. With fewer
+ * examples than these the expectation is not to be relied on. */
+#define ENOUGH_RECALL 0.8
+#define ENOUGH_PRECISION 0.9
+#define ENOUGH_YES 5
+#define ENOUGH_NO 5
+
 void wf_concept_status_free(WfConceptStatus *status)
 {
     g_free(status->name);
-    g_array_unref(status->steps);
+    g_clear_pointer(&status->steps, g_array_unref);
     g_free(status);
 }
 
@@ -25,8 +33,7 @@ static WfConceptStatus *summarise(WfTxn *txn, const WfTeaching *teaching)
         .last_step = wf_teaching_steps(teaching),
         .scorer = teaching->scorer,
         .strictness = teaching->strictness,
-        .in_force = wf_txn_get(txn, WF_TABLE_CONCEPT_MODELS, wf_slice_text(teaching->name), NULL),
-        .steps = g_array_new(FALSE, FALSE, sizeof(WfTeachingStep)),
+        .readiness = wf_models_readiness(txn, teaching),
     };
     return status;
 }
@@ -47,15 +54,20 @@ GPtrArray *wf_concept_list(WfMailbox *mailbox, GError **error)
     return wf_txn_check(txn, error) ? g_steal_pointer(&all) : NULL;
 }
 
-/* `today` is the present examples' WfTag, and `judges` starts with their pictures. */
+/* `today` is the present examples' WfTag, and `judges` starts with their pictures. Only the last
+ * step is given a `forecast` to fill in, which takes a larger sample of the pool. */
 static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number,
-                            const GArray *today, const WfReference *judges)
+                            const GArray *today, const WfReference *judges, WfForecast *forecast)
 {
     g_autoptr(GArray) then = wf_teaching_examples(teaching, number);
-    g_autofree WfConcept *given = wf_models_gather(txn, teaching->scorer, then, today);
-    g_autofree double *held_out = g_new0(double, then->len + 1);
+    g_autofree WfConcept *given = wf_models_gather(txn, teaching->scorer, then, today,
+                                                   forecast ? WF_POOL_SAMPLE : WF_BACKGROUND);
+    g_autofree double *held_out = g_new0(double, given->count + 1);
     g_autofree WfConcept *model =
         wf_concept_train(given->references, given->count, given->scorer, held_out);
+    if (forecast)
+        *forecast = wf_line_forecast(held_out, given->references, given->count,
+                                     teaching->strictness / 100.0);
 
     WfTeachingStep step = {.number = number,
                            .yes = wf_tags_count(then, WF_SIDE_YES),
@@ -72,28 +84,33 @@ static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number
 }
 
 /* A step with examples of one side only is no concept to go back to. */
-static double best_among(const GArray *steps, guint count, guint *latest)
+static guint best_step(const GArray *steps)
 {
     double best = -1;
-    for (guint i = 0; i < count; i++) {
+    guint latest = 0;
+    for (guint i = 0; i < steps->len; i++) {
         const WfTeachingStep *step = &g_array_index(steps, WfTeachingStep, i);
         if (!step->yes || !step->no)
             continue;
         best = MAX(best, step->quality);
         if (step->quality >= best - QUALITY_NOISE)
-            *latest = step->number;
+            latest = step->number;
     }
-    return best;
+    return latest;
 }
 
-static void conclude(WfConceptStatus *status)
+/* Wrong matches come first, since they move mail. */
+static WfConceptAdvice advise(const WfConceptStatus *status)
 {
-    guint count = status->steps->len;
-    guint unwanted;
-    double earlier =
-        best_among(status->steps, count - MIN(count, WF_STEPS_WITHOUT_GAIN), &unwanted);
-    status->stalled =
-        best_among(status->steps, count, &status->best_step) < earlier + QUALITY_NOISE;
+    const WfForecast *forecast = &status->forecast;
+    if (status->readiness != WF_READY)
+        return WF_ADVICE_NONE;
+    if (forecast->hits < ENOUGH_PRECISION * (forecast->hits + forecast->wrong))
+        return WF_ADVICE_MORE_NO;
+    if (forecast->hits < ENOUGH_RECALL * (forecast->hits + forecast->misses) ||
+        status->yes < ENOUGH_YES)
+        return WF_ADVICE_MORE_YES;
+    return status->no < ENOUGH_NO ? WF_ADVICE_MORE_NO : WF_ADVICE_ENOUGH;
 }
 
 WfConceptStatus *wf_concept_status(WfMailbox *mailbox, const char *name, guint steps,
@@ -104,15 +121,18 @@ WfConceptStatus *wf_concept_status(WfMailbox *mailbox, const char *name, guint s
     if (!teaching)
         return NULL;
     g_autoptr(WfConceptStatus) status = summarise(txn, teaching);
+    if (steps)
+        status->steps = g_array_new(FALSE, FALSE, sizeof(WfTeachingStep));
     if (status->yes && status->no && steps) {
         g_autoptr(GArray) today = wf_teaching_examples(teaching, G_MAXUINT);
-        g_autofree WfConcept *judges = wf_models_gather(txn, teaching->scorer, today, today);
+        g_autofree WfConcept *judges = wf_models_gather(txn, teaching->scorer, today, today, 0);
         for (guint n = MIN(steps, status->last_step); n-- > 0;) {
-            WfTeachingStep step =
-                judge(txn, teaching, status->last_step - n, today, judges->references);
+            WfTeachingStep step = judge(txn, teaching, status->last_step - n, today,
+                                        judges->references, n == 0 ? &status->forecast : NULL);
             g_array_append_val(status->steps, step);
         }
-        conclude(status);
+        status->best_step = best_step(status->steps);
+        status->advice = advise(status);
     }
     return wf_txn_check(txn, error) ? g_steal_pointer(&status) : NULL;
 }

@@ -167,21 +167,3 @@ gboolean wf_concept_go_back(WfMailbox *mailbox, const char *name, guint step,
     BackEdit self = {{.change = go_back, .report = report}, step};
     return wf_concept_edit_run(&self.edit, mailbox, name, preview, error);
 }
-
-static gboolean delete_concept(WfConceptEdit *edit, WfSnapshot *snapshot, GError **error)
-{
-    g_autoptr(WfTeaching) teaching = wf_teaching_find(snapshot->txn, edit->name, error);
-    if (!teaching)
-        return FALSE;
-    wf_txn_delete(snapshot->txn, WF_TABLE_CONCEPTS, wf_slice_text(edit->name));
-    wf_txn_delete(snapshot->txn, WF_TABLE_SHEETS, wf_slice_text(edit->name));
-    edit->edit.description = g_strconcat("concept delete ", edit->name, NULL);
-    return TRUE;
-}
-
-gboolean wf_concept_delete(WfMailbox *mailbox, const char *name, WfConceptReport *report,
-                           WfPreview *preview, GError **error)
-{
-    WfConceptEdit edit = {.change = delete_concept, .report = report};
-    return wf_concept_edit_run(&edit, mailbox, name, preview, error);
-}

@@ -6,9 +6,18 @@
 WfTrained wf_trained_new(WfTxn *txn, const WfTeaching *teaching)
 {
     GArray *examples = wf_teaching_examples(teaching, G_MAXUINT);
-    g_autofree WfConcept *given = wf_models_gather(txn, teaching->scorer, examples, examples);
-    return (WfTrained){teaching, examples,
-                       wf_concept_train(given->references, given->count, given->scorer, NULL)};
+    WfTrained trained = {teaching, examples, wf_models_get(txn, teaching->name),
+                         wf_models_readiness(txn, teaching)};
+    if (trained.model && trained.model->count < examples->len) {
+        wf_txn_damaged(txn, "a concept");
+        g_clear_pointer(&trained.model, g_free);
+    }
+    if (!trained.model) {
+        g_autofree WfConcept *given =
+            wf_models_gather(txn, teaching->scorer, examples, examples, WF_POOL_SAMPLE);
+        trained.model = wf_concept_train(given->references, given->count, given->scorer, NULL);
+    }
+    return trained;
 }
 
 void wf_trained_clear(WfTrained *trained)

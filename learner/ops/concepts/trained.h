@@ -1,4 +1,5 @@
-/* A concept trained afresh in this process: one with examples of one side has no stored model. */
+/* A concept to show and explain. One that is in force is the very model that judges mail. Any other
+ * has no stored model, and is trained in this process. */
 #pragma once
 
 #include "learner/image/records.h"
@@ -7,8 +8,15 @@ typedef struct {
     const WfTeaching *teaching; /* borrowed */
     GArray *examples;           /* WfTag, in the order of the model's references */
     WfConcept *model;
+    WfReadiness readiness;
 } WfTrained;
 
 WfTrained wf_trained_new(WfTxn *txn, const WfTeaching *teaching);
 void wf_trained_clear(WfTrained *trained);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfTrained, wf_trained_clear)
+
+/* Whether a picture with this score would match in mail. */
+static inline gboolean wf_trained_matches(const WfTrained *trained, double score)
+{
+    return trained->readiness == WF_READY && wf_teaching_matches(trained->teaching, score);
+}

@@ -3,7 +3,10 @@
 #include "learner/concept/view.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
+#include "learner/ops/concepts/choose.h"
 #include "learner/ops/concepts/trained.h"
+
+#include <math.h>
 
 static WfSide taught_as(const WfTrained *trained, const WfId *picture)
 {
@@ -17,13 +20,17 @@ static void clear_picture(void *shown)
     wf_pool_picture_free(((WfViewPicture *)shown)->picture);
 }
 
-static WfConceptView *view_new(const WfTrained *trained)
+static WfConceptView *view_new(WfTxn *txn, const WfTrained *trained)
 {
+    const char *name = trained->teaching->name;
     WfConceptView *view = g_new(WfConceptView, 1);
-    *view = (WfConceptView){g_strdup(trained->teaching->name),
-                            wf_tags_count(trained->examples, WF_SIDE_YES),
-                            wf_tags_count(trained->examples, WF_SIDE_NO),
-                            g_array_new(FALSE, FALSE, sizeof(WfViewPicture))};
+    *view = (WfConceptView){
+        .name = g_strdup(name),
+        .exists = wf_txn_get(txn, WF_TABLE_CONCEPTS, wf_slice_text(name), NULL),
+        .yes = wf_tags_count(trained->examples, WF_SIDE_YES),
+        .no = wf_tags_count(trained->examples, WF_SIDE_NO),
+        .pictures = g_array_new(FALSE, FALSE, sizeof(WfViewPicture)),
+    };
     g_array_set_clear_func(view->pictures, clear_picture);
     return view;
 }
@@ -36,12 +43,13 @@ void wf_concept_view_free(WfConceptView *view)
 }
 
 static void add_picture(WfConceptView *view, WfTxn *txn, const WfTrained *trained, const WfId *id,
-                        WfShown place)
+                        WfShown place, double likeness)
 {
     WfViewPicture shown = {
         .picture = wf_picture_get(txn, id),
         .score = place.score,
-        .matches = view->yes && wf_teaching_matches(trained->teaching, place.score),
+        .likeness = likeness,
+        .matches = wf_trained_matches(trained, place.score),
         .taught = taught_as(trained, id),
         .side = place.side,
         .row = place.row,
@@ -60,7 +68,7 @@ WfConceptView *wf_concept_overview(WfMailbox *mailbox, const char *name, WfViewM
     if (!teaching)
         return NULL;
     g_autoptr(GArray) ids = wf_table_ids(txn, WF_TABLE_PICTURES);
-    if (ids->len == 0) {
+    if (ids->len == 0 && !wf_txn_get(txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name), NULL)) {
         wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder concept pool add\" fills it",
                      "the pool is empty");
         return NULL;
@@ -72,42 +80,51 @@ WfConceptView *wf_concept_overview(WfMailbox *mailbox, const char *name, WfViewM
         wf_picture_descriptor(txn, &g_array_index(ids, WfId, i), &pictures[i]);
         taught[i] = taught_as(&trained, &g_array_index(ids, WfId, i));
     }
-    WfViewed viewed = {trained.model, teaching->strictness / 100.0, pictures, taught, ids->len};
+    double threshold = trained.readiness == WF_READY ? teaching->strictness / 100.0 : INFINITY;
+    WfViewed viewed = {trained.model, threshold, pictures, taught, ids->len};
     g_autoptr(GArray) places = wf_view(&viewed, method, neighbours);
 
-    g_autoptr(WfConceptView) view = view_new(&trained);
+    g_autoptr(WfConceptView) view = view_new(txn, &trained);
     for (guint i = 0; i < places->len; i++) {
         WfShown shown = g_array_index(places, WfShown, i);
-        add_picture(view, txn, &trained, &g_array_index(ids, WfId, shown.picture), shown);
+        add_picture(view, txn, &trained, &g_array_index(ids, WfId, shown.picture), shown, 0);
     }
     return wf_txn_check(txn, error) ? g_steal_pointer(&view) : NULL;
 }
 
-static int better_picture_first(const void *a, const void *b)
+static int more_alike_first(const void *a, const void *b)
+{
+    return wf_order_falling(((const WfViewPicture *)a)->likeness,
+                            ((const WfViewPicture *)b)->likeness);
+}
+
+static int better_score_first(const void *a, const void *b)
 {
     return wf_order_falling(((const WfViewPicture *)a)->score, ((const WfViewPicture *)b)->score);
 }
 
-WfConceptView *wf_concept_rank(WfMailbox *mailbox, const char *name, GError **error)
+WfConceptView *wf_concept_rank(WfMailbox *mailbox, const char *name, const char *like,
+                               GError **error)
 {
+    WfDescriptor sought = {{0}};
+    if (like && !wf_choice_describe_file(like, &sought, error))
+        return NULL;
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
-    g_autoptr(WfTeaching) teaching = txn ? wf_teaching_find(txn, name, error) : NULL;
-    if (!teaching)
+    g_autoptr(WfTeaching) teaching = txn ? wf_teaching_ensure(txn, name, error) : NULL;
+    if (!teaching ||
+        (like && !wf_choice_describe_stored(txn, teaching->name, like, &sought, error)))
         return NULL;
     g_auto(WfTrained) trained = wf_trained_new(txn, teaching);
-    g_autoptr(WfConceptView) view = view_new(&trained);
-    if (!view->yes) {
-        wf_fail(error, WF_ERROR_USAGE, "\"%s\" has no --yes example yet to rank by", view->name);
-        return NULL;
-    }
+    g_autoptr(WfConceptView) view = view_new(txn, &trained);
     g_autoptr(GArray) ids = wf_table_ids(txn, WF_TABLE_PICTURES);
     for (guint i = 0; i < ids->len; i++) {
         const WfId *id = &g_array_index(ids, WfId, i);
         WfDescriptor picture;
         if (wf_picture_descriptor(txn, id, &picture))
             add_picture(view, txn, &trained, id,
-                        (WfShown){.score = wf_concept_score(trained.model, &picture)});
+                        (WfShown){.score = wf_concept_score(trained.model, &picture)},
+                        like ? wf_metric_likeness(&trained.model->metric, &sought, &picture) : 0);
     }
-    g_array_sort(view->pictures, better_picture_first);
+    g_array_sort(view->pictures, like ? more_alike_first : better_score_first);
     return wf_txn_check(txn, error) ? g_steal_pointer(&view) : NULL;
 }

@@ -32,7 +32,10 @@ static gboolean add_mailbox(Walker *walker, const char *path, GError **error)
     g_ptr_array_add(walker->walk->sources, source);
     const GPtrArray *folders = wf_source_folders(source);
     for (guint f = 0; f < folders->len; f++) {
-        GArray *messages = wf_source_list(source, g_ptr_array_index(folders, f), error);
+        const WfSourceFolder *folder = g_ptr_array_index(folders, f);
+        if (folder->role == WF_ROLE_TRASH || folder->role == WF_ROLE_JUNK)
+            continue;
+        GArray *messages = wf_source_list(source, folder, error);
         if (!messages)
             return FALSE;
         g_ptr_array_add(walker->walk->listings, messages);

@@ -17,7 +17,7 @@ typedef struct {
 } WfWalk;
 
 /* A path that does not exist is an error. What cannot be read within a directory adds a line to
- * `skipped`. Hidden files and links to directories are passed over. */
+ * `skipped`. Hidden files, links to directories and a mailbox's trash and junk are passed over. */
 WfWalk *wf_walk(char **paths, GPtrArray *skipped, GError **error);
 void wf_walk_free(WfWalk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfWalk, wf_walk_free)

@@ -7,6 +7,7 @@
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
 #include "learner/moves.h"
+#include "learner/ops/import/pictures.h"
 #include "learner/ops/sort/move-log.h"
 
 #define PATHS_KEY "imported"
@@ -135,6 +136,10 @@ static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean
     remember_paths(snapshot->txn, sources, whole);
     if (!reconcile(scan, snapshot, whole, error) || !wf_change_commit_unrecorded(snapshot, error))
         return NULL;
+    /* Pictures can take long, and nothing else need wait for them. */
+    g_clear_pointer(&snapshot, wf_snapshot_free);
+    g_clear_pointer(&lock, wf_places_unlock);
+    wf_scan_follow_pictures(scan, mailbox, progress);
     return g_steal_pointer(&scan->report);
 }
 

@@ -1,59 +1,103 @@
 /* Teaching one concept: the two panels of Amershi et al. (2009), and how good it has become. */
-#include "learner/concept-status.h"
-#include "learner/concept-view.h"
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
+#include "tools/web/pictures.h"
 #include "tools/web/view.h"
+
+typedef enum {
+    OVERVIEW, /* a few pictures of each side */
+    RANKING,  /* the whole pool, a page at a time */
+    EXAMPLES,
+} Layout;
 
 typedef struct {
     const char *name, *label, *meaning;
+    Layout layout;
     WfViewMethod method;
     gboolean neighbours;
+    gboolean is_minor; /* it is offered only among the other ways to look */
 } View;
 
 static const View views[] = {
-    {"global", "Overview", "The whole range of each side, odd ones included.", WF_VIEW_GLOBAL,
+    {"global", "Overview", "The whole range of each side. “Not matching” starts with near misses.",
+     OVERVIEW, WF_VIEW_GLOBAL, FALSE, FALSE},
+    {"all", "All pictures", "Every picture, the most like your “yes” examples first.", RANKING, 0,
+     FALSE, FALSE},
+    {"examples", "Your examples",
+     "The pictures that you have marked. Mark one again to change your mind.", EXAMPLES, 0, FALSE,
      FALSE},
     {"global-neighbours", "Overview with look-alikes",
-     "Each row starts with a typical picture; those most like it follow.", WF_VIEW_GLOBAL, TRUE},
-    {"projected", "By differences", "Each row runs along one way in which the pictures differ.",
-     WF_VIEW_PROJECTED, FALSE},
-    {"projected-neighbours", "Differences with look-alikes",
-     "Rows run along ways in which the pictures differ, with look-alikes below.", WF_VIEW_PROJECTED,
+     "Typical pictures, each followed by those most like it.", OVERVIEW, WF_VIEW_GLOBAL, TRUE,
      TRUE},
-    {"certain", "Surest", "The pictures that whyfolder is surest of.", WF_VIEW_CERTAIN, FALSE},
+    {"projected", "By differences",
+     "Each run of seven follows one way in which the pictures differ.", OVERVIEW, WF_VIEW_PROJECTED,
+     FALSE, TRUE},
+    {"projected-neighbours", "Differences with look-alikes",
+     "Runs of seven follow ways in which the pictures differ, each with look-alikes after it.",
+     OVERVIEW, WF_VIEW_PROJECTED, TRUE, TRUE},
+    {"certain", "Surest", "The pictures that whyfolder is surest of.", OVERVIEW, WF_VIEW_CERTAIN,
+     FALSE, TRUE},
 };
 
-/* Returns the chosen one, or NULL for the user's own examples, which no view shows. */
+static const View more_like_this = {
+    "like", NULL, "The pictures most like the first one.", RANKING, 0, FALSE, FALSE};
+
 static const View *show_views(WfRequest *request)
 {
-    const char *name = wf_form_get(request->query, "view");
-    const View *chosen = g_str_equal(name, "examples") ? NULL : views + G_N_ELEMENTS(views) - 1;
-    while (chosen && chosen > views && !g_str_equal(chosen->name, name))
-        chosen--;
-    json_t *list = json_array();
+    const View *chosen = wf_form_find(request->query, "like") ? &more_like_this : views;
     for (const View *view = views; view < views + G_N_ELEMENTS(views); view++)
-        json_array_append_new(list, json_pack("{ss ss sb}", "view", view->name, "label",
-                                              view->label, "chosen", view == chosen));
-    wf_request_set_all(request, json_pack("{so ss? sb}", "views", list, "meaning",
-                                          chosen ? chosen->meaning : NULL, "examples", !chosen));
+        if (g_str_equal(view->name, wf_form_get(request->query, "view")))
+            chosen = view;
+    json_t *lists[] = {json_array(), json_array()};
+    for (const View *view = views; view < views + G_N_ELEMENTS(views); view++)
+        json_array_append_new(lists[view->is_minor],
+                              json_pack("{ss ss sb}", "view", view->name, "label", view->label,
+                                        "chosen", view == chosen));
+    wf_request_set_all(request,
+                       json_pack("{so so sb ss sb sb}", "views", lists[FALSE], "minor_views",
+                                 lists[TRUE], "in_minor_view", chosen->is_minor, "meaning",
+                                 chosen->meaning, "examples", chosen->layout == EXAMPLES, "ranking",
+                                 chosen->layout == RANKING));
     return chosen;
 }
 
-static json_t *view_panel(const WfConceptView *shown, const View *view, WfSide side)
+static json_t *view_picture(const WfRequest *request, const View *view, const WfViewPicture *one)
 {
+    json_t *picture = wf_pictures_select(request, wf_report_view_picture(one));
+    json_object_update_new(picture, json_pack("{si sb}", "column",
+                                              view->layout == OVERVIEW ? (int)one->column + 1 : 0,
+                                              "neighbour", one->neighbour));
+    return picture;
+}
+
+static json_t *view_side(const WfRequest *request, const WfConceptView *shown, const View *view,
+                         WfSide side)
+{
+    static const char *const headings[][2] = {
+        [OVERVIEW] = {"Matching", "Not matching"}, [EXAMPLES] = {"Marked “yes”", "Marked “no”"}};
     json_t *pictures = json_array();
     for (guint i = 0; i < shown->pictures->len; i++) {
         const WfViewPicture *one = &g_array_index(shown->pictures, WfViewPicture, i);
-        if ((view ? one->side : one->taught) != side)
-            continue;
-        json_t *picture = wf_picture_view(one->picture);
-        json_object_update_new(picture,
-                               json_pack("{si sb}", "column", view ? (int)one->column + 1 : 0,
-                                         "neighbour", one->neighbour));
-        json_array_append_new(pictures, picture);
+        if ((view->layout == OVERVIEW ? one->side : one->taught) == side)
+            json_array_append_new(pictures, view_picture(request, view, one));
     }
-    return json_pack("{sb so}", "matching", side == WF_SIDE_YES, "pictures", pictures);
+    return json_pack("{ss so}", "heading", headings[view->layout][side], "pictures", pictures);
+}
+
+static json_t *view_panels(WfRequest *request, const WfConceptView *shown, const View *view)
+{
+    if (view->layout != RANKING)
+        return json_pack("[oo]", view_side(request, shown, view, WF_SIDE_YES),
+                         view_side(request, shown, view, WF_SIDE_NO));
+    json_t *pictures = json_array();
+    guint first = wf_pictures_page(request, shown->pictures->len);
+    for (guint i = first; i < MIN(shown->pictures->len, first + WF_PICTURES_PER_PAGE); i++)
+        json_array_append_new(
+            pictures,
+            view_picture(request, view, &g_array_index(shown->pictures, WfViewPicture, i)));
+    return json_pack("[{ss so}]", "heading",
+                     view == &more_like_this ? "More like this" : "All pictures", "pictures",
+                     pictures);
 }
 
 static json_t *view_curve(const GArray *steps)
@@ -77,19 +121,19 @@ static json_t *view_curve(const GArray *steps)
 
 static gboolean show_status(WfRequest *request, const char *name, GError **error)
 {
-    gboolean with_curve = wf_request_wants(request, "quality");
+    gboolean with_steps = wf_request_wants(request, "quality");
     g_autoptr(WfConceptStatus) status =
-        wf_concept_status(request->mailbox, name, with_curve ? WF_STEPS_JUDGED_MAX : 0, error);
+        wf_concept_status(request->mailbox, name, with_steps ? WF_STEPS_JUDGED_MAX : 0, error);
     if (!status)
         return FALSE;
     g_autofree char *strictness = g_strdup_printf("%u", status->strictness);
     wf_request_fill_in(request, "strictness", "strictness", strictness);
-    wf_request_set_all(request, json_pack("{sb sb}", "taught", TRUE, "in_force", status->in_force));
-    if (with_curve)
+    wf_request_fill_in(request, "rename", "new_name", status->name);
+    wf_request_set(request, "concept", wf_report_concept(status));
+    if (with_steps)
         wf_request_set(
             request, "quality",
-            json_pack("{so si si}", "chart", view_curve(status->steps), "stalled",
-                      status->stalled ? WF_STEPS_WITHOUT_GAIN : 0, "better",
+            json_pack("{so si}", "chart", view_curve(status->steps), "better",
                       status->best_step == status->last_step ? 0 : (int)status->best_step));
     return TRUE;
 }
@@ -105,19 +149,31 @@ static gboolean show_rules(WfRequest *request, const char *name, GError **error)
     return rules != NULL;
 }
 
+static WfConceptView *find_pictures(const WfRequest *request, const char *name, const View *view,
+                                    GError **error)
+{
+    const char *like = view == &more_like_this ? wf_form_get(request->query, "like") : NULL;
+    /* The library would also take a path. */
+    WfId id;
+    if (like && !wf_id_from_hex(like, &id)) {
+        wf_fail(error, WF_ERROR_NO_INPUT, "that is not one of your pictures");
+        return NULL;
+    }
+    if (view->layout != OVERVIEW)
+        return wf_concept_rank(request->mailbox, name, like, error);
+    return wf_concept_overview(request->mailbox, name, view->method, view->neighbours, error);
+}
+
 static gboolean show_panels(WfRequest *request, const char *name, GError **error)
 {
     const View *view = show_views(request);
-    g_autoptr(WfConceptView) shown =
-        view ? wf_concept_overview(request->mailbox, name, view->method, view->neighbours, error)
-             : wf_concept_rank(request->mailbox, name, error);
+    g_autoptr(WfConceptView) shown = find_pictures(request, name, view, error);
     if (!shown)
         return FALSE;
-    wf_request_set_all(request, json_pack("{ss ss si si s[oo]}", "title", shown->name, "name",
+    wf_request_set_all(request, json_pack("{ss ss si si so}", "title", shown->name, "name",
                                           shown->name, "yes", (int)shown->yes, "no", (int)shown->no,
-                                          "panels", view_panel(shown, view, WF_SIDE_YES),
-                                          view_panel(shown, view, WF_SIDE_NO)));
-    return shown->yes + shown->no == 0 ||
+                                          "panels", view_panels(request, shown, view)));
+    return !shown->exists ||
            (show_status(request, shown->name, error) && show_rules(request, shown->name, error));
 }
 

@@ -1,35 +1,34 @@
-/* The list of image concepts, and the pool's thumbnails. */
-#include "learner/concept-status.h"
+/* The list of image concepts, and the pool's pictures. */
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
-#include "tools/web/view.h"
+#include "tools/web/pictures.h"
 
-/* Its path would tell of the server's files. */
-json_t *wf_picture_view(const WfPoolPicture *picture)
+static void show_pool(WfRequest *request, const GPtrArray *pool)
 {
-    g_autofree char *id = wf_id_to_hex(&picture->id);
-    g_autofree char *file = g_path_get_basename(picture->file);
-    const char *name = picture->from_mail ? picture->name : file;
-    return json_pack("{ss ss}", "id", id, "file", *name ? name : "A picture from your mail");
+    json_t *list = json_array();
+    guint first = wf_pictures_page(request, pool->len);
+    for (guint i = first; i < MIN(pool->len, first + WF_PICTURES_PER_PAGE); i++)
+        json_array_append_new(list, wf_pictures_select(request, wf_report_picture(pool->pdata[i])));
+    wf_request_set_all(request, json_pack("{so si}", "pictures", list, "pool", (int)pool->len));
 }
 
 gboolean wf_page_concepts(WfRequest *request, GError **error)
 {
+    WfCollection collection;
     g_autoptr(GPtrArray) concepts = wf_concept_list(request->mailbox, error);
     g_autoptr(GPtrArray) pool = concepts ? wf_pool_list(request->mailbox, error) : NULL;
-    if (!pool)
+    if (!pool || !wf_pool_last_collection(request->mailbox, &collection, error))
         return FALSE;
     json_t *list = json_array();
-    for (guint i = 0; i < concepts->len; i++) {
-        const WfConceptStatus *one = g_ptr_array_index(concepts, i);
-        json_array_append_new(list,
-                              json_pack("{ss si si sb}", "name", one->name, "yes", (int)one->yes,
-                                        "no", (int)one->no, "in_force", one->in_force));
-    }
+    for (guint i = 0; i < concepts->len; i++)
+        json_array_append_new(list, wf_report_concept(g_ptr_array_index(concepts, i)));
+    show_pool(request, pool);
     wf_mail_show_progress(request);
-    wf_request_set_all(request, json_pack("{ss so si sb}", "title", "Pictures", "concepts", list,
-                                          "pool", (int)pool->len, "found",
-                                          wf_mail_is_found(request, WF_JOB_PICTURES)));
+    wf_request_set_all(
+        request, json_pack("{ss so ss? so sb}", "title", "Pictures", "concepts", list, "like",
+                           wf_form_find(request->query, "like"), "collection",
+                           wf_json_take(wf_collection_text(&collection)), "found",
+                           wf_mailbox_is_enrolled(request->mailbox) && wf_mail_is_found(request)));
     return wf_request_render(request, "concepts");
 }
 

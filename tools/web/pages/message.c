@@ -3,6 +3,7 @@
 #include "learner/lookup.h"
 #include "tools/report/explanation.h"
 #include "tools/web/pages.h"
+#include "tools/web/pictures.h"
 #include "tools/web/view.h"
 
 #include <math.h>
@@ -109,6 +110,10 @@ gboolean wf_page_message(WfRequest *request, GError **error)
     if (!status)
         return FALSE;
 
+#ifdef WF_WITH_CONCEPTS
+    if (!wf_pictures_show_of_message(request, digest, error))
+        return FALSE;
+#endif
     show_explanation(request, explanation, question.style);
     fill_in_forms(request, digest,
                   question.instead ? question.instead : explanation->verdict->guess);

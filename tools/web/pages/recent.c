@@ -77,12 +77,12 @@ gboolean wf_page_recent(WfRequest *request, GError **error)
     if (status->enrolled && !wf_form_find(request->query, "part"))
         wf_mail_start(request, WF_JOB_CATCH_UP);
     wf_mail_show_progress(request);
-    wf_request_set_all(request, json_pack("{ss sb sb si si sb sb}", "title",
-                                          status->messages ? "Recent mail" : "Welcome", "filing",
-                                          status->filing, "ready", status->ready, "examples",
-                                          (int)status->examples, "least",
-                                          (int)status->least_examples, "enrolled", status->enrolled,
-                                          "found", wf_mail_is_found(request, WF_JOB_ENROL)));
+    wf_request_set_all(request,
+                       json_pack("{ss sb sb si si sb sb}", "title",
+                                 status->messages ? "Recent mail" : "Welcome", "filing",
+                                 status->filing, "ready", status->ready, "examples",
+                                 (int)status->examples, "least", (int)status->least_examples,
+                                 "enrolled", status->enrolled, "found", wf_mail_is_found(request)));
     return wf_request_render(request, status->messages ? "recent" : "welcome");
 }
 

@@ -97,39 +97,10 @@ function setUpPicker(picker) {
   }
 }
 
-// Counts the selected pictures; Shift selects a run, and the arrow keys move about a panel.
-function setUpMarking(form) {
-  const boxes = all("[name=picture]", form);
-  let previous = null;
-  function count() {
-    const selected = boxes.filter((box) => box.checked).length;
-    form.elements.selected.value = `${selected} selected`;
-    all("button", form).forEach((button) => (button.disabled = selected === 0));
-  }
-  boxes.forEach((box, place) => {
-    box.addEventListener("click", (event) => {
-      if (event.shiftKey && previous !== null)
-        for (const other of boxes.slice(Math.min(previous, place), Math.max(previous, place)))
-          other.checked = box.checked;
-      previous = place;
-      count();
-    });
-    box.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 }[event.key];
-      if (step) boxes[place + step]?.focus();
-      else if (event.key === "y") form.querySelector("[value=mark-yes]").click();
-      else if (event.key === "n") form.querySelector("[value=mark-no]").click();
-      if (step || event.key === "Enter") event.preventDefault();
-    });
-  });
-  addEventListener("pageshow", count);
-}
-
 document.documentElement.classList.add("script");
 new Set(all(".pending").map((line) => line.closest("[data-part]").dataset.part)).forEach(fillIn);
 if (document.querySelector("#live .working")) followJob();
 all("#picker").forEach(setUpPicker);
-all("#marking").forEach(setUpMarking);
 for (const output of all("output[for]")) {
   const slider = document.getElementById(output.htmlFor);
   slider.addEventListener("input", () => (output.value = slider.value));

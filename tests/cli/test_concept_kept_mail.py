@@ -1,0 +1,90 @@
+"""The pictures of the mail in a mailbox: they count as at delivery, and the pool follows them."""
+
+import pytest
+
+from support.account import Account
+from support.pictures import carrying, disc, examples, landscape, receipt, save
+
+
+@pytest.fixture
+def taught(mailbox):
+    mailbox.run("concept", "teach", "receipt", *examples(
+        *(save(mailbox.home / "in", draw, range(3)) for draw in (receipt, landscape))))
+    return mailbox
+
+
+def pool_after_import(mailbox):
+    mailbox.run("import", mailbox.maildir)
+    pool = mailbox.records("concept", "pool", "list")
+    return {found["name"] for found in pool if found["message"]}
+
+
+def test_lists_explanations_and_dry_runs_count_pictures_as_delivery_does(taught):
+    taught.deliver("Receipts", carrying(receipt(8)))
+    taught.deliver("Photos", carrying(landscape(10)))
+    taught.deliver("INBOX", carrying(receipt(9), name="new.png"), flags=None)
+    taught.run("import", taught.maildir)
+    trial = taught.records("rule", "add", "Receipts", "image:receipt", "--dry-run")[-1]
+    assert (trial["fixed"], trial["broken"]) == (1, 0)
+    assert "matches 1 sorted message, in Receipts" in taught.run(
+        "rule", "add", "Receipts", "image:receipt").stdout
+    recent = taught.records("recent", "--all")
+    explained = [taught.run("explain", row["id"]).stdout for row in recent]
+    assert sum("looks like a receipt" in text for text in explained) == 2
+    assert [row["folder"] for row in recent].count("Receipts") == 2
+
+    trial = taught.records("concept", "strictness", "receipt", "99", "--dry-run")[-1]
+    assert (trial["fixed"], trial["broken"]) == (0, 1)
+
+
+def test_pictures_join_the_pool_once_there_is_a_concept_or_a_request(mailbox):
+    mailbox.deliver("INBOX", carrying(disc(1), name="old.png"))
+    assert pool_after_import(mailbox) == set()
+    mailbox.run("concept", "collect")
+    assert pool_after_import(mailbox) == {"old.png"}
+    mailbox.deliver("INBOX", carrying(disc(2), name="new.png"))
+    assert pool_after_import(mailbox) == {"old.png"}
+    mailbox.run("concept", "teach", "disc", "--yes", *save(mailbox.home / "in", disc, [3]))
+    assert pool_after_import(mailbox) == {"old.png", "new.png"}
+    assert len(mailbox.records("history")) == 1
+
+
+def test_trash_and_junk_give_no_pictures(taught):
+    for number, folder in enumerate(["INBOX", "Archive", "Trash", "Junk"]):
+        taught.deliver(folder, carrying(disc(number), name=folder))
+    assert pool_after_import(taught) == {"INBOX", "Archive"}
+    taught.run("concept", "pool", "add", taught.maildir)
+    assert pool_after_import(taught) == {"INBOX", "Archive"}
+
+
+def test_a_picture_leaves_with_its_last_message_unless_it_is_an_example(taught):
+    once, marked, *twice = (taught.deliver("INBOX", carrying(disc(number), name=name))
+                            for number, name in [(1, "once"), (2, "marked"), *[(3, "twice")] * 2])
+    assert pool_after_import(taught) == {"once", "marked", "twice"}
+    taught.run("concept", "teach", "receipt", "--no", marked)
+    trashed = taught.move(once, "Trash")
+    marked.unlink()
+    twice[0].unlink()
+    assert pool_after_import(taught) == {"marked", "twice"}
+    twice[1].unlink()
+    taught.move(trashed, "INBOX")
+    assert pool_after_import(taught) == {"marked", "once"}
+
+
+def test_a_picture_that_was_removed_stays_out_and_still_counts(taught):
+    taught.deliver("Receipts", carrying(receipt(8)))
+    taught.run("import", taught.maildir)
+    taught.run("concept", "pool", "remove", taught.maildir)
+    assert pool_after_import(taught) == set()
+    assert "matches 1 sorted" in taught.run("rule", "add", "Receipts", "image:receipt").stdout
+
+
+def test_a_restored_mailbox_says_that_it_has_not_examined_them_until_an_import(taught, tmp_path):
+    taught.deliver("Receipts", carrying(receipt(8)))
+    taught.run("import", taught.maildir)
+    other = Account(tmp_path / "other")
+    other.run("restore", stdin=taught.run("dump").stdout)
+    (row,) = other.records("recent", "--all")
+    assert "not been examined yet" in other.run("explain", row["id"]).stdout
+    other.run("import", taught.maildir)
+    assert "looks like a receipt" in other.run("explain", row["id"]).stdout
