@@ -27,6 +27,8 @@ extern const WfCommand wf_command_rule_suggest;
 extern const WfCommand wf_command_group_add;
 extern const WfCommand wf_command_group_remove;
 extern const WfCommand wf_command_group_list;
+extern const WfCommand wf_command_habit_list;
+extern const WfCommand wf_command_habit_lift;
 extern const WfCommand wf_command_cotrain;
 extern const WfCommand wf_command_filing;
 extern const WfCommand wf_command_concept;

@@ -37,6 +37,8 @@ static const WfCommand *const commands[] = {
     &wf_command_group_add,
     &wf_command_group_remove,
     &wf_command_group_list,
+    &wf_command_habit_list,
+    &wf_command_habit_lift,
     &wf_command_cotrain,
     &wf_command_concept,
 

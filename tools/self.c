@@ -52,6 +52,8 @@ static const Allowed allowed[] = {
     {"group add", ANY, ""},
     {"group remove", ANY, ""},
     {"group list", 0, ""},
+    {"habit list", 0, ""},
+    {"habit lift", ANY, ""},
     {"cotrain", 0, ""},
     {"filing", ANY, " add-rules "},
     {"set", 2, ""},

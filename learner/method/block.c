@@ -11,6 +11,9 @@
 #define KIND_NEARER 0.14
 #define KIND_TOLERANCE 0.02
 
+/* A later move ends a rescue if the moved message has this share of what makes the kind. */
+#define OVERRULING_SHARE 0.6
+
 /* A feature marks a kind of mail if chance would split the messages so cleanly this seldom. */
 #define CHANCE_MOST 0.004
 
@@ -63,20 +66,55 @@ static double kind_boundary(const WfComparand *of_rescued, const GPtrArray *file
     return nearer_than(usual) - KIND_TOLERANCE;
 }
 
-/* Whether the user has since filed mail of the rescued kind by hand: twice, or once if that mail is
- * as like the message as the rescued one is. Moves of other mail do not wear a rescue down. */
-static gboolean is_overruled(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
-                             const WfComparand *of_rescued, double boundary,
-                             const WfComparand *of_message)
+/* A new array that says, for each feature of the message by its number, how many of the lessons
+ * have it too. */
+static guint *count_having(const WfComparand *of_message, const GPtrArray *lessons)
 {
-    double to_beat = wf_likeness_to(of_message, of_rescued->lesson) - KIND_TOLERANCE;
-    guint of_the_kind = 0;
+    guint *having = g_new0(guint, of_message->lesson->count + 1);
+    for (guint i = 0; i < lessons->len; i++) {
+        const WfLesson *lesson = lessons->pdata[i];
+        for (guint k = 0; k < lesson->count; k++)
+            having[wf_key_index_get(&of_message->numbers, lesson->keys[k])]++;
+    }
+    return having;
+}
+
+/* A new array with a weight for each feature of the message, by its number. Only those count that
+ * it shares with the rescued message and that not nearly all the filed mail has. They make its
+ * kind. */
+static double *weigh_kind(const WfComparand *of_message, const WfLesson *rescued,
+                          const GPtrArray *filed, double *total)
+{
+    g_autofree guint *having = count_having(of_message, filed);
+    double *weights = g_new0(double, of_message->lesson->count + 1);
+    *total = 0;
+    for (guint i = 0; i < rescued->count; i++) {
+        guint32 number = wf_key_index_get(&of_message->numbers, rescued->keys[i]);
+        if (!number)
+            continue;
+        double lacking = 1 - (double)having[number] / MAX(filed->len, 1);
+        weights[number] = lacking * rescued->values[i] * of_message->lesson->values[number - 1];
+        *total += weights[number];
+    }
+    return weights;
+}
+
+/* Whether the user has since filed mail of that kind by hand. Moves of other mail, however many, do
+ * not wear a rescue down. */
+static gboolean is_overruled(WfTxn *txn, const GArray *entries, const WfFilingEntry *rescue,
+                             const WfComparand *of_message, const WfLesson *rescued,
+                             const GPtrArray *filed)
+{
+    double total;
+    g_autofree double *weights = weigh_kind(of_message, rescued, filed, &total);
     for (guint i = 0; i < entries->len; i++) {
         const WfFilingEntry *entry = wf_filing_entry(entries, i);
         g_autoptr(WfLesson) moved =
             is_move_after(entry, rescue) ? wf_lesson_numbered(txn, entry->number) : NULL;
-        if (moved && wf_likeness_to(of_rescued, moved) >= boundary &&
-            (++of_the_kind > 1 || wf_likeness_to(of_message, moved) >= to_beat))
+        double shared = 0;
+        for (guint k = 0; moved && k < moved->count; k++)
+            shared += weights[wf_key_index_get(&of_message->numbers, moved->keys[k])];
+        if (moved && shared >= OVERRULING_SHARE * total)
             return TRUE;
     }
     return FALSE;
@@ -92,9 +130,8 @@ static gboolean rescue_covers(WfTxn *txn, const GArray *entries, const WfFilingE
         wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, rescue->folder, G_MAXUINT);
     g_auto(WfComparand) of_rescued = {0};
     wf_comparand_init(&of_rescued, rescued);
-    double boundary = kind_boundary(&of_rescued, filed);
-    return likeness >= boundary &&
-           !is_overruled(txn, entries, rescue, &of_rescued, boundary, of_message);
+    return likeness >= kind_boundary(&of_rescued, filed) &&
+           !is_overruled(txn, entries, rescue, of_message, rescued, filed);
 }
 
 static gboolean is_like_a_rescue(WfTxn *txn, const GArray *entries, const WfComparand *of_message)
@@ -149,13 +186,9 @@ static Side count_side(WfTxn *txn, const GArray *entries, guint32 folder,
 {
     g_autoptr(GPtrArray) lessons =
         wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, folder, G_MAXUINT);
-    Side side = {lessons->len, 0, g_new0(guint, of_message->lesson->count + 1)};
-    for (guint i = 0; i < lessons->len; i++) {
-        const WfLesson *lesson = lessons->pdata[i];
-        side.likeness += wf_likeness_to(of_message, lesson) / lessons->len;
-        for (guint k = 0; k < lesson->count; k++)
-            side.having[wf_key_index_get(&of_message->numbers, lesson->keys[k])]++;
-    }
+    Side side = {lessons->len, 0, count_having(of_message, lessons)};
+    for (guint i = 0; i < lessons->len; i++)
+        side.likeness += wf_likeness_to(of_message, lessons->pdata[i]) / lessons->len;
     return side;
 }
 

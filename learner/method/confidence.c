@@ -85,13 +85,13 @@ double wf_confidence(const double *starting_weights, const WfCalibration *calibr
     return isnan(sum) ? 0 : 1 / (1 + exp(-sum));
 }
 
-double wf_surprise(double confidence, gboolean right)
+double wf_surprise(double confidence, double right)
 {
-    return ((right ? 1 : 0) - confidence) * confidence * confidence;
+    return (right - confidence) * confidence * confidence;
 }
 
 void wf_calibration_adapt(const double *starting_weights, WfCalibration *calibration,
-                          const WfConfidenceInputs *inputs, gboolean right)
+                          const WfConfidenceInputs *inputs, double right)
 {
     double surprise = wf_surprise(wf_confidence(starting_weights, calibration, inputs), right);
     for (WfConfidenceInput input = 0; input < WF_CONFIDENCE_INPUTS; input++)

@@ -60,11 +60,11 @@ typedef struct {
 extern const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS];
 
 /* How much better than its confidence a guess turned out. It counts for more the surer the guess
- * was, since only sure guesses move mail. */
-double wf_surprise(double confidence, gboolean right);
+ * was, since only sure guesses move mail. `right` is 1, 0 or the chance that it was right. */
+double wf_surprise(double confidence, double right);
 
 WfConfidenceInputs wf_confidence_inputs_of(const WfEvidence *evidence);
 double wf_confidence(const double *starting_weights, const WfCalibration *calibration,
                      const WfConfidenceInputs *inputs);
 void wf_calibration_adapt(const double *starting_weights, WfCalibration *calibration,
-                          const WfConfidenceInputs *inputs, gboolean right);
+                          const WfConfidenceInputs *inputs, double right);

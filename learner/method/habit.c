@@ -11,6 +11,14 @@
 #define LIKENESS_SHARE 0.4
 #define MOVES_COMPARED 8
 
+/* A sender with no more messages than this in a folder, which are this alike, has shown only that
+ * one of their topics belongs there. */
+#define ONE_TOPIC_MESSAGES_MOST 5
+#define ONE_TOPIC_LIKENESS 0.3
+
+/* People, unlike programs, write about many things, so their mail has to be this alike. */
+#define LIKENESS_LEAST_FOR_PEOPLE 0.5
+
 /* The one folder, the inbox aside, that holds any of the history's mail, if it holds `least`. */
 static guint32 only_folder(const GArray *entries, guint32 least)
 {
@@ -116,39 +124,64 @@ WfHabit wf_habit_of_origin(WfTxn *txn, const WfFilingHistories *histories)
     return lifted ? habit_since(histories, lifted) : habit;
 }
 
-/* 0 for a message that is not like it enough. */
-static double likeness_to_moved_mail(WfTxn *txn, const GArray *entries, guint32 folder,
-                                     const WfVector *vector)
+typedef struct {
+    double nearest;    /* the message's likeness to the most alike of them */
+    double among_them; /* their likeness to the first, on average */
+} Comparison;
+
+/* `lessons` has at least two. */
+static Comparison compare(const WfVector *vector, const GPtrArray *lessons)
+{
+    g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
+    g_auto(WfComparand) of_message = {0};
+    g_auto(WfComparand) of_first = {0};
+    wf_comparand_init(&of_message, message);
+    wf_comparand_init(&of_first, lessons->pdata[0]);
+    Comparison result = {wf_likeness_to(&of_message, lessons->pdata[0]), 0};
+    for (guint i = 1; i < lessons->len; i++) {
+        result.nearest = fmax(result.nearest, wf_likeness_to(&of_message, lessons->pdata[i]));
+        result.among_them += wf_likeness_to(&of_first, lessons->pdata[i]) / (lessons->len - 1);
+    }
+    return result;
+}
+
+static gboolean is_like_moved_mail(WfTxn *txn, const GArray *entries, guint32 folder,
+                                   const WfVector *vector, double least)
 {
     g_autoptr(GPtrArray) moved =
         wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_MOVE, folder, MOVES_COMPARED);
     if (moved->len < 2)
-        return 0;
-    g_autoptr(WfLesson) message = wf_lesson_of_vector(vector);
-    g_auto(WfComparand) of_message = {0};
-    g_auto(WfComparand) of_newest = {0};
-    wf_comparand_init(&of_message, message);
-    wf_comparand_init(&of_newest, moved->pdata[0]);
-    double nearest = wf_likeness_to(&of_message, moved->pdata[0]);
-    double among_them = 0;
-    for (guint i = 1; i < moved->len; i++) {
-        nearest = fmax(nearest, wf_likeness_to(&of_message, moved->pdata[i]));
-        among_them += wf_likeness_to(&of_newest, moved->pdata[i]) / (moved->len - 1);
-    }
-    return nearest >= fmax(LIKENESS_LEAST, LIKENESS_SHARE * among_them) ? nearest : 0;
+        return FALSE;
+    Comparison found = compare(vector, moved);
+    return found.nearest >= fmax(least, LIKENESS_SHARE * found.among_them);
+}
+
+gboolean wf_habit_is_new_topic(WfTxn *txn, const WfFilingHistories *histories,
+                               const WfVector *vector, guint32 folder)
+{
+    const GArray *entries = histories->entries[WF_FILING_KEY_SENDER];
+    if (wf_filing_origin(histories) != WF_FILING_KEY_SENDER ||
+        wf_filing_history_tally(entries, folder).here > ONE_TOPIC_MESSAGES_MOST)
+        return FALSE;
+    g_autoptr(GPtrArray) filed =
+        wf_filing_history_lessons(txn, entries, WF_FILING_ENTRY_RECENT, folder, G_MAXUINT);
+    if (filed->len < 2)
+        return FALSE;
+    Comparison found = compare(vector, filed);
+    return found.among_them >= ONE_TOPIC_LIKENESS &&
+           found.nearest < LIKENESS_SHARE * found.among_them;
 }
 
 WfHabit wf_habit_find(WfTxn *txn, const WfFilingHistories *histories, const WfVector *vector,
-                      gboolean is_reply, double *likeness)
+                      WfTraits traits)
 {
     WfHabit habit = wf_habit_of_origin(txn, histories);
-    if (habit.kind == WF_HABIT_SENDER_MOVED) {
-        *likeness = likeness_to_moved_mail(txn, histories->entries[WF_FILING_KEY_SENDER],
-                                           habit.folder, vector);
-        if (*likeness == 0)
-            habit = WF_NO_HABIT;
-    }
-    if (habit.kind != WF_HABIT_NONE || !is_reply)
+    if (habit.kind == WF_HABIT_SENDER_MOVED &&
+        !is_like_moved_mail(txn, histories->entries[WF_FILING_KEY_SENDER], habit.folder, vector,
+                            traits & WF_TRAIT_AUTOMATIC ? LIKENESS_LEAST
+                                                        : LIKENESS_LEAST_FOR_PEOPLE))
+        habit = WF_NO_HABIT;
+    if (habit.kind != WF_HABIT_NONE || !(traits & WF_TRAIT_REPLY))
         return habit;
     guint32 folder = only_folder(histories->entries[WF_FILING_KEY_THREAD], 1);
     return folder == WF_NO_FOLDER ? WF_NO_HABIT : (WfHabit){WF_HABIT_THREAD, folder};

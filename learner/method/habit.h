@@ -32,7 +32,18 @@ WfHabit wf_habit_of_origin(WfTxn *txn, const WfFilingHistories *histories);
 /* The id by which that habit is lifted (store/habits.h). */
 guint64 wf_habit_id(const WfFilingHistories *histories);
 
-/* The habit that applies to this message. A sender's applies only to mail like the moved mail, and
- * `likeness` then receives how like the nearest of those the message is. */
+/* What habits need to know of a message, besides its features. Fingerprints store these values. */
+typedef enum {
+    WF_TRAIT_REPLY = 1 << 0,
+    WF_TRAIT_AUTOMATIC = 1 << 1, /* a program wrote it */
+} WfTraits;
+
+/* The habit that applies to this message. A sender's applies only to mail like the moved mail. */
 WfHabit wf_habit_find(WfTxn *txn, const WfFilingHistories *histories, const WfVector *vector,
-                      gboolean is_reply, double *likeness);
+                      WfTraits traits);
+
+/* Whether the sender has just a few messages in the folder, all on one topic, and this is on
+ * another. A method would then go by the address alone, and form the habit that the user has not.
+ */
+gboolean wf_habit_is_new_topic(WfTxn *txn, const WfFilingHistories *histories,
+                               const WfVector *vector, guint32 folder);

@@ -31,11 +31,6 @@
 /* Mail that we filed, and that the user read and left, may be a mistake that they did not mind. */
 #define FILED_WEIGHT 0.9
 
-/* People, unlike programs, write about many things. So the habit for a person needs a message that
- * is very like the moved mail, or a method that is fairly sure of the same folder. */
-#define SENDER_HABIT_VERY_ALIKE 0.5
-#define SENDER_HABIT_FAIRLY_SURE 0.7
-
 /* A folder can be told from the others once two of them have this many examples. */
 #define LEAST_IN_FOLDER 3
 
@@ -246,6 +241,10 @@ void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
         wf_confidence(method->confidence_weights, &model->state.calibration, &prediction->inputs);
     if (folder.examples - folder.guesses < LEAST_IN_FOLDER)
         prediction->confidence = fmin(prediction->confidence, UNPROVEN_CONFIDENCE_MOST);
+    if (prediction->confidence > UNPROVEN_CONFIDENCE_MOST && prediction->guess != WF_INBOX_ID &&
+        wf_habit_is_new_topic(model->txn, &prediction->histories, prediction->vector,
+                              prediction->guess))
+        prediction->confidence = UNPROVEN_CONFIDENCE_MOST;
     if (!supported)
         prediction->confidence = fmin(prediction->confidence, UNSUPPORTED_CONFIDENCE_MOST);
 }
@@ -258,30 +257,18 @@ void wf_model_score(const WfModel *model, WfPrediction *prediction)
     wf_model_conclude(model, prediction);
 }
 
-static gboolean is_doubtful_habit(const WfPrediction *prediction, WfTraits traits, double likeness)
-{
-    const WfHabit *habit = &prediction->habit;
-    return habit->kind == WF_HABIT_SENDER_MOVED && !(traits & WF_TRAIT_AUTOMATIC) &&
-           likeness < SENDER_HABIT_VERY_ALIKE &&
-           (prediction->guess != habit->folder ||
-            prediction->confidence < SENDER_HABIT_FAIRLY_SURE);
-}
-
 WfPrediction *wf_model_consider(WfModel *model, const GArray *features,
                                 const WfFilingKeys *filing_keys, WfTraits traits, guint32 limit)
 {
     WfPrediction *prediction = g_new0(WfPrediction, 1);
     prediction->vector = wf_vector_new(features, model->weights, model->txn, model->state.examples);
     wf_filing_histories_load(&prediction->histories, model->txn, filing_keys);
-    double likeness = 0;
-    prediction->habit = wf_habit_find(model->txn, &prediction->histories, prediction->vector,
-                                      traits & WF_TRAIT_REPLY, &likeness);
+    prediction->habit =
+        wf_habit_find(model->txn, &prediction->histories, prediction->vector, traits);
     prediction->ready = wf_model_is_ready(model);
     prediction->limit = limit;
     prediction->scores = g_new(double, limit);
     wf_model_score(model, prediction);
-    if (is_doubtful_habit(prediction, traits, likeness))
-        prediction->habit = WF_NO_HABIT;
     return prediction;
 }
 
@@ -356,15 +343,14 @@ static gboolean seems_neglected(const WfModel *model, const WfLabel *label,
     return wf_model_block(model, prediction, folder).kind != WF_BLOCK_KEPT;
 }
 
-/* How far a label is to be trusted, up to 1. */
+/* How far a label of this kind is to be trusted, up to 1. */
 static double weight_of(const WfModel *model, const WfLabel *label, const WfPrediction *prediction)
 {
     if (label->basis == WF_BASIS_FILED)
         return FILED_WEIGHT;
     if (!was_left_in_inbox(label) || !prediction->ready)
         return 1;
-    return (1 - fmin(neglect_chance(model, prediction), 0.5)) *
-           (1 - NEGLECT_DISTRUST * neglect_rate(model));
+    return 1 - NEGLECT_DISTRUST * neglect_rate(model);
 }
 
 /* Mail that was filed on arrival had no chance to be neglected, so it says nothing of the rate. */
@@ -377,7 +363,9 @@ static void measure_neglect(WfModel *model, const WfExample *example,
         wf_record_add(&model->state.neglect, was_left_in_inbox(&example->label), NEGLECT_MEMORY);
 }
 
-static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder)
+/* `neglect` is the chance that a guess which seems wrong was right, and the message neglected. The
+ * confidence gets that much credit, or an untidy user would make it too timid to file. */
+static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder, double neglect)
 {
     WfModelState *state = &model->state;
     if (prediction->habit.kind != WF_HABIT_NONE)
@@ -387,12 +375,13 @@ static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder
     if (prediction->rival == WF_NO_FOLDER)
         return;
     gboolean right = prediction->guess == folder;
+    double credit = right ? 1 : neglect;
     wf_calibration_adapt(model->method->confidence_weights, &state->calibration,
-                         &prediction->inputs, right);
+                         &prediction->inputs, credit);
     WfFolderState *guessed = folder_state(model, prediction->guess);
     wf_record_add(&guessed->record, right, FOLDER_MEMORY);
     guessed->surprise +=
-        (float)wf_surprise(prediction->confidence, right) - guessed->surprise / SURPRISE_MEMORY;
+        (float)wf_surprise(prediction->confidence, credit) - guessed->surprise / SURPRISE_MEMORY;
     wf_record_add(&state->record, right, MAILBOX_MEMORY);
 }
 
@@ -415,7 +404,8 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
 {
     const WfLabel *label = &example->label;
     gboolean neglected = seems_neglected(model, label, prediction);
-    double weight = weight_of(model, label, prediction);
+    double neglect = was_left_in_inbox(label) ? fmin(neglect_chance(model, prediction), 0.5) : 0;
+    double weight = (1 - neglect) * weight_of(model, label, prediction);
     measure_neglect(model, example, prediction);
     if (prediction->habit.kind != WF_HABIT_NONE &&
         wf_model_block(model, prediction, prediction->habit.folder).kind != WF_BLOCK_NONE)
@@ -437,7 +427,7 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
     if (!neglected && model->method->plan)
         model->method->plan(lesson, prediction, weight);
     if (!neglected && label->basis != WF_BASIS_GUESSED) {
-        grade(model, prediction, label->folder);
+        grade(model, prediction, label->folder, neglect);
         folder_state(model, label->folder)->last_lesson = lesson->head.number;
     }
     if (label->basis != WF_BASIS_GUESSED) {

@@ -61,12 +61,6 @@ guint wf_model_examples(const WfModel *model);
 #define WF_MODEL_LEAST_EXAMPLES 20
 gboolean wf_model_is_ready(const WfModel *model);
 
-/* What habits need to know of a message, besides its features. Fingerprints store these values. */
-typedef enum {
-    WF_TRAIT_REPLY = 1 << 0,
-    WF_TRAIT_AUTOMATIC = 1 << 1, /* a program wrote it */
-} WfTraits;
-
 /* What the model makes of one message. */
 struct WfPrediction {
     WfVector *vector;

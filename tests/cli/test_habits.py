@@ -1,5 +1,7 @@
 """Lists, senders and threads that are filed whatever their words."""
 
+import random
+
 import pytest
 
 from support.mail import message
@@ -104,3 +106,140 @@ def test_a_reply_follows_its_thread_unless_that_is_switched_off(mailbox):
     assert verdict["folder"] == "Garden" and "conversation" in verdict["reason"]
     mailbox.run("set", "threads", "off")
     assert mailbox.classify(reply)["folder"] is None
+
+
+METHODS = ["linear", "bayes", "ripper"]
+WORK = [f"{stem}{part}" for part in ("bar", "view", "list", "form", "page")
+        for stem in "login search export upload theme locale queue index backup editor".split()]
+_chance = random.Random()
+
+
+@pytest.fixture(autouse=True)
+def same_mail_in_any_order_of_tests():
+    _chance.seed(2)
+
+
+def notice(kind, **headers):
+    """What a code forge sends. All kinds share the list, the sender and the footer."""
+    title = " ".join(_chance.sample(WORK, 3))
+    subject, text = {
+        "review": (f"Review requested: {title}", "Kim has requested your review of this change."),
+        "merged": (f"Merged: {title}", "This change was merged into the main branch."),
+        "comment": (f"Comment on {title}", "Raj commented: " + " ".join(_chance.sample(WORK, 6))),
+    }[kind]
+    return message(subject, f"{text}\n\n-- \nYou receive this because you watch the repository.",
+                   sender="noreply@forge.example", list_id="<app.forge.example>", **headers)
+
+
+def holiday():
+    plans = _chance.sample("flight hotel beach ferry passport museum luggage villa".split(), 5)
+    return message("Our holiday", " ".join(plans) + "\n\nLove, Tom", sender="tom@example.com")
+
+
+def habits(mailbox):
+    return {(row["basis"], row["sender"] or row["list"]): row
+            for row in mailbox.records("habit", "list")}
+
+
+@pytest.mark.parametrize("spacing", [1, 12])
+def test_a_few_saved_issues_do_not_outweigh_many_archived_ones(mailbox, spacing):
+    saved = {38 - n * spacing for n in range(3)}
+    for number in range(39):
+        mailbox.deliver("Saved" if number in saved else "Archive",
+                        newsletter(list_id="<news.shop.example>"))
+    trained(mailbox)
+    assert mailbox.classify(newsletter(list_id="<news.shop.example>"))["folder"] is None
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_three_moves_of_a_friends_holiday_mail_capture_only_holiday_mail(mailbox, method):
+    mailbox.run("method", method)
+    trained(mailbox, 30)
+    for _ in range(3):
+        mailbox.run("learn", "Travel", stdin=holiday())
+    assert mailbox.classify(holiday())["folder"] == "Travel"
+    plea = message("Help", "I'm locked out, call me.\n\nLove, Tom", sender="tom@example.com")
+    assert mailbox.classify(plea)["folder"] is None
+
+
+def test_somebody_whom_the_user_writes_to_forms_no_habit(mailbox):
+    mailbox.deliver("Sent", message("my secret", sender="bo@example.org", to="Tom@example.com"))
+    trained(mailbox)
+    for _ in range(3):
+        mailbox.run("learn", "Travel", stdin=holiday())
+    dump = mailbox.run("dump").stdout
+    assert "my secret" not in dump
+    mailbox.run("restore", stdin=dump)
+    assert "You keep moving" not in mailbox.classify(holiday())["reason"]
+    assert habits(mailbox) == {}
+
+
+def forge_mail(mailbox, reviews_go_to):
+    for _ in range(8):
+        mailbox.deliver("Forge", notice("merged"))
+        mailbox.deliver(reviews_go_to, notice("review"))
+        mailbox.deliver("Forge", notice("comment"))
+    trained(mailbox)
+
+
+def folders_of(mailbox, kind):
+    files = [mailbox.save(notice(kind)) for _ in range(8)]
+    return {verdict["folder"] for verdict in mailbox.records("classify", *files)}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_part_of_a_list_that_is_kept_in_the_inbox_stays_there(mailbox, method):
+    mailbox.run("method", method)
+    forge_mail(mailbox, "INBOX")
+    assert folders_of(mailbox, "review") == {None}
+    assert folders_of(mailbox, "merged") == folders_of(mailbox, "comment") == {"Forge"}
+    assert "Review requested" in habits(mailbox)["kept", "app.forge.example"]["subject"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_rescue_is_narrow_and_outlasts_moves_of_other_mail(mailbox, method):
+    mailbox.run("method", method)
+    forge_mail(mailbox, "Forge")
+    assert folders_of(mailbox, "review") == {"Forge"}
+    mailbox.run("learn", "INBOX", stdin=notice("review"))
+    for kind in ("merged", "comment") * 2:
+        mailbox.run("learn", "Forge", *(mailbox.save(notice(kind)) for _ in range(10)))
+    for command in ("status", "rebuild"):
+        mailbox.run(command)
+        assert folders_of(mailbox, "review") == {None}
+        assert folders_of(mailbox, "merged") == folders_of(mailbox, "comment") == {"Forge"}
+
+    mailbox.run("learn", "Forge", *(mailbox.save(notice("review")) for _ in range(2)))
+    assert folders_of(mailbox, "review") == {"Forge"}
+
+
+def test_a_block_is_listed_and_lifted_and_that_can_be_tried_undone_and_dumped(mailbox):
+    forge_mail(mailbox, "Forge")
+    mailbox.run("learn", "INBOX", stdin=notice("review"))
+    block = habits(mailbox)["rescued", "app.forge.example"]
+    assert (block["kind"], block["folder"]) == ("block", "Forge")
+    assert block["id"] in mailbox.run("habit", "list").stdout
+    assert "by its id" in mailbox.run("habit", "lift", "app.forge.example", status=64).stderr
+
+    mailbox.run("habit", "lift", block["id"], "--dry-run")
+    assert folders_of(mailbox, "review") == {None}
+    assert mailbox.records("habit", "lift", block["id"]) == [block]
+    assert folders_of(mailbox, "review") == {"Forge"}
+    dump = mailbox.run("dump").stdout
+    mailbox.run("undo")
+    assert folders_of(mailbox, "review") == {None}
+    mailbox.run("restore", stdin=dump)
+    assert list(habits(mailbox)) == [("lying", "app.forge.example")]
+
+
+def test_a_lifted_habit_stays_away_until_three_more_moves(mailbox):
+    for _ in range(3):
+        mailbox.run("learn", "News", stdin=newsletter())
+    mailbox.run("habit", "lift", "News@shop.example")
+    assert "no habit" in mailbox.run("habit", "lift", "news@shop.example", status=64).stderr
+    for _ in range(3):
+        mailbox.run("rebuild")
+        assert mailbox.classify(newsletter())["folder"] is None
+        mailbox.run("learn", "News", stdin=newsletter())
+    assert habits(mailbox)["moved", "news@shop.example"]["folder"] == "News"
+    assert mailbox.classify(newsletter())["folder"] == "News"
