@@ -130,10 +130,14 @@ def test_a_script_that_the_site_gives_only_to_lmtp_stays(machine):
 def test_a_limit_on_memory_is_raised_but_never_lowered(machine):
     site = Site(machine, "service imap {\n vsz_limit = 2048T\n}\n")
     site.config.write_text(site.config.read_text().replace("vsz_limit = 1024T", ""))
-    site.dovecot.setup("--moves")
-    limits = [machine.run("doveconf", "-c", site.dovecot.config, "-h", f"service/{name}/vsz_limit")
-              for name in ("imap", "lmtp")]
-    assert [b"".join(limit.split()) for limit in limits] == [b"2048T", b"4G"]
+    site.setup("--moves")
+    for name in ("stamp", "spool"):
+        machine.write(f"etc/dovecot/whyfolder/whyfolder-{name}",
+                      f"#!/bin/sh\ncat >/dev/null; ulimit -v >>{site.lessons}\n", 0o755)
+    mail = about("rockets")
+    site.move(mail, site.deliver(mail), "Space")
+    kilobytes = [int(line) for line in site.lessons.read_text().split()]
+    assert kilobytes == [4 << 20, 2048 << 30]
 
 
 @pytest.mark.parametrize("settings", [
