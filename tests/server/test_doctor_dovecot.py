@@ -29,8 +29,8 @@ class Site:
             shutil.copytree(SOURCE / "contrib/dovecot",
                             machine.root / prefix / "share/whyfolder/dovecot")
         self.store = Store(machine, dovecot_config=f"/etc/dovecot/{MAIN}")
-        self.dovecot = Dovecot(machine, self.store, [BO], settings="!include spam*.conf",
-                               setup=["--moves", "--no-milter"])
+        self.dovecot = Dovecot(machine, self.store, [BO], setup=["--moves", "--no-milter"],
+                               settings="mail_plugins =\n!include spam*.conf")
         self.store.enrol(BO, {"rockets": "Projects/Apollo"})
 
     def problems(self):

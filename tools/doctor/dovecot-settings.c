@@ -33,6 +33,14 @@ static char *name_inside(const GPtrArray *open, const char *name)
     return g_str_equal(section, "plugin") ? g_strdup(name) : g_strconcat(section, "/", name, NULL);
 }
 
+/* doveconf quotes a value that starts with a blank, as a list does that was empty until added to.
+ */
+static char *unquote(const char *value)
+{
+    char *unquoted = *value == '"' ? g_shell_unquote(value, NULL) : NULL;
+    return unquoted ? unquoted : g_strdup(value);
+}
+
 static Listing parse(const char *output)
 {
     Listing listing = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -45,7 +53,7 @@ static Listing parse(const char *output)
         if (equals) {
             *equals = '\0';
             g_hash_table_insert(listing.values, name_inside(open, line),
-                                g_strdup(g_strchug(equals + strlen(" ="))));
+                                unquote(g_strchug(equals + strlen(" ="))));
         } else if (g_str_has_suffix(line, " {")) {
             line[strlen(line) - strlen(" {")] = '\0';
             g_ptr_array_add(open, name_inside(open, line));

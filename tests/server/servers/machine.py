@@ -32,6 +32,8 @@ BOOT = """
 set -e
 ip link set lo up
 hostname "$3"
+# The newer system calls for mounting refuse an option as long as our list of layers.
+export LIBMOUNT_FORCE_MOUNT2=always
 mount -t overlay -o "lowerdir=$2:/usr" overlay /usr
 mount -t overlay -o "lowerdir=$1/etc:/etc" overlay /etc
 for directory in $4; do mount --bind "$1/$directory" "/$directory"; done
