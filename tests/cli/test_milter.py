@@ -1,5 +1,6 @@
 """The milter, spoken to directly over its socket."""
 
+import json
 import os
 import re
 import resource
@@ -7,6 +8,7 @@ import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -177,6 +179,30 @@ def test_many_mailboxes_share_few_descriptors(bo):
                   for worker in milter.workers()]
         assert not any("@" in name for name in milter.open_files())
     assert max(map(len, stores)) == 10
+
+
+def test_many_rules_cost_no_more_when_users_alternate(bo):
+    rules = "".join(json.dumps({"type": "rule", "folder": "Entwürfe", "terms": [f"word{number}"]})
+                    + "\n" for number in range(2000))
+    bo.run("restore", stdin=bo.run("dump").stdout.replace('{"type":"message"',
+                                                          rules + '{"type":"message"', 1))
+    users = [f"user{number}@example.org" for number in range(4)]
+    for user in users:
+        shutil.copytree(bo.store / BO, bo.store / user)
+
+    def nanoseconds_for(recipients):
+        def used():
+            return sum(int(Path(f"/proc/{worker}/schedstat").read_text().split()[0])
+                       for worker in milter.workers())
+
+        before = used()
+        for user in recipients:
+            assert milter.send(message("Hi", "word1999"), user).header(FOLDER) == "Entwürfe"
+        return used() - before
+
+    with start(bo) as milter:
+        compiling = nanoseconds_for(users)
+        assert nanoseconds_for(users * 5) / 5 < compiling / 2
 
 
 def test_floods_of_headers_and_recipients_hide_no_forgery(milter):

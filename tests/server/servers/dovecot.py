@@ -13,8 +13,7 @@ from typing import TypeVar
 from servers.machine import Machine, unpacked
 from servers.smtp import with_crlf
 from servers.whyfolder import Store
-from support import is_sanitized
-from support import SOURCE
+from support import SOURCE, is_sanitized
 from support.account import modified_utf7
 
 T = TypeVar("T")
