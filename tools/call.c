@@ -48,7 +48,7 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
     if (needs >= WF_NEEDS_SETTINGS && !load_settings(call, needs == WF_NEEDS_ENROL, error))
         return FALSE;
     /* Here the privileges are gone, and there is as yet no thread and no open store. */
-    if (needs >= WF_NEEDS_SETTINGS && !call->isolated && !wf_mail_isolate(error))
+    if (needs >= WF_NEEDS_SETTINGS && !call->parses_in_place && !wf_mail_isolate(error))
         return FALSE;
     if (needs < WF_NEEDS_READ)
         return TRUE;

@@ -22,7 +22,7 @@ typedef struct {
     char **args;        /* what is left when the options are gone */
     guint count;
 
-    gboolean isolated; /* it reads mail only in workers of its own, and needs none for parsing */
+    gboolean parses_in_place; /* set before preparing, to start no workers for parsing mail */
 
     WfSettings *settings;
     WfMailbox *mailbox;

@@ -52,7 +52,7 @@ static void close_store(void *call)
 
 WfStamp *wf_delivery_judge(WfCall *call, GBytes *message)
 {
-    call->isolated = TRUE;
+    call->parses_in_place = TRUE; /* which is the worker */
     WfWorkersPlan plan = {.answer = judge,
                           .finish = close_store,
                           .data = call,

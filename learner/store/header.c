@@ -55,7 +55,7 @@ static gboolean read_header(int fd, off_t at, Header *header)
     return pread(fd, header, sizeof *header, at) == sizeof *header && header->magic == MAGIC;
 }
 
-static gboolean read_and_check(int fd)
+static gboolean read_and_check(int fd, guint64 *bytes)
 {
     Header first;
     Header second;
@@ -70,15 +70,16 @@ static gboolean read_and_check(int fd)
     /* Transactions write the two in turn, and the even ones write the first. */
     const Header *newer = first.transaction > second.transaction ? &first : &second;
     const Header *older = newer == &first ? &second : &first;
+    *bytes = ((guint64)newer->last_page + 1) * first.free.page_size;
     return first.transaction % 2 == 0 && newer->transaction - older->transaction == 1 &&
            newer->last_page >= older->last_page &&
            newer->last_page < SIZE_MAX / first.free.page_size && is_header_sound(newer) &&
            is_header_sound(older);
 }
 
-gboolean wf_headers_are_sound(int fd)
+gboolean wf_headers_are_sound(int fd, guint64 *bytes)
 {
-    for (guint reading = 1; !read_and_check(fd); reading++) {
+    for (guint reading = 1; !read_and_check(fd, bytes); reading++) {
         if (reading == READINGS)
             return FALSE;
         g_usleep(PAUSE_MICROSECONDS);

@@ -5,5 +5,6 @@
 
 #include <glib.h>
 
-/* Whether the two headers of an open data file agree with themselves and with each other. */
-gboolean wf_headers_are_sound(int fd);
+/* Whether the two headers of an open data file agree with themselves and with each other. If
+ * so, `bytes` receives the length that they say the file has at least. */
+gboolean wf_headers_are_sound(int fd, guint64 *bytes);

@@ -149,15 +149,11 @@ static guint32 read_format(WfStore *store, MDB_txn *base)
 
 static gboolean check_contents(WfStore *store, MDB_txn *base, GError **error)
 {
-    /* The file may grow at any time, so its size is taken after the number of its pages. */
-    gsize used = wf_env_used(store->env);
     int fd = -1;
     mdb_env_get_fd(store->env, &fd);
     /* LMDB leaves this descriptor open across exec, where a helper program would inherit it. */
     if (fcntl(fd, F_SETFD, FD_CLOEXEC) < 0 || fstat(fd, &store->opened) < 0)
         return wf_store_fail(store, errno, error);
-    if ((guint64)store->opened.st_size < used)
-        return damaged(store, "its file is truncated", error);
 
     guint32 format = read_format(store, base);
     if (format == 0)
@@ -230,8 +226,12 @@ static gboolean open_environment(WfStore *store, int fd, gboolean *lock_is_broke
     /* LMDB would take an empty file for a new store. Ours appear whole, by a rename. */
     if (store->opened.st_size == 0)
         return damaged(store, "its file is empty", error);
-    if (!wf_headers_are_sound(fd))
+    guint64 used = 0;
+    if (!wf_headers_are_sound(fd, &used))
         return damaged(store, "the headers of its file are wrong", error);
+    /* The file may grow at any time, so its size is taken after its headers. */
+    if (fstat(fd, &store->opened) == 0 && (guint64)store->opened.st_size < used)
+        return damaged(store, "its file is truncated", error);
 
     MDB_txn *base = NULL;
     int status = open_files_patiently(store, &base);

@@ -2,10 +2,11 @@
 
 import os
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import pytest
 
+from milter_client import commands, packet
 from support.account import Account
 from support.lists import about, lessons
 from support.milter import start
@@ -40,13 +41,25 @@ def test_slow_pictures_for_one_user_do_not_delay_another(bo):
         return [pid for worker in milter.workers() for pid in children(worker)]
 
     with (start(bo, env=os.environ | {"WHYFOLDER_HELPERS": str(bo.home)}) as milter,
-          ThreadPoolExecutor(12) as threads):
-        slow = [threads.submit(milter.send, mail, bo.user) for _ in range(12)]
-        wait_for(lambda: len(decoders()) >= 4, "the pictures to be under way")
-        held = decoders()
-        assert milter.send(about("rockets"), ana.user).header("X-Whyfolder-Status")
-        assert set(held) <= set(decoders()), "it was answered only when a picture had been given up"
+          ExitStack() as stack):
+        *slow, quick = [stack.enter_context(milter.connect()) for _ in range(11)]
+        for connection in slow:
+            connection.say(commands(mail, [bo.user]))
+        quick.say(commands(about("rockets"), [ana.user]))
+        # All end at one moment, when libmilter would give them all to one of its threads.
+        os.kill(milter.process.pid, signal.SIGSTOP)
+        for connection in (*slow, quick):
+            connection.socket.sendall(packet(b"E"))
+        os.kill(milter.process.pid, signal.SIGCONT)
+
+        wait_for(lambda: "outcome=" in milter.log.read_text(), "the first verdict")
+        assert f"mailbox=<{ana.user}>, confidence=" in milter.log.read_text().splitlines()[1]
         decoder.unlink()
-        for pid in decoders():
-            os.kill(pid, signal.SIGKILL)
-        assert all(sent.result().header(CONCEPT) is None for sent in slow)
+
+        def end_decoders():
+            for pid in decoders():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            return milter.log.read_text().count("outcome=") == 11
+
+        wait_for(end_decoders, "the other messages to pass")

@@ -40,12 +40,10 @@ def test_an_import_names_the_message_and_learns_the_others(bo):
     assert bo.classify(about("rockets"))["folder"] == "Space"
 
 
-def test_classify_goes_on_with_the_other_files(bo):
-    bo.run("import", bo.maildir)
-    files = [bo.save(mail) for mail in (about("rockets"), FATAL, about("sketches"))]
-    result = bo.run("classify", *files, status=65)
-    assert f"{files[0]}: Space" in result.stdout and f"{files[2]}: Art" in result.stdout
-    assert f"{files[1]}: the message cannot be parsed" in result.stderr
+def test_learn_names_the_message(bo):
+    files = [bo.save(mail) for mail in (FATAL, *lessons("enzymes"))]
+    result = bo.run("learn", "Lab", *files, status=65)
+    assert f"{files[0]}: the message cannot be parsed" in result.stderr
 
 
 def test_it_is_delivered_without_a_verdict_or_forged_headers(bo):

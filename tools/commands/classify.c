@@ -61,8 +61,13 @@ static void print_result(WfCall *call, const char *path, Result *result)
         wf_input_complain(call, path, error);
 }
 
-static gboolean run(WfCall *call, G_GNUC_UNUSED GError **error)
+static gboolean run(WfCall *call, GError **error)
 {
+    /* Workers would cost it a fifth of its speed, and a crash here loses nothing and blocks
+     * nothing. */
+    call->parses_in_place = TRUE;
+    if (!wf_call_prepare(call, WF_NEEDS_READ, error))
+        return FALSE;
     g_autoptr(GPtrArray) judges = g_ptr_array_new_with_free_func((GDestroyNotify)wf_judge_free);
     while (judges->len < wf_parallel_workers())
         g_ptr_array_add(judges, wf_judge_new());
@@ -87,6 +92,5 @@ const WfCommand wf_command_classify = {
     .example = "whyfolder classify ~/Maildir/new/*",
     .most = WF_ANY_NUMBER,
     .json = TRUE,
-    .needs = WF_NEEDS_READ,
     .run = run,
 };

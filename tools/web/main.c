@@ -101,7 +101,7 @@ static gboolean run(WfCall *call, GError **error)
 {
     if (chosen_port < -1 || chosen_port > G_MAXUINT16)
         return wf_fail(error, WF_ERROR_USAGE, "a port is a number up to %u", G_MAXUINT16);
-    call->isolated = TRUE;
+    call->parses_in_place = TRUE; /* which is the worker that makes the page */
     return for_server ? run_server(call, error) : run_personal(call, error);
 }
 

@@ -29,7 +29,11 @@ static gboolean limit_memory(void)
     if (!g_file_get_contents("/proc/self/statm", &statm, NULL, NULL))
         return FALSE;
     guint64 mapped = g_ascii_strtoull(statm, NULL, 10) * sysconf(_SC_PAGESIZE);
+    /* A worker's own limit is inherited. It would have the milter refuse a picture that a command
+     * accepts. */
     struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        setrlimit(RLIMIT_DATA, &(struct rlimit){limit.rlim_max, limit.rlim_max});
     if (getrlimit(RLIMIT_AS, &limit) < 0)
         return FALSE;
     limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_cur, mapped + WF_SANDBOX_MEMORY_MAX);
