@@ -21,7 +21,8 @@ typedef struct {
     const char *method;
     gboolean in_use; /* by this mailbox */
     WfScore all;
-    WfScore latest;         /* the newest quarter, by when it had most to go on */
+    WfScore latest; /* the newest quarter, by when it had most to go on */
+    WfDates dates, latest_dates;
     guint filed_from_inbox; /* counted as wrong, though the user may just not have sorted it */
     GArray *folders;        /* WfFolderScore: the inbox, then by name */
     GArray *confusions;     /* WfConfusion, commonest first */

@@ -30,6 +30,21 @@ typedef enum {
     WF_STANDING_DIFFERED,
 } WfStanding;
 
+/* How we know where a message belongs. */
+typedef enum {
+    WF_SHOWN_BY_FINDING, /* it was found there, whoever put it there */
+    WF_SHOWN_BY_MOVING,
+    WF_SHOWN_BY_SAYING, /* which moves nothing */
+} WfShownBy;
+
+/* Where the last import left a message. */
+typedef enum {
+    WF_PRESENCE_UNKNOWN, /* no import has seen it */
+    WF_PRESENCE_IN_FOLDER,
+    WF_PRESENCE_ARCHIVED,
+    WF_PRESENCE_GONE,
+} WfPresence;
+
 typedef struct {
     char *id; /* short, but enough for wf_lookup() */
     gint64 arrived;
@@ -41,8 +56,14 @@ typedef struct {
     char *reason; /* NULL where the site leaves that header out */
 
     WfStanding standing;
-    char *belongs;    /* where the user has it, with AGREED and DIFFERED */
+    char *belongs;    /* with AGREED and DIFFERED */
     gboolean by_hand; /* they moved it there or said so; it was not just found there */
+    WfShownBy shown_by;
+
+    WfPresence presence;
+    char *lies_in;           /* with WF_PRESENCE_IN_FOLDER */
+    gboolean reached_folder; /* with WF_ACT_FILED: it is known to have got to `folder` */
+    gboolean folder_missing; /* likewise: the mailbox has no such folder */
 } WfRecentMessage;
 
 typedef struct {

@@ -1,12 +1,12 @@
 /* What a mailbox has learned and how well it does. */
 #pragma once
 
-#include "learner/mailbox.h"
+#include "learner/trend.h"
 
 typedef struct {
     char *name;
     guint examples;
-    guint filed;      /* by us, and left there: no examples, and no proof that we were right */
+    guint filed;      /* by us, and left there, which is no proof that we were right */
     const char *hold; /* "none" for a target, else one word for why it is not */
     const char *why;  /* the same as a clause; NULL for a target */
 } WfFolderStatus;
@@ -34,9 +34,14 @@ typedef struct {
     guint examples;
     guint by_hand; /* of the examples, those that the user moved, taught or corrected */
     guint filed, unsorted, neglected, guessed;
+    guint accepted; /* of the filed, those that the user has read and left there */
 
-    /* The latest examples, each as it was judged just before it was learned. */
-    guint judged, judged_right, judged_sure, judged_sure_right;
+    /* The latest mail that the user sorted, as delivery would have dealt with it. */
+    guint judged, judged_right;           /* the best guess */
+    guint judged_sure, judged_sure_right; /* those that it would have filed */
+    guint judged_left; /* apart from them: mail of that time that was read and left where we filed
+                          it */
+    WfDates judged_dates;
 
     gint64 learned_at;
     char *learned_from;  /* NULL if it has never learned */

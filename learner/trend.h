@@ -3,6 +3,17 @@
 
 #include "learner/mailbox.h"
 
+/* When the oldest and the newest of the messages that a figure counts arrived; 0 for none. */
+typedef struct {
+    gint64 first, last;
+} WfDates;
+
+static inline void wf_dates_add(WfDates *dates, gint64 time)
+{
+    dates->first = dates->first ? MIN(dates->first, time) : time;
+    dates->last = MAX(dates->last, time);
+}
+
 typedef enum {
     WF_BY_WEEK, /* from Monday, in local time */
     WF_BY_MONTH,
@@ -18,7 +29,7 @@ typedef struct {
 typedef struct {
     gint64 start;
     WfFiling delivered; /* mail that came with a verdict */
-    WfFiling tried;     /* other sorted mail, as the method judged it just before learning it */
+    WfFiling tried;     /* other sorted mail, as delivery would have filed it */
 } WfPeriod;
 
 typedef struct {
@@ -29,6 +40,7 @@ typedef struct {
 
 typedef struct {
     WfPeriodKind kind;
+    WfDates dates;
     GArray *periods;    /* WfPeriod, oldest first, from the first with mail to the last */
     GArray *confusions; /* WfConfusion, of those periods, commonest first */
 } WfTrend;
@@ -52,6 +64,12 @@ typedef struct {
     guint untouched; /* filed there and merely left */
 } WfFolderRecord;
 
-/* A new table from a folder's name to its WfFolderRecord, over the newest WF_TRACK_RECORD_MESSAGES.
- * A folder that none of them concerns is left out. */
-GHashTable *wf_folder_records(WfMailbox *mailbox, GError **error);
+typedef struct {
+    GHashTable *by_name; /* WfFolderRecord; a folder that no message concerns is left out */
+    WfDates dates;
+} WfFolderRecords;
+
+/* Over the newest WF_TRACK_RECORD_MESSAGES. */
+WfFolderRecords *wf_folder_records(WfMailbox *mailbox, GError **error);
+void wf_folder_records_free(WfFolderRecords *records);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfFolderRecords, wf_folder_records_free)

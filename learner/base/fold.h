@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Some editors put this before a UTF-8 file's first character. */
+#define WF_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Soft hyphens, joiners, direction marks and the like: a reader does not see them. */
 gboolean wf_char_is_invisible(gunichar c);
 

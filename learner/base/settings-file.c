@@ -1,10 +1,10 @@
 #include "learner/base/settings-file.h"
 
+#include "learner/base/fold.h"
 #include "learner/error.h"
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define QUOTED "\"[^\"]*\"|'[^']*'|“[^”]*”"
 
 /* A line that ends in a comma goes on in the next, so that a long list can be read. */
@@ -77,7 +77,7 @@ GKeyFile *wf_settings_file_read(const char *path, GError **error)
         return NULL;
     }
 
-    gsize skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    gsize skipped = g_str_has_prefix(text, WF_BYTE_ORDER_MARK) ? strlen(WF_BYTE_ORDER_MARK) : 0;
     g_autofree char *lines = with_lines_joined(text + skipped);
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, lines, strlen(lines), G_KEY_FILE_KEEP_TRANSLATIONS,

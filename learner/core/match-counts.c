@@ -7,7 +7,7 @@
 
 static gboolean is_evidence(WfSnapshot *snapshot, const WfLessonHead *head)
 {
-    if (head->basis == WF_BASIS_GUESSED || head->neglected ||
+    if (head->basis <= WF_BASIS_FILED || head->neglected ||
         !wf_folders_get(snapshot->folders, head->folder))
         return FALSE;
     g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &head->id);

@@ -36,9 +36,9 @@ WfTrial *wf_trial_new(WfSnapshot *snapshot)
         g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
         if (!lesson)
             break;
-        /* Neglect is no label. Mail that we filed ourselves has no lesson at all. */
+        /* Neglect is no label, and mail that was left where we filed it would agree with us. */
         Case one = {.id = lesson->head.id, .folder = lesson->head.folder, .counts = TRUE};
-        if (lesson->head.basis != WF_BASIS_GUESSED && !lesson->head.neglected)
+        if (lesson->head.basis > WF_BASIS_FILED && !lesson->head.neglected)
             g_array_append_val(trial->cases, one);
     }
     return trial;

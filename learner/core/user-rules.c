@@ -228,3 +228,11 @@ gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document)
             return FALSE;
     return TRUE;
 }
+
+char *wf_rule_id(const WfRule *rule)
+{
+    g_auto(GStrv) terms = wf_terms_texts(rule->terms);
+    g_autofree char *lines = g_strjoinv("\n", terms);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, lines, -1);
+    return g_strdup_printf("%c%.8s", WF_RULE_ID_LETTER, hash);
+}

@@ -58,6 +58,12 @@ gboolean wf_terms_have(const GPtrArray *terms, const WfTerm *term);
 GArray *wf_rules_new(void);
 gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document);
 
+#define WF_RULE_ID_LETTER 'r'
+
+/* A new string such as "r3fa9c21e". It is made from the rule's terms, which no other rule has, so
+ * it outlasts a change of order or of folder, and a dump and restore. */
+char *wf_rule_id(const WfRule *rule);
+
 static inline gboolean wf_keyword_is_for(const WfKeyword *keyword)
 {
     return keyword->emphasis > WF_EMPHASIS_NONE;

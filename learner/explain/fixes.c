@@ -66,8 +66,10 @@ static void offer_rule(const Fixing *fixing, guint32 folder)
     const WfDigest *digest = fixing->inquiry->digest;
     g_autofree char *term = wf_rule_draft_source(digest);
     const char *exception = folder == WF_INBOX_ID ? NULL : WF_TERM_NOT_URGENT;
-    /* A new rule comes last, so it would not beat one that fired. */
-    if (term && is_sound(fixing, term) && fixing->inquiry->decision->cause != WF_CAUSE_RULE)
+    /* A new rule is sure to go before one that fired only if the command can name this message. */
+    gboolean would_decide = fixing->inquiry->decision->cause != WF_CAUSE_RULE ||
+                            fixing->explanation->message->id || fixing->inquiry->question->file;
+    if (term && is_sound(fixing, term) && would_decide)
         offer(fixing, "rule add", ARGUMENTS(name_of(fixing, folder), term, exception),
               "If all mail from %s belongs in %s", *digest->list ? "this list" : "this sender",
               wf_inquiry_place(fixing->inquiry, folder));
@@ -154,8 +156,8 @@ static void offer_to_undo_cause(const Fixing *fixing, guint32 better)
     const WfDecision *decision = fixing->inquiry->decision;
     const WfSimilar *similar = fixing->explanation->chosen->similar;
     if (decision->cause == WF_CAUSE_RULE) {
-        g_autofree char *number = g_strdup_printf("%u", decision->rule_number);
-        offer(fixing, "rule remove", ARGUMENTS(number), "If the rule is wrong");
+        g_autofree char *id = wf_rule_id(decision->rule);
+        offer(fixing, "rule remove", ARGUMENTS(id), "If the rule is wrong");
     } else if (decision->cause == WF_CAUSE_HABIT &&
                decision->prediction->habit.kind == WF_HABIT_THREAD) {
         offer(fixing, "set", ARGUMENTS("threads", "off"),

@@ -3,6 +3,7 @@
 
 #include "learner/core/decision.h"
 #include "learner/explain/marked.h"
+#include "learner/phrasing.h"
 
 typedef struct {
     WfSnapshot *snapshot;
@@ -32,8 +33,8 @@ GArray *wf_explain_fixes(const WfInquiry *inquiry, const WfExplanation *explanat
 /* A folder's name within a sentence. */
 static inline const char *wf_inquiry_place(const WfInquiry *inquiry, guint32 folder)
 {
-    return folder == WF_INBOX_ID ? "the inbox"
-                                 : wf_folders_name(inquiry->snapshot->folders, folder);
+    const char *name = wf_folders_name(inquiry->snapshot->folders, folder);
+    return name ? wf_place(name) : NULL;
 }
 
 static inline WfTone wf_inquiry_tone(const WfInquiry *inquiry, guint32 folder)

@@ -74,7 +74,7 @@ static void note_history(const WfInquiry *inquiry, GPtrArray *notes)
     const WfLessonHead *head = inquiry->lesson ? &inquiry->lesson->head : NULL;
     if (!head || head->neglected || head->basis != WF_BASIS_LYING)
         return;
-    add(notes, "It has already learned from this very message, which you keep in %s.",
+    add(notes, "It has already learned from this very message, as mail that belongs in %s.",
         wf_inquiry_place(inquiry, head->folder));
     if (head->guess != inquiry->decision->guess && wf_inquiry_place(inquiry, head->guess))
         add(notes, "Before that, its best guess was %s.", wf_inquiry_place(inquiry, head->guess));

@@ -19,6 +19,14 @@ static WfReasonKind habit_kind(const WfDecision *decision)
     }
 }
 
+static WfReasonKind user_kind(const WfSnapshot *snapshot, const WfDecision *decision)
+{
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &decision->document->digest->id);
+    if (!example || example->label.basis != WF_BASIS_MOVED)
+        return WF_REASON_SAID;
+    return wf_example_move_is_deduced(example) ? WF_REASON_FOUND : WF_REASON_MOVED;
+}
+
 static gboolean sender_usually_goes_there(const WfDecision *decision)
 {
     WfSplit tally = wf_filing_history_tally(
@@ -122,7 +130,7 @@ static WfReasonKind find_kind(const WfSnapshot *snapshot, const WfDecision *deci
         return WF_REASON_TAKEN_BACK;
     }
     if (decision->cause == WF_CAUSE_USER)
-        return WF_REASON_USER;
+        return user_kind(snapshot, decision);
     if (decision->cause == WF_CAUSE_HABIT)
         return habit_kind(decision);
     return find_learned(snapshot, decision, reason);

@@ -15,7 +15,9 @@ typedef enum {
     WF_REASON_TOO_LITTLE_MAIL,
     WF_REASON_HELD,
     WF_REASON_TAKEN_BACK,
-    WF_REASON_USER, /* who said where this very message belongs */
+    WF_REASON_SAID,  /* the user said where this very message belongs */
+    WF_REASON_MOVED, /* or moved it there */
+    WF_REASON_FOUND, /* or it was found away from where it was delivered */
     WF_REASON_LIST_MOVED,
     WF_REASON_SENDER_MOVED,
     WF_REASON_LIST_KEPT,

@@ -166,7 +166,7 @@ static char *learned_rule_text(const WfReason *reason, const char *clues)
 static char *likeness_text(const WfReason *reason, const char *clues)
 {
     if (reason->inbox)
-        return g_strdup_printf("It %s, like other mail that you keep in the inbox.", clues);
+        return g_strdup_printf("It %s, like other mail that stayed in the inbox.", clues);
     if (is_unsure(reason))
         return g_strdup_printf("Not sure enough to file it; the best guess is %s, because it %s.",
                                reason->folder, clues);
@@ -233,7 +233,13 @@ char *wf_reason_text(const WfReason *reason)
                                wf_hold_describe(reason->hold));
     case WF_REASON_TAKEN_BACK:
         return taken_back_text(reason);
-    case WF_REASON_USER:
+    case WF_REASON_SAID:
+        return g_strdup_printf("You said yourself that this message belongs in %s.",
+                               wf_place(folder));
+    case WF_REASON_FOUND:
+        return g_strdup_printf("You, or a filter of yours, put this message in %s.",
+                               wf_place(folder));
+    case WF_REASON_MOVED:
         return g_strdup_printf("You put this message in %s yourself.", wf_place(folder));
     case WF_REASON_LIST_MOVED:
         return g_strdup_printf("You keep moving mail from the list %s to %s.", reason->list,

@@ -1,9 +1,7 @@
 /* Finds a message's headers in its bytes, without copying or interpreting them. */
 #pragma once
 
-#include <glib.h>
-
-#define WF_BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "learner/base/fold.h"
 
 /* Bytes that belong to someone else, from `start` up to `end`. */
 typedef struct {

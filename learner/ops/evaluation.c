@@ -38,8 +38,9 @@ static gboolean has_records(WfTxn *txn, WfTable table)
     return wf_cursor_next(cursor, NULL, NULL);
 }
 
-static WfEvaluation *evaluation_new(const WfScan *scan, WfTxn *txn)
+static WfEvaluation *evaluation_new(const WfScan *scan, const WfSnapshot *snapshot)
 {
+    WfTxn *txn = snapshot->txn;
     WfEvaluation *evaluation = g_new0(WfEvaluation, 1);
     evaluation->methods = g_ptr_array_new_with_free_func(free_method);
     evaluation->problems = g_ptr_array_ref(scan->report->problems);
@@ -49,8 +50,12 @@ static WfEvaluation *evaluation_new(const WfScan *scan, WfTxn *txn)
         if (folder->skipped)
             g_ptr_array_add(evaluation->skipped, g_strdup(folder->name));
     }
-    evaluation->personal = has_records(txn, WF_TABLE_OPTIONS) ||
-                           has_records(txn, WF_TABLE_KEYWORDS) || has_records(txn, WF_TABLE_RULES);
+    for (guint32 id = 0; id < wf_folders_limit(snapshot->folders); id++) {
+        const WfFolder *folder = wf_folders_get(snapshot->folders, id);
+        evaluation->personal |= folder && folder->choice != WF_CHOICE_NONE;
+    }
+    evaluation->personal |= has_records(txn, WF_TABLE_OPTIONS) ||
+                            has_records(txn, WF_TABLE_KEYWORDS) || has_records(txn, WF_TABLE_RULES);
     return evaluation;
 }
 
@@ -74,7 +79,7 @@ static GPtrArray *take_in(WfScan *scan, WfSnapshot *snapshot, WfEvaluation *eval
         const WfExample *example = g_ptr_array_index(examples, i);
         evaluation->unsorted += example->label.basis == WF_BASIS_NONE;
         evaluation->filed_by_us += example->label.basis == WF_BASIS_FILED;
-        if (wf_example_is_learnable(snapshot, example) && example->label.basis != WF_BASIS_FILED)
+        if (wf_example_is_learnable(snapshot, example))
             g_ptr_array_add(sorted, g_steal_pointer(&examples->pdata[i]));
     }
     return sorted;
@@ -107,12 +112,13 @@ static void count(WfScore *own, WfScore *target, guint32 belongs, const WfDecisi
     target->filed_right += folder != WF_INBOX_ID && folder == belongs;
 }
 
-static void try_one(WfSnapshot *snapshot, const WfExample *example, gboolean is_latest,
-                    const Marking *marking)
+static void mark(const WfExample *example, const WfDecision *decision, gboolean is_latest,
+                 const Marking *marking)
 {
-    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
-    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
     WfMethodScore *method = marking->method;
+    wf_dates_add(&method->dates, example->arrived);
+    if (is_latest)
+        wf_dates_add(&method->latest_dates, example->arrived);
     guint32 belongs = example->label.folder;
     guint32 folder = wf_decision_folder(decision);
     count(&method->all, &method->all, belongs, decision);
@@ -121,9 +127,18 @@ static void try_one(WfSnapshot *snapshot, const WfExample *example, gboolean is_
         count(&method->latest, &method->latest, belongs, decision);
     method->filed_from_inbox += belongs == WF_INBOX_ID && folder != WF_INBOX_ID;
     wf_confusions_add(marking->confusions, belongs, decision->guess, folder != WF_INBOX_ID);
+}
 
+static void try_one(WfSnapshot *snapshot, const WfExample *example, gboolean is_latest,
+                    const Marking *marking)
+{
+    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
+    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
+    /* It would be no test to ask where we put a message ourselves. */
+    if (example->label.basis != WF_BASIS_FILED)
+        mark(example, decision, is_latest, marking);
     wf_training_learn_decided(snapshot, example, decision);
-    wf_folders_get(snapshot->folders, belongs)->newest = example->arrived;
+    wf_folders_get(snapshot->folders, example->label.folder)->newest = example->arrived;
 }
 
 static int compare_folders(const void *a, const void *b)
@@ -180,7 +195,7 @@ WfEvaluation *wf_evaluate(WfMailbox *mailbox, char **paths, const char *method,
     if (!scan)
         return NULL;
     snapshot->progress = progress;
-    g_autoptr(WfEvaluation) evaluation = evaluation_new(scan, snapshot->txn);
+    g_autoptr(WfEvaluation) evaluation = evaluation_new(scan, snapshot);
     g_autoptr(GPtrArray) examples = take_in(scan, snapshot, evaluation, error);
     if (!examples)
         return NULL;

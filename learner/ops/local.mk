@@ -79,3 +79,4 @@ learner_libwhyfolder_a_SOURCES += learner/sieve.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve-keeps.c learner/text/sieve-keeps.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve-terms.c learner/text/sieve-terms.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve.c
+learner_libwhyfolder_a_SOURCES += learner/ops/would-file.c learner/ops/would-file.h

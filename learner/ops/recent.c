@@ -20,6 +20,7 @@ static void free_message(WfRecentMessage *message)
     g_free(message->folder);
     g_free(message->reason);
     g_free(message->belongs);
+    g_free(message->lies_in);
     g_free(message);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRecentMessage, free_message)
@@ -69,6 +70,49 @@ static WfStanding standing_of(const WfLabel *label, guint32 folder)
     return label->folder == folder ? WF_STANDING_AGREED : WF_STANDING_DIFFERED;
 }
 
+static WfShownBy shown_by(const WfExample *example)
+{
+    if (example->label.basis >= WF_BASIS_TAUGHT)
+        return WF_SHOWN_BY_SAYING;
+    return example->label.basis == WF_BASIS_MOVED && !wf_example_move_is_deduced(example)
+               ? WF_SHOWN_BY_MOVING
+               : WF_SHOWN_BY_FINDING;
+}
+
+/* The folder that holds it, preferring the one where it belongs; WF_NO_FOLDER if none does. */
+static guint32 holder(const WfExample *example)
+{
+    guint32 found = WF_NO_FOLDER;
+    for (guint i = 0; i < example->places->len; i++) {
+        guint32 folder = g_array_index(example->places, WfPlace, i).folder;
+        if (folder != WF_ARCHIVE_PLACE &&
+            (found == WF_NO_FOLDER || folder == example->label.folder))
+            found = folder;
+    }
+    return found;
+}
+
+static void locate(WfRecentMessage *message, const WfFolders *folders, const WfExample *example)
+{
+    message->lies_in = g_strdup(wf_folders_name(folders, holder(example)));
+    if (message->lies_in)
+        message->presence = WF_PRESENCE_IN_FOLDER;
+    else if (wf_example_is_archived(example))
+        message->presence = WF_PRESENCE_ARCHIVED;
+    else if (example->left)
+        message->presence = WF_PRESENCE_GONE;
+
+    /* Our header only asks for a folder. The server may lack it, or the user's own filter may have
+     * come first. */
+    const WfFolder *folder = wf_folders_get(folders, example->delivered_folder);
+    if (message->act != WF_ACT_FILED || !folder)
+        return;
+    message->folder_missing = folder->source == 0 && wf_places_hold(example->places, WF_INBOX_ID);
+    message->reached_folder = example->label.basis == WF_BASIS_FILED ||
+                              wf_places_hold(example->places, folder->id) ||
+                              (!message->folder_missing && message->shown_by == WF_SHOWN_BY_MOVING);
+}
+
 static WfRecentMessage *describe(WfSnapshot *snapshot, const WfExample *example,
                                  const WfDigest *digest)
 {
@@ -81,7 +125,9 @@ static WfRecentMessage *describe(WfSnapshot *snapshot, const WfExample *example,
         .subject = g_strdup(digest->subject),
         .act = act_of(example),
         .by_hand = example->label.basis >= WF_BASIS_MOVED,
+        .shown_by = shown_by(example),
     };
+    locate(message, snapshot->folders, example);
     guint32 folder = wf_example_has_verdict(example) ? recall(message, example, digest)
                                                      : judge(message, snapshot, digest);
     if (folder != WF_INBOX_ID)

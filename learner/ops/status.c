@@ -4,6 +4,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/core/targets.h"
 #include "learner/folder-name.h"
+#include "learner/ops/would-file.h"
 #include "learner/spool.h"
 
 #define JUDGED_MOST 500
@@ -82,6 +83,7 @@ static void count_messages(const WfSnapshot *snapshot, WfMailboxStatus *status)
         status->messages++;
         status->unsorted += label->basis == WF_BASIS_NONE;
         status->guessed += label->basis == WF_BASIS_GUESSED;
+        status->accepted += label->basis == WF_BASIS_FILED && example->accepted;
         status->by_hand += label->basis >= WF_BASIS_MOVED;
         if (label->basis == WF_BASIS_FILED && label->folder < limit) {
             status->filed++;
@@ -93,27 +95,30 @@ static void count_messages(const WfSnapshot *snapshot, WfMailboxStatus *status)
     status->folders = list_folders(snapshot, filed);
 }
 
-static void count_judged(const WfSnapshot *snapshot, WfMailboxStatus *status)
+static gboolean count_judged(WfSnapshot *snapshot, WfMailboxStatus *status, GError **error)
 {
+    g_autoptr(GArray) tried = g_array_new(FALSE, FALSE, sizeof(WfTried));
     g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
-    while (status->judged < JUDGED_MOST) {
+    while (tried->len < JUDGED_MOST) {
         g_autoptr(WfLesson) lesson = wf_lesson_next(snapshot->txn, cursor);
         if (!lesson)
             break;
-        const WfLessonHead *head = &lesson->head;
-        if (head->basis == WF_BASIS_GUESSED || head->confidence == 0)
-            continue;
-        gboolean right = head->guess == head->folder;
-        gboolean sure =
-            head->guess != WF_INBOX_ID && head->confidence >= snapshot->options.threshold;
-        /* Where neglected mail belongs is not known, so it can be neither right nor wrong. */
-        if (!head->neglected) {
-            status->judged++;
-            status->judged_right += right;
-            status->judged_sure += sure;
-            status->judged_sure_right += sure && right;
-        }
+        status->judged_left += lesson->head.basis == WF_BASIS_FILED;
+        if (wf_lesson_was_tried(&lesson->head))
+            g_array_append_vals(tried, &(WfTried){.lesson = lesson->head}, 1);
     }
+    if (!wf_would_file(snapshot, tried, error))
+        return FALSE;
+    status->judged = tried->len;
+    for (guint i = 0; i < tried->len; i++) {
+        const WfTried *one = &g_array_index(tried, WfTried, i);
+        gboolean right = one->guess == one->lesson.folder;
+        status->judged_right += right;
+        status->judged_sure += one->folder != WF_INBOX_ID;
+        status->judged_sure_right += one->folder != WF_INBOX_ID && right;
+        wf_dates_add(&status->judged_dates, one->lesson.arrived);
+    }
+    return TRUE;
 }
 
 static GArray *list_methods(const WfSnapshot *snapshot)
@@ -146,6 +151,5 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->moves_waiting = backlog.moves;
     status->waiting_since = backlog.oldest / G_USEC_PER_SEC;
     count_messages(snapshot, status);
-    count_judged(snapshot, status);
-    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&status) : NULL;
+    return count_judged(snapshot, status, error) ? g_steal_pointer(&status) : NULL;
 }

@@ -79,6 +79,14 @@ WfExample *wf_example_new(const WfId *id);
 void wf_example_free(WfExample *example);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfExample, wf_example_free)
 
+/* Whether the move is only deduced from where the message was first found, which is not where our
+ * headers sent it. A filter of the user's may have done that, so we do not say who did. */
+static inline gboolean wf_example_move_is_deduced(const WfExample *example)
+{
+    return example->label.basis == WF_BASIS_MOVED &&
+           example->label.acted == example->arrived * G_USEC_PER_SEC;
+}
+
 /* Whether it was delivered with a verdict, and any folder in that is one that we know. */
 static inline gboolean wf_example_has_verdict(const WfExample *example)
 {

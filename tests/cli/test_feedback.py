@@ -88,7 +88,7 @@ def test_a_dry_run_counts_and_names_what_it_would_fix_and_break(mailbox):
         ("broken", "An oboe in the shed", "Music"), ("fixed", "Oboe reeds", "Music")]
     assert preview["after"]["misfiled"] == preview["before"]["misfiled"] + 1
     output = mailbox.run("rule", "add", "--dry-run", "Music", "oboe").stdout
-    assert "fix 1 and break 1" in output and "but you keep it in Garden" in output
+    assert "fix 1 and break 1" in output and "but belongs in Garden" in output
 
 
 def test_a_dry_run_judges_each_message_before_the_model_has_seen_it(mailbox):

@@ -159,7 +159,7 @@ def test_the_list_flags_what_the_filing_contradicts(mailbox):
     assert {term for term, k in keywords.items() if k["contradicted"]} == {"violin", "hotel"}
     assert keywords["violin"]["record"] == {"matched": violins, "there": 0, "rival": "Music",
                                             "in_rival": violins}
-    assert f"! you keep {violins} in Music" in mailbox.run("keyword", "list", "Garden").stdout
+    assert f"! {violins} belong in Music" in mailbox.run("keyword", "list", "Garden").stdout
 
 
 def test_suggestions_are_telling_words_as_spelled_that_are_new(mailbox):

@@ -43,7 +43,7 @@ def test_it_lists_filed_mail_newest_first_and_tells_left_from_confirmed(busy):
         ("mulch left", "filed", "Garden", "untouched", None),
     ]
     text = busy.run("recent", "--count", "3").stdout
-    for phrase in ("but you put it in Travel", "you put it there yourself", "not confirmed"):
+    for phrase in ("but you put it in Travel", "said that it belongs there", "not confirmed"):
         assert text.count(phrase) == 1
     assert all(row["id"] in text and row["reason"] in text for row in listed)
 

@@ -12,10 +12,10 @@ static char *method;
 static void print_left_out(const WfEvaluation *evaluation)
 {
     if (evaluation->unsorted)
-        wf_say_wrapped("", "Left out: %u message%s in the inbox, unread or under a week old.",
+        wf_say_wrapped("", "Left out: %u message%s in the inbox that you have not sorted yet.",
                        evaluation->unsorted, wf_plural(evaluation->unsorted));
     if (evaluation->filed_by_us)
-        wf_say_wrapped("", "Left out: %u message%s that whyfolder filed itself.",
+        wf_say_wrapped("", "Left out: %u message%s that whyfolder filed itself and you left there.",
                        evaluation->filed_by_us, wf_plural(evaluation->filed_by_us));
     const GPtrArray *skipped = evaluation->skipped;
     g_autoptr(GString) names = g_string_new("");
@@ -98,11 +98,12 @@ static void print_outcome(const WfMethodScore *trial)
 
     g_autofree char *filed = wf_share_text(trial->latest.filed, trial->latest.messages);
     g_autofree char *right = wf_share_text(trial->latest.filed_right, trial->latest.filed);
+    g_autofree char *dates = wf_dates_text(&trial->latest_dates);
     if (trial->latest.filed)
         wf_say_wrapped("",
-                       "The newest quarter of your mail shows best what to expect: it would "
+                       "The newest quarter of your mail, %s, shows best what to expect: it would "
                        "have filed %s, and %s of those rightly.",
-                       filed, right);
+                       dates, filed, right);
 }
 
 static void print_text(const WfCall *call, const WfEvaluation *evaluation)
@@ -113,13 +114,16 @@ static void print_text(const WfCall *call, const WfEvaluation *evaluation)
         print_left_out(evaluation);
         return;
     }
+    g_autofree char *dates = wf_dates_text(&trial->dates);
     wf_say_wrapped("",
-                   "A trial run on %u message%s, oldest first. Knowing only the mail before it, "
+                   "A trial run on %u message%s that arrived %s, oldest first. Knowing only the "
+                   "mail before it, "
                    "whyfolder chose a folder for each, and then looked where you have it. Nothing "
                    "was stored or moved.",
-                   trial->all.messages, wf_plural(trial->all.messages));
+                   trial->all.messages, wf_plural(trial->all.messages), dates);
     if (evaluation->personal)
-        wf_say_wrapped("", "Your own options, keywords and rules applied from the start.");
+        wf_say_wrapped("", "Your own options, keywords and rules, and the folders' switches, "
+                           "applied from the start.");
     print_left_out(evaluation);
     wf_say("%s", "");
     print_folders(trial);

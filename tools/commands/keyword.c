@@ -192,9 +192,9 @@ static void add_row(WfColumns *columns, const WfKeywordInfo *info)
     wf_columns_add(columns, record->unknown ? "-" : "%u", record->matched);
     wf_columns_add(columns, record->unknown || !info->folder ? "-" : "%u", record->there);
     if (info->contradicted && info->emphasis == WF_EMPHASIS_AGAINST)
-        wf_columns_add(columns, "! you keep most of them there");
+        wf_columns_add(columns, "! most of them belong there");
     else if (info->contradicted)
-        wf_columns_add(columns, "! you keep %u in %s", record->in_rival, record->rival);
+        wf_columns_add(columns, "! %u belong in %s", record->in_rival, record->rival);
     else
         wf_columns_add(columns, "%s", "");
 }
@@ -210,7 +210,7 @@ static void print_list(const GArray *infos)
         contradicted += g_array_index(infos, WfKeywordInfo, i).contradicted;
     }
     wf_columns_print(columns);
-    wf_say("\"Matches\" counts your sorted messages; \"There\", those that are in that folder.");
+    wf_say("\"Matches\" counts your sorted messages; \"There\", those that belong in that folder.");
     if (contradicted)
         wf_say("Your own filing contradicts the %s marked \"!\"; see \"whyfolder keyword remove\".",
                contradicted == 1 ? "one" : "ones");

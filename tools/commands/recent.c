@@ -82,7 +82,7 @@ static gboolean run(WfCall *call, GError **error)
 static const GOptionEntry options[] = {
     {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Also mail that stayed in the inbox", NULL},
     {"unsure", 0, 0, G_OPTION_ARG_NONE, &unsure, "Only mail that it was not sure of", NULL},
-    {"misfiled", 0, 0, G_OPTION_ARG_NONE, &misfiled, "Only mail that you put elsewhere", NULL},
+    {"misfiled", 0, 0, G_OPTION_ARG_NONE, &misfiled, "Only mail that belongs elsewhere", NULL},
     {"search", 0, 0, G_OPTION_ARG_FILENAME, &search, "Any mail with all these words", "WORDS"},
     {"count", 0, 0, G_OPTION_ARG_INT, &count, "How many to show (20)", "N"},
     G_OPTION_ENTRY_NULL,

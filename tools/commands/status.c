@@ -10,12 +10,15 @@ static void print_messages(const WfMailboxStatus *status)
 {
     wf_say("It has learned from %u message%s, %u of them through your moves and corrections.",
            status->examples, wf_plural(status->examples), status->by_hand);
+    if (status->accepted)
+        wf_say("  Counted for less: %u that it filed and you read and left there.",
+               status->accepted);
     const struct {
         guint count;
         const char *what;
     } others[] = {
-        {status->filed, "that it filed and you left there, which proves nothing"},
-        {status->unsorted, "in the inbox, unread or under a week old"},
+        {status->filed - status->accepted, "that it filed and you have not read there"},
+        {status->unsorted, "that you have not sorted yet"},
         {status->neglected, "left in the inbox, but like mail in a folder"},
         {status->guessed, "with a folder that it only guessed from your keywords"},
     };
@@ -35,18 +38,9 @@ static void print_messages(const WfMailboxStatus *status)
 
 static void print_record(const WfMailboxStatus *status)
 {
-    if (!status->ready)
-        wf_say("That is too little mail to go on: it takes %u messages in at least two folders.",
-               status->least_examples);
-    if (!status->ready || status->judged == 0)
-        return;
-    wf_say("Tried on the last %u before it learned each, its best guess was right for %u;",
-           status->judged, status->judged_right);
-    if (status->judged_sure)
-        wf_say("it was sure enough to file %u, and right for %u of those.", status->judged_sure,
-               status->judged_sure_right);
-    else
-        wf_say("it was not yet sure enough to file any by their words alone.");
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_status_record_remarks(remarks, status);
+    wf_say_remarks("", remarks);
 }
 
 static void print_folders(const WfMailboxStatus *status)
@@ -96,10 +90,13 @@ static gboolean run(WfCall *call, GError **error)
     }
     print_text(call->mailbox, status);
     g_autoptr(WfTrend) trend = wf_trend(call->mailbox, WF_BY_MONTH, CONFUSION_MONTHS, error);
-    if (trend)
-        wf_print_confusions("What it has mixed up most lately (\"whyfolder trend\" says more):",
-                            trend->confusions, CONFUSIONS_SHOWN);
-    return trend != NULL;
+    if (!trend)
+        return FALSE;
+    g_autofree char *dates = wf_dates_text(&trend->dates);
+    g_autofree char *heading =
+        g_strdup_printf("What it mixed up most %s (\"whyfolder trend\" says more):", dates);
+    wf_print_confusions(heading, trend->confusions, CONFUSIONS_SHOWN);
+    return TRUE;
 }
 
 const WfCommand wf_command_status = {

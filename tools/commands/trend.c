@@ -27,14 +27,15 @@ static gboolean print_table(const WfTrend *trend, gboolean delivered, gboolean a
 
     if (after_another)
         wf_say("%s", "");
-    wf_say("%s",
-           delivered
-               ? "Mail that whyfolder judged on delivery:"
-               : "Mail that you sorted without it, tried by its words before it was learned:");
+    wf_say(
+        "%s",
+        delivered
+            ? "Mail that whyfolder judged on delivery:"
+            : "Mail that you sorted without it, tried with your switches and rules as they are:");
     WfColumns *columns = wf_columns_new(delivered ? "lrrrr" : "lrrr");
     wf_columns_add(columns, "%s", weekly ? "Week of" : "Month");
     wf_columns_add(columns, "Messages");
-    wf_columns_add(columns, "%s", delivered ? "Filed or suggested" : "Sure enough to file");
+    wf_columns_add(columns, "%s", delivered ? "Filed or suggested" : "Would be filed");
     wf_columns_add(columns, "%s", delivered ? "Of those, corrected" : "Of those, wrong");
     if (delivered)
         wf_columns_add(columns, "Not confirmed");
@@ -57,7 +58,9 @@ static void print_text(const WfTrend *trend)
     gboolean tried = print_table(trend, FALSE, FALSE);
     if (!print_table(trend, TRUE, tried) && !tried)
         wf_say("There is too little mail to tell yet.");
-    wf_print_confusions("What it mixed up most:", trend->confusions, CONFUSIONS_SHOWN);
+    g_autofree char *dates = wf_dates_text(&trend->dates);
+    g_autofree char *heading = g_strdup_printf("What it mixed up most %s:", dates);
+    wf_print_confusions(heading, trend->confusions, CONFUSIONS_SHOWN);
 }
 
 static gboolean run(WfCall *call, GError **error)

@@ -30,5 +30,8 @@ json_t *wf_report_evaluation(const WfEvaluation *evaluation, const WfMethodScore
         object, json_pack("{si so so so}", "filed_from_inbox", (int)trial->filed_from_inbox,
                           "latest", report_score(&trial->latest, trial->latest.filed), "folders",
                           folders, "confusions", wf_report_confusions(trial->confusions)));
+    json_object_set_new(object, "dates", wf_report_dates(&trial->dates));
+    json_object_set_new(json_object_get(object, "latest"), "dates",
+                        wf_report_dates(&trial->latest_dates));
     return object;
 }

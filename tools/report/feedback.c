@@ -34,8 +34,9 @@ void wf_learned_remarks(WfRemarks *remarks, const WfLearned *learned)
         wf_remark(remarks, NULL, "Learned that %u message%s belong%s in %s.", changed,
                   wf_plural(changed), changed == 1 ? "s" : "", learned->folder);
     if (learned->unchanged)
-        wf_remark(remarks, NULL, "You had already put %u message%s in %s.", learned->unchanged,
-                  wf_plural(learned->unchanged), learned->folder);
+        wf_remark(remarks, NULL, "It knew already that %u message%s belong%s in %s.",
+                  learned->unchanged, wf_plural(learned->unchanged),
+                  learned->unchanged == 1 ? "s" : "", learned->folder);
 }
 
 void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned)

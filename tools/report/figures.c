@@ -20,11 +20,27 @@ int wf_percent(double confidence)
     return (int)(100 * confidence);
 }
 
+char *wf_dates_text(const WfDates *dates)
+{
+    g_autofree char *first = wf_date_text(dates->first);
+    g_autofree char *last = wf_date_text(dates->last);
+    return g_str_equal(first, last) ? g_strconcat("on ", first, NULL)
+                                    : g_strdup_printf("from %s to %s", first, last);
+}
+
+json_t *wf_report_dates(const WfDates *dates)
+{
+    if (!dates->last)
+        return json_null();
+    return json_pack("{sI sI so}", "first", (json_int_t)dates->first, "last",
+                     (json_int_t)dates->last, "text", wf_json_take(wf_dates_text(dates)));
+}
+
 char *wf_confusion_text(const WfConfusion *confusion)
 {
     g_autofree char *filed =
         confusion->filed ? g_strdup_printf("and was sure enough to file %u", confusion->filed)
-                         : g_strdup("but was not sure enough to file any");
+                         : g_strdup("but would not have filed any");
     return g_strdup_printf("For %u message%s of %s it guessed %s, %s.", confusion->count,
                            wf_plural(confusion->count), confusion->belongs, confusion->taken_for,
                            filed);
@@ -66,6 +82,6 @@ json_t *wf_report_trend(const WfTrend *trend)
                                                  "delivered", wf_report_filing(&period->delivered),
                                                  "tried", wf_report_filing(&period->tried)));
     }
-    return json_pack("{so so}", "periods", periods, "confusions",
-                     wf_report_confusions(trend->confusions));
+    return json_pack("{so so so}", "dates", wf_report_dates(&trend->dates), "periods", periods,
+                     "confusions", wf_report_confusions(trend->confusions));
 }

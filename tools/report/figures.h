@@ -13,6 +13,12 @@ json_t *wf_json_share(guint part, guint whole);
 /* A confidence as a whole percentage, which only certainty rounds up to 100. */
 int wf_percent(double confidence);
 
+/* A new phrase: "from 2024-01-02 to 2024-03-09", or "on 2024-03-09". */
+char *wf_dates_text(const WfDates *dates);
+
+/* Null if the figure counts no mail. */
+json_t *wf_report_dates(const WfDates *dates);
+
 char *wf_confusion_text(const WfConfusion *confusion);
 
 /* A list, from an array of WfConfusion. */

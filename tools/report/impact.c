@@ -70,7 +70,10 @@ char *wf_remedy_text(const WfRemedy *remedy)
         return g_strdup_printf("It would be enough to switch on filing into %s.", feedback->folder);
     g_autofree char *opening = remedy_opening(feedback);
     g_autofree char *record = wf_track_record_text(&remedy->record, feedback->folder);
-    return g_strjoin(" ", opening, record, NULL);
+    gboolean reaches_far = feedback->action != WF_KEYWORD_AGAINST &&
+                           remedy->record.matched > 2 * remedy->record.there + 1;
+    return g_strjoin(" ", opening, record,
+                     reaches_far ? "So take care: most such mail belongs elsewhere." : NULL, NULL);
 }
 
 static json_t *report_side(const WfVerdict *verdict)

@@ -12,7 +12,7 @@ char *wf_affected_text(const WfAffected *one)
         return g_strdup_printf("would stay in the inbox, not go to %s", one->before);
     if (one->effect == WF_EFFECT_FIXED)
         return g_strdup_printf("would go to %s", one->after);
-    return g_strdup_printf("would go to %s, but you keep it in %s", one->after, one->folder);
+    return g_strdup_printf("would go to %s, but belongs in %s", one->after, wf_place(one->folder));
 }
 
 json_t *wf_report_affected(const WfAffected *one)

@@ -1,5 +1,33 @@
 #include "tools/report/status.h"
 
+void wf_status_record_remarks(WfRemarks *remarks, const WfMailboxStatus *status)
+{
+    if (!status->ready)
+        wf_remark(remarks, NULL,
+                  "That is too little mail to go on: it takes %u messages in at least two folders.",
+                  status->least_examples);
+    if (!status->ready || status->judged == 0)
+        return;
+    g_autofree char *dates = wf_dates_text(&status->judged_dates);
+    wf_remark(
+        remarks, NULL,
+        "Tried on the last %u that you sorted, which arrived %s, its best guess was right for %u.",
+        status->judged, dates, status->judged_right);
+    if (status->judged_sure)
+        wf_remark(
+            remarks, NULL,
+            "With your switches and rules as they are, it would have filed %u of them, %u rightly.",
+            status->judged_sure, status->judged_sure_right);
+    else
+        wf_remark(remarks, NULL,
+                  "With your switches and rules as they are, it would have filed none of them.");
+    if (status->judged_left)
+        wf_remark(
+            remarks, NULL,
+            "That leaves out %u message%s of that time that it filed and you read and left there.",
+            status->judged_left, wf_plural(status->judged_left));
+}
+
 json_t *wf_report_status(const char *mailbox, const WfMailboxStatus *status)
 {
     json_t *options = json_object();
@@ -15,20 +43,21 @@ json_t *wf_report_status(const char *mailbox, const WfMailboxStatus *status)
                                (int)folder->examples, "filed", (int)folder->filed, "target",
                                i > 0 && !folder->why, "hold", folder->hold));
     }
-    json_t *record = json_pack("{si si si si}", "judged", (int)status->judged, "right",
-                               (int)status->judged_right, "sure", (int)status->judged_sure,
-                               "sure_and_right", (int)status->judged_sure_right);
+    json_t *record = json_pack(
+        "{so si si si si si}", "dates", wf_report_dates(&status->judged_dates), "left",
+        (int)status->judged_left, "judged", (int)status->judged, "right", (int)status->judged_right,
+        "sure", (int)status->judged_sure, "sure_and_right", (int)status->judged_sure_right);
     json_t *learned = status->learned_from
                           ? json_pack("{sI ss}", "time", (json_int_t)status->learned_at, "from",
                                       status->learned_from)
                           : json_null();
-    return json_pack("{so sb so sI sb sb si si si si si si si so so so so si}", "mailbox",
-                     wf_json_text(mailbox), "enrolled", status->enrolled, "store",
-                     wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes,
-                     "filing", status->filing, "ready", status->ready, "messages",
-                     (int)status->messages, "examples", (int)status->examples, "by_hand",
-                     (int)status->by_hand, "filed", (int)status->filed, "unsorted",
-                     (int)status->unsorted, "neglected", (int)status->neglected, "guessed",
-                     (int)status->guessed, "record", record, "last_learned", learned, "options",
-                     options, "folders", folders, "moves_waiting", (int)status->moves_waiting);
+    return json_pack(
+        "{si so sb so sI sb sb si si si si si si si so so so so si}", "accepted",
+        (int)status->accepted, "mailbox", wf_json_text(mailbox), "enrolled", status->enrolled,
+        "store", wf_json_text(status->store), "store_bytes", (json_int_t)status->store_bytes,
+        "filing", status->filing, "ready", status->ready, "messages", (int)status->messages,
+        "examples", (int)status->examples, "by_hand", (int)status->by_hand, "filed",
+        (int)status->filed, "unsorted", (int)status->unsorted, "neglected", (int)status->neglected,
+        "guessed", (int)status->guessed, "record", record, "last_learned", learned, "options",
+        options, "folders", folders, "moves_waiting", (int)status->moves_waiting);
 }

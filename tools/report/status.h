@@ -6,3 +6,6 @@
 
 /* `mailbox` is its name. */
 json_t *wf_report_status(const char *mailbox, const WfMailboxStatus *status);
+
+/* How well it has done lately. */
+void wf_status_record_remarks(WfRemarks *remarks, const WfMailboxStatus *status);

@@ -75,9 +75,9 @@ json_t *wf_view_folder_names(const WfMailboxStatus *status)
     return names;
 }
 
-json_t *wf_view_folder(const WfFolderStatus *folder, GHashTable *records)
+json_t *wf_view_folder(const WfFolderStatus *folder, const WfFolderRecords *records)
 {
-    const WfFolderRecord *found = g_hash_table_lookup(records, folder->name);
+    const WfFolderRecord *found = g_hash_table_lookup(records->by_name, folder->name);
     WfFolderRecord record = found ? *found : (WfFolderRecord){0};
     guint known = record.right + record.wrong;
     return json_pack("{ss ss sb si ss? s{si si si si so so}}", "folder", folder->name, "place",

@@ -24,5 +24,4 @@ json_t *wf_view_rules(const GArray *rules, const char *folder);
 /* The names that a field for a folder offers. */
 json_t *wf_view_folder_names(const WfMailboxStatus *status);
 
-/* `records` is from wf_folder_records(). */
-json_t *wf_view_folder(const WfFolderStatus *folder, GHashTable *records);
+json_t *wf_view_folder(const WfFolderStatus *folder, const WfFolderRecords *records);

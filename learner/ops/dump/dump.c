@@ -1,5 +1,6 @@
 #include "learner/dump.h"
 
+#include "learner/base/fold.h"
 #include "learner/core/change.h"
 #include "learner/core/user-rules.h"
 #include "learner/error.h"
@@ -10,7 +11,6 @@
 #include <errno.h>
 
 #define DUMP_FORMAT 2
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A line may name what an earlier section gave. */
 static const WfSection *const sections[] = {
@@ -98,8 +98,8 @@ static gboolean restore_lines(WfSnapshot *snapshot, FILE *in, const char *name, 
     size_t size = 0;
     for (guint number = 1; getline(&buffer, &size, in) >= 0; number++) {
         char *text = buffer;
-        if (number == 1 && g_str_has_prefix(text, BYTE_ORDER_MARK))
-            text += strlen(BYTE_ORDER_MARK);
+        if (number == 1 && g_str_has_prefix(text, WF_BYTE_ORDER_MARK))
+            text += strlen(WF_BYTE_ORDER_MARK);
         g_autoptr(GError) problem = NULL;
         if (*g_strstrip(text) && !restore_line(&restoring, text, &problem))
             return wf_fail(error, WF_ERROR_DATA, "%s, line %u: %s", name, number, problem->message);

@@ -63,8 +63,7 @@ static json_t *dump_fingerprint(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED
         json_array_append_new(
             features, json_pack("[of]", wf_dump_hash(feature->key), (double)feature->strength));
     }
-    g_autofree char *hex = wf_id_to_hex(&id);
-    return json_pack("{ss so sI so}", "id", hex, "keys", keys, "traits",
+    return json_pack("{so so sI so}", "id", wf_dump_id(&id), "keys", keys, "traits",
                      (json_int_t)fingerprint.traits, "features", features);
 }
 

@@ -65,8 +65,7 @@ static json_t *dump_forgotten(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED W
     WfId id;
     if (!wf_txn_unpack(snapshot->txn, key, &id, sizeof id))
         return NULL;
-    g_autofree char *hex = wf_id_to_hex(&id);
-    return json_pack("{ss}", "id", hex);
+    return json_pack("{so}", "id", wf_dump_id(&id));
 }
 
 static gboolean restore_forgotten(WfSnapshot *snapshot, json_t *line, GError **error)

@@ -37,10 +37,7 @@ static json_t *dump_field(const WfDigest *digest, const Field *field)
 {
     if (!field->is_list)
         return json_string(G_STRUCT_MEMBER(char *, digest, field->offset));
-    json_t *array = json_array();
-    for (char **text = G_STRUCT_MEMBER(GStrv, digest, field->offset); *text; text++)
-        json_array_append_new(array, json_string(*text));
-    return array;
+    return wf_dump_texts(G_STRUCT_MEMBER(GStrv, digest, field->offset));
 }
 
 static json_t *dump_digest(const WfDigest *digest)
@@ -77,7 +74,6 @@ static json_t *dump_message(WfSnapshot *snapshot, WfSlice key, WfSlice value)
         return NULL;
     }
     g_autoptr(WfExample) example = wf_example_decode(&id, value);
-    g_autofree char *hex = wf_id_to_hex(&id);
     json_t *places = json_array();
     json_t *sources = json_array();
     for (guint i = 0; i < example->places->len; i++) {
@@ -93,7 +89,7 @@ static json_t *dump_message(WfSnapshot *snapshot, WfSlice key, WfSlice value)
     json_t *delivered = json_pack("{ss so sf}", "status", status_names[example->delivered_status],
                                   "folder", wf_dump_folder(snapshot, example->delivered_folder),
                                   "confidence", example->delivered_confidence);
-    return json_pack("{ss sI so so so so ss sb sI sb so so}", "id", hex, "arrived",
+    return json_pack("{so sI so so so so ss sb sI sb so so}", "id", wf_dump_id(&id), "arrived",
                      (json_int_t)example->arrived, "label", label_object, "lies_in", places,
                      "sources", sources, "copied_to", wf_dump_folder(snapshot, example->copied_to),
                      "reading", reading_names[example->reading], "accepted", example->accepted,

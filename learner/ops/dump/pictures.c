@@ -7,12 +7,6 @@
 
 static const char *const side_names[] = {"yes", "no", "dropped"};
 
-static json_t *dump_id(const WfId *id)
-{
-    g_autofree char *hex = wf_id_to_hex(id);
-    return json_string(hex);
-}
-
 static json_t *dump_picture(WfSnapshot *snapshot, WfSlice key, WfSlice value)
 {
     g_autoptr(WfPoolPicture) picture = wf_picture_decode(snapshot->txn, key, value);
@@ -23,9 +17,9 @@ static json_t *dump_picture(WfSnapshot *snapshot, WfSlice key, WfSlice value)
     wf_txn_get(snapshot->txn, WF_TABLE_THUMBNAILS, key, &jpeg);
     g_autofree char *bins = g_base64_encode(descriptor.bins, sizeof descriptor);
     g_autofree char *thumbnail = g_base64_encode(jpeg.data, jpeg.size);
-    return json_pack("{so ss ss so sI sI ss ss}", "id", dump_id(&picture->id), "file",
+    return json_pack("{so ss ss so sI sI ss ss}", "id", wf_dump_id(&picture->id), "file",
                      picture->file, "name", picture->name, "message",
-                     picture->from_mail ? dump_id(&picture->message) : json_null(), "width",
+                     picture->from_mail ? wf_dump_id(&picture->message) : json_null(), "width",
                      (json_int_t)picture->width, "height", (json_int_t)picture->height,
                      "descriptor", bins, "thumbnail", thumbnail);
 }
@@ -72,9 +66,9 @@ static json_t *dump_concept(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED WfS
     json_t *examples = json_array();
     for (guint i = 0; i < teaching->tags->len; i++) {
         const WfTag *tag = &g_array_index(teaching->tags, WfTag, i);
-        json_array_append_new(examples,
-                              json_pack("{si ss so}", "step", (int)tag->step, "side",
-                                        side_names[tag->side], "picture", dump_id(&tag->picture)));
+        json_array_append_new(examples, json_pack("{si ss so}", "step", (int)tag->step, "side",
+                                                  side_names[tag->side], "picture",
+                                                  wf_dump_id(&tag->picture)));
     }
     return json_pack("{ss ss si so}", "name", name, "scorer", wf_scorer_name(teaching->scorer),
                      "strictness", (int)teaching->strictness, "examples", examples);

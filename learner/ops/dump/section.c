@@ -28,6 +28,20 @@ gboolean wf_restore_folder(const WfSnapshot *snapshot, json_t *name, guint32 *id
                    text ? text : "that it names");
 }
 
+json_t *wf_dump_texts(char *const *texts)
+{
+    json_t *array = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(array, json_string(*texts));
+    return array;
+}
+
+json_t *wf_dump_id(const WfId *id)
+{
+    g_autofree char *hex = wf_id_to_hex(id);
+    return json_string(hex);
+}
+
 gboolean wf_restore_id(const char *hex, WfId *id, GError **error)
 {
     return wf_id_from_hex(hex, id) || wf_fail(error, WF_ERROR_DATA, "the id is malformed");

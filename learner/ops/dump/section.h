@@ -33,6 +33,10 @@ json_t *wf_dump_folder(const WfSnapshot *snapshot, guint32 id);
 /* The id of a folder that an earlier line gave; WF_NO_FOLDER for null. */
 gboolean wf_restore_folder(const WfSnapshot *snapshot, json_t *name, guint32 *id, GError **error);
 
+/* A list of these strings. */
+json_t *wf_dump_texts(char *const *texts);
+
+json_t *wf_dump_id(const WfId *id);
 gboolean wf_restore_id(const char *hex, WfId *id, GError **error);
 
 /* A hash of 64 bits is written as hexadecimal text, since many readers of JSON would round it. */

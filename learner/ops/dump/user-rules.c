@@ -4,14 +4,6 @@
 #include "learner/core/user-rules.h"
 #include "learner/error.h"
 
-static json_t *dump_terms(char **terms)
-{
-    json_t *array = json_array();
-    for (; *terms; terms++)
-        json_array_append_new(array, json_string(*terms));
-    return array;
-}
-
 static gboolean restore_terms(json_t *array, GStrv *terms, GError **error)
 {
     gsize count = json_array_size(array);
@@ -26,7 +18,7 @@ static json_t *dump_group(G_GNUC_UNUSED WfSnapshot *snapshot, G_GNUC_UNUSED WfSl
                           WfSlice value)
 {
     g_auto(WfUserRuleRecord) record = wf_user_rule_record_decode(value);
-    return json_pack("{ss so}", "name", record.name, "terms", dump_terms(record.terms));
+    return json_pack("{ss so}", "name", record.name, "terms", wf_dump_texts(record.terms));
 }
 
 static gboolean restore_group(WfSnapshot *snapshot, json_t *line, GError **error)
@@ -75,7 +67,7 @@ static json_t *dump_rule(WfSnapshot *snapshot, G_GNUC_UNUSED WfSlice key, WfSlic
 {
     g_auto(WfUserRuleRecord) record = wf_user_rule_record_decode(value);
     return json_pack("{so so}", "folder", wf_dump_folder(snapshot, record.folder), "terms",
-                     dump_terms(record.terms));
+                     wf_dump_texts(record.terms));
 }
 
 static gboolean restore_rule(WfSnapshot *snapshot, json_t *line, GError **error)

@@ -69,7 +69,7 @@ gboolean wf_page_folder(WfRequest *request, GError **error)
 {
     const char *name = wf_form_get(request->query, "name");
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
-    g_autoptr(GHashTable) records = status ? wf_folder_records(request->mailbox, error) : NULL;
+    g_autoptr(WfFolderRecords) records = status ? wf_folder_records(request->mailbox, error) : NULL;
     if (!records)
         return FALSE;
     const WfFolderStatus *folder = NULL;
@@ -83,6 +83,7 @@ gboolean wf_page_folder(WfRequest *request, GError **error)
         (wf_request_wants(request, "telling") && !show_telling(request, name, error)) ||
         (wf_request_wants(request, "suggested") && !show_suggested(request, name, error)))
         return FALSE;
+    wf_request_set(request, "dates", wf_report_dates(&records->dates));
     wf_request_set_all(request, wf_view_folder(folder, records));
     wf_request_set_all(request, json_pack("{ss sb ss?}", "title", name, "filing", status->filing,
                                           "like", wf_form_find(request->query, "like")));

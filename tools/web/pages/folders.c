@@ -25,7 +25,7 @@ static json_t *view_boldness(const WfMailboxStatus *status)
                      current && !g_ascii_isalpha(*current) ? current : NULL);
 }
 
-static json_t *view_folders(const WfMailboxStatus *status, GHashTable *records)
+static json_t *view_folders(const WfMailboxStatus *status, const WfFolderRecords *records)
 {
     json_t *list = json_array();
     for (guint i = 0; i < status->folders->len; i++) {
@@ -48,7 +48,7 @@ static json_t *view_ignored(const GArray *keywords)
 gboolean wf_page_folders(WfRequest *request, GError **error)
 {
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
-    g_autoptr(GHashTable) records = status ? wf_folder_records(request->mailbox, error) : NULL;
+    g_autoptr(WfFolderRecords) records = status ? wf_folder_records(request->mailbox, error) : NULL;
     if (!records)
         return FALSE;
     if (wf_request_wants(request, "teaching")) {
@@ -60,6 +60,7 @@ gboolean wf_page_folders(WfRequest *request, GError **error)
                        json_pack("{so so}", "rules", wf_view_rules(rules, NULL), "ignored",
                                  view_ignored(keywords)));
     }
+    wf_request_set(request, "dates", wf_report_dates(&records->dates));
     wf_request_set_all(request,
                        json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
                                  status->enrolled, "filing", status->filing, "boldness",

@@ -97,6 +97,7 @@ gboolean wf_page_trend(WfRequest *request, GError **error)
     if (!trend)
         return FALSE;
     show_periods(request, trend, kind);
+    wf_request_set(request, "dates", wf_report_dates(&trend->dates));
     wf_request_set_all(request, json_pack("{ss sb so}", "title", "How it is doing", "monthly",
                                           kind == WF_BY_MONTH, "confusions",
                                           view_confusions(trend->confusions)));
