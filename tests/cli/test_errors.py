@@ -3,6 +3,7 @@
 import json
 
 from support.owner import trained
+from support.web import serving
 
 
 def test_a_program_gets_the_error_and_its_hint_apart(mailbox):
@@ -15,3 +16,20 @@ def test_a_program_gets_the_error_and_its_hint_apart(mailbox):
 
 def test_a_descriptor_that_is_not_open_is_refused(mailbox):
     assert "no open file descriptor" in mailbox.run("--error-fd=7", "status", status=64).stderr
+
+
+def test_the_page_shows_an_error_without_its_hint(mailbox):
+    trained(mailbox, count=2)
+    with serving(mailbox.command("web")) as web:
+        page = web.post("folders", status=422, do="keyword-against", term="x1", folder="Nowhere")
+    assert "There is no folder Nowhere." in page.text and "whyfolder status" not in page.text
+
+
+def test_the_page_shows_why_a_job_failed(mailbox):
+    empty = mailbox.home / "not-mail"
+    empty.write_text("This is no mailbox.\n")
+    said = mailbox.run("--error-fd=1", "import", empty, status=None).stdout
+    with serving(mailbox.command("web", empty)) as web:
+        web.post("", do="enrol")
+        web.settle()
+        assert json.loads(said.splitlines()[-1])["error"] in web.get().text

@@ -4,6 +4,7 @@ import pytest
 
 from support.mail import message
 from support.topics import about, imported
+from support.web import serving
 
 
 def make_strongest(mailbox, folder, term):
@@ -86,3 +87,17 @@ def test_a_history_number_is_never_used_twice(mailbox):
     mailbox.run("restore", mailbox.save(mailbox.run("dump", text=False).stdout))
     mailbox.run("keyword", "add", "Garden", "delta")
     assert used + [newest()] == [1, 2, 3, 4]
+
+
+def test_the_page_finds_words_like_another_and_names_an_unmet_keyword(mailbox):
+    for n in range(6):
+        mailbox.deliver("Garden", message(f"Bees {n}", "The hive made honey."))
+    imported(mailbox)
+    mailbox.run("method", "bayes")
+    mailbox.run("keyword", "add", "Music", "telescope", "comet")
+    mailbox.run("keyword", "add", "Garden", "comet")
+    unmet = next(one for one in mailbox.records("keyword", "list") if one["unmet"])
+    with serving(mailbox.command("web")) as web:
+        assert unmet["unmet"] in web.get("folder", name=unmet["folder"], whole="1").text
+        family = web.get("folder", name="Garden", like="hive", part="telling").text
+    assert "honey" in family and "trellis" not in family
