@@ -26,10 +26,10 @@ def test_the_page_shows_an_error_without_its_hint(mailbox):
 
 
 def test_the_page_shows_why_a_job_failed(mailbox):
-    empty = mailbox.home / "not-mail"
-    empty.write_text("This is no mailbox.\n")
-    said = mailbox.run("--error-fd=1", "import", empty, status=None).stdout
-    with serving(mailbox.command("web", empty)) as web:
+    trained(mailbox, count=2)
+    with serving(mailbox.command("web", mailbox.maildir)) as web:
+        mailbox.maildir.rename(mailbox.home / "elsewhere")
+        said = mailbox.run("--error-fd=1", "import", mailbox.maildir, status=66).stdout
         web.post("", do="enrol")
         web.settle()
-        assert json.loads(said.splitlines()[-1])["error"] in web.get().text
+        assert json.loads(said)["error"] in web.get(part="live").text
