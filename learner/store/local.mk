@@ -4,6 +4,7 @@ learner_libwhyfolder_a_SOURCES += learner/damage.h
 learner_libwhyfolder_a_SOURCES += learner/store/checksum.c learner/store/checksum.h
 learner_libwhyfolder_a_SOURCES += learner/store/commit.c
 learner_libwhyfolder_a_SOURCES += learner/store/descriptions.c learner/store/descriptions.h
+learner_libwhyfolder_a_SOURCES += learner/store/digest-record.c learner/store/digest-record.h
 learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/examples.h
 learner_libwhyfolder_a_SOURCES += learner/store/fingerprints.c learner/store/fingerprints.h
 learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.h

@@ -5,6 +5,7 @@
 #include "learner/core/intake.h"
 #include "learner/core/size-limit.h"
 #include "learner/message.h"
+#include "learner/store/digest-record.h"
 #include "learner/store/habits.h"
 
 /* So many are read, on all cores, and then stored. Other writers get their turn in between. */
@@ -92,7 +93,9 @@ static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading
 
     g_autoptr(WfExample) example =
         wf_intake_message(snapshot, reading->digest, copy->message->modified, report->name);
-    if (example->expired) {
+    gboolean is_incomplete = wf_digest_is_incomplete(snapshot->txn, &copy->id);
+    scan->completed_digests |= is_incomplete;
+    if (example->expired || is_incomplete) {
         example->expired = FALSE;
         reading->digest->arrived = example->arrived;
         wf_digest_put(snapshot->txn, reading->digest);
@@ -111,6 +114,7 @@ static gboolean store_chunk(WfScan *scan, WfMailbox *mailbox, const Reading *rea
     return wf_change_commit_unrecorded(snapshot, error);
 }
 
+/* Mail that was stored without its headers is read again. */
 static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
@@ -119,9 +123,11 @@ static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     for (guint i = 0; i < scan->copies->len; i++) {
         Reading reading = {.copy = &g_array_index(scan->copies, WfCopy, i)};
-        if (recognise(snapshot->txn, reading.copy))
-            continue;
-        if (reading.copy->unwanted) {
+        if (recognise(snapshot->txn, reading.copy)) {
+            if (!reading.copy->identified ||
+                !wf_digest_is_incomplete(snapshot->txn, &reading.copy->id))
+                continue;
+        } else if (reading.copy->unwanted) {
             reading.copy->folder->report->outcomes[WF_OUTCOME_NOT_NEEDED]++;
             continue;
         }
@@ -129,6 +135,16 @@ static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
         g_array_append_val(readings, reading);
     }
     return readings;
+}
+
+static gboolean learn_again(WfMailbox *mailbox, WfProgressFunc progress, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return FALSE;
+    snapshot->replay = WF_REPLAY_ALWAYS;
+    snapshot->progress = progress;
+    return wf_change_commit_unrecorded(snapshot, error);
 }
 
 gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress, GError **error)
@@ -148,7 +164,7 @@ gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress,
         for (guint i = 0; i < count; i++)
             clear_reading(&chunk[i]);
     }
-    return ok;
+    return ok && (!scan->completed_digests || learn_again(mailbox, progress, error));
 }
 
 void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot)

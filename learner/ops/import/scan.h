@@ -37,6 +37,7 @@ typedef struct {
     GHashTable *own_senders;      /* the filing keys of the addresses that the user sends from */
     GHashTable *read_and_deleted; /* WfId of known messages that lie, read, in the trash */
     WfImported *report;
+    gboolean completed_digests; /* so the model has to learn those messages again */
 } WfScan;
 
 /* Lists the folders and their messages, but reads none. It borrows the array of WfSource. */
