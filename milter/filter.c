@@ -86,7 +86,7 @@ static sfsistat on_sender(SMFICTX *context, G_GNUC_UNUSED char **arguments)
 
 static sfsistat on_recipient(SMFICTX *context, char **arguments)
 {
-    wf_incoming_add_recipient(incoming_of(context), arguments[0] ? arguments[0] : "");
+    wf_incoming_add_recipient(incoming_of(context), arguments);
     return SMFIS_NOREPLY;
 }
 

@@ -11,6 +11,10 @@
 /* What the tree and malloc spend on a name, besides its letters. */
 #define NAME_OVERHEAD 64
 
+/* Of the headers that stand for the envelope, which a client may repeat without end. */
+#define ENVELOPE_BYTES_MAX 2048
+#define ADDRESS_BYTES_MAX 320
+
 struct WfIncoming {
     const WfSettings *settings;
     char *mailbox;
@@ -18,6 +22,7 @@ struct WfIncoming {
     GString *message;        /* NULL once it is known that the message will not be judged, */
     WfMilterOutcome why_not; /* and why */
     gboolean has_recipient;
+    GString *envelope;
     gboolean in_body;
     WfReservation message_share;
 
@@ -36,6 +41,7 @@ WfIncoming *wf_incoming_new(const WfSettings *settings, WfBudget *budget)
     *incoming = (WfIncoming){
         .settings = settings,
         .why_not = WF_MILTER_NOT_ENROLLED,
+        .envelope = g_string_new(NULL),
         .message_share = {.budget = budget},
         .forged = g_tree_new_full(compare_names, NULL, g_free, NULL),
         .forged_share = {.budget = budget},
@@ -53,6 +59,7 @@ static void drop_message(WfIncoming *incoming)
 void wf_incoming_free(WfIncoming *incoming)
 {
     drop_message(incoming);
+    g_string_free(incoming->envelope, TRUE);
     g_tree_unref(incoming->forged);
     wf_reservation_release(&incoming->forged_share);
     g_free(incoming->mailbox);
@@ -72,8 +79,33 @@ static gboolean may_be_enrolled(const WfSettings *settings, const char *mailbox)
     return access(path, F_OK) == 0 || errno != ENOENT;
 }
 
-void wf_incoming_add_recipient(WfIncoming *incoming, const char *address)
+static void note_address(WfIncoming *incoming, const char *header, const char *address)
 {
+    if (address && strlen(address) <= ADDRESS_BYTES_MAX && !strpbrk(address, "\r\n") &&
+        incoming->envelope->len < ENVELOPE_BYTES_MAX)
+        g_string_append_printf(incoming->envelope, "%s: %s\r\n", header, address);
+}
+
+/* A rule may ask for the alias that a Bcc came to. An import finds it in headers that are added
+ * after the milter has run; here it is in RCPT or, once aliases are expanded, in its ORCPT. */
+static void note_envelope(WfIncoming *incoming, char *const *arguments)
+{
+    static const char original[] = "ORCPT=rfc822;";
+    note_address(incoming, "Delivered-To", arguments[0]);
+    for (; *arguments; arguments++) {
+        if (g_ascii_strncasecmp(*arguments, original, strlen(original)) != 0)
+            continue;
+        /* RFC 3461's xtext is the escaping of URIs, with "+" in place of "%". */
+        g_autofree char *escaped = g_strdelimit(g_strdup(*arguments + strlen(original)), "+", '%');
+        g_autofree char *address = g_uri_unescape_string(escaped, NULL);
+        note_address(incoming, "X-Original-To", address);
+    }
+}
+
+void wf_incoming_add_recipient(WfIncoming *incoming, char *const *arguments)
+{
+    const char *address = arguments[0] ? arguments[0] : "";
+    note_envelope(incoming, arguments);
     if (incoming->why_not == WF_MILTER_SEVERAL_MAILBOXES)
         return;
     g_autofree char *mailbox = wf_address_mailbox(incoming->settings, address, NULL);
@@ -129,6 +161,8 @@ void wf_incoming_add_header(WfIncoming *incoming, const char *name, const char *
 
 void wf_incoming_add_body(WfIncoming *incoming, const void *bytes, gsize length)
 {
+    if (!incoming->in_body && incoming->message && incoming->message->len > 0)
+        keep(incoming, incoming->envelope->str, incoming->envelope->len);
     if (!incoming->in_body)
         keep(incoming, "\r\n", strlen("\r\n"));
     incoming->in_body = TRUE;

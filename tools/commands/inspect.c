@@ -1,4 +1,3 @@
-#include "learner/mail/marks.h"
 #include "learner/message.h"
 #include "tools/commands.h"
 #include "tools/input.h"
