@@ -17,6 +17,9 @@ typedef struct {
     GStrv unlearned_folders; /* names never learned, nor their children: Trash, Sent */
     GStrv workflow_folders;  /* names learned but not filed into: To do, Done */
 
+    char *urgent_words; /* a file of the site's own phrases for urgent mail; may be NULL */
+    struct WfUrgentWords *urgent_phrases; /* those and the built-in ones; NULL without the file */
+
     char *recipient_delimiter; /* each of its characters starts an address's tag; NULL: none does */
     GStrv local_domains;       /* whose mailboxes go by the bare user name */
     GHashTable *addresses;     /* a mailbox's other address -> the mailbox; both canonical */

@@ -3,6 +3,7 @@
 #include "learner/address.h"
 #include "learner/base/settings-defaults.h"
 #include "learner/base/settings-file.h"
+#include "learner/base/urgent-words.h"
 #include "learner/base/vocabulary.h"
 #include "learner/error.h"
 #include "learner/similar.h"
@@ -43,6 +44,7 @@ static const Setting table[] = {
     {FIELD(separator), TEXT, "/", "^[!-/:-@[-`{-~]$", "one punctuation mark, such as / or ."},
     {FIELD(unlearned_folders), LIST, WF_DEFAULT_UNLEARNED_FOLDERS, NULL, NULL},
     {FIELD(workflow_folders), LIST, WF_DEFAULT_WORKFLOW_FOLDERS, NULL, NULL},
+    {FIELD(urgent_words), PATH, "", NULL, NULL},
     {FIELD(recipient_delimiter), TEXT, "+", "^[!-/:-?[-`{-~]*$", "punctuation such as + or +-"},
     {FIELD(local_domains), LIST, "", "^\\s*[^@\\s,]*(\\s*,\\s*[^@\\s,]*)*$",
      "domains with commas between them"},
@@ -201,6 +203,11 @@ static gboolean read_groups(WfSettings *settings, GKeyFile *file, GError **error
         if (!read_setting(settings, *key, value, error))
             return FALSE;
     }
+    if (settings->urgent_words) {
+        settings->urgent_phrases = wf_urgent_words_load(settings->urgent_words, error);
+        if (!settings->urgent_phrases)
+            return FALSE;
+    }
     return wf_vocabulary_find(settings->language, error) && read_addresses(settings, file, error);
 }
 
@@ -263,6 +270,7 @@ void wf_settings_free(WfSettings *settings)
             g_free(*(char **)field);
     }
     g_hash_table_unref(settings->addresses);
+    g_clear_pointer(&settings->urgent_phrases, wf_urgent_words_unref);
     g_free(settings->path);
     g_free(settings);
 }

@@ -38,7 +38,8 @@ static void append_plain_letter(GString *folded, gunichar c)
 static void mask_number(GString *folded, gsize start)
 {
     gsize length = folded->len - start;
-    if (length < CODE_GROUP_DIGITS || length > CODE_DIGITS_MOST ||
+    gboolean is_year = length == strlen("2026") && g_str_has_prefix(folded->str + start, "20");
+    if (is_year || length < CODE_GROUP_DIGITS || length > CODE_DIGITS_MOST ||
         strspn(folded->str + start, "0123456789") < length)
         return;
     g_string_truncate(folded, start + MIN(length, CODE_DIGITS_LEAST));
@@ -125,49 +126,77 @@ static guint match_rest(const Sentence *sentence, const WfUrgentPhrase *phrase, 
     return 0;
 }
 
-/* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
-static WfUrgentFinding search_sentence(const WfUrgentWords *words, const Sentence *sentence,
-                                       gboolean in_subject)
+typedef struct {
+    const WfUrgentWords *words;
+    gboolean in_subject;
+    WfUrgentFinding *halves; /* by WfUrgentPhrase.half */
+    WfUrgentFinding finding;
+} Search;
+
+/* The number of the word after the phrase, if the sentence has it at word `at`; otherwise 0. */
+static guint match(const Search *search, const Sentence *sentence, const WfUrgentStart *start,
+                   guint at)
 {
-    WfUrgentFinding finding = {0};
-    for (guint at = 0; at < sentence->count && !finding.kind; at++) {
-        const Word *word = &sentence->words[at];
-        const GArray *starts = g_hash_table_lookup(
-            words->starts, wf_urgent_index_key(sentence->folded->str + word->folded));
-        for (guint i = 0; starts && i < starts->len; i++) {
-            const WfUrgentStart *start = &g_array_index(starts, WfUrgentStart, i);
-            guint end = in_subject || !start->phrase->subject_only
-                            ? match_choice(sentence, start->choice, at)
-                            : 0;
-            end = end ? match_rest(sentence, start->phrase, 1, end) : 0;
-            if (end && !start->phrase->kind)
-                return (WfUrgentFinding){0};
-            if (end && !finding.kind)
-                finding = (WfUrgentFinding){start->phrase->kind, in_subject, word->start,
-                                            sentence->words[end - 1].end - word->start};
-        }
-    }
-    return finding;
+    guint end = search->in_subject || !start->phrase->subject_only
+                    ? match_choice(sentence, start->choice, at)
+                    : 0;
+    return end ? match_rest(sentence, start->phrase, 1, end) : 0;
 }
 
-static WfUrgentFinding search(const WfUrgentWords *words, const char *text, gboolean in_subject)
+/* Of a phrase with "&", the left side is the one that is quoted. */
+static void note(Search *search, const WfUrgentPhrase *phrase, const Word *first, const Word *last)
+{
+    WfUrgentFinding finding = {phrase->kind, search->in_subject, first->start,
+                               last->end - first->start};
+    if (phrase->half) {
+        search->halves[phrase->half] = finding;
+        if (!search->halves[phrase->half ^ 1].kind)
+            return;
+        finding = search->halves[phrase->half & ~1U];
+    }
+    search->finding = finding;
+}
+
+/* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
+static void search_sentence(Search *search, const Sentence *sentence)
+{
+    for (guint at = 0; at < sentence->count && !search->finding.kind; at++) {
+        const Word *word = &sentence->words[at];
+        const GArray *array = g_hash_table_lookup(
+            search->words->starts, wf_urgent_index_key(sentence->folded->str + word->folded));
+        if (!array)
+            continue;
+        const WfUrgentStart *starts = (const WfUrgentStart *)array->data;
+        for (guint i = 0; i < array->len; i++)
+            if (!starts[i].phrase->kind && match(search, sentence, &starts[i], at))
+                return;
+        for (guint i = 0; i < array->len && !search->finding.kind; i++) {
+            guint end = starts[i].phrase->kind ? match(search, sentence, &starts[i], at) : 0;
+            if (end)
+                note(search, starts[i].phrase, word, &sentence->words[end - 1]);
+        }
+    }
+}
+
+static void search_text(Search *search, const char *text)
 {
     g_autoptr(GString) folded = g_string_sized_new(256);
     Sentence sentence;
     sentence.folded = folded;
-    WfUrgentFinding finding = {0};
-    if (*text == '>' && !in_subject)
-        text += strcspn(text, "\n");
-    for (guint room = OPENING_WORDS; *text && room > 0 && !finding.kind; room -= sentence.count) {
+    for (guint room = OPENING_WORDS; *text && room > 0 && !search->finding.kind;
+         room -= sentence.count) {
         text = read_sentence(text, room, &sentence);
-        finding = search_sentence(words, &sentence, in_subject);
+        search_sentence(search, &sentence);
     }
-    return finding;
 }
 
 WfUrgentFinding wf_urgent_words_find(const WfUrgentWords *words, const char *subject,
                                      const char *text)
 {
-    WfUrgentFinding finding = search(words, subject, TRUE);
-    return finding.kind ? finding : search(words, text, FALSE);
+    g_autofree WfUrgentFinding *halves = g_new0(WfUrgentFinding, 2 * ((gsize)words->pairs + 1));
+    Search search = {.words = words, .in_subject = TRUE, .halves = halves};
+    search_text(&search, subject);
+    search.in_subject = FALSE;
+    search_text(&search, *text == '>' ? text + strcspn(text, "\n") : text);
+    return search.finding;
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *kind; /* NULL under the heading [never] */
     gboolean subject_only;
+    guint half; /* 0, or 2n and 2n + 1 for the two sides of the nth "&" */
     guint length;
     WfUrgentSlot slots[];
 } WfUrgentPhrase;
@@ -29,6 +30,7 @@ struct WfUrgentWords {
     GHashTable *starts; /* wf_urgent_index_key() -> GArray of WfUrgentStart */
     GPtrArray *phrases, *choices;
     GStringChunk *strings;
+    guint pairs; /* how many phrases have an "&" */
 };
 
 /* Appends the word at `text` without case or accents, and with "0" for each digit of a number that

@@ -20,6 +20,7 @@ typedef struct {
     WfUrgentWords *words;
     GHashTable *sets; /* "$name" -> its choices */
     const char *heading;
+    guint half; /* for the phrase being read */
 } Reader;
 
 static void add_choice(WfUrgentWords *words, const char *typed, GPtrArray *choices)
@@ -85,6 +86,7 @@ static gboolean add_phrase(const Reader *reader, gboolean subject_only, const Wf
     g_ptr_array_add(reader->words->phrases, phrase);
     phrase->kind = g_ascii_strcasecmp(reader->heading, "never") == 0 ? NULL : reader->heading;
     phrase->subject_only = subject_only;
+    phrase->half = reader->half;
     phrase->length = count;
     for (guint i = 0; i < count; i++)
         phrase->slots[i] = slots[(first + i) % count];
@@ -120,6 +122,20 @@ static gboolean read_phrase(const Reader *reader, const char *line, GError **err
            (!after_plus || add_phrase(reader, subject_only, slots, count, after_plus, error));
 }
 
+static gboolean read_pair(Reader *reader, const char *line, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit(line, " & ", -1);
+    if (g_strv_length(sides) > 2 || g_ascii_strcasecmp(reader->heading, "never") == 0)
+        return wf_fail(error, WF_ERROR_CONFIG,
+                       "a phrase can have one \"&\", and none under [never]");
+    reader->half = 2 * ++reader->words->pairs;
+    gboolean ok = read_phrase(reader, g_strstrip(sides[0]), error);
+    reader->half++;
+    ok = ok && read_phrase(reader, g_strstrip(sides[1]), error);
+    reader->half = 0;
+    return ok;
+}
+
 static gboolean read_statement(Reader *reader, char *line, GError **error)
 {
     char *equals = strchr(line, '=');
@@ -136,6 +152,8 @@ static gboolean read_statement(Reader *reader, char *line, GError **error)
         reader->heading = g_string_chunk_insert(reader->words->strings, line);
         return TRUE;
     }
+    if (strstr(line, " & "))
+        return read_pair(reader, line, error);
     return !*line || read_phrase(reader, line, error);
 }
 
@@ -179,7 +197,7 @@ static WfUrgentWords *urgent_words_new(const char *site_text, const char *path, 
         .strings = g_string_chunk_new(4096),
     };
     g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {words, sets, NULL};
+    Reader reader = {.words = words, .sets = sets};
     return read_text(&reader, wf_urgent_words_text, "urgent-words.txt", error) &&
                    read_text(&reader, site_text, path, error)
                ? g_steal_pointer(&words)

@@ -171,6 +171,7 @@ static WfUserRules *load(WfSnapshot *snapshot, GError **error)
         {WF_TABLE_RULES, add_rule},
     };
     g_autoptr(WfUserRules) user_rules = user_rules_new();
+    wf_groups_set_urgent_words(user_rules->groups, snapshot->settings->urgent_phrases);
     for (guint k = 0; k < G_N_ELEMENTS(kinds); k++) {
         g_autoptr(GArray) records = wf_user_rule_records_load(snapshot->txn, kinds[k].table);
         for (guint i = 0; i < records->len; i++)

@@ -1,0 +1,55 @@
+"""The phrases by which urgent mail is known, and those that a site adds."""
+
+from pathlib import Path
+
+import pytest
+
+from support.mail import message
+
+WORDINGS = Path(__file__).with_name("urgent-wordings.txt").read_text().splitlines()
+
+
+@pytest.fixture
+def is_urgent(mailbox):
+    mailbox.run("rule", "add", "Now", "is:urgent")
+    return lambda *messages: [verdict["folder"] == "Now" for verdict in
+                              mailbox.records("classify", *map(mailbox.save, messages))]
+
+
+def test_urgent_and_routine_mail_are_told_apart_in_seven_languages(is_urgent):
+    lines = [line for line in WORDINGS if line[:1] in ("+", "-")]
+    found = is_urgent(*(message(*line[2:].split(" | ")) for line in lines))
+    assert [line for line, urgent in zip(lines, found, strict=True)
+            if urgent != (line[0] == "+")] == []
+
+
+def test_quotations_links_footers_and_posts_to_a_list_are_not_urgent(is_urgent):
+    phrase = "Your payment was declined."
+    assert is_urgent(
+        message(body=phrase),
+        message(body=f"As they wrote:\n> {phrase}"),
+        message(body="See https://shop.example/reset-password for more."),
+        message(body="Some news. " * 100 + phrase),
+        message(body=phrase, list_post="<mailto:dev@example.org>"),
+    ) == [True, False, False, False, False]
+
+
+def test_a_site_adds_phrases_and_exceptions_in_a_file_as_windows_saves_it(mailbox, is_urgent):
+    alarm, drill = message("DISK almost full"), message("Drill: payment declined")
+    assert is_urgent(alarm, drill) == [False, True]
+    (mailbox.config.parent / "words").write_bytes(
+        "\ufeff[a server alarm]\r\ndisk|platte\u00a0... full|voll\r\n[never]\r\ndrill".encode())
+    mailbox.config.write_text("urgent_words = words\n")
+    assert is_urgent(alarm, drill, message("Payment declined")) == [True, False, True]
+
+
+@pytest.mark.parametrize("text, complaint", [
+    (b"fine\n$nothing here", 'line 2: no earlier line defines "$nothing"'),
+    (b"ab* c", "at least 4 letters"),
+    (b"gep\xe4ck", "not in UTF-8"),
+    ("disk".encode("utf-16"), "not in UTF-8"),
+])
+def test_a_fault_in_the_sites_file_is_named(mailbox, text, complaint):
+    (mailbox.config.parent / "words").write_bytes(text)
+    mailbox.config.write_text("urgent_words = words\n")
+    assert complaint in mailbox.run("status", status=78).stderr
