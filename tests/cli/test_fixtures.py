@@ -9,6 +9,7 @@ import pytest
 
 from support import SOURCE, WITH_CONCEPTS
 from support.faults import data_file
+from support.mail import message
 from support.owner import about, examples
 from support.pictures import carrying, receipt
 
@@ -71,3 +72,14 @@ def test_an_old_store_gives_verdicts_at_once_and_is_upgraded_by_any_change(mailb
     assert mailbox.records("history")[0]["action"] == "learn Entwürfe/R&D"
     mailbox.run("undo")
     assert not examples(mailbox).get("Entwürfe/R&D")
+
+
+@same_kind_of_machine
+def test_what_expired_mail_taught_release_0_1_survives_the_upgrade(mailbox):
+    """In this store, all of the mail in Bills was deleted and has lost its text."""
+    install(mailbox, gzip.decompress((SOURCE / "tests/fixtures/0.1/expired.mdb.gz").read_bytes()))
+    for command in ("status", "rebuild"):
+        mailbox.run(command)
+        verdict = mailbox.classify(message("receipt", "balance statement refund",
+                                           sender="new@example.com"))
+        assert verdict["guess"] == "Bills" and "mentions" in verdict["reason"]
