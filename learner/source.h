@@ -101,6 +101,23 @@ gboolean wf_source_remove_empty(WfSource *source, const WfSourceFolder *folder);
 gboolean wf_source_append(WfSource *source, const WfSourceFolder *folder, GBytes *message,
                           GError **error);
 
+/* For a source that stays open: finds the folders again, and forgets what it knew of their
+ * messages. Every folder and list from before the call is then invalid, unless the call fails. */
+gboolean wf_source_refresh(WfSource *source, GError **error);
+
+typedef enum {
+    WF_CHANGE_NONE = 0,
+    WF_CHANGE_INBOX = 1 << 0, /* a message may have come to an inbox */
+    WF_CHANGE_OTHER = 1 << 1, /* one may have left or been read, or another folder has changed */
+} WfSourceChanges;
+
+/* Waits until the mail changes, `stop_fd` becomes readable or the time is up, and sets `changes`.
+ * A change since the last wait is reported at once, so none is missed while the caller is busy. It
+ * may report a change where there is none, as the first wait does, and a server may tell only of
+ * its inbox. After a failure, open the source anew. */
+gboolean wf_source_wait(WfSource *source, int stop_fd, guint milliseconds, WfSourceChanges *changes,
+                        GError **error);
+
 /* For procmail and maildrop, a new string: the path of an mbox file, or of a Maildir with a slash
  * at its end. NULL for any other folder. */
 char *wf_source_delivery_path(const WfSource *source, const WfSourceFolder *folder);

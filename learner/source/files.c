@@ -3,6 +3,7 @@
 #include "learner/error.h"
 #include "learner/mail/file.h"
 #include "learner/message.h"
+#include "learner/source/file-watch.h"
 #include "learner/source/layout.h"
 #include "learner/source/loose.h"
 #include "learner/source/maildir-move.h"
@@ -14,6 +15,19 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+typedef struct {
+    char *root;
+    WfFileWatch *watch; /* NULL until the first wait */
+} Files;
+
+static void free_files(void *data)
+{
+    Files *files = data;
+    wf_file_watch_free(files->watch);
+    g_free(files->root);
+    g_free(files);
+}
 
 static void free_file_folder(void *data)
 {
@@ -46,7 +60,7 @@ static WfFileFormat format_of(const WfSourceFolder *folder)
     return ((const WfFileFolder *)folder->kind_data)->format;
 }
 
-static gboolean list(G_GNUC_UNUSED void *root, const WfSourceFolder *folder, GArray *messages,
+static gboolean list(G_GNUC_UNUSED void *files, const WfSourceFolder *folder, GArray *messages,
                      GError **error)
 {
     const WfFileFolder *data = folder->kind_data;
@@ -71,7 +85,7 @@ static gboolean list(G_GNUC_UNUSED void *root, const WfSourceFolder *folder, GAr
 }
 
 /* Only a message within an mbox has an address. Any other is a whole file. */
-static GBytes *read_message(G_GNUC_UNUSED void *root, const WfSourceMessage *message,
+static GBytes *read_message(G_GNUC_UNUSED void *files, const WfSourceMessage *message,
                             GError **error)
 {
     struct stat status;
@@ -92,7 +106,7 @@ static GBytes *read_message(G_GNUC_UNUSED void *root, const WfSourceMessage *mes
     return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 
-static const char *obstacle(G_GNUC_UNUSED void *root, const WfSourceMessage *message,
+static const char *obstacle(G_GNUC_UNUSED void *files, const WfSourceMessage *message,
                             const WfSourceFolder *to)
 {
     return wf_maildir_keeps_keywords(message->path, message->folder->path, to->path)
@@ -100,39 +114,54 @@ static const char *obstacle(G_GNUC_UNUSED void *root, const WfSourceMessage *mes
                : "its tags would change; move it in your mail program";
 }
 
-static void move(G_GNUC_UNUSED void *root, const WfSourceFolder *from, const WfSourceFolder *to,
+static void move(G_GNUC_UNUSED void *files, const WfSourceFolder *from, const WfSourceFolder *to,
                  const GPtrArray *moves)
 {
     wf_maildir_move(from->path, to->path, moves);
 }
 
-static WfSourceFolder *create(void *root, const WfSource *source, const char *name, GError **error)
+static WfSourceFolder *create(void *files, const WfSource *source, const char *name, GError **error)
 {
     const WfSourceFolder *inbox = wf_layout_inbox_for(source, name, error);
     g_autofree char *path = inbox ? wf_layout_new_path(source, inbox, name, error) : NULL;
     if (!path || !wf_maildir_create(path, inbox->path, error))
         return NULL;
-    wf_subscriptions_change(root, name, TRUE);
+    wf_subscriptions_change(((Files *)files)->root, name, TRUE);
     WfSourceFolder *folder = wf_file_folder_new(name, path, WF_FORMAT_MAILDIR);
     folder->account = g_strdup(inbox->account);
     return folder;
 }
 
-static gboolean remove_empty(void *root, const WfSourceFolder *folder)
+static gboolean remove_empty(void *files, const WfSourceFolder *folder)
 {
     if (!wf_maildir_remove_empty(folder->path))
         return FALSE;
-    wf_subscriptions_change(root, folder->name, FALSE);
+    wf_subscriptions_change(((Files *)files)->root, folder->name, FALSE);
     return TRUE;
 }
 
-static gboolean append(G_GNUC_UNUSED void *root, const WfSourceFolder *folder, GBytes *message,
+static gboolean append(G_GNUC_UNUSED void *files, const WfSourceFolder *folder, GBytes *message,
                        GError **error)
 {
     return wf_maildir_append(folder->path, message, error);
 }
 
-static char *delivery_path(G_GNUC_UNUSED void *root, const WfSourceFolder *folder)
+static GPtrArray *refresh(void *files, GError **error)
+{
+    return wf_tree_folders(((Files *)files)->root, error);
+}
+
+static gboolean wait_for_change(void *data, const WfSource *source, int stop_fd, guint milliseconds,
+                                WfSourceChanges *changes, GError **error)
+{
+    Files *files = data;
+    if (!files->watch)
+        files->watch = wf_file_watch_new(error);
+    return files->watch &&
+           wf_file_watch_wait(files->watch, source, stop_fd, milliseconds, changes, error);
+}
+
+static char *delivery_path(G_GNUC_UNUSED void *files, const WfSourceFolder *folder)
 {
     if (format_of(folder) == WF_FORMAT_MAILDIR)
         return g_strconcat(folder->path, "/", NULL);
@@ -148,13 +177,19 @@ WfSource *wf_files_open(const char *path, GError **error)
                                       .create = create,
                                       .remove_empty = remove_empty,
                                       .append = append,
+                                      .refresh = refresh,
+                                      .wait = wait_for_change,
                                       .delivery_path = delivery_path,
-                                      .free = g_free};
+                                      .free = free_files};
     g_autofree char *resolved = realpath(path, NULL);
     if (!resolved) {
         wf_fail_errno(error, errno, "cannot read %s", path);
         return NULL;
     }
     GPtrArray *folders = wf_tree_folders(resolved, error);
-    return folders ? wf_source_new(resolved, folders, &kind, g_strdup(resolved)) : NULL;
+    if (!folders)
+        return NULL;
+    Files *files = g_new0(Files, 1);
+    files->root = g_strdup(resolved);
+    return wf_source_new(resolved, folders, &kind, files);
 }

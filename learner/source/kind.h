@@ -22,6 +22,12 @@ typedef struct {
     gboolean (*remove_empty)(void *data, const WfSourceFolder *folder);
     gboolean (*append)(void *data, const WfSourceFolder *folder, GBytes *message, GError **error);
 
+    /* Both are NULL for a kind that cannot be watched. `refresh` returns a new array from
+     * wf_source_folders_new(). `wait` finds `changes` set to WF_CHANGE_NONE. */
+    GPtrArray *(*refresh)(void *data, GError **error);
+    gboolean (*wait)(void *data, const WfSource *source, int stop_fd, guint milliseconds,
+                     WfSourceChanges *changes, GError **error);
+
     char *(*delivery_path)(void *data, const WfSourceFolder *folder); /* may be NULL */
     GDestroyNotify free;
 } WfSourceKind;

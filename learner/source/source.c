@@ -53,11 +53,16 @@ static void give_role(WfSourceFolder *folder)
         folder->role = wf_folder_role(folder->name + strlen(folder->account));
 }
 
-WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data)
+static void arrange(GPtrArray *folders)
 {
     for (guint i = 0; i < folders->len; i++)
         give_role(folders->pdata[i]);
     g_ptr_array_sort(folders, compare_folders);
+}
+
+WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind *kind, void *data)
+{
+    arrange(folders);
     WfSource *source = g_new(WfSource, 1);
     *source = (WfSource){g_strdup(path), folders, wf_source_folders_new(), kind, data};
     return source;
@@ -271,6 +276,32 @@ gboolean wf_source_append(WfSource *source, const WfSourceFolder *folder, GBytes
 {
     return check_writable(folder, error) &&
            source->kind->append(source->data, folder, message, error);
+}
+
+static gboolean check_watchable(const WfSource *source, GError **error)
+{
+    return source->kind->wait || wf_fail(error, WF_ERROR_DATA, "cannot watch %s", source->path);
+}
+
+gboolean wf_source_refresh(WfSource *source, GError **error)
+{
+    GPtrArray *folders =
+        check_watchable(source, error) ? source->kind->refresh(source->data, error) : NULL;
+    if (!folders)
+        return FALSE;
+    arrange(folders);
+    g_ptr_array_unref(source->folders);
+    g_ptr_array_set_size(source->removed, 0);
+    source->folders = folders;
+    return TRUE;
+}
+
+gboolean wf_source_wait(WfSource *source, int stop_fd, guint milliseconds, WfSourceChanges *changes,
+                        GError **error)
+{
+    *changes = WF_CHANGE_NONE;
+    return check_watchable(source, error) &&
+           source->kind->wait(source->data, source, stop_fd, milliseconds, changes, error);
 }
 
 char *wf_source_delivery_path(const WfSource *source, const WfSourceFolder *folder)
