@@ -35,7 +35,7 @@ def eventually(web, words):
 def test_the_list_and_the_message_give_the_verdict_of_the_command_line(mailbox, web):
     (record,) = mailbox.records("explain", web.find("Zucchini").split("=")[1])
     assert record["folder"] == "Garden"
-    listing = web.get(q="Zucchini").text
+    listing = web.get("recent", q="Zucchini").text
     assert "Would go to Garden" in listing and record["reason"] in listing
     page = web.get(web.find("Zucchini"))
     assert record["summary"] in page.text and "It does not move this message" in page.text
@@ -55,7 +55,7 @@ def test_the_filters_find_unsure_and_misfiled_mail(mailbox, web):
     mailbox.deliver("Music", about("Garden", 98, subject="Astray"))
     mailbox.deliver("INBOX", message("Puzzling", "Quite unlike the rest."), flags=None)
     mailbox.run("import", mailbox.maildir)
-    misfiled, unsure = web.get(show="misfiled").text, web.get(show="unsure").text
+    misfiled, unsure = (web.get("recent", show=name).text for name in ("misfiled", "unsure"))
     assert "Astray" in misfiled and "Puzzling" not in misfiled and "Zucchini" not in misfiled
     assert "Puzzling" in unsure and "Zucchini" not in unsure
 
@@ -101,8 +101,33 @@ def test_a_form_sent_twice_counts_once(mailbox, web):
     preview = web.post("folders", do="keyword-stronger", folder="Garden", term="mulch")
     web.confirm("folders", preview)
     once = mailbox.records("keyword", "list")
-    assert "here is a fresh preview" in web.confirm("folders", preview).text
+    assert "Done." in web.confirm("folders", preview).text
     assert mailbox.records("keyword", "list") == once
+    assert "Nothing has changed yet" not in web.get(preview.link).text
+
+
+def test_a_preview_that_is_out_of_date_is_shown_afresh_and_keeps_to_its_rule(mailbox, web):
+    for term in ("tomato", "mulch"):
+        mailbox.run("rule", "add", "Garden", term)
+    preview = web.post("folders", do="rule-remove", number=mailbox.records("rule", "list")[1]["id"])
+    mailbox.run("undo")
+    mailbox.run("rule", "add", "Garden", "orchard")
+    web.confirm("folders", preview, 422)
+    assert len(mailbox.records("rule", "list")) == 2
+    preview = web.post("folders", do="filing-on")
+    mailbox.run("undo")
+    assert "here is a fresh preview" in web.confirm("folders", preview).text
+
+
+def test_a_rule_for_a_new_folder_says_so_and_creates_it(mailbox, web):
+    preview = web.post("folders", do="rule-add", folder="Jam", terms="quince")
+    assert "It would create the folder Jam" in preview.text
+    web.confirm("folders", preview)
+    assert (mailbox.maildir / ".Jam/cur").is_dir()
+    web.change("folders", do="rule-add", folder="The Inbox", terms="medlar")
+    web.change("folders", do="rule-add", folder="garden", terms="sloe")
+    assert [rule["folder"] for rule in mailbox.records("rule", "list")] == [
+        "Jam", "INBOX", "Garden"]
 
 
 def test_an_old_undo_button_takes_back_nothing_else(mailbox, web):
@@ -189,7 +214,7 @@ def test_markup_stays_text_on_every_page(mailbox, web):
     for page in pages:
         assert MARKUP in page.text
         assert not page.all("x-evil") and not any("a" in found for _, found in page.elements)
-    assert web.get(q=MARKUP).all("input", name="q", value=MARKUP)
+    assert web.get("recent", q=MARKUP).all("input", name="q", value=MARKUP)
 
 
 def test_a_busy_store_is_reported_promptly_and_can_still_be_read(mailbox, web):

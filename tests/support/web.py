@@ -64,13 +64,14 @@ class Client:
             page = Page(connection.getresponse())
         finally:
             connection.close()
+        page.link = link
         for name, cookie in SimpleCookie(page.headers.get("Set-Cookie", "")).items():
             self.cookies[name] = cookie.value
         self.token = dict(page.hidden()).get("token", self.token)
         return page
 
     def _follow(self, page, status):
-        if page.status == 303:
+        while page.status == 303:
             page = self.request("GET", page.headers["Location"])
         assert page.status == status, page.text
         return page
@@ -84,13 +85,16 @@ class Client:
         return self._follow(self.request("POST", link, body), status)
 
     def confirm(self, link, preview, status=200):
+        """Presses the button of a preview, which a form on the page at `link` led to."""
+        assert link.partition("?")[0] in preview.link
         fields = preview.hidden()
-        own = fields[[name for name, _ in fields].index("after") - 1:]  # its token comes first
-        return self._follow(self.request("POST", link, urlencode(own)), status)
+        own = fields[[name for name, _ in fields].index("after") - 2:]  # with its token and nonce
+        return self._follow(self.request("POST", preview.link, urlencode(own)), status)
 
     def change(self, link, **fields):
-        """Previews a change, makes it, and returns the page that says so."""
-        return self.confirm(link, self.post(link, **fields))
+        """Makes a change, through its preview if it has one, and returns the page that says so."""
+        page = self.post(link, **fields)
+        return self.confirm(link, page) if "preview=" in page.link else page
 
     def sign_in(self, user, password, status=200):
         self.get("sign-in")
@@ -105,7 +109,7 @@ class Client:
 
     def find(self, words):
         """The link to the newest message that has these words."""
-        return self.get(q=words, part="live").links("message?")[0]
+        return self.get("recent", q=words, part="live").links("message?")[0]
 
 
 @contextmanager

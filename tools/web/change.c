@@ -2,7 +2,9 @@
 
 #include "learner/folder-name.h"
 #include "learner/history.h"
+#include "learner/similar.h"
 #include "tools/report/preview.h"
+#include "tools/web/notice.h"
 #include "tools/web/view.h"
 
 /* So many messages are named for each effect. */
@@ -22,16 +24,48 @@ void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks)
         wf_change_say(change, wf_json_text(g_array_index(remarks, WfRemark, i).text));
 }
 
-char *wf_change_folder(WfChange *change, GError **error)
+/* `folder` is clean. It is replaced if it is only another spelling of one that exists. */
+static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new, GError **error)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(mailbox, error);
+    if (!status)
+        return FALSE;
+    g_autofree const char **names = g_new0(const char *, status->folders->len + 1);
+    for (guint i = 0; i < status->folders->len; i++)
+        names[i] = g_array_index(status->folders, WfFolderStatus, i).name;
+    if (g_strv_contains(names, *folder) || g_str_equal(*folder, WF_INBOX))
+        return TRUE;
+    g_autofree char *folded = g_utf8_casefold(*folder, -1);
+    for (const char **name = names; *name; name++) {
+        /* The page itself calls one of them "the inbox". */
+        g_autofree char *spelling = g_utf8_casefold(wf_place(*name), -1);
+        if (g_str_equal(folded, spelling)) {
+            g_free(*folder);
+            *folder = g_strdup(*name);
+            return TRUE;
+        }
+    }
+    if (is_new)
+        return *is_new = TRUE;
+    const char *meant = wf_similar_name(*folder, names);
+    return meant ? wf_fail(error, WF_ERROR_USAGE, "there is no folder %s; did you mean %s?",
+                           *folder, wf_place(meant))
+                 : wf_fail(error, WF_ERROR_USAGE, "there is no folder %s", *folder);
+}
+
+char *wf_change_folder(WfChange *change, gboolean *is_new, GError **error)
 {
     const char *typed = wf_form_find(change->form, "folder");
-    char *folder = typed ? wf_folder_name_clean(typed, error) : NULL;
+    g_autofree char *folder = typed ? wf_folder_name_clean(typed, error) : NULL;
     if (!typed)
         wf_fail(error, WF_ERROR_USAGE, "choose a folder");
-    /* The library goes on to refuse Trash and its like. */
-    if (!folder || wf_folder_kind(change->request->site->settings, folder) == WF_FOLDER_UNLEARNED)
+    /* The library refuses Trash and its like, and says why. */
+    gboolean special =
+        folder && wf_folder_kind(change->request->site->settings, folder) == WF_FOLDER_UNLEARNED;
+    gboolean found = special || (folder && find_folder(change->mailbox, &folder, is_new, error));
+    if (special || !found)
         change->field = "folder";
-    return folder;
+    return found ? g_steal_pointer(&folder) : NULL;
 }
 
 static const WfFormAction *find_action(const char *name)
@@ -49,7 +83,13 @@ static const WfFormAction *find_action(const char *name)
     return NULL;
 }
 
-static gboolean find_last_change(WfMailbox *mailbox, guint *number, GError **error)
+gboolean wf_change_needs_preview(const GArray *form)
+{
+    const WfFormAction *action = find_action(wf_form_get(form, "do"));
+    return action && !action->at_once && !wf_form_find(form, "after");
+}
+
+gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error)
 {
     g_autoptr(GPtrArray) entries = wf_history(mailbox, error);
     *number = entries && entries->len ? ((WfHistoryEntry *)entries->pdata[0])->number : 0;
@@ -84,7 +124,7 @@ static json_t *view_trial(const WfPreview *preview)
 
 static json_t *fields_to_repeat(const GArray *form)
 {
-    static const char *const own[] = {"token", "after", "judged", "fixed", "broken", NULL};
+    static const char *const own[] = {"token", "once", "after", "judged", "fixed", "broken", NULL};
     json_t *fields = json_array();
     for (guint i = 0; i < form->len; i++) {
         const WfFormField *field = &g_array_index(form, WfFormField, i);
@@ -95,59 +135,71 @@ static json_t *fields_to_repeat(const GArray *form)
     return fields;
 }
 
-static void show_preview(const WfChange *change, guint last)
+static gboolean show_preview(const WfChange *change, guint last)
 {
     WfRequest *request = change->request;
-    wf_request_set_all(request,
-                       json_pack("{ss sO so so si sb}", "title", "Preview", "change",
-                                 change->account, "trial", view_trial(change->preview), "fields",
-                                 fields_to_repeat(change->form), "last", (int)last, "stale",
-                                 wf_form_find(change->form, "after") != NULL));
-    wf_request_render(request, "preview");
+    json_auto_t *notice = g_steal_pointer(&request->notice);
+    wf_request_set_all(
+        request,
+        json_pack("{ss sO so so si sb so}", "title", "Preview", "change", change->account, "trial",
+                  view_trial(change->preview), "fields", fields_to_repeat(change->form), "last",
+                  (int)last, "stale", json_object_get(notice, "stale") != NULL, "cancel",
+                  wf_json_take(wf_request_link_with(request, "typed", request->draft_key))));
+    return wf_request_render(request, "preview");
+}
+
+static gboolean preview_again(WfRequest *request, GError **error)
+{
+    if (!request->previewing)
+        return wf_fail(error, WF_ERROR_USAGE,
+                       "nothing was done, because something else has changed meanwhile");
+    g_autofree char *link = wf_request_link_with(request, "preview", request->draft_key);
+    request->notice = json_pack("{sb}", "stale", TRUE);
+    return wf_request_redirect(request, link);
 }
 
 static gboolean show_outcome(const WfChange *change, guint undoable)
 {
     const GArray *form = change->form;
     WfRequest *request = change->request;
-    json_t *notice = json_pack(
-        "{si si si si}", "undo", (int)undoable, "judged", (int)wf_form_number(form, "judged"),
-        "fixed", (int)wf_form_number(form, "fixed"), "broken", (int)wf_form_number(form, "broken"));
-    json_object_update_new(notice, json_deep_copy(change->account));
-    json_decref(request->notice);
-    request->notice = notice;
-    return wf_request_redirect(request, change->next ? change->next : request->here);
+    json_t *account = json_pack("{si si si}", "judged", (int)wf_form_number(form, "judged"),
+                                "fixed", (int)wf_form_number(form, "fixed"), "broken",
+                                (int)wf_form_number(form, "broken"));
+    json_object_update(account, change->account);
+    return wf_notice_report_change(request, account, undoable,
+                                   change->next ? change->next : request->here);
 }
 
-/* A preview is good only while nothing else has changed: a rule's number may have come to mean
- * another rule, and a form that is sent twice must not count twice. */
+/* A preview is good only while nothing else has changed, and history numbers are never reused. */
 static gboolean run(WfChange *change, const WfFormAction *action, GError **error)
 {
     WfRequest *request = change->request;
-    gboolean agreed = wf_form_find(change->form, "after") != NULL;
-    guint last;
-    if (!wf_request_open(request, agreed ? WF_OPEN_CHANGE : WF_OPEN_READ, error) ||
-        !find_last_change(request->mailbox, &last, error))
+    gboolean meant = request->http.posted;
+    guint last = 0;
+    if (!wf_request_open(request, WF_OPEN_READ, error) ||
+        !wf_change_find_last(request->mailbox, &last, error))
+        return FALSE;
+    if (meant && !action->at_once && wf_form_number(change->form, "after") != last)
+        return preview_again(request, error);
+    /* Somebody who is not enrolled has no store to change, and can only start the job that does. */
+    if (meant && (!action->at_once || wf_mailbox_is_enrolled(request->mailbox)) &&
+        !wf_request_open(request, WF_OPEN_CHANGE, error))
         return FALSE;
     change->mailbox = request->mailbox;
-    if (action->at_once || (agreed && wf_form_number(change->form, "after") == last))
+    if (meant)
         change->preview = NULL;
     if (!action->run(change, error))
         return FALSE;
-    if (change->preview) {
-        show_preview(change, last);
-        return TRUE;
-    }
-    guint now = last;
-    if (!action->at_once && !find_last_change(request->mailbox, &now, error))
-        return FALSE;
-    return show_outcome(change, now == last ? 0 : now);
+    if (!meant)
+        return show_preview(change, last);
+    guint now = 0;
+    return wf_change_find_last(request->mailbox, &now, error) &&
+           show_outcome(change, now > last ? now : 0);
 }
 
-gboolean wf_change_take(WfRequest *request, gboolean *replied, GError **error)
+gboolean wf_change_take(WfRequest *request, GError **error)
 {
     const WfFormAction *action = find_action(wf_form_get(request->form, "do"));
-    *replied = TRUE;
     if (!action)
         return wf_request_refuse(request, WF_HTTP_BAD_REQUEST, "That request cannot be read",
                                  "The form does not say what to do.");
@@ -168,6 +220,5 @@ gboolean wf_change_take(WfRequest *request, gboolean *replied, GError **error)
     /* A form of mere buttons has no name, and no field to stand beside. */
     const char *form = change.field ? wf_form_find(request->form, "form") : NULL;
     wf_request_blame(request, form ? form : "page", form ? change.field : "top", problem->message);
-    *replied = FALSE;
-    return TRUE;
+    return wf_notice_report_problem(request);
 }

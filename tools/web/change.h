@@ -1,13 +1,20 @@
-/* The course of every change: a form is posted to the page that it is on, and is first only tried.
- * The preview's own form then makes the change, and the page says what it did and offers Undo. */
+/* The course of every change. A form is posted to the page that it is on, and is answered with a
+ * redirect: to its preview, whose own form then makes the change, or back to the page, which says
+ * what was done and offers Undo, or shows a problem beside a field. */
 #pragma once
 
 #include "learner/preview.h"
 #include "tools/report/report.h"
 #include "tools/web/request.h"
 
-/* Either replies, or leaves the page to show itself with a problem beside a field. */
-gboolean wf_change_take(WfRequest *request, gboolean *replied, GError **error);
+/* Whether a posted form must first be kept as a draft (posts.h), and previewed. */
+gboolean wf_change_needs_preview(const GArray *form);
+
+/* Makes the change that was posted, or previews the request's draft. */
+gboolean wf_change_take(WfRequest *request, GError **error);
+
+/* The number of the newest change in the history, or 0. */
+gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error);
 
 /* The rest is for actions. */
 typedef struct {
@@ -26,7 +33,7 @@ typedef struct {
     gboolean (*run)(WfChange *change, GError **error);
     const char *field; /* at first */
     int variant;
-    gboolean at_once; /* it has nothing to preview, and nothing to undo */
+    gboolean at_once; /* it is made without a preview */
 } WfFormAction;
 
 /* Each ends with one that has no name. */
@@ -37,8 +44,9 @@ extern const WfFormAction wf_concept_actions[];
 void wf_change_say(WfChange *change, json_t *sentence);
 void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks);
 
-/* The form's "folder" as it is stored, in a new string. A problem is blamed on that field. */
-char *wf_change_folder(WfChange *change, GError **error);
+/* The form's "folder" as it is stored, in a new string. A problem is blamed on that field. Unless
+ * `is_new` is there to receive that fact, a folder that does not exist is one. */
+char *wf_change_folder(WfChange *change, gboolean *is_new, GError **error);
 
 /* Adds a rule that files mail with these terms in the form's folder. */
 gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error);

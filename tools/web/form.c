@@ -51,6 +51,19 @@ guint wf_form_number(const GArray *form, const char *name)
     return (guint)number;
 }
 
+char *wf_form_take(GArray *form, const char *name)
+{
+    for (guint i = 0; i < form->len; i++) {
+        WfFormField *field = &g_array_index(form, WfFormField, i);
+        if (g_str_equal(field->name, name)) {
+            char *value = g_steal_pointer(&field->value);
+            g_array_remove_index(form, i);
+            return value;
+        }
+    }
+    return NULL;
+}
+
 GStrv wf_form_all(const GArray *form, const char *name)
 {
     g_autoptr(GStrvBuilder) values = g_strv_builder_new();

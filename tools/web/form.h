@@ -19,6 +19,9 @@ const char *wf_form_find(const GArray *form, const char *name);
 /* The same as a number, or 0. */
 guint wf_form_number(const GArray *form, const char *name);
 
+/* Removes the first field of that name, and returns its value, which the caller frees, or NULL. */
+char *wf_form_take(GArray *form, const char *name);
+
 /* A new list of every value of that name. */
 GStrv wf_form_all(const GArray *form, const char *name);
 

@@ -16,6 +16,7 @@ enum {
 
     WF_WEB_SESSIONS_EACH_MAX = 20,
     WF_WEB_SESSION_HOURS_MAX = 12,
+    WF_WEB_DRAFTS_EACH_MAX = 10, /* previews that one mailbox can have open */
 
     WF_WEB_PASSWORD_BYTES_MAX = 1024,
     WF_WEB_IMAP_SECONDS_MAX = 20,

@@ -1,8 +1,10 @@
 /* What the forms about messages, keywords, rules and filing do. */
 #include "learner/lookup.h"
 #include "learner/quote.h"
+#include "learner/refile.h"
 #include "tools/report/feedback.h"
 #include "tools/report/impact.h"
+#include "tools/report/refiled.h"
 #include "tools/web/change.h"
 #include "tools/web/mail.h"
 #include "tools/web/view.h"
@@ -43,7 +45,7 @@ static gboolean try_on_message(WfChange *change, const WfFeedback *feedback, WfD
 
 static gboolean learn(WfChange *change, GError **error)
 {
-    g_autofree char *folder = wf_change_folder(change, error);
+    g_autofree char *folder = wf_change_folder(change, NULL, error);
     g_autoptr(WfDigest) digest = NULL;
     if (!folder ||
         !try_on_message(change, &(WfFeedback){WF_FEEDBACK_LEARN, .folder = folder}, &digest, error))
@@ -97,7 +99,7 @@ static gboolean change_keyword(WfChange *change, GError **error)
     gboolean everywhere = action == WF_KEYWORD_IGNORE ||
                           (action == WF_KEYWORD_REMOVE && !wf_form_find(change->form, "folder"));
     g_autofree char *term = term_of(change, error);
-    g_autofree char *folder = term && !everywhere ? wf_change_folder(change, error) : NULL;
+    g_autofree char *folder = term && !everywhere ? wf_change_folder(change, NULL, error) : NULL;
     g_auto(WfKeywordReport) report = {0};
     WfFeedback feedback = {WF_FEEDBACK_KEYWORD, action, folder, (char *[]){term, NULL}};
     g_autoptr(WfDigest) about = NULL;
@@ -113,16 +115,37 @@ static gboolean change_keyword(WfChange *change, GError **error)
     return TRUE;
 }
 
+static gboolean add_rule_and_folder(WfChange *change, const WfFeedback *rule, const WfDigest *about,
+                                    WfRuleReport *report, WfRemarks *remarks, GError **error)
+{
+    WfSource *mail = wf_mail_open(change->request, NULL);
+    /* The report then says that the user must create the folder. */
+    if (!mail)
+        return wf_rule_add(change->mailbox, rule->folder, rule->terms, about, report,
+                           change->preview, error);
+    g_autoptr(WfRefiled) refiled = wf_rule_add_and_create(
+        change->mailbox, mail, rule->folder, rule->terms, about, report, change->preview, error);
+    if (refiled)
+        wf_refiled_remarks(remarks, refiled, change->preview != NULL);
+    report->new_folder = FALSE;
+    return refiled != NULL;
+}
+
 gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
 {
-    g_autofree char *folder = wf_change_folder(change, error);
+    gboolean is_new = FALSE;
+    g_autofree char *folder = wf_change_folder(change, &is_new, error);
     g_auto(WfRuleReport) report = {0};
     if (folder && !*terms)
         return wf_fail(error, WF_ERROR_USAGE, "type at least one condition");
     WfFeedback feedback = {WF_FEEDBACK_RULE_ADD, .folder = folder, .terms = terms};
     g_autoptr(WfDigest) about = NULL;
-    if (!folder || !try_on_message(change, &feedback, &about, error) ||
-        !wf_rule_add(change->mailbox, folder, terms, about, &report, change->preview, error))
+    if (!folder || !try_on_message(change, &feedback, &about, error))
+        return FALSE;
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    if (is_new
+            ? !add_rule_and_folder(change, &feedback, about, &report, remarks, error)
+            : !wf_rule_add(change->mailbox, folder, terms, about, &report, change->preview, error))
         return FALSE;
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_json_take(wf_rule_text(rule)));
@@ -130,7 +153,6 @@ gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
         wf_change_say(change, wf_view_text("You had that rule already."));
     if (report.was)
         wf_change_say(change, wf_view_text("It replaces the same rule for %s.", report.was));
-    g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_rule_remarks(remarks, rule);
     wf_rule_change_remarks(remarks, &report);
     say_rest(change, remarks, rule->folder, report.near, rule->held);
@@ -200,9 +222,7 @@ static gboolean undo(WfChange *change, GError **error)
     guint number = wf_form_number(change->form, "number");
     if (!number)
         return wf_fail(error, WF_ERROR_USAGE, "there is nothing to undo");
-    g_autoptr(WfHistoryEntry) entry = wf_request_open(change->request, WF_OPEN_CHANGE, error)
-                                          ? wf_undo(change->request->mailbox, number, error)
-                                          : NULL;
+    g_autoptr(WfHistoryEntry) entry = wf_undo(change->mailbox, number, error);
     if (!entry)
         return FALSE;
     g_autofree char *text = wf_history_text(entry);

@@ -1,7 +1,26 @@
 #include "tools/web/mail.h"
 
 #include "learner/import.h"
+#include "learner/refile.h"
 #include "tools/output.h"
+
+WfSource *wf_mail_open(WfRequest *request, GError **error)
+{
+    if (request->mail)
+        return request->mail;
+    gboolean personal = request->site->owner != NULL;
+    g_autoptr(GError) problem = NULL;
+    request->mail = wf_user_mail_open(
+        request->mailbox, personal ? WF_MAIL_ANY_IMPORT : WF_MAIL_SERVERS_OWN, &problem);
+    if (request->mail)
+        return request->mail;
+    /* The details name the server's files, which are for its administrator alone. */
+    if (!personal)
+        wf_warn("cannot reach the mail of %s: %s", request->visitor.mailbox, problem->message);
+    wf_fail(error, WF_ERROR_NO_INPUT, "your mailbox cannot be reached: %s",
+            personal ? problem->message : "your administrator will find the cause in the log");
+    return NULL;
+}
 
 /* What the command line named; else what mail_path says; else what one person last imported, or
  * what Dovecot has. An empty list leaves the finding to `users import`; NULL is for no mail. */

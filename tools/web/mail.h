@@ -1,7 +1,11 @@
-/* Finding the visitor's mail, for jobs. The request's mailbox must be open. */
+/* Reaching the visitor's mail, to change it or for jobs. The request's mailbox must be open. */
 #pragma once
 
 #include "tools/web/request.h"
+
+/* The visitor's mail, for the calls of learner/refile.h. The request owns it. Mail that cannot be
+ * reached is WF_ERROR_NO_INPUT, with a message that is fit for the visitor. */
+WfSource *wf_mail_open(WfRequest *request, GError **error);
 
 /* Whether there is any mail to do this job on. */
 gboolean wf_mail_is_found(const WfRequest *request);

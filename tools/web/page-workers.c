@@ -6,16 +6,13 @@
 
 #include <stdlib.h>
 
-/* Posted, target, body, the forms' token, the notice, and the state of the mailbox's jobs. */
+/* Posted, target, form, the forms' token, the notice, and the state of the mailbox's jobs. */
 #define QUESTION_TYPE "(bayaysmsbbmay)"
 /* Status, type, body, location, lasting, the notice, and each job with its paths. */
 #define ANSWER_TYPE "(qmsmaymaybmsa(yaay))"
 
 struct WfPageWorkers {
     WfWorkers *workers;
-    GMutex lock;
-    GCond changed;
-    GHashTable *changing; /* the mailboxes that a form is changing */
 };
 
 static GBytes *bytes_of(GVariant *value)
@@ -56,11 +53,12 @@ static json_t *unpack_notice(const char *text)
 static GBytes *pack_question(const WfRequest *request)
 {
     const WfHttpRequest *http = &request->http;
+    g_autofree char *form = wf_form_encode(request->form);
     g_autofree char *problem = NULL;
     gboolean running = wf_jobs_are_running(request->site->jobs, request->visitor.mailbox, &problem);
     return bytes_of(g_variant_new(
         "(b^ay@ays@msbbm@ay)", http->posted, http->target,
-        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, http->body->str, http->body->len, 1),
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, form, strlen(form), 1),
         request->visitor.token, pack_notice(request->notice), running,
         wf_jobs_may_catch_up(request->site->jobs, request->visitor.mailbox), pack_string(problem)));
 }
@@ -115,43 +113,18 @@ WfPageWorkers *wf_page_workers_start(WfSite *site, GError **error)
         return NULL;
     WfPageWorkers *pages = g_new0(WfPageWorkers, 1);
     pages->workers = workers;
-    pages->changing = g_hash_table_new(g_str_hash, g_str_equal);
-    g_mutex_init(&pages->lock);
-    g_cond_init(&pages->changed);
     return pages;
 }
 
 void wf_page_workers_free(WfPageWorkers *pages)
 {
     wf_workers_free(pages->workers);
-    g_hash_table_unref(pages->changing);
-    g_cond_clear(&pages->changed);
-    g_mutex_clear(&pages->lock);
     g_free(pages);
 }
 
 gboolean wf_page_workers_tend(WfPageWorkers *pages)
 {
     return wf_workers_respond(pages->workers);
-}
-
-/* A change first checks that nothing has changed since its preview. A mailbox's changes take turns,
- * or a form that is sent twice could pass that check twice. */
-static gboolean begin_change(WfPageWorkers *pages, char *mailbox, GError **error)
-{
-    gint64 deadline = g_get_monotonic_time() + WF_WEB_STORE_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pages->lock);
-    while (g_hash_table_contains(pages->changing, mailbox))
-        if (!g_cond_wait_until(&pages->changed, &pages->lock, deadline))
-            return wf_fail(error, WF_ERROR_BUSY, "its store is busy with another page");
-    return g_hash_table_add(pages->changing, mailbox);
-}
-
-static void end_change(WfPageWorkers *pages, const char *mailbox)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pages->lock);
-    g_hash_table_remove(pages->changing, mailbox);
-    g_cond_broadcast(&pages->changed);
 }
 
 static void act_on_answer(WfRequest *request, GBytes *bytes)
@@ -180,14 +153,9 @@ static void act_on_answer(WfRequest *request, GBytes *bytes)
 
 gboolean wf_page_workers_answer(WfPageWorkers *pages, WfRequest *request, GError **error)
 {
-    char *mailbox = request->visitor.mailbox;
-    gboolean changes = request->http.posted && wf_form_find(request->form, "after");
-    if (changes && !begin_change(pages, mailbox, error))
-        return FALSE;
     g_autoptr(GBytes) question = pack_question(request);
-    g_autoptr(GBytes) answer = wf_workers_ask(pages->workers, mailbox, question, error);
-    if (changes)
-        end_change(pages, mailbox);
+    g_autoptr(GBytes) answer =
+        wf_workers_ask(pages->workers, request->visitor.mailbox, question, error);
     if (answer)
         act_on_answer(request, answer);
     return answer != NULL;

@@ -2,6 +2,7 @@
 
 #include "tools/output.h"
 #include "tools/web/limits.h"
+#include "tools/web/secret.h"
 #include "tools/web/template.h"
 
 #include <gio/gio.h>
@@ -13,6 +14,8 @@ void wf_request_clear(WfRequest *request)
     wf_visitor_clear(&request->visitor);
     g_free(request->page);
     g_free(request->here);
+    g_free(request->draft_key);
+    g_clear_pointer(&request->mail, wf_source_free);
     g_clear_pointer(&request->query, g_array_unref);
     g_clear_pointer(&request->form, g_array_unref);
     json_decref(request->data);
@@ -60,12 +63,17 @@ void wf_request_fill_in(WfRequest *request, const char *form, const char *field,
         json_object_set_new(typed, field, wf_json_text(value));
 }
 
-void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem)
+void wf_request_keep_typed(WfRequest *request, const char *form)
 {
     for (guint i = 0; i < request->form->len; i++) {
         const WfFormField *typed = &g_array_index(request->form, WfFormField, i);
         wf_request_fill_in(request, form, typed->name, typed->value);
     }
+}
+
+void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem)
+{
+    wf_request_keep_typed(request, form);
     g_autofree char *sentence = wf_sentence_new(problem);
     json_object_set_new(member(member(request->data, "wrong"), form), field,
                         wf_json_text(sentence));
@@ -79,6 +87,12 @@ void wf_request_set_cookie(WfRequest *request, const char *name, const char *val
     request->reply.cookie = g_strdup_printf(
         "%s=%s; Path=%s; HttpOnly; SameSite=Strict%s%s", name, value ? value : "", site->path,
         g_str_has_prefix(site->origin, "https:") ? "; Secure" : "", value ? "" : "; Max-Age=0");
+}
+
+char *wf_request_link_with(const WfRequest *request, const char *name, const char *value)
+{
+    return g_strconcat(request->here, strchr(request->here, '?') ? "&" : "?", name, "=", value,
+                       NULL);
 }
 
 /* A resource lies in the program itself, and is followed by a zero byte. */
@@ -96,6 +110,8 @@ gboolean wf_request_render(WfRequest *request, const char *template)
                        json_pack("{ss sb ss? ss? ss?}", "root", request->site->path, "personal",
                                  request->site->owner != NULL, "here", request->here, "user",
                                  request->visitor.mailbox, "token", request->visitor.token));
+    g_autofree char *once = wf_secret_new();
+    wf_request_set(request, "once", json_string(once));
 #ifdef WF_WITH_CONCEPTS
     wf_request_set(request, "with_concepts", json_true());
 #endif
@@ -125,8 +141,8 @@ char *wf_sentence_new(const char *message)
 {
     char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
     /* Only our own opening words: a message may also start with a name that the user typed. */
-    if (g_regex_match_simple("^(a|an|in|the|there|that|no|nothing|cannot|choose|type) ", message, 0,
-                             0))
+    if (g_regex_match_simple("^(a|an|in|the|there|that|no|nothing|cannot|choose|type|your) ",
+                             message, 0, 0))
         *sentence = g_ascii_toupper(*sentence);
     return sentence;
 }
@@ -160,19 +176,19 @@ gboolean wf_request_fail(WfRequest *request, const GError *error)
 
 gboolean wf_request_send_file(WfRequest *request, const char *name)
 {
-    static const char *const files[][2] = {
-        {"icon.svg", "image/svg+xml"},
-        {"pictures.css", "text/css; charset=utf-8"},
-        {"pictures.js", "text/javascript; charset=utf-8"},
-        {"script.js", "text/javascript; charset=utf-8"},
-        {"style.css", "text/css; charset=utf-8"},
+    static const char *const types[][2] = {
+        {".svg", "image/svg+xml"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
     };
-    for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
-        if (!g_str_equal(name, files[i][0]))
+    for (guint i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (!g_str_has_suffix(name, types[i][0]) || strchr(name, '/'))
             continue;
-        g_autofree char *path = g_strconcat("/whyfolder/static/", files[i][0], NULL);
+        g_autofree char *path = g_strconcat("/whyfolder/static/", name, NULL);
         request->reply.body = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-        request->reply.type = files[i][1];
+        if (!request->reply.body)
+            return FALSE;
+        request->reply.type = types[i][1];
         request->reply.lasting = TRUE;
         return TRUE;
     }

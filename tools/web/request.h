@@ -2,6 +2,7 @@
 #pragma once
 
 #include "learner/error.h"
+#include "learner/source.h"
 #include "tools/web/form.h"
 #include "tools/web/site.h"
 
@@ -48,9 +49,12 @@ typedef struct {
     WfHttpRequest http;
     char *page;           /* the path within the site: "message" */
     char *here;           /* with its query, as a link */
-    GArray *query, *form; /* WfFormField */
+    GArray *query, *form; /* WfFormField; the form is what was posted, or else the draft */
+    char *draft_key;      /* of the draft (posts.h) that the address names, or NULL */
+    gboolean previewing;  /* that draft; otherwise it only fills in its form again */
     WfVisitor visitor;
     WfMailbox *mailbox; /* always the visitor's own: nothing in a request chooses it */
+    WfSource *mail;     /* see wf_mail_open() */
     json_t *data;       /* for the template */
     WfHttpReply reply;
 
@@ -81,8 +85,14 @@ void wf_request_fill_in(WfRequest *request, const char *form, const char *field,
 /* Shows a problem beside a field of the posted form, which keeps what was typed. */
 void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem);
 
+/* Has the request's form show what was typed in it. */
+void wf_request_keep_typed(WfRequest *request, const char *form);
+
 /* With no `value`, removes the cookie. */
 void wf_request_set_cookie(WfRequest *request, const char *name, const char *value);
+
+/* A new link to this page, with one more field in its query. `value` must need no escaping. */
+char *wf_request_link_with(const WfRequest *request, const char *name, const char *value);
 
 /* The ways to reply. Each returns TRUE. `link` is relative to the site. */
 gboolean wf_request_render(WfRequest *request, const char *template);

@@ -2,8 +2,10 @@
 
 #include "tools/web/change.h"
 #include "tools/web/login.h"
+#include "tools/web/notice.h"
 #include "tools/web/page-workers.h"
 #include "tools/web/pages.h"
+#include "tools/web/posts.h"
 #include "tools/web/secret.h"
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
 
 static const Route routes[] = {
     {"", wf_page_recent, "mail"},
+    {"recent", wf_page_recent, "mail"},
     {"message", wf_page_message, "mail"},
     {"folders", wf_page_folders, "folders"},
     {"folder", wf_page_folder, "folders"},
@@ -33,26 +36,35 @@ static gboolean parse(WfRequest *request, GError **error)
     request->page = g_strndup(page, query - page);
     query += *query == '?';
     request->query = wf_form_parse(query, strlen(query), error);
-    if (request->query)
-        request->form = wf_form_parse(request->http.body->str, request->http.body->len, error);
+    if (!request->query)
+        return FALSE;
+    request->draft_key = wf_form_take(request->query, "preview");
+    request->previewing = request->draft_key != NULL;
+    if (!request->draft_key)
+        request->draft_key = wf_form_take(request->query, "typed");
+    g_autofree char *rest = wf_form_encode(request->query);
+    request->here = g_strconcat(request->page, *rest ? "?" : "", rest, NULL);
+    request->form = wf_form_parse(request->http.body->str, request->http.body->len, error);
     return request->form != NULL;
+}
+
+/* What a script fetches is not seen whole, so it is no place for a preview or a notice. */
+static gboolean is_whole_page(const WfRequest *request, const Route *route)
+{
+    return route->section && (request->http.posted || !wf_form_find(request->query, "part"));
 }
 
 static gboolean show(WfRequest *request, const Route *route, GError **error)
 {
-    g_autofree char *query = wf_form_encode(request->query);
-    request->here = g_strconcat(route->path, *query ? "?" : "", query, NULL);
-    wf_request_set(request, "query", json_boolean(*query));
-    if (route->section) {
+    wf_request_set(request, "query", json_boolean(request->query->len > 0));
+    if (route->section)
         wf_request_set(request, "in", json_pack("{sb}", route->section, TRUE));
-        gboolean replied = FALSE;
-        if (request->http.posted && !wf_change_take(request, &replied, error))
-            return FALSE;
-        if (replied)
-            return TRUE;
-        wf_request_set(request, "notice", g_steal_pointer(&request->notice));
-    }
-    return wf_request_open(request, WF_OPEN_READ, error) && route->show(request, error);
+    if (is_whole_page(request, route) && (request->http.posted || request->previewing))
+        return wf_change_take(request, error);
+    if (wf_form_find(request->form, "form"))
+        wf_request_keep_typed(request, wf_form_get(request->form, "form"));
+    return wf_request_open(request, WF_OPEN_READ, error) && wf_notice_show(request, error) &&
+           route->show(request, error);
 }
 
 static const Route *find_route(const char *page)
@@ -73,18 +85,61 @@ gboolean wf_route_page(WfRequest *request, GError **error)
     return show(request, find_route(request->page), &problem) || wf_request_fail(request, problem);
 }
 
+static gboolean make_change(WfRequest *request, GError **error)
+{
+    WfSite *site = request->site;
+    gboolean repeated = FALSE;
+    if (!wf_posts_begin(site->posts, request, &repeated, error))
+        return FALSE;
+    gboolean answered = repeated || wf_page_workers_answer(site->pages, request, error);
+    wf_posts_end(site->posts, request);
+    /* Back then passes over the preview, which would say that nothing has changed yet. */
+    if (wf_notice_is_of_change(request->notice))
+        wf_posts_drop_draft(site->posts, request->visitor.mailbox, request->draft_key);
+    return answered;
+}
+
 static gboolean pass_to_worker(WfRequest *request, const Route *route)
 {
     WfSessions *sessions = request->site->sessions;
     const char *session = request->http.session_cookie;
-    /* What a script fetches is not seen whole, so it is no place for a notice. */
-    if (route->section && !wf_form_find(request->query, "part"))
+    gboolean whole = is_whole_page(request, route);
+    if (whole && !request->http.posted)
         request->notice = wf_sessions_swap_notice(sessions, session, NULL);
     g_autoptr(GError) error = NULL;
-    gboolean answered = wf_page_workers_answer(request->site->pages, request, &error);
-    if (request->notice)
-        json_decref(wf_sessions_swap_notice(sessions, session, g_steal_pointer(&request->notice)));
+    gboolean answered = whole && request->http.posted
+                            ? make_change(request, &error)
+                            : wf_page_workers_answer(request->site->pages, request, &error);
+    json_t *notice = g_steal_pointer(&request->notice);
+    json_t *other = notice ? wf_sessions_swap_notice(sessions, session, notice) : NULL;
+    /* While this page was being made, a change may have left a newer notice than the page's. */
+    if (other && !request->reply.location)
+        other = wf_sessions_swap_notice(sessions, session, other);
+    json_decref(other);
     return answered || wf_request_fail(request, error);
+}
+
+/* No page is ever the answer to a POST, so a browser has no form to offer to send again. */
+static gboolean serve_page(WfRequest *request, const Route *route)
+{
+    WfPosts *posts = request->site->posts;
+    if (request->http.posted && route->section && wf_change_needs_preview(request->form)) {
+        g_autofree char *key = wf_posts_keep_draft(posts, request);
+        g_autofree char *link = wf_request_link_with(request, "preview", key);
+        return wf_request_redirect(request, link);
+    }
+    if (request->http.posted)
+        return pass_to_worker(request, route);
+
+    g_autofree char *draft =
+        request->draft_key
+            ? wf_posts_find_draft(posts, request->visitor.mailbox, request->draft_key)
+            : g_strdup("");
+    if (!draft)
+        return wf_request_redirect(request, request->here);
+    g_array_unref(request->form);
+    request->form = wf_form_parse(draft, strlen(draft), NULL);
+    return pass_to_worker(request, route);
 }
 
 static gboolean serve_visitor(WfRequest *request)
@@ -99,7 +154,7 @@ static gboolean serve_visitor(WfRequest *request)
         return wf_page_progress(request, NULL);
     const Route *route = find_route(request->page);
     if (route)
-        return pass_to_worker(request, route);
+        return serve_page(request, route);
     return wf_request_refuse(request, WF_HTTP_NOT_FOUND, "That is not here",
                              "There is no such page.");
 }

@@ -3,6 +3,7 @@
 #include "learner/error.h"
 #include "tools/web/imap.h"
 #include "tools/web/page-workers.h"
+#include "tools/web/posts.h"
 #include "tools/web/secret.h"
 
 /* `url` has passed the check in the settings. */
@@ -39,6 +40,7 @@ static WfSite *site_start(WfSite *site, GError **error)
     }
     site->sessions = wf_sessions_new(site->settings->web_idle_seconds);
     site->throttle = wf_throttle_new();
+    site->posts = wf_posts_new();
     site->jobs = wf_jobs_new(site->settings);
     return site;
 }
@@ -84,6 +86,7 @@ void wf_site_free(WfSite *site)
 {
     g_clear_pointer(&site->jobs, wf_jobs_free);
     g_clear_pointer(&site->pages, wf_page_workers_free);
+    g_clear_pointer(&site->posts, wf_posts_free);
     g_clear_pointer(&site->throttle, wf_throttle_free);
     g_clear_pointer(&site->sessions, wf_sessions_free);
     wf_open_stores_free(site->stores);

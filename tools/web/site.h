@@ -7,6 +7,7 @@
 #include "tools/web/throttle.h"
 
 typedef struct WfPageWorkers WfPageWorkers;
+typedef struct WfPosts WfPosts;
 
 typedef struct {
     const WfSettings *settings;
@@ -25,6 +26,7 @@ typedef struct {
     WfSessions *sessions;
     WfThrottle *throttle;
     WfPageWorkers *pages;
+    WfPosts *posts;
     WfJobs *jobs;
 
     WfOpenStores *stores; /* each worker fills its own copy, and the server's stays empty */
