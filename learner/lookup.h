@@ -7,3 +7,7 @@
 /* `name` is a Message-ID, with or without its angle brackets, or the start of our own id. None such
  * is WF_ERROR_NO_INPUT; several are WF_ERROR_USAGE, and the message tells them apart. */
 WfDigest *wf_lookup(WfMailbox *mailbox, const char *name, GError **error);
+
+/* A new string: a Message-ID as we keep it. People paste it with its angle brackets, or even with
+ * the name of its header. */
+char *wf_bare_message_id(const char *name);

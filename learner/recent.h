@@ -1,6 +1,7 @@
 /* What became of the latest mail, and why, so that none of it feels hidden. */
 #pragma once
 
+#include "learner/digest.h"
 #include "learner/mailbox.h"
 
 /* Of mail that came with no verdict, at most so many are judged for one list. */
@@ -78,6 +79,10 @@ typedef struct {
 } WfRecent;
 
 WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **error);
+
+/* A list of just this message, which is empty if it is not kept. */
+WfRecent *wf_recent_one(WfMailbox *mailbox, const WfId *id, GError **error);
+
 void wf_recent_free(WfRecent *recent);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfRecent, wf_recent_free)
 

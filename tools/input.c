@@ -66,10 +66,8 @@ gboolean wf_input_names_no_file(const char *argument)
            (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG);
 }
 
-WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **error)
+WfDigest *wf_input_kept(WfMailbox *mailbox, const char *argument, GError **error)
 {
-    if (!wf_input_names_no_file(argument))
-        return wf_input_digest(argument, error);
     g_autoptr(GError) failure = NULL;
     WfDigest *digest = wf_lookup(mailbox, argument, &failure);
     if (g_error_matches(failure, WF_ERROR, WF_ERROR_NO_INPUT))
@@ -79,6 +77,16 @@ WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **er
     else if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     return digest;
+}
+
+WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **error)
+{
+    if (wf_input_names_no_file(argument))
+        return wf_input_kept(mailbox, argument, error);
+    /* Root often runs us in a directory where the service account cannot even look for a file. */
+    gboolean cannot_tell = !is_stdin(argument) && access(argument, F_OK) != 0;
+    WfDigest *kept = cannot_tell ? wf_lookup(mailbox, argument, NULL) : NULL;
+    return kept ? kept : wf_input_digest(argument, error);
 }
 
 typedef struct {

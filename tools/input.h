@@ -16,6 +16,9 @@ void wf_input_blame(const char *path, GError **error);
 
 /* An argument that names no file is taken for a kept message's id or Message-ID. */
 gboolean wf_input_names_no_file(const char *argument);
+
+/* The kept message that such an argument stands for. */
+WfDigest *wf_input_kept(WfMailbox *mailbox, const char *argument, GError **error);
 WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **error);
 
 /* A new array of such WfDigest, read on all cores. It fails if any one cannot be read. */

@@ -9,6 +9,7 @@ tools_libcommand_a_SOURCES += tools/figures.c tools/figures.h
 tools_libcommand_a_SOURCES += tools/paste.c tools/paste.h
 tools_libcommand_a_SOURCES += tools/input.c tools/input.h
 tools_libcommand_a_SOURCES += tools/output.c tools/output.h
+tools_libcommand_a_SOURCES += tools/catch-up.c tools/catch-up.h
 tools_libcommand_a_SOURCES += tools/mail-access.c tools/mail-access.h
 include tools/report/local.mk
 

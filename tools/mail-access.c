@@ -50,6 +50,14 @@ void wf_mail_access_free(WfMailAccess *access)
     g_free(access);
 }
 
+gboolean wf_mail_access_allow_changes(WfMailAccess *access, GError **error)
+{
+    gboolean allowed = wf_call_prepare(access->call, WF_NEEDS_CHANGE, error);
+    if (allowed || wf_call_prepare(access->call, WF_NEEDS_READ, NULL))
+        wf_user_mail_use_doveadm(access->call->mailbox, access->doveadm);
+    return allowed;
+}
+
 WfSource *wf_mail_access_open(WfMailAccess *access, const char *path, GError **error)
 {
     access->source = path ? wf_source_open(path, error)

@@ -12,6 +12,10 @@ WfMailAccess *wf_mail_access_new(WfCall *call, WfNeeds needs, GError **error);
 void wf_mail_access_free(WfMailAccess *access);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfMailAccess, wf_mail_access_free)
 
+/* For a command that asked only to read: opens the store again, to be changed. If that fails, it is
+ * still open for reading. */
+gboolean wf_mail_access_allow_changes(WfMailAccess *access, GError **error);
+
 /* The mailbox at `path` or, with NULL, the one that was last imported. `access` owns it. */
 WfSource *wf_mail_access_open(WfMailAccess *access, const char *path, GError **error);
 

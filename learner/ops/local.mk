@@ -4,6 +4,7 @@ learner_libwhyfolder_a_SOURCES += learner/concept-teach.h
 learner_libwhyfolder_a_SOURCES += learner/concept-view.h
 learner_libwhyfolder_a_SOURCES += learner/contact-sheet.h
 learner_libwhyfolder_a_SOURCES += learner/cotrain.h
+learner_libwhyfolder_a_SOURCES += learner/discarded.h
 learner_libwhyfolder_a_SOURCES += learner/dump.h
 learner_libwhyfolder_a_SOURCES += learner/evaluation.h
 learner_libwhyfolder_a_SOURCES += learner/feedback.h
@@ -28,6 +29,7 @@ learner_libwhyfolder_a_SOURCES += learner/users.h
 
 learner_libwhyfolder_a_SOURCES += learner/ops/confusions.c learner/ops/confusions.h
 learner_libwhyfolder_a_SOURCES += learner/ops/cotrain.c
+learner_libwhyfolder_a_SOURCES += learner/ops/discarded.c
 learner_libwhyfolder_a_SOURCES += learner/ops/dump/dump.c
 learner_libwhyfolder_a_SOURCES += learner/ops/dump/habits.c
 learner_libwhyfolder_a_SOURCES += learner/ops/dump/mailbox.c
@@ -75,8 +77,4 @@ learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 
 include learner/ops/concepts/local.mk
 
-learner_libwhyfolder_a_SOURCES += learner/sieve.h
-learner_libwhyfolder_a_SOURCES += learner/text/sieve-keeps.c learner/text/sieve-keeps.h
-learner_libwhyfolder_a_SOURCES += learner/text/sieve-terms.c learner/text/sieve-terms.h
-learner_libwhyfolder_a_SOURCES += learner/text/sieve.c
 learner_libwhyfolder_a_SOURCES += learner/ops/would-file.c learner/ops/would-file.h

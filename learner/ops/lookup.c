@@ -7,8 +7,7 @@
 
 #define CHOICES_SHOWN 4U
 
-/* People paste the whole header line as readily as its value. */
-static char *bare_name(const char *name)
+char *wf_bare_message_id(const char *name)
 {
     static const char header[] = "Message-ID:";
     if (g_ascii_strncasecmp(name, header, strlen(header)) == 0)
@@ -40,7 +39,7 @@ WfDigest *wf_lookup(WfMailbox *mailbox, const char *name, GError **error)
     if (!txn)
         return NULL;
     /* Our ids come first, or a sender could take one for a Message-ID and stand in for it. */
-    g_autofree char *bare = bare_name(name);
+    g_autofree char *bare = wf_bare_message_id(name);
     g_autoptr(GArray) ids =
         wf_names_by_digits(txn, strchr(name, '<') ? "" : bare, CHOICES_SHOWN + 1);
     if (ids->len == 0) {

@@ -184,14 +184,33 @@ static int compare_newest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static WfRecent *recent_new(void)
+{
+    WfRecent *recent = g_new0(WfRecent, 1);
+    recent->messages = g_ptr_array_new_with_free_func((GDestroyNotify)free_message);
+    return recent;
+}
+
+WfRecent *wf_recent_one(WfMailbox *mailbox, const WfId *id, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
+    if (!snapshot)
+        return NULL;
+    g_autoptr(WfRecent) recent = recent_new();
+    g_autoptr(WfExample) example = wf_example_get(snapshot->txn, id);
+    g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, id);
+    if (example && digest)
+        g_ptr_array_add(recent->messages, describe(snapshot, example, digest));
+    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&recent) : NULL;
+}
+
 WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **error)
 {
     g_autoptr(WfSearch) search = wf_search_new(query->search ? query->search : "", error);
     g_autoptr(WfSnapshot) snapshot = search ? wf_snapshot_take(mailbox, WF_TXN_READ, error) : NULL;
     if (!snapshot)
         return NULL;
-    g_autoptr(WfRecent) recent = g_new0(WfRecent, 1);
-    recent->messages = g_ptr_array_new_with_free_func((GDestroyNotify)free_message);
+    g_autoptr(WfRecent) recent = recent_new();
     Listing listing = {snapshot, query, search, recent};
 
     /* Unsorted mail comes first, while the model is whole. Then it is wound back, message by

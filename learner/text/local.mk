@@ -1,5 +1,6 @@
 learner_libwhyfolder_a_SOURCES += learner/draft.h
 learner_libwhyfolder_a_SOURCES += learner/quote.h
+learner_libwhyfolder_a_SOURCES += learner/sieve.h
 
 learner_libwhyfolder_a_SOURCES += learner/text/common-words.c learner/text/common-words.h
 learner_libwhyfolder_a_SOURCES += learner/text/cover.c learner/text/cover.h
@@ -12,6 +13,9 @@ learner_libwhyfolder_a_SOURCES += learner/text/key-index.c learner/text/key-inde
 learner_libwhyfolder_a_SOURCES += learner/text/language.c learner/text/language.h
 learner_libwhyfolder_a_SOURCES += learner/text/pattern.c learner/text/pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/phrase.c learner/text/phrase.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve-keeps.c learner/text/sieve-keeps.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve-terms.c learner/text/sieve-terms.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve.c
 learner_libwhyfolder_a_SOURCES += learner/text/skeleton.c learner/text/skeleton.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-concept.c learner/text/term-concept.h
 learner_libwhyfolder_a_SOURCES += learner/text/term-describe.c

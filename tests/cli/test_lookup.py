@@ -79,7 +79,7 @@ def test_the_message_id_expires_with_the_text(mailbox, kept):
     (gone,) = [record for record in records if record.get("left")]
     gone["left"] -= 40 * 24 * 60 * 60
     mailbox.run("restore", stdin="".join(json.dumps(record) + "\n" for record in records))
-    assert mailbox.records("explain", NAME)[0]["message"]["subject"] == "Budget"
+    assert "Budget" in mailbox.run("dump").stdout
 
     mailbox.run("import", mailbox.maildir)
     assert_unknown(mailbox, NAME)
@@ -103,3 +103,21 @@ def test_restore_brings_its_own_names(mailbox, kept):
 def test_looking_creates_no_store(mailbox):
     assert_unknown(mailbox, NAME)
     assert not mailbox.store.exists()
+
+
+def test_a_message_that_came_after_the_last_import_is_found(mailbox):
+    mailbox.deliver("Music", message("Violin"))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.deliver("INBOX", message("Cello", message_id="<late@example.net>"), flags=None)
+    assert "it lies in the inbox" in mailbox.run("explain", "<late@example.net>").stdout
+    mailbox.deliver("Music", message("Viola"))
+    (found,) = mailbox.records("recent", "--search", "viola")
+    assert found["lies_in"] == "Music"
+
+
+def test_a_mailbox_that_cannot_be_read_again_leaves_what_is_known(mailbox):
+    mailbox.deliver("Music", message("Violin"))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.maildir.rename(mailbox.home / "unplugged")
+    result = mailbox.run("recent", "--search", "violin")
+    assert "Subject: Violin" in result.stdout and "as of the last import" in result.stderr

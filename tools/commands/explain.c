@@ -1,8 +1,10 @@
+#include "tools/catch-up.h"
 #include "tools/commands.h"
 #include "tools/highlight.h"
 #include "tools/input.h"
 #include "tools/paste.h"
 #include "tools/report/explanation.h"
+#include "tools/report/recent.h"
 
 #include <math.h>
 
@@ -19,7 +21,8 @@ static char *command_of(const WfCall *call, const WfExplanation *explanation, co
                                   takes_it ? about : NULL);
 }
 
-static void print_json(const WfCall *call, const WfExplanation *explanation, WfStyle style)
+static void print_json(const WfCall *call, const WfExplanation *explanation, WfStyle style,
+                       const WfRecentMessage *kept)
 {
     json_t *fixes = json_array();
     for (guint i = 0; i < explanation->fixes->len; i++) {
@@ -31,6 +34,7 @@ static void print_json(const WfCall *call, const WfExplanation *explanation, WfS
     json_t *object = json_pack("{so}", "file", wf_json_text(*wf_input_paths(call->args)));
     json_object_update_new(object, wf_report_explanation(explanation, style));
     json_object_set_new(object, "fixes", fixes);
+    json_object_set_new(object, "whereabouts", kept ? wf_report_recent(kept) : json_null());
     wf_print_json(object);
 }
 
@@ -92,10 +96,14 @@ static void print_side(const WfFolderExplanation *side, gboolean compared)
         print_similar(side->similar);
 }
 
-static void print_text(const WfCall *call, const WfExplanation *explanation)
+static void print_text(const WfCall *call, const WfExplanation *explanation,
+                       const WfRecentMessage *kept)
 {
     wf_print_marked("", explanation->message);
     wf_say("%s", "");
+    g_autofree char *whereabouts = kept ? wf_recent_whereabouts_text(kept) : NULL;
+    if (whereabouts)
+        wf_say_wrapped("", "%s", whereabouts);
     wf_say_wrapped("", "%s", explanation->summary);
     wf_say_wrapped("", "%s", explanation->verdict->reason);
     g_autofree char *notes = g_strjoinv(" ", explanation->notes);
@@ -113,20 +121,52 @@ static void print_text(const WfCall *call, const WfExplanation *explanation)
     }
 }
 
-static WfExplanation *ask(WfMailbox *mailbox, const char *argument, const WfQuestion *question,
-                          GError **error)
+static gboolean print(const WfCall *call, const WfExplanation *explanation, WfStyle style,
+                      const WfRecentMessage *kept)
 {
-    if (wf_input_names_no_file(argument)) {
-        g_autoptr(WfDigest) digest = wf_input_message(mailbox, argument, error);
-        return digest ? wf_explain_kept(mailbox, digest, question, error) : NULL;
+    if (explanation && call->json)
+        print_json(call, explanation, style, kept);
+    else if (explanation)
+        print_text(call, explanation, kept);
+    return explanation != NULL;
+}
+
+static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *question,
+                             GError **error)
+{
+    g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
+    if (!access)
+        return FALSE;
+    const WfSource *source = wf_catch_up(call, access);
+    g_autoptr(WfDigest) digest = wf_input_kept(call->mailbox, name, error);
+    if (!digest) {
+        if (g_error_matches(*error, WF_ERROR, WF_ERROR_NO_INPUT) &&
+            wf_say_discarded(call, source, NULL, name) > 0)
+            g_clear_error(error);
+        return *error == NULL;
     }
-    g_autoptr(GBytes) message = wf_input_bytes(argument, error);
+    g_autoptr(WfRecent) recent = wf_recent_one(call->mailbox, &digest->id, error);
+    if (!recent)
+        return FALSE;
+    const WfRecentMessage *kept = recent->messages->len ? recent->messages->pdata[0] : NULL;
+    if (kept && kept->presence == WF_PRESENCE_GONE && !call->json && *digest->message_id)
+        wf_say_discarded(call, source, NULL, digest->message_id);
+    g_autoptr(WfExplanation) explanation = wf_explain_kept(call->mailbox, digest, question, error);
+    return print(call, explanation, question->style, kept);
+}
+
+static gboolean explain_file(WfCall *call, const char *path, const WfQuestion *question,
+                             GError **error)
+{
+    g_autoptr(GBytes) message =
+        wf_call_prepare(call, WF_NEEDS_READ, error) ? wf_input_bytes(path, error) : NULL;
     if (!message)
-        return NULL;
-    WfExplanation *explanation = wf_explain_message(mailbox, message, question, error);
+        return FALSE;
+    g_autoptr(WfExplanation) explanation =
+        wf_explain_message(call->mailbox, message, question, error);
     if (g_error_matches(*error, WF_ERROR, WF_ERROR_DATA))
-        wf_input_blame(argument, error);
-    return explanation;
+        wf_input_blame(path, error);
+    return print(call, explanation, question->style, NULL);
 }
 
 static gboolean run(WfCall *call, GError **error)
@@ -137,12 +177,8 @@ static gboolean run(WfCall *call, GError **error)
     WfQuestion question = {WF_STYLE_KEYWORDS, folder, g_str_equal(argument, "-") ? NULL : argument};
     if (style && !wf_style_parse(style, &question.style, error))
         return FALSE;
-    g_autoptr(WfExplanation) explanation = ask(call->mailbox, argument, &question, error);
-    if (explanation && call->json)
-        print_json(call, explanation, question.style);
-    else if (explanation)
-        print_text(call, explanation);
-    return explanation != NULL;
+    return wf_input_names_no_file(argument) ? explain_kept(call, argument, &question, error)
+                                            : explain_file(call, argument, &question, error);
 }
 
 static const GOptionEntry options[] = {
@@ -158,11 +194,12 @@ const WfCommand wf_command_explain = {
     .summary = "Show why a message goes where it does, and how to correct that",
     .details = "It shows the words that counted most, the rules that the message fits, or the\n"
                "earlier message that it is like. An ID is a Message-ID, or the id that\n"
-               "\"whyfolder recent\" shows. With neither it reads standard input.",
+               "\"whyfolder recent\" shows. With an ID it also says where the message lies now.\n"
+               "With neither it reads standard input.",
     .example = "whyfolder explain --instead Travel message.eml",
     .options = options,
     .most = 1,
     .json = TRUE,
-    .needs = WF_NEEDS_READ,
+    .needs = WF_NEEDS_NOTHING,
     .run = run,
 };

@@ -1,4 +1,5 @@
 #include "tools/report/recent.h"
+#include "tools/catch-up.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
 #include "tools/paste.h"
@@ -41,11 +42,12 @@ static const char *nothing_found(const WfCall *call, const WfRecentQuery *query)
     return query->search ? "No such mail has all those words." : by_filter[query->filter];
 }
 
-static void print_text(const WfCall *call, const WfRecentQuery *query, const WfRecent *recent)
+static void print_text(const WfCall *call, const WfRecentQuery *query, const WfRecent *recent,
+                       guint discarded)
 {
     for (guint i = 0; i < recent->messages->len; i++)
         print_message(g_ptr_array_index(recent->messages, i));
-    if (recent->messages->len == 0)
+    if (recent->messages->len + discarded == 0)
         wf_say("%s", nothing_found(call, query));
     if (recent->cut_short)
         wf_say("It stopped looking after %u messages.", WF_RECENT_JUDGED_MOST);
@@ -53,7 +55,7 @@ static void print_text(const WfCall *call, const WfRecentQuery *query, const WfR
         const WfRecentMessage *first = g_ptr_array_index(recent->messages, 0);
         g_autofree char *command =
             wf_paste_command(call, "explain", (const char *[]){first->id, NULL});
-        wf_say("This is as of the last import. For more on a message, and how to correct it:");
+        wf_say("For more on a message, and how to correct it:");
         wf_say("  %s", command);
     }
 }
@@ -66,16 +68,25 @@ static gboolean run(WfCall *call, GError **error)
     if (count < 1)
         return wf_fail(error, WF_ERROR_USAGE, "--count must be 1 or more");
 
-    WfRecentQuery query = {all || words ? WF_RECENT_ALL : WF_RECENT_FILED, words, (guint)count};
+    g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
+    if (!access)
+        return FALSE;
+    const WfSource *source = wf_catch_up(call, access);
+
+    WfRecentQuery query = {.filter = all || words ? WF_RECENT_ALL : WF_RECENT_FILED,
+                           .search = words,
+                           .count = (guint)count};
     if (unsure || misfiled)
         query.filter = unsure ? WF_RECENT_UNSURE : WF_RECENT_MISFILED;
     g_autoptr(WfRecent) recent = wf_recent(call->mailbox, &query, error);
     if (!recent)
         return FALSE;
+    gboolean looks_everywhere = words && query.filter == WF_RECENT_ALL;
+    guint discarded = looks_everywhere ? wf_say_discarded(call, source, words, NULL) : 0;
     for (guint i = 0; call->json && i < recent->messages->len; i++)
         wf_print_json(wf_report_recent(g_ptr_array_index(recent->messages, i)));
     if (!call->json)
-        print_text(call, &query, recent);
+        print_text(call, &query, recent, discarded);
     return TRUE;
 }
 
@@ -91,11 +102,11 @@ static const GOptionEntry options[] = {
 const WfCommand wf_command_recent = {
     .name = "recent",
     .summary = "List what was filed lately, and why",
-    .details = "It knows the mail that import has seen. For a message that was delivered without\n"
-               "whyfolder, it says where that would go.",
+    .details = "It first catches up with your mailbox. For a message that was delivered without\n"
+               "whyfolder, it says where that would go. --search looks in Junk and Trash too.",
     .example = "whyfolder recent --search invoice",
     .options = options,
     .json = TRUE,
-    .needs = WF_NEEDS_READ,
+    .needs = WF_NEEDS_NOTHING,
     .run = run,
 };

@@ -36,6 +36,9 @@ static char *unsorted_text(const WfRecentMessage *message)
 {
     if (message->act == WF_ACT_FILED && !message->reached_folder && message->lies_in)
         return g_strdup_printf("but it lies in %s", wf_place(message->lies_in));
+    /* "Left in the inbox" needs nothing added, unless the message has since gone elsewhere. */
+    if (message->lies_in && (message->folder || !g_str_equal(message->lies_in, WF_INBOX)))
+        return g_strdup_printf("it lies in %s", wf_place(message->lies_in));
     return g_strdup(absence_text(message));
 }
 
@@ -85,4 +88,42 @@ json_t *wf_report_recent(const WfRecentMessage *message)
                      wf_json_take(wf_recent_act_text(message)), "standing_text",
                      wf_json_take(wf_recent_standing_text(message)), "lies_in",
                      wf_json_text(message->lies_in), "presence", presences[message->presence]);
+}
+
+char *wf_recent_whereabouts_text(const WfRecentMessage *message)
+{
+    g_autofree char *when = wf_time_text(message->arrived);
+    g_autofree char *lies =
+        message->lies_in ? g_strconcat("it lies in ", wf_place(message->lies_in), NULL) : NULL;
+    const char *now = lies ? lies : absence_text(message);
+    if (!now)
+        return NULL;
+    if (message->act == WF_ACT_WOULD || message->act == WF_ACT_WOULD_HAVE)
+        return g_strdup_printf("It arrived on %s with no verdict of whyfolder's, and %s.", when,
+                               now);
+    g_autofree char *act = wf_recent_act_text(message);
+    *act = g_ascii_tolower(*act);
+    return g_strdup_printf("It arrived on %s and was %s. Now %s.", when, act, now);
+}
+
+char *wf_discarded_text(const WfDiscarded *discarded)
+{
+    const char *name = discarded->folder->name;
+    if (discarded->folder->role == WF_ROLE_JUNK)
+        return g_strdup_printf("It lies in %s, where a spam filter or you put it; whyfolder never "
+                               "files mail there.",
+                               name);
+    return g_strdup_printf("It was deleted, and lies in %s; whyfolder never files mail there.",
+                           name);
+}
+
+json_t *wf_report_discarded(const WfDiscarded *discarded)
+{
+    const WfDigest *digest = discarded->digest;
+    return json_pack("{sI so so so so ss so}", "time", (json_int_t)digest->arrived, "from",
+                     wf_json_text(digest->from), "from_name", wf_json_text(digest->from_name),
+                     "subject", wf_json_text(digest->subject), "lies_in",
+                     wf_json_text(discarded->folder->name), "presence",
+                     discarded->folder->role == WF_ROLE_JUNK ? "junk" : "trash", "standing_text",
+                     wf_json_take(wf_discarded_text(discarded)));
 }

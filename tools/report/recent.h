@@ -1,6 +1,7 @@
 /* What became of a recent message. */
 #pragma once
 
+#include "learner/discarded.h"
 #include "learner/recent.h"
 #include "tools/report/report.h"
 
@@ -11,3 +12,9 @@ char *wf_recent_act_text(const WfRecentMessage *message);
 
 /* A new phrase on what the user has made of that, "but you moved it to Work"; NULL for nothing. */
 char *wf_recent_standing_text(const WfRecentMessage *message);
+
+/* Whole sentences on what delivery did with it and where it lies now. NULL if no import saw it. */
+char *wf_recent_whereabouts_text(const WfRecentMessage *message);
+
+char *wf_discarded_text(const WfDiscarded *discarded);
+json_t *wf_report_discarded(const WfDiscarded *discarded);
