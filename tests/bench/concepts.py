@@ -2,13 +2,16 @@
 """Measures image concepts through the command line, on pools laid out as POOL/LABEL/picture."""
 
 import argparse
+import copy
 import json
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
+from email.message import EmailMessage
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
@@ -19,6 +22,8 @@ VIEWS = ["certain", "global", "global --neighbors", "projected", "projected --ne
 EXAMPLES_A_SIDE = 10
 ROUNDS = 4
 PICKS_A_SIDE = 3
+CORRECTING_ROUNDS = 5
+RARE = 1 / 50
 
 
 class Result(NamedTuple):
@@ -43,6 +48,15 @@ class Pool:
         self.home = Path(tempfile.mkdtemp(dir=scratch))
         self.adding = self.timed("pool", "add", str(directory.resolve()))
         self.files = [picture["file"] for picture in self.ask("pool", "list")]
+
+    def without(self, files: list[str]) -> "Pool":
+        """A copy of the pool that lacks these pictures."""
+        smaller = copy.copy(self)
+        smaller.home = Path(tempfile.mkdtemp(dir=self.home))
+        shutil.copytree(self.home / "store", smaller.home / "store")
+        smaller.ask("pool", "remove", *files)
+        smaller.files = [file for file in self.files if file not in files]
+        return smaller
 
     def command(self, *words: str) -> list[str]:
         return [str(WHYFOLDER), "--store", str(self.home / "store"), "--user", "bo@example.org",
@@ -133,6 +147,90 @@ def views(pools: list[Pool], repeats: int) -> None:
         print_row(view, results)
 
 
+class Tally(NamedTuple):
+    """One concept, on the pictures that were not taught."""
+
+    examples: int
+    ready: bool
+    recall: float
+    stray_rate: float  # the share of the other pictures that match
+    expected: dict[str, float] | None
+
+
+def correct(pool: Pool, label: str, dice: random.Random) -> None:
+    """From three examples a side, a simulated user marks only pictures on the wrong side."""
+    pool.ask(*lesson(label, pool.at_random(label, dice, PICKS_A_SIDE)))
+    for _ in range(CORRECTING_ROUNDS):
+        misplaced = [row["file"] for row in pool.ask("overview", label) if not row["taught"]
+                     and (label_of(row["file"]) == label) != (row["side"] == "yes")]
+        if not misplaced:
+            return
+        pool.ask(*lesson(label, dice.sample(misplaced, min(len(misplaced), 2 * PICKS_A_SIDE))))
+
+
+def tally(pool: Pool, label: str, letters: dict[str, Path]) -> Tally:
+    """Each picture comes in a message of its own, and is judged as mail."""
+    (status,) = pool.ask("status", label)
+    taught = {row["file"] for row in pool.ask("rank", label) if row["taught"]}
+    unseen = [file for file in letters if file not in taught]
+    command = [*pool.command()[:-1], "classify", "--json", *(letters[file] for file in unseen)]
+    verdicts = map(json.loads, subprocess.check_output(command).splitlines())
+    matched: dict[bool, list[bool]] = {True: [], False: []}
+    for file, verdict in zip(unseen, verdicts, strict=True):
+        matched[label_of(file) == label].append(label in verdict["concepts"])
+    return Tally(len(taught), status["in_force"], fmean(matched[True]), fmean(matched[False]),
+                 status["expected"])
+
+
+def write_letters(files: list[str], directory: Path) -> dict[str, Path]:
+    letters = {}
+    for number, file in enumerate(files):
+        letter = EmailMessage()
+        letter["From"], letter["Subject"] = "ana@example.net", "Here"
+        letter.add_attachment(Path(file).read_bytes(), "image", "jpeg", filename="scan.jpg")
+        letters[file] = directory / f"{number}.eml"
+        letters[file].write_bytes(letter.as_bytes())
+    return letters
+
+
+def print_tallies(title: str, share: float, tallies: list[Tally]) -> None:
+    """Precision is that for mail in which this share of the pictures is of the kind."""
+    recall = fmean(one.recall for one in tallies)
+    hits, strays = share * recall, (1 - share) * fmean(one.stray_rate for one in tallies)
+    hoped = {name: sum(one.expected[name] for one in tallies if one.expected)
+             for name in ("hits", "misses", "wrong")}
+    figures = [100 * part / (part + rest) if part + rest else 0 for part, rest in (
+        (hits, strays), (recall, 1 - recall),
+        (hoped["hits"], hoped["wrong"]), (hoped["hits"], hoped["misses"]))]
+    print(f"| {title} | {fmean(one.examples for one in tallies):.0f} "
+          f"| {sum(one.ready for one in tallies)} of {len(tallies)} | "
+          + " | ".join(f"{figure:.0f}" for figure in figures) + " |", flush=True)
+
+
+def matching(pools: list[Pool], repeats: int) -> None:
+    tallies: dict[str, list[Tally]] = {"whole": [], "rare": [], "none": []}
+    for whole in pools:
+        letters = write_letters(whole.files, whole.home)
+        for label, dice in whole.trials(repeats):
+            kind = [file for file in whole.files if label_of(file) == label]
+            others = [file for file in whole.files if label_of(file) != label]
+            mail = {file: letters[file] for file in kind + dice.sample(others, len(others) // 3)}
+            kept = round(len(others) * RARE / (1 - RARE))
+            rare = whole.without(dice.sample(kind, len(kind) - kept))
+            examples = whole.at_random(label, dice, EXAMPLES_A_SIDE)
+            none = whole.without([file for file in whole.files if file not in examples])
+            correct(whole, label, dice)
+            correct(rare, label, dice)
+            none.ask(*lesson(label, examples))
+            for name, pool in (("whole", whole), ("rare", rare), ("none", none)):
+                tallies[name].append(tally(pool, label, mail))
+    print("| Pool | Examples | Ready | Precision | Recall | Expected precision "
+          "| Expected recall |\n" + "| --- " * 7 + "|")
+    print_tallies("One in ten is of the kind", 1 / 10, tallies["whole"])
+    print_tallies("One in fifty", RARE, tallies["rare"])
+    print_tallies("None; one in ten in mail", 1 / 10, tallies["none"])
+
+
 def speed(pools: list[Pool], repeats: int) -> None:
     print("| Pictures | Job | Seconds | Processor seconds | MB |\n" + "| --- " * 5 + "|")
     for pool in pools:
@@ -153,7 +251,7 @@ def speed(pools: list[Pool], repeats: int) -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (scorers, views, speed)}
+    measures = {measure.__name__: measure for measure in (matching, scorers, views, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("pools", nargs="+", type=Path, metavar="POOL")

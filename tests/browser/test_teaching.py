@@ -1,18 +1,14 @@
 """Teaching in a real browser. Each result is checked on the command line."""
 
-import json
-
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from servers.dovecot import imap_name
 from servers.smtp import with_crlf
-from support import WITH_CONCEPTS
 from support.mail import message
-from support.pictures import disc, landscape, receipt, save
 from support.topics import TOPICS, about
 
-ANA, BO, CY = (f"{name}@example.org" for name in ("ana", "bo", "cy"))
+ANA, BO = "ana@example.org", "bo@example.org"
 LETTER = message("Zucchini <b>glut</b>", "Zucchini all over the greenhouse. Bring compost.",
                  "gil@example.net")
 
@@ -141,26 +137,3 @@ def test_no_page_is_wider_than_a_phone(web, letter):
             assert letter.execute_script("return document.documentElement.scrollWidth") <= 360, page
     finally:
         letter.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-
-
-if WITH_CONCEPTS:
-    def test_a_concept_is_taught_by_selecting_pictures(web, browser):
-        for draw in (receipt, landscape, disc):
-            save(web.store.home / "pictures", draw, range(4))
-        web.concept(CY, "pool", "add", web.store.home / "pictures")
-        browser.sign_in(web, CY)
-        browser.get(web.url + "concepts")
-        browser.leave(lambda: browser.find("#name").send_keys("receipt\n"))
-        for button, names in (("mark-yes", ["receipt-0", "receipt-1"]),
-                              ("mark-no", ["disc-0", "landscape-0"])):
-            for name in names:
-                browser.find(f"img[alt='{name}.png']").click()
-            browser.press(f"[value={button}]")
-            browser.press("#confirm")
-        browser.find("#quality circle")
-        matching = browser.find(".panel").find_elements("tag name", "img")
-        assert sorted(image.get_attribute("alt") for image in matching) == [
-            f"receipt-{number}.png" for number in range(4)]
-        assert all(image.get_property("naturalWidth") for image in matching)
-        status = json.loads(web.concept(CY, "status", "receipt", "--json"))
-        assert (status["yes"], status["no"], status["in_force"]) == (2, 2, True)

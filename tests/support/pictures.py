@@ -2,11 +2,38 @@
 
 import email
 import email.policy
+import random
 
 from drawings import disc, landscape, png, receipt  # noqa: F401 (tests take them from here)
 from support.mail import message
 
 TRACKING_PIXEL = png([[(255, 255, 255)]])
+
+
+def boxes(dice, places):
+    """Rectangles (left, top, right, bottom) on a light or a dark ground, in colours at random."""
+    ground = dice.choice([(dice.randint(220, 255),) * 3, (dice.randint(0, 40),) * 3])
+    colour = tuple(dice.randint(60, 200) for _ in range(3))
+    rows = [[ground] * 96 for _ in range(72)]
+    for left, top, right, bottom in places:
+        for row in rows[top:bottom]:
+            row[left:right] = [colour] * (right - left)
+    return png(rows)
+
+
+def chart(number):
+    """A bar chart. The kind varies, and only its shapes tell it from a mosaic."""
+    dice = random.Random(f"chart {number}")
+    step = dice.randint(7, 13)
+    return boxes(dice, [(left, dice.randint(6, 45), left + step * 3 // 5, 66)
+                        for left in range(6, 86, step)])
+
+
+def mosaic(number):
+    dice = random.Random(f"mosaic {number}")
+    corners = [(dice.randint(0, 70), dice.randint(0, 58)) for _ in range(dice.randint(3, 9))]
+    return boxes(dice, [(left, top, left + dice.randint(10, 25), top + dice.randint(6, 14))
+                        for left, top in corners])
 
 
 def save(directory, draw, numbers):
