@@ -11,9 +11,13 @@
 #define SAMPLE_MAX 200
 #define SEED 1
 
-/* So many rows of the no side show near misses, which are chosen from so many pictures at most. */
+/* The first NEAR_MISS_ROWS rows of the no side show near misses. The candidates for them are the
+ * best-scoring sixteenth of that side, up to NEAR_MISSES_MAX. For this choice, a picture's score is
+ * multiplied by GRAPH_FACTOR if the graph puts it nearer to a yes example than to a no example. */
 #define NEAR_MISS_ROWS 2
+#define NEAR_MISSES_ONE_IN 16
 #define NEAR_MISSES_MAX 60
+#define GRAPH_FACTOR 4
 
 /* Some rows of one side, while they are put together. */
 typedef struct {
@@ -21,6 +25,7 @@ typedef struct {
     const WfGraph *graph;
     const double *scores; /* for each picture of the pool */
     WfSide side;
+    gboolean best_first; /* the highest score comes first, and not the lowest */
     guint first_row, rows;
     GArray *members; /* guint: the pictures that may be shown */
     gboolean *shown; /* for each picture of the pool */
@@ -148,7 +153,7 @@ static void show_surest(Region *region, const guint *pictures, guint count, guin
     g_autofree Keyed *keyed = g_new(Keyed, count);
     for (guint i = 0; i < count; i++) {
         double score = region->scores[pictures[i]];
-        keyed[i] = (Keyed){pictures[i], region->side == WF_SIDE_YES ? -score : score};
+        keyed[i] = (Keyed){pictures[i], region->best_first ? -score : score};
     }
     qsort(keyed, count, sizeof *keyed, compare_keyed);
     for (guint i = 0; i < MIN(count, cells_of(region) / stride); i++)
@@ -241,23 +246,20 @@ static void add_region(GArray *all, Region region, WfViewMethod method, gboolean
     g_array_append_vals(all, view->data, view->len);
 }
 
-/* Moves the near misses out of the no side's members, into a new array. They are the pictures that
- * the graph puts with the yes examples, and then those that score best. */
+/* Moves the near misses out of the no side's members, into a new array. */
 static GArray *take_near_misses(const Region *region)
 {
     GArray *members = region->members;
     g_autofree WfSide *by_graph = split_by_graph(region->viewed, region->graph);
     g_autofree Keyed *keyed = g_new(Keyed, members->len);
-    guint with_yes = 0;
     for (guint i = 0; i < members->len; i++) {
         guint picture = g_array_index(members, guint, i);
-        gboolean near = by_graph[picture] == WF_SIDE_YES;
-        keyed[i] = (Keyed){picture, -(near + region->scores[picture])};
-        with_yes += near;
+        double factor = by_graph[picture] == WF_SIDE_YES ? GRAPH_FACTOR : 1;
+        keyed[i] = (Keyed){picture, -factor * region->scores[picture]};
     }
     qsort(keyed, members->len, sizeof *keyed, compare_keyed);
-    guint cells = NEAR_MISS_ROWS * WF_VIEW_COLUMNS;
-    guint count = MIN(CLAMP(with_yes, cells, NEAR_MISSES_MAX), members->len - (SHOWN - cells));
+    guint count =
+        CLAMP(members->len / NEAR_MISSES_ONE_IN, NEAR_MISS_ROWS * WF_VIEW_COLUMNS, NEAR_MISSES_MAX);
     GArray *near_misses = g_array_new(FALSE, FALSE, sizeof(guint));
     guint all = members->len;
     g_array_set_size(members, 0);
@@ -287,12 +289,20 @@ GArray *wf_view(const WfViewed *viewed, WfViewMethod method, gboolean neighbours
     GArray *all = g_array_new(FALSE, FALSE, sizeof(WfShown));
     for (WfSide side = WF_SIDE_YES; side <= WF_SIDE_NO; side++) {
         g_autoptr(GArray) members = find_members(viewed, scores, side);
-        Region region = {viewed, graph, scores, side, 0, WF_VIEW_ROWS, members, shown, NULL};
+        Region region = {.viewed = viewed,
+                         .graph = graph,
+                         .scores = scores,
+                         .side = side,
+                         .best_first = side == WF_SIDE_YES,
+                         .rows = WF_VIEW_ROWS,
+                         .members = members,
+                         .shown = shown};
         /* A sample of a large no side would hardly ever hold one of the few that were missed. */
         if (side == WF_SIDE_NO && method != WF_VIEW_CERTAIN && members->len > SHOWN &&
             has_yes_example(viewed)) {
             Region near = region;
             g_autoptr(GArray) near_misses = near.members = take_near_misses(&region);
+            near.best_first = TRUE;
             near.rows = region.first_row = NEAR_MISS_ROWS;
             region.rows -= NEAR_MISS_ROWS;
             add_region(all, near, method, neighbours);

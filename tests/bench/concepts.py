@@ -173,7 +173,8 @@ def tally(pool: Pool, label: str, letters: dict[str, Path]) -> Tally:
     (status,) = pool.ask("status", label)
     taught = {row["file"] for row in pool.ask("rank", label) if row["taught"]}
     unseen = [file for file in letters if file not in taught]
-    command = [*pool.command()[:-1], "classify", "--json", *(letters[file] for file in unseen)]
+    command = [*pool.command()[:-1], "classify", "--json",
+               *(str(letters[file]) for file in unseen)]
     verdicts = map(json.loads, subprocess.check_output(command).splitlines())
     matched: dict[bool, list[bool]] = {True: [], False: []}
     for file, verdict in zip(unseen, verdicts, strict=True):

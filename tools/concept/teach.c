@@ -135,8 +135,10 @@ static gboolean rename_or_delete(WfCall *call, GError **error)
         return FALSE;
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_concept_renamed_remarks(remarks, name, new_name, &report);
+    if (!call->json && call->preview)
+        wf_say("If you go ahead:");
     if (!call->json)
-        wf_say_remarks("", remarks);
+        wf_say_remarks(call->preview ? "  " : "", remarks);
     else if (!call->preview)
         wf_print_json(json_pack("{so si si si so}", new_name ? "renamed" : "deleted",
                                 wf_json_text(name), "rules", (int)report.rules, "keywords",

@@ -203,7 +203,7 @@ void wf_concept_renamed_remarks(WfRemarks *remarks, const char *name, const char
     wf_remark(remarks, NULL, "“%s” is deleted. Its pictures stay in the pool.", name);
     gboolean one = report->rules + report->keywords == 1;
     if (terms)
-        wf_remark(remarks, NULL, "The %s that name%s it %s deleted too.", terms, one ? "s" : "",
+        wf_remark(remarks, NULL, "%s that name%s it %s deleted too.", terms, one ? "s" : "",
                   one ? "is" : "are");
     if (report->groups)
         wf_remark(remarks, NULL, "It is taken out of %u group%s.", report->groups,
