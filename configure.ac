@@ -1,4 +1,4 @@
-AC_INIT([whyfolder], [0.1])
+AC_INIT([whyfolder], [0.2])
 AC_CONFIG_SRCDIR([learner/verdict.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
