@@ -1,33 +1,56 @@
 #include "tools/delivery.h"
 
+#include "learner/account.h"
 #include "learner/address.h"
 #include "learner/judge.h"
 #include "learner/seal.h"
 #include "learner/workers.h"
 #include "tools/output.h"
 
+#include <pwd.h>
 #include <unistd.h>
 
-static GBytes *open_seal(const WfCall *call, GBytes *message)
+typedef struct {
+    WfCall *call;
+    uid_t asker;
+} Delivery;
+
+/* Every local user can reach the Dovecot service that runs us, and can name any mailbox to it. */
+static gboolean check_asker(const Delivery *delivery, const char *mailbox, GError **error)
 {
-    g_autofree char *keys = wf_seal_keys_directory(call->settings->socket);
-    g_autofree char *mailbox =
-        wf_address_mailbox(call->settings, call->user ? call->user : g_get_user_name(), NULL);
-    g_autoptr(WfStamp) stamp = mailbox ? wf_seal_open(keys, mailbox, message) : NULL;
-    return stamp ? wf_stamp_pack(stamp) : NULL;
+    if (delivery->asker == 0 || delivery->asker == geteuid())
+        return TRUE;
+    const struct passwd *entry = getpwuid(delivery->asker);
+    g_autofree char *own =
+        entry ? wf_address_login_mailbox(delivery->call->settings, entry->pw_name, NULL) : NULL;
+    return g_strcmp0(own, mailbox) == 0 ||
+           wf_fail(error, WF_ERROR_PERMISSION, "user %u may not ask for a verdict for %s",
+                   delivery->asker, mailbox);
 }
 
 /* The reply is empty for a user who is not enrolled. */
 static GBytes *judge(G_GNUC_UNUSED const char *client, GBytes *message, void *data, GError **error)
 {
-    WfCall *call = data;
+    const Delivery *delivery = data;
+    WfCall *call = delivery->call;
+    const char *user = call->user ? call->user : g_get_user_name();
+    call->settings = wf_settings_load(call->config, call->store, error);
+    g_autofree char *mailbox =
+        call->settings ? wf_address_mailbox(call->settings, user, error) : NULL;
+    if (!mailbox)
+        return NULL;
+
+    /* Unlike other commands, this reads no file of a user's, so root keeps no privilege. */
     g_autoptr(GError) refusal = NULL;
-    gboolean may_judge = wf_call_prepare(call, WF_NEEDS_SETTINGS, &refusal);
+    gboolean may_judge = wf_account_assume(call->settings, FALSE, &refusal);
+    if (!check_asker(delivery, mailbox, error))
+        return NULL;
     /* A user with an account of their own may not open the store, but can open their own seals. */
-    GBytes *sealed =
-        may_judge || (call->settings && geteuid() != 0) ? open_seal(call, message) : NULL;
+    g_autofree char *keys = wf_seal_keys_directory(call->settings->socket);
+    g_autoptr(WfStamp) sealed =
+        may_judge || geteuid() != 0 ? wf_seal_open(keys, mailbox, message) : NULL;
     if (sealed)
-        return sealed;
+        return wf_stamp_pack(sealed);
     if (!may_judge) {
         g_propagate_error(error, g_steal_pointer(&refusal));
         return NULL;
@@ -45,17 +68,18 @@ static GBytes *judge(G_GNUC_UNUSED const char *client, GBytes *message, void *da
 }
 
 /* Closing frees our place in the store's table of readers. */
-static void close_store(void *call)
+static void close_store(void *delivery)
 {
-    g_clear_pointer(&((WfCall *)call)->mailbox, wf_mailbox_free);
+    g_clear_pointer(&((Delivery *)delivery)->call->mailbox, wf_mailbox_free);
 }
 
-WfStamp *wf_delivery_judge(WfCall *call, GBytes *message)
+WfStamp *wf_delivery_judge(WfCall *call, uid_t asker, GBytes *message)
 {
+    Delivery delivery = {call, asker};
     call->parses_in_place = TRUE; /* which is the worker */
     WfWorkersPlan plan = {.answer = judge,
                           .finish = close_store,
-                          .data = call,
+                          .data = &delivery,
                           .answer_name = "verdict",
                           .most = 1,
                           .work_seconds = WF_DELIVERY_SECONDS};

@@ -169,15 +169,8 @@ static char *callers_login(GError **error)
 
 static char *mailbox_of(const WfSettings *settings, const char *login, GError **error)
 {
-    g_autofree char *name = wf_address_mailbox(settings, login, error);
-    if (!name)
-        return NULL;
-    /* Bo and bo+x are addresses of bo's, but as logins they are other people. */
-    if (!g_str_equal(name, login) && !g_hash_table_contains(settings->addresses, login)) {
-        wf_fail(error, WF_ERROR_PERMISSION, "the login %s is not the name of a mailbox", login);
-        return NULL;
-    }
-    return wf_users_check(settings, name, error) ? g_steal_pointer(&name) : NULL;
+    g_autofree char *name = wf_address_login_mailbox(settings, login, error);
+    return name && wf_users_check(settings, name, error) ? g_steal_pointer(&name) : NULL;
 }
 
 static gboolean run(char **args, GError **error)

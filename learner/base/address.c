@@ -129,6 +129,17 @@ char *wf_address_mailbox(const WfSettings *settings, const char *address, GError
     return mapped ? g_strdup(mapped) : g_steal_pointer(&name);
 }
 
+char *wf_address_login_mailbox(const WfSettings *settings, const char *login, GError **error)
+{
+    g_autofree char *name = wf_address_mailbox(settings, login, error);
+    /* Bo and bo+x are addresses of bo's, but as logins they are other people. */
+    if (name && !g_str_equal(name, login) && !g_hash_table_contains(settings->addresses, login)) {
+        wf_fail(error, WF_ERROR_PERMISSION, "the login %s is not the name of a mailbox", login);
+        return NULL;
+    }
+    return g_steal_pointer(&name);
+}
+
 char *wf_address_store_path(const WfSettings *settings, const char *name)
 {
     g_autofree char *entry = store_entry(name);

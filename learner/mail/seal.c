@@ -1,9 +1,10 @@
 /* A seal is Base64 of a random nonce and the padded stamp, encrypted with XChaCha20-Poly1305. The
- * message's fingerprint is the associated data. */
+ * message's content hash is the associated data. */
 #include "learner/seal.h"
 
 #include "learner/error.h"
 #include "learner/mail/header.h"
+#include "learner/mail/visible.h"
 #include "learner/message.h"
 
 #include <errno.h>
@@ -19,9 +20,11 @@ enum {
     KEY_BYTES = crypto_aead_xchacha20poly1305_ietf_KEYBYTES,
     NONCE_BYTES = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
     TAG_BYTES = crypto_aead_xchacha20poly1305_ietf_ABYTES,
-    /* A stamp is padded to a multiple of this. Nearly all fit in one, so the length tells nothing.
-     */
-    PADDED_BYTES = 1024,
+    /* Every stamp is padded to this size, so that a seal's length tells nothing. It must not grow:
+     * if the message came with a header of the same name, Sendmail cuts ours off after 2,047
+     * characters, and this size makes 1,988. */
+    PADDED_BYTES = 1400,
+    SEAL_BYTES = NONCE_BYTES + PADDED_BYTES + TAG_BYTES,
     /* Characters of Base64 on a line, the first of which also has the header's name. */
     LINE_CHARACTERS = 56,
     /* Far more than any seal has. A longer header is a sender's, and is not decoded. */
@@ -50,9 +53,9 @@ WfFingerprint wf_fingerprint(const WfDigest *digest)
     add_to_hash(hash, digest->from);
     add_to_hash(hash, digest->subject);
     add_to_hash(hash, digest->text);
-    WfFingerprint fingerprint;
-    g_checksum_get_digest(hash, fingerprint.bytes, &(gsize){sizeof fingerprint.bytes});
-    return fingerprint;
+    WfFingerprint content;
+    g_checksum_get_digest(hash, content.bytes, &(gsize){sizeof content.bytes});
+    return content;
 }
 
 char *wf_seal_keys_directory(const char *socket)
@@ -149,22 +152,47 @@ static char *folded_base64(const guint8 *bytes, gsize length)
     return g_string_free(value, FALSE);
 }
 
+/* Packs as much of the reason as its header shows, and as many concepts as there is room for. */
+static GBytes *pack_to_fit(const WfStamp *stamp)
+{
+    g_autofree char *reason = wf_visible_line(stamp->reason, WF_STAMP_REASON_MAX);
+    char *concepts[WF_STAMP_CONCEPTS_MAX + 1] = {NULL};
+    guint count = 0;
+    for (; stamp->concepts && stamp->concepts[count] && count < WF_STAMP_CONCEPTS_MAX; count++)
+        concepts[count] = stamp->concepts[count];
+
+    WfStamp shorter = *stamp;
+    shorter.reason = reason;
+    shorter.concepts = concepts;
+    GBytes *packed = wf_stamp_pack(&shorter);
+    while (count > 0 && g_bytes_get_size(packed) >= PADDED_BYTES) {
+        concepts[--count] = NULL;
+        g_bytes_unref(packed);
+        packed = wf_stamp_pack(&shorter);
+    }
+    return packed;
+}
+
 char *wf_seal(const char *keys, const char *mailbox, const WfStamp *stamp,
-              const WfFingerprint *fingerprint, GError **error)
+              const WfFingerprint *content, GError **error)
 {
     Key key;
     if (!find_or_make_key(keys, mailbox, &key, error))
         return NULL;
-    g_autoptr(GBytes) packed = wf_stamp_pack(stamp);
+    g_autoptr(GBytes) packed = pack_to_fit(stamp);
     gsize length = g_bytes_get_size(packed);
-    g_autofree guint8 *nonce = g_malloc0(NONCE_BYTES + length + PADDED_BYTES + TAG_BYTES);
+    if (length >= PADDED_BYTES) {
+        wf_fail(error, WF_ERROR_USAGE, "the verdict is too long for an encrypted header");
+        return NULL;
+    }
+    g_autofree guint8 *nonce = g_malloc0(SEAL_BYTES);
     guint8 *text = nonce + NONCE_BYTES;
     randombytes_buf(nonce, NONCE_BYTES);
     memcpy(text, g_bytes_get_data(packed, NULL), length);
-    sodium_pad(&length, text, length, PADDED_BYTES, length + PADDED_BYTES);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(text, NULL, text, length, fingerprint->bytes,
-                                               sizeof fingerprint->bytes, NULL, nonce, key.bytes);
-    return folded_base64(nonce, NONCE_BYTES + length + TAG_BYTES);
+    sodium_pad(&length, text, length, PADDED_BYTES, PADDED_BYTES);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(text, NULL, text, length, content->bytes,
+                                               sizeof content->bytes, NULL, nonce, key.bytes);
+    return folded_base64(nonce, SEAL_BYTES);
 }
 
 /* The decoded value of the first sealed header, or NULL. */
@@ -187,17 +215,16 @@ WfStamp *wf_seal_open(const char *keys, const char *mailbox, GBytes *message)
     gsize length = 0;
     g_autofree guint8 *nonce = find_seal(message, &length);
     g_autofree char *path = key_path(keys, mailbox);
-    if (length < NONCE_BYTES + PADDED_BYTES + TAG_BYTES || !read_key(path, &key))
+    if (length != SEAL_BYTES || !read_key(path, &key))
         return NULL;
     g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_TEXT, NULL);
     if (!digest)
         return NULL;
-    WfFingerprint fingerprint = wf_fingerprint(digest);
+    WfFingerprint content = wf_fingerprint(digest);
     guint8 *text = nonce + NONCE_BYTES;
     length -= NONCE_BYTES;
-    if (crypto_aead_xchacha20poly1305_ietf_decrypt(text, NULL, NULL, text, length,
-                                                   fingerprint.bytes, sizeof fingerprint.bytes,
-                                                   nonce, key.bytes) != 0 ||
+    if (crypto_aead_xchacha20poly1305_ietf_decrypt(text, NULL, NULL, text, length, content.bytes,
+                                                   sizeof content.bytes, nonce, key.bytes) != 0 ||
         sodium_unpad(&length, text, length - TAG_BYTES, PADDED_BYTES) != 0)
         return NULL;
     g_autoptr(GBytes) packed = g_bytes_new(text, length);

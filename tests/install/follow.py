@@ -36,9 +36,9 @@ ONE_MAIL_USER = ["Maildir", "Postfix", "Dovecot", "Learn from moves at once", *L
 # The steps that the guide says apply to each kind of site.
 STEPS = {
     "postfix": [*SYSTEM_USERS, "From Postfix", "Users without a domain", "Postfix", "Dovecot",
-                *LAST],
+                "Users with system accounts", *LAST],
     "sendmail": [*SYSTEM_USERS, "From Sendmail", "Users without a domain", "Sendmail", "Dovecot",
-                 *LAST],
+                 "Users with system accounts", *LAST],
     "virtual": ["Install", *ONE_MAIL_USER],
     "source": ["WITHOUT THE PACKAGES", *ONE_MAIL_USER],
 }
@@ -184,14 +184,14 @@ class Site:
                 with open(re.findall(r"\.Pa (/\S+)", before)[-1], "a") as file:
                     file.write(block)
 
-    def deliver(self, mail: bytes) -> tuple[str, bytes]:
+    def deliver(self, mail: bytes, to: str = "bo@example.org") -> tuple[str, bytes]:
         """Sends a message with a forged verdict on top. Returns its folder and the copy there."""
         self.sent += 1
         forged = (f"X-Whyfolder-Status: file; mailbox={self.user}; confidence=1\n"
                   f"X-Whyfolder-Folder: Hiring\nMessage-ID: <check-{self.sent}@example.net>\n")
         mail = forged.encode() + re.sub(rb"(?im)^(Message-ID|Date):.*\n", b"", mail)
         with smtplib.SMTP("127.0.0.1", local_hostname="localhost") as smtp:
-            smtp.sendmail("root@mx.example.org", ["bo@example.org"], mail.replace(b"\n", b"\r\n"))
+            smtp.sendmail("root@mx.example.org", [to], mail.replace(b"\n", b"\r\n"))
         copies: list[tuple[str, bytes]] = []
 
         def arrived() -> object:
@@ -250,6 +250,21 @@ def check_moving(site: Site) -> None:
     assert site.deliver(sample("8-concert"))[0] == "Family"
 
 
+def check_alias(site: Site) -> None:
+    """The milter sees the alias and not the user, so Dovecot's service must judge this message."""
+    shell("echo 'team: bo' >>/etc/aliases; newaliases")
+    assert site.deliver(sample("1-launch"), "team@example.org")[0] == site.apollo
+
+
+def check_seal(site: Site) -> None:
+    """Without the stores, the verdict can come only from the header that the milter sealed."""
+    shell("cp -a /etc/whyfolder/whyfolder.conf /root; install -d -o _whyfolder /srv/empty\n"
+          "sed -i 's|^store = .*|store = /srv/empty|' /etc/whyfolder/whyfolder.conf")
+    folder, copy = site.deliver(sample("1-launch"))
+    shell("cp -a /root/whyfolder.conf /etc/whyfolder")
+    assert folder == site.apollo and b"Sealed" not in copy
+
+
 def check_spam(site: Site) -> None:
     """The message is one that we would file."""
     assert site.deliver(b"X-Rspamd-Action: add header\n" + sample("1-launch"))[0] == "Junk"
@@ -270,7 +285,7 @@ def check_import(site: Site) -> None:
 
 
 def check_pictures(site: Site) -> None:
-    """With system accounts only the milter can judge, so this is the decoder under its unit."""
+    """The milter judges these messages, so this runs the decoder under the milter's unit."""
     shell("apt install ./whyfolder-concepts_*.deb")
     pictures = Path("/srv/pictures")
     options = examples(save(pictures, receipt, range(3)), save(pictures, landscape, range(3)))
@@ -311,6 +326,16 @@ def check_unit() -> None:
              "the milter to start again")
     assert shell("systemctl show -P NRestarts whyfolder-milter") == "1\n"
 
+    # The watchdog replaces a milter that hangs, and leaves one that answers alone.
+    drop_in = Path("/etc/systemd/system/whyfolder-milter.service.d/soon.conf")
+    drop_in.parent.mkdir()
+    drop_in.write_text("[Service]\nWatchdogSec=8s\n")
+    shell("systemctl daemon-reload; systemctl restart whyfolder-milter; sleep 12")
+    restarts = "systemctl show -P NRestarts whyfolder-milter".split()
+    assert subprocess.check_output(restarts) == b"0\n"
+    shell("kill -STOP $(systemctl show -P MainPID whyfolder-milter)")
+    wait_for(lambda: subprocess.check_output(restarts) == b"1\n", "the watchdog")
+
 
 def main(kind: str) -> None:
     site = Site(kind)
@@ -321,6 +346,10 @@ def main(kind: str) -> None:
     check_filing(site)
     check_moving(site)
     check_import(site)
+    if not site.virtual:
+        check_alias(site)
+    if kind == "sendmail":
+        check_seal(site)
     shell("whyfolder doctor")
     if kind == "virtual":
         check_spam(site)

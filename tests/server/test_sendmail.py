@@ -1,6 +1,6 @@
 """Under Sendmail the milter's verdict travels sealed. The users here have system accounts, as on
-Debian's own set-up, and so cannot open a store: any verdict that they get is the milter's. That
-holds for `filter` everywhere, and for Dovecot before 2.4, which starts our program as the user."""
+Debian's own set-up, and so cannot open a store. Until the last tests give Dovecot the service that
+judges for them, any verdict that they get is the milter's."""
 
 import base64
 import json
@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from servers import FORGED, Dovecot, Machine, Milter, Outside, Sendmail, Store, about, wait_for
+from servers.dovecot import by_version
 from servers.machine import IDS
 from servers.sendmail import SOCKET, SUBMIT
 from servers.smtp import SENDER, with_crlf
@@ -19,6 +20,16 @@ from support.lists import TEXTS
 USERS = {"sam": 61101, "kim": 61102, "away": 61103, "full": 61104}
 LONG_FOLDER = "Secret " + "plans and " * 12 + "notes"
 
+# Sends its input to the service that judges at delivery, and prints the reply.
+CLIENT = """
+import socket, sys
+with socket.socket(socket.AF_UNIX) as service:
+    service.connect(sys.argv[1])
+    service.sendall(sys.stdin.buffer.read())
+    service.shutdown(socket.SHUT_WR)
+    sys.stdout.buffer.write(service.makefile("rb").read())
+"""
+
 
 def at(name):
     return f"{name}@example.org"
@@ -27,9 +38,12 @@ def at(name):
 class Site:
     def __init__(self, machine):
         self.machine = machine
-        self.store = Store(machine, local_domains="example.org")
+        self.store = Store(machine, local_domains="example.org",
+                           dovecot_config="/etc/dovecot/dovecot-0.conf")
+        self.submit = machine.root / "bin/sendmail"
+        self.submit.symlink_to(SUBMIT)
         self.dovecot = Dovecot(machine, self.store, USERS, full=["full"], setup=[],
-                               settings=f"sendmail_path = {SUBMIT}\n")
+                               settings=f"sendmail_path = {self.submit}\n")
         self._give_accounts()
         for name in USERS:
             self.store.enrol(name, {"rockets": "Secret", "enzymes": LONG_FOLDER})
@@ -86,11 +100,11 @@ class Site:
         finally:
             self.milter.start()
 
-    def doctor(self):
+    def doctor(self, checks=("sendmail", "milter")):
         output = self.machine.run(self.store.program, "--config", self.store.config, "doctor",
                                   "--json", status=None)
         return [found for found in map(json.loads, output.splitlines())
-                if found["check"] in ("sendmail", "milter") and found["state"] != "ok"]
+                if found["check"] in checks and found["state"] == "problem"]
 
 
 @pytest.fixture(scope="module")
@@ -182,7 +196,7 @@ def test_the_longest_folder_name_makes_a_seal_no_longer(site):
     subject = " ".join(["lengthy" * 4] * 6)
     site.store.run("kim", "rule", "add", folder, f'subject:"{subject}"')
     mail = about("sketches", subject=subject)
-    seal = site.seal_of(mail, "kim")
+    seal = site.seal_of(b"X-Whyfolder-Sealed: Bait\n" + mail, "kim")
     assert len(seal) == len(site.seal_of(about("rockets")))
     assert b"\nX-Whyfolder-Status: file; mailbox=kim;" in site.filter("kim", seal + mail)
 
@@ -238,3 +252,50 @@ def test_doctor_finds_the_released_lines_which_still_file_mail(site):
     finally:
         site.server.stop()
         site.server = Sendmail(site.machine, site.dovecot, system_users=True)
+
+
+def test_our_programs_run_as_the_recipient_with_no_way_back_to_root(site):
+    record = site.machine.write("ids", "", 0o666)
+    spy = f"#!/bin/sh -p\ngrep -E '^(Uid|CapPrm)' /proc/self/status >>{record}\ncat >/dev/null\n"
+    programs = [site.machine.root / "bin/whyfolder", site.submit]
+    for program in programs:
+        program.rename(f"{program}.real")
+        site.machine.write(program, spy, 0o755)
+    site.dovecot.set_script("sam", 'redirect "al@example.com";')
+    site.dovecot.lmtp("sam", about("rockets"))
+    site.dovecot.set_script("sam", "")
+    for program in programs:
+        program.with_suffix(".real").rename(program)
+    assert record.read_text().split() == ["Uid:", *[str(USERS["sam"])] * 4, "CapPrm:", "0" * 16] * 2
+
+
+def test_a_service_judges_what_the_milter_cannot_and_doctor_asks_for_it(site):
+    (found,) = site.doctor(["sieve"])
+    assert "setup --account vmail" in found["fix"]
+    site.dovecot.setup("--account", "vmail")
+    site.dovecot.setup()
+    site.dovecot.restart()
+    assert not site.doctor(["sieve"])
+
+    mail = about("rockets")
+    site.server.send(FORGED % b"sam" + mail, [at("sam"), at("kim")])
+    for name in ("sam", "kim"):
+        (copy,) = site.dovecot.copies(name, mail)
+        assert copy.folder == "Secret" and b"Bait" not in copy.raw
+        assert f"mailbox={name};" in copy.headers("X-Whyfolder-Status")[0]
+    assert site.deliver(about("rockets")).folder == "Secret"
+    with site.without_milter():
+        assert site.deliver(about("rockets")).folder == "Secret"
+
+
+def test_the_service_tells_a_user_nothing_of_another_mailbox(site):
+    site.dovecot.setup("--account", "vmail")
+    site.dovecot.restart()
+    path = by_version("/var/lib/dovecot-0", "/run/dovecot-0/whyfolder") + "/whyfolder-stamp"
+
+    def ask(name, mailbox):
+        request = f"VERSION\tscript\t4\t0\nenv_USER={mailbox}\n-\n\n".encode() + about("rockets")
+        return site.run_as(name, "/usr/bin/python3", "-c", CLIENT, path, stdin=request)
+
+    assert b"Folder\tSecret" in ask("sam", "sam")
+    assert b"Whyfolder" not in ask("kim", "sam") + ask("nobody", "sam")

@@ -1,6 +1,8 @@
 #include "learner/message.h"
+#include "learner/seal.h"
 #include "learner/stamp.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define FILED "X-Whyfolder-Status: file; mailbox=bo@example.org; confidence=0.97\n"
@@ -130,6 +132,38 @@ static void test_a_forgery_is_dropped_however_far_down(void)
     assert_stamped(NULL, forged, clean);
 }
 
+/* Sendmail cuts a longer header off if the sender supplied one of the same name. */
+static void test_longest_seal(void)
+{
+    g_autofree char *keys = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *folder = g_strnfill(400, 'f');
+    g_autofree char *reason = g_strnfill(3000, 'r');
+    g_autofree char *concept = g_strnfill(240, 'c');
+    char *concepts[] = {concept, concept, concept, concept, concept, NULL};
+    WfStamp stamp = {.status = WF_STATUS_FILE,
+                     .folder = folder,
+                     .reason = reason,
+                     .mailbox = "bo",
+                     .concepts = concepts};
+    const char *mail = "From: ana@example.org\n\nHello.\n";
+    g_autoptr(GBytes) plain = g_bytes_new_static(mail, strlen(mail));
+    g_autoptr(WfDigest) digest = wf_digest_read(plain, WF_READ_TEXT, NULL);
+    WfFingerprint content = wf_fingerprint(digest);
+    g_autofree char *seal = wf_seal(keys, "bo", &stamp, &content, NULL);
+    g_assert_cmpuint(strlen(seal), <, 2047 - strlen(WF_HEADER_SEALED ": "));
+
+    g_autofree char *text = g_strconcat(WF_HEADER_SEALED ": ", seal, "\n", mail, NULL);
+    g_autoptr(GBytes) sealed = g_bytes_new_static(text, strlen(text));
+    g_autoptr(WfStamp) opened = wf_seal_open(keys, "bo", sealed);
+    g_assert_cmpstr(opened->folder, ==, folder);
+    g_assert_cmpuint(strlen(opened->reason), ==, WF_STAMP_REASON_MAX);
+    g_assert_cmpuint(g_strv_length(opened->concepts), ==, 2);
+
+    g_autoptr(GDir) directory = g_dir_open(keys, 0, NULL);
+    g_autofree char *key = g_build_filename(keys, g_dir_read_name(directory), NULL);
+    g_assert_cmpint(remove(key) | remove(keys), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -147,5 +181,6 @@ int main(int argc, char **argv)
     g_test_add_func("/stamp/only-our-headers-change", test_only_our_headers_change);
     g_test_add_func("/stamp/a-forgery-is-dropped-however-far-down",
                     test_a_forgery_is_dropped_however_far_down);
+    g_test_add_func("/stamp/longest-seal", test_longest_seal);
     return g_test_run();
 }

@@ -4,6 +4,7 @@
 #include "tools/output.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #define PIECE ((gsize)64 * 1024)
 
@@ -45,7 +46,7 @@ static gboolean run(WfCall *call, GError **error)
     while (bytes->len < WF_MESSAGE_MAX && read_piece(bytes))
         continue;
     g_autoptr(GBytes) message = g_bytes_new_static(bytes->data, bytes->len);
-    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, geteuid(), message);
     pass_on(bytes, stamp);
     return !ferror(stdin) || wf_fail_errno(error, errno, "cannot read standard input");
 }

@@ -3,6 +3,7 @@
 #include "tools/delivery.h"
 
 #include <stdio.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* Dovecot logs an error when a program leaves some of its input unread. */
@@ -13,13 +14,22 @@ static void skip_the_rest(void)
         continue;
 }
 
+/* When Dovecot runs us as a service, standard input is the socket that the asker connected to. */
+static uid_t find_asker(void)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(STDIN_FILENO, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.uid
+                                                                                : geteuid();
+}
+
 static gboolean run(WfCall *call, GError **error)
 {
     g_autoptr(GBytes) message = wf_message_load(NULL, NULL, error);
     if (!message)
         return FALSE;
     skip_the_rest();
-    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, find_asker(), message);
     if (!stamp)
         return TRUE;
 

@@ -4,6 +4,7 @@
 #include "tools/delivery.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static gboolean run(WfCall *call, GError **error)
 {
@@ -11,7 +12,7 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfSource) source = message ? wf_source_open(call->args[0], error) : NULL;
     if (!source)
         return FALSE;
-    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, message);
+    g_autoptr(WfStamp) stamp = wf_delivery_judge(call, geteuid(), message);
     if (!stamp || stamp->status != WF_STATUS_FILE)
         return TRUE;
     const WfSourceFolder *folder = wf_source_find(source, stamp->folder);

@@ -128,7 +128,7 @@ gboolean wf_check_dovecot(WfChecks *checks)
     gboolean runs_as_account = check_mail_user(checks);
     check_separator(checks, imap);
     checks->check = "sieve";
-    wf_check_filing_hooks(checks, delivery);
+    wf_check_filing_hooks(checks, delivery, runs_as_account);
     wf_check_moves_hook(checks, imap, runs_as_account);
     wf_check_displaced(checks, delivery, imap);
     return TRUE;

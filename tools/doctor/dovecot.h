@@ -10,7 +10,8 @@ char *wf_dovecot_setup_fix(const WfChecks *checks, const char *option);
 
 /* The Sieve scripts that file mail, and the one that learns from moves. `runs_as_account` says
  * whether Dovecot's programs can open a store. */
-void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery);
+void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery,
+                           gboolean runs_as_account);
 void wf_check_moves_hook(WfChecks *checks, const WfDovecotSettings *imap, gboolean runs_as_account);
 
 /* Whether our settings have pushed aside the site's own scripts, such as those for spam. */

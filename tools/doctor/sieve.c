@@ -10,9 +10,10 @@ typedef struct {
     WfChecks *checks;
     const WfDovecotSettings *settings;
     const char *option; /* the one that makes the set-up script add this hook */
-    guint problems;     /* as it was when we began: one fix mends all, so one finding is enough */
+    guint problems;     /* the count before this hook was checked */
 } Hook;
 
+/* Running the set-up script again mends every fault of a hook, so only the first is reported. */
 static gboolean is_sound(const Hook *hook)
 {
     return hook->checks->problems == hook->problems;
@@ -49,7 +50,8 @@ static char *read_file(const char *path)
     return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
 }
 
-/* An older copy may lack a mend, or not fit what the milter now writes. */
+/* Dovecot runs copies of our files. A copy from an older release may lack a bug fix, or may not
+ * understand the headers that the milter now writes. */
 static void check_current(const Hook *hook, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
@@ -88,7 +90,8 @@ static char *find_script(const Hook *hook, WfScriptKind kind, const char *name)
     return NULL;
 }
 
-/* The mail user cannot save what it compiles, and so would compile it, and complain, each time. */
+/* A script must have been compiled already. The mail user cannot save the compiled form, so Dovecot
+ * would compile it again for every message, and log an error each time. */
 static void check_script(const Hook *hook, const char *path, const char *name)
 {
     if (!path) {
@@ -107,9 +110,26 @@ static void check_script(const Hook *hook, const char *path, const char *name)
         check_current(hook, path);
 }
 
-void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery)
+/* Users with system accounts cannot open a store, so a service of Dovecot's must do it for them. */
+static void need_service(const Hook *hook, const char *account)
 {
-    const Hook hook = {checks, delivery, "", checks->problems};
+    /* Dovecot 2.3 leaves this service out when it lists the settings of one protocol. */
+    g_autofree char *user =
+        wf_dovecot_ask(hook->checks, "doveconf",
+                       (const char *[]){"-h", "service/whyfolder-stamp/user", NULL}, NULL);
+    if (!*wf_dovecot_setting(hook->settings, "sieve_execute_socket_dir") ||
+        g_strcmp0(user, account) != 0)
+        complain(hook, "Users have system accounts of their own, so mail that the milter leaves "
+                       "undecided, such as mail to an alias, is not sorted.");
+}
+
+void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery,
+                           gboolean runs_as_account)
+{
+    g_autofree char *account = wf_checks_user_name(checks->account);
+    g_autofree char *option =
+        runs_as_account ? g_strdup("") : g_strconcat(" --account ", account, NULL);
+    const Hook hook = {checks, delivery, option, checks->problems};
     g_autofree char *decide = find_script(&hook, WF_SCRIPTS_BEFORE, "whyfolder-decide.sieve");
     g_autofree char *file = find_script(&hook, WF_SCRIPTS_AFTER, "whyfolder-file.sieve");
     g_autofree char *text = decide ? read_file(decide) : NULL;
@@ -123,6 +143,8 @@ void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery)
     need_extension(&hook, "vnd.dovecot.environment");
     need_extension(&hook, "vnd.dovecot.execute");
     need_program(&hook, "sieve_execute_bin_dir", "whyfolder-stamp");
+    if (!runs_as_account)
+        need_service(&hook, account);
     if (is_sound(&hook))
         wf_checks_fine(checks, "Dovecot has the Sieve scripts that file mail.");
 }

@@ -30,7 +30,8 @@ class Store:
 
     def _install(self) -> str:
         """The build tree may be closed to vmail, so the program is copied. Dovecot gives it a bare
-        environment but for HOME, which tells whose settings are meant."""
+        environment but for HOME, which tells whose settings are meant. A service of Dovecot's has
+        not even that, and gets the first store's."""
         program = self.machine.root / "bin/program/whyfolder"
         if not program.exists():
             self.machine.directory(program.parent)
@@ -41,7 +42,8 @@ class Store:
             for name, place in (("whyfolder", "bin"), ("whyfolder-spool", "usr/libexec/whyfolder")):
                 copy = shutil.copy(WHYFOLDER.with_name(name), program.parent)
                 os.chmod(copy, 0o755)
-                self.machine.write(f"{place}/{name}", f"#!/bin/sh\nexec env {checks} "
+                self.machine.write(f"{place}/{name}", f"#!/bin/sh\n: ${{HOME:={self.home}}}\n"
+                                   f"exec env {checks} "
                                    f"WHYFOLDER_HELPERS={program.parent} {copy} "
                                    '--config "${HOME%/mail/*}/whyfolder.conf" "$@"\n', 0o755)
         return str(program)
