@@ -1,4 +1,4 @@
-/* Looking for words in kept messages, whatever their case. */
+/* Looking for words in kept messages, whatever their case and accents. */
 #pragma once
 
 #include "learner/digest.h"
@@ -12,5 +12,6 @@ WfSearch *wf_search_new(const char *words, GError **error);
 void wf_search_free(WfSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSearch, wf_search_free)
 
-/* Whether each word is somewhere in the sender, list, subject or text, if only within a word. */
-gboolean wf_search_finds(const WfSearch *search, const WfDigest *digest);
+/* Whether each word is somewhere in the sender, list, subject or text, if only within a word. Words
+ * between quotation marks must follow each other. One thread at a time. */
+gboolean wf_search_finds(WfSearch *search, const WfDigest *digest);
