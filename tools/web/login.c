@@ -6,12 +6,26 @@
 #include "tools/web/limits.h"
 #include "tools/web/secret.h"
 
+/* The page to go on to, relative to the site. A form may hold anything, so it is checked. */
+static const char *next_page(const GArray *fields)
+{
+    const char *next = wf_form_get(fields, "next");
+    gboolean is_page =
+        g_regex_match_simple("^(?!sign-|progress)[a-z-]*(\\?[!-~]*)?\\z", next, G_REGEX_RAW, 0);
+    return is_page ? next : "";
+}
+
 static gboolean admit(WfRequest *request, const char *mailbox)
 {
     wf_sessions_end(request->site->sessions, request->http.session_cookie);
     g_autofree char *key = wf_sessions_begin(request->site->sessions, mailbox);
     wf_request_set_cookie(request, WF_SESSION_COOKIE, key);
-    return wf_request_redirect(request, "");
+    if (wf_form_find(request->form, "unsent"))
+        wf_sessions_swap_notice(request->site->sessions, key,
+                                json_pack("{ss s[s] sb}", "what", "Your last change was not made.",
+                                          "notes", "You had been signed out. Please make it again.",
+                                          "bad", TRUE));
+    return wf_request_redirect(request, next_page(request->form));
 }
 
 /* The form's token is also in a cookie, which another site can neither read nor make the browser
@@ -32,6 +46,8 @@ static gboolean show_problem(WfRequest *request, WfHttpStatus status, const char
                              const char *problem)
 {
     wf_request_blame(request, "sign_in", field, problem);
+    wf_request_set_all(request, json_pack("{ss sb}", "next", next_page(request->form), "unsent",
+                                          wf_form_find(request->form, "unsent") != NULL));
     request->reply.status = status;
     return show_form(request);
 }
@@ -56,8 +72,12 @@ static gboolean check_password(WfRequest *request, const char *mailbox, const ch
             error->message);
     if (g_error_matches(error, WF_ERROR, WF_ERROR_PERMISSION))
         return show_problem(request, WF_HTTP_FORBIDDEN, "password", error->message);
+    wf_throttle_excuse(site->throttle, mailbox, client);
     return show_problem(request, WF_HTTP_BUSY, "password",
-                        "The mail server cannot check your password now. Try again later");
+                        g_error_matches(error, WF_ERROR, WF_ERROR_CONFIG)
+                            ? "The mail server is not set up to check passwords for this page. "
+                              "Please tell whoever runs it"
+                            : "The mail server cannot check your password now. Try again later");
 }
 
 static gboolean take_form(WfRequest *request)
@@ -85,13 +105,31 @@ gboolean wf_login_sign_in(WfRequest *request)
     return wf_login_turn_away(request);
 }
 
+/* A new link to the page that was asked for, and not just to a part that its script wanted. */
+static char *wanted_page(const WfRequest *request)
+{
+    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(WfFormField));
+    for (guint i = 0; i < request->query->len; i++)
+        if (!g_str_equal(g_array_index(request->query, WfFormField, i).name, "part"))
+            g_array_append_val(fields, g_array_index(request->query, WfFormField, i));
+    g_autofree char *query = wf_form_encode(fields);
+    return g_strconcat(request->page, *query ? "?" : "", query, NULL);
+}
+
+/* The change is not kept for later: its form has no valid token, so anyone may have made it up. */
 gboolean wf_login_turn_away(WfRequest *request)
 {
+    gboolean unsent = request->http.posted && wf_form_find(request->form, "do");
     request->reply.status = WF_HTTP_FORBIDDEN;
-    if (!request->site->owner)
-        return show_form(request);
-    return wf_request_refuse(request, WF_HTTP_FORBIDDEN, "You are not signed in",
-                             "Open the link that “whyfolder web” printed in your terminal.");
+    if (request->site->owner)
+        return wf_request_refuse(request, WF_HTTP_FORBIDDEN,
+                                 unsent ? "Your change was not made, since you are not signed in"
+                                        : "You are not signed in",
+                                 "Open the link that “whyfolder web” printed in your terminal.");
+    wf_request_set_all(request,
+                       json_pack("{so sb sb}", "next", wf_json_take(wanted_page(request)), "unsent",
+                                 unsent, "expired", request->http.session_cookie != NULL));
+    return show_form(request);
 }
 
 gboolean wf_login_sign_out(WfRequest *request)

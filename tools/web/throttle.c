@@ -7,7 +7,7 @@
 #define DOUBLINGS_MAX 16U
 
 typedef struct {
-    guint failures;
+    guint count;
     gint64 last, last_but_one;
 } Record;
 
@@ -15,17 +15,18 @@ typedef struct {
     guint free_tries;
     GTimeSpan longest;
     GHashTable *records;
-} MoveLog;
+} Failures;
 
 struct WfThrottle {
     GMutex lock;
-    MoveLog mailboxes, clients;
+    Failures mailboxes, clients;
+    Failures unanswered; /* by mailbox */
 };
 
-static MoveLog move_log_new(guint free_tries, GTimeSpan longest)
+static Failures failures_new(guint free_tries, GTimeSpan longest)
 {
-    return (MoveLog){free_tries, longest,
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return (Failures){free_tries, longest,
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 WfThrottle *wf_throttle_new(void)
@@ -33,8 +34,11 @@ WfThrottle *wf_throttle_new(void)
     WfThrottle *throttle = g_new0(WfThrottle, 1);
     g_mutex_init(&throttle->lock);
     /* Anybody can fail in another's name, so that wait stays short. An office shares an address. */
-    throttle->mailboxes = move_log_new(3, G_TIME_SPAN_MINUTE);
-    throttle->clients = move_log_new(10, 15 * G_TIME_SPAN_MINUTE);
+    throttle->mailboxes = failures_new(3, G_TIME_SPAN_MINUTE);
+    throttle->clients = failures_new(10, 15 * G_TIME_SPAN_MINUTE);
+    /* A server with one of two password databases down answers "unavailable" to each wrong guess,
+     * and still accepts a right one. So such tries are slowed too, but never for long. */
+    throttle->unanswered = failures_new(20, 5 * G_TIME_SPAN_SECOND);
     return throttle;
 }
 
@@ -42,6 +46,7 @@ void wf_throttle_free(WfThrottle *throttle)
 {
     g_hash_table_unref(throttle->mailboxes.records);
     g_hash_table_unref(throttle->clients.records);
+    g_hash_table_unref(throttle->unanswered.records);
     g_mutex_clear(&throttle->lock);
     g_free(throttle);
 }
@@ -58,14 +63,14 @@ static char *network_of(const char *client)
     return g_base64_encode(g_inet_address_to_bytes(address), 64 / 8);
 }
 
-static GTimeSpan time_left(const MoveLog *move_log, const char *key, gint64 now)
+static GTimeSpan time_left(const Failures *failures, const char *key, gint64 now)
 {
-    const Record *record = g_hash_table_lookup(move_log->records, key);
-    if (!record || record->failures < move_log->free_tries)
+    const Record *record = g_hash_table_lookup(failures->records, key);
+    if (!record || record->count < failures->free_tries)
         return 0;
     GTimeSpan wait = 2 * G_TIME_SPAN_SECOND
-                     << MIN(record->failures - move_log->free_tries, DOUBLINGS_MAX);
-    return MAX(0, record->last + MIN(wait, move_log->longest) - now);
+                     << MIN(record->count - failures->free_tries, DOUBLINGS_MAX);
+    return MAX(0, record->last + MIN(wait, failures->longest) - now);
 }
 
 static gboolean is_older(G_GNUC_UNUSED void *key, void *record, void *time)
@@ -73,16 +78,16 @@ static gboolean is_older(G_GNUC_UNUSED void *key, void *record, void *time)
     return ((Record *)record)->last < *(gint64 *)time;
 }
 
-static void count_failure(MoveLog *move_log, const char *key, gint64 now)
+static void count_failure(Failures *failures, const char *key, gint64 now)
 {
-    for (GTimeSpan age = MEMORY; g_hash_table_size(move_log->records) >= RECORDS_MAX; age /= 2)
-        g_hash_table_foreach_remove(move_log->records, is_older, &(gint64){now - age});
-    Record *record = g_hash_table_lookup(move_log->records, key);
+    for (GTimeSpan age = MEMORY; g_hash_table_size(failures->records) >= RECORDS_MAX; age /= 2)
+        g_hash_table_foreach_remove(failures->records, is_older, &(gint64){now - age});
+    Record *record = g_hash_table_lookup(failures->records, key);
     if (!record || now - record->last > MEMORY) {
         record = g_new0(Record, 1);
-        g_hash_table_insert(move_log->records, g_strdup(key), record);
+        g_hash_table_insert(failures->records, g_strdup(key), record);
     }
-    *record = (Record){record->failures + 1, now, record->last};
+    *record = (Record){record->count + 1, now, record->last};
 }
 
 guint wf_throttle_try(WfThrottle *throttle, const char *mailbox, const char *client)
@@ -93,6 +98,8 @@ guint wf_throttle_try(WfThrottle *throttle, const char *mailbox, const char *cli
     GTimeSpan for_mailbox = time_left(&throttle->mailboxes, mailbox, now);
     GTimeSpan for_client = time_left(&throttle->clients, network, now);
     GTimeSpan left = MAX(for_mailbox, for_client);
+    GTimeSpan for_outage = time_left(&throttle->unanswered, mailbox, now);
+    left = MAX(left, for_outage);
     if (left == 0) {
         count_failure(&throttle->mailboxes, mailbox, now);
         count_failure(&throttle->clients, network, now);
@@ -101,14 +108,30 @@ guint wf_throttle_try(WfThrottle *throttle, const char *mailbox, const char *cli
     return (guint)((left + G_TIME_SPAN_SECOND - 1) / G_TIME_SPAN_SECOND);
 }
 
+static void take_back_one(Failures *failures, const char *key)
+{
+    Record *record = g_hash_table_lookup(failures->records, key);
+    if (record && record->count > 0)
+        *record = (Record){record->count - 1, record->last_but_one, record->last_but_one};
+}
+
 void wf_throttle_forgive(WfThrottle *throttle, const char *mailbox, const char *client)
 {
     g_autofree char *network = network_of(client);
     g_mutex_lock(&throttle->lock);
     g_hash_table_remove(throttle->mailboxes.records, mailbox);
+    g_hash_table_remove(throttle->unanswered.records, mailbox);
     /* Only this try: signing in to one's own mailbox must not buy guesses at others. */
-    Record *record = g_hash_table_lookup(throttle->clients.records, network);
-    if (record && record->failures > 0)
-        *record = (Record){record->failures - 1, record->last_but_one, record->last_but_one};
+    take_back_one(&throttle->clients, network);
+    g_mutex_unlock(&throttle->lock);
+}
+
+void wf_throttle_excuse(WfThrottle *throttle, const char *mailbox, const char *client)
+{
+    g_autofree char *network = network_of(client);
+    g_mutex_lock(&throttle->lock);
+    take_back_one(&throttle->mailboxes, mailbox);
+    take_back_one(&throttle->clients, network);
+    count_failure(&throttle->unanswered, mailbox, g_get_monotonic_time());
     g_mutex_unlock(&throttle->lock);
 }

@@ -15,3 +15,6 @@ guint wf_throttle_try(WfThrottle *throttle, const char *mailbox, const char *cli
 
 /* The try has succeeded after all. */
 void wf_throttle_forgive(WfThrottle *throttle, const char *mailbox, const char *client);
+
+/* The server could not say whether the password was right, which is not held against the user. */
+void wf_throttle_excuse(WfThrottle *throttle, const char *mailbox, const char *client);

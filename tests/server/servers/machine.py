@@ -24,7 +24,7 @@ HOST = "mx.example.org"
 IDS = {"root": 0, "postfix": 61001, "postdrop": 61002, "dovecot": 61003, "dovenull": 61004,
        "vmail": 61005, "smmsp": 61006, "smmta": 61007, "mail": 8, "daemon": 1, "nobody": 65534}
 PACKAGES = ["postfix", "dovecot-core", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve",
-            "sendmail-bin", "sendmail-cf", "opendkim", "opendkim-tools"]
+            "sendmail-bin", "sendmail-cf", "opendkim", "opendkim-tools", "nginx"]
 WRITABLE = ["etc/postfix", "etc/dovecot", "etc/mail", "run", "var/lib", "var/spool"]
 
 # The shell stays as process 1, to reap orphans. `cat` ends when the test's process does.
