@@ -8,6 +8,7 @@ typedef struct {
     gint64 time;
     char *description;
     char *subject; /* of the one message that it was about, if that is still kept; else NULL */
+    guint moved;   /* for the newest action, how many messages it moved, which undoing moves back */
 } WfHistoryEntry;
 
 void wf_history_entry_free(WfHistoryEntry *entry);

@@ -76,13 +76,17 @@ typedef struct {
     const char *description; /* for `history` */
     const char *origin;      /* as for wf_learn() */
     char **folders;          /* to create unless they exist; may be NULL */
-    const WfNewRule *rules;
+    const WfNewRule *rules;  /* they come after the user's own */
     guint rule_count;
     const WfWantedMove *moves; /* each is also learned, as a lesson in bulk */
     guint move_count;
+    gboolean only_from_inbox; /* a message that has left it meanwhile is not moved or learned */
+    const GArray *kept;       /* the WfId of messages to learn as staying in the inbox, or NULL */
+    gboolean starts_filing;   /* it switches the option "filing" on */
 } WfRefiling;
 
-/* Creates folders, adds rules and moves messages. */
+/* Creates folders, adds rules and moves messages. If it is interrupted once a message has moved,
+ * the next command that changes the mail or imports it completes all but the remaining moves. */
 WfRefiled *wf_refile(WfMailbox *mailbox, WfSource *source, const WfRefiling *refiling,
                      WfPreview *preview, GError **error);
 

@@ -40,6 +40,8 @@ extern const WfCommand wf_command_filter;
 extern const WfCommand wf_command_stamp;
 extern const WfCommand wf_command_where;
 extern const WfCommand wf_command_folders;
+extern const WfCommand wf_command_folders_accept;
+extern const WfCommand wf_command_folders_suggest;
 extern const WfCommand wf_command_doctor;
 extern const WfCommand wf_command_inspect;
 extern const WfCommand wf_command_method;

@@ -5,6 +5,8 @@ static const WfCommand *const commands[] = {
     WF_HEADING("Every day"),
     &wf_command_import,
     &wf_command_status,
+    &wf_command_folders_suggest,
+    &wf_command_folders_accept,
     &wf_command_sort,
     &wf_command_recent,
     &wf_command_explain,

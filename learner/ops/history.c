@@ -17,12 +17,14 @@ void wf_history_entry_free(WfHistoryEntry *entry)
     g_free(entry);
 }
 
-static WfHistoryEntry *entry_of(WfTxn *txn, const WfJournalEntry *action)
+static WfHistoryEntry *entry_of(WfTxn *txn, const WfJournalEntry *action, gboolean is_newest)
 {
+    gboolean moved_mail = is_newest && wf_journal_changed(txn, action->number, WF_TABLE_SORTED);
     g_autoptr(WfDigest) digest = action->has_message ? wf_digest_get(txn, &action->message) : NULL;
     WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
     *entry = (WfHistoryEntry){action->number, action->time, g_strdup(action->description),
-                              digest && *digest->subject ? g_strdup(digest->subject) : NULL};
+                              digest && *digest->subject ? g_strdup(digest->subject) : NULL,
+                              moved_mail ? wf_move_log_count_latest(txn) : 0};
     return entry;
 }
 
@@ -35,8 +37,8 @@ GPtrArray *wf_history(WfMailbox *mailbox, GError **error)
     g_autoptr(GPtrArray) entries =
         g_ptr_array_new_with_free_func((GDestroyNotify)wf_history_entry_free);
     for (guint i = 0; i < actions->len; i++)
-        g_ptr_array_add(entries,
-                        entry_of(snapshot->txn, &g_array_index(actions, WfJournalEntry, i)));
+        g_ptr_array_add(
+            entries, entry_of(snapshot->txn, &g_array_index(actions, WfJournalEntry, i), i == 0));
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&entries) : NULL;
 }
 
@@ -120,7 +122,7 @@ static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **er
                 newest ? "that is no longer the last change" : "there is nothing to undo");
         return NULL;
     }
-    g_autoptr(WfHistoryEntry) entry = entry_of(snapshot->txn, newest);
+    g_autoptr(WfHistoryEntry) entry = entry_of(snapshot->txn, newest, TRUE);
     return reverse(snapshot, mailbox, newest->number, error) ? g_steal_pointer(&entry) : NULL;
 }
 

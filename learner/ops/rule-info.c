@@ -19,7 +19,7 @@ GArray *wf_rule_infos_new(void)
     return infos;
 }
 
-static char *describe_condition(const WfRule *rule)
+char *wf_rule_describe(const WfRule *rule)
 {
     g_auto(GStrv) clauses = g_new0(char *, rule->terms->len + 1);
     for (guint i = 0; i < rule->terms->len; i++)
@@ -53,7 +53,7 @@ void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfMatchC
         .id = number ? wf_rule_id(own) : NULL,
         .folder = g_strdup(folder->name),
         .terms = wf_terms_texts(own->terms),
-        .condition = describe_condition(own),
+        .condition = wf_rule_describe(own),
         .record = wf_match_counts_record(matches, rule, snapshot->folders),
         .overruled = number ? count_overruled(matches, rule) : 0,
         .held = wf_hold_is_firm(hold) ? wf_hold_describe(hold) : NULL,

@@ -204,7 +204,10 @@ static gboolean apply_move(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         return FALSE;
     move_record(records, from, to);
     self->report->unchanged = from == to;
-    edit->description = g_strdup_printf("rule move %u %u", from + 1, to + 1);
+    const WfUserRuleRecord *moved = &g_array_index(records, WfUserRuleRecord, to);
+    g_autofree char *command = g_strdup_printf("rule move %u %u for", from + 1, to + 1);
+    edit->description =
+        wf_edit_describe(command, wf_folders_name(snapshot->folders, moved->folder), moved->terms);
     return save_and_report(snapshot, records, to, self->report, error);
 }
 

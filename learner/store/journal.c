@@ -175,6 +175,29 @@ void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data)
         each_image(txn, list, visit, data);
 }
 
+typedef struct {
+    WfTable table;
+    gboolean found;
+} TableSearch;
+
+static gboolean find_table(WfTable table, G_GNUC_UNUSED WfSlice key,
+                           G_GNUC_UNUSED const WfSlice *before, void *data)
+{
+    TableSearch *search = data;
+    search->found |= table == search->table;
+    return TRUE;
+}
+
+gboolean wf_journal_changed(WfTxn *txn, guint32 number, WfTable table)
+{
+    guint32 key = wf_key_falling(number);
+    TableSearch search = {table, FALSE};
+    WfSlice list;
+    if (wf_txn_get(txn, WF_TABLE_GIVEN_BEFORE, WF_SLICE(key), &list))
+        each_image(txn, list, find_table, &search);
+    return search.found;
+}
+
 void wf_journal_drop_models(WfTxn *txn)
 {
     wf_txn_clear(txn, WF_TABLE_DERIVED_BEFORE);

@@ -28,6 +28,9 @@ GArray *wf_journal_list(WfTxn *txn);
 /* Calls `visit` with every old record that the user had given. */
 void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data);
 
+/* Whether an action changed any of the given records in a table. */
+gboolean wf_journal_changed(WfTxn *txn, guint32 number, WfTable table);
+
 /* Drops the model's old records, or the whole journal. */
 void wf_journal_drop_models(WfTxn *txn);
 void wf_journal_clear(WfTxn *txn);

@@ -29,7 +29,13 @@ static gboolean organise(WfMailbox *mailbox, WfSource *source, char **args, GErr
     char *folders[] = {args[0], NULL};
     char *terms[] = {args[1], NULL};
     const WfNewRule rule = {args[0], terms};
-    const WfRefiling refiling = {"organise", "a test", folders, &rule, 1, moves, count};
+    const WfRefiling refiling = {.description = "organise",
+                                 .origin = "a test",
+                                 .folders = folders,
+                                 .rules = &rule,
+                                 .rule_count = 1,
+                                 .moves = moves,
+                                 .move_count = count};
     g_autoptr(WfRefiled) refiled = wf_refile(mailbox, source, &refiling, NULL, error);
     return refiled != NULL;
 }

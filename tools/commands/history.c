@@ -27,6 +27,9 @@ static gboolean run_history(WfCall *call, GError **error)
             wf_print_json(wf_report_history_entry(entry));
         else
             print_text(prefix, entry);
+        g_autofree char *moves = call->json ? NULL : wf_history_undo_text(entry, FALSE);
+        if (moves)
+            wf_say("      %s", moves);
     }
     return TRUE;
 }
@@ -49,6 +52,9 @@ static gboolean run_undo(WfCall *call, GError **error)
         wf_print_json(wf_report_history_entry(entry));
     else if (entry)
         print_text("Undone:", entry);
+    g_autofree char *moved = entry && !call->json ? wf_history_undo_text(entry, TRUE) : NULL;
+    if (moved)
+        wf_say("%s", moved);
     return entry != NULL;
 }
 

@@ -8,6 +8,7 @@ tools_libcommand_a_SOURCES += tools/report/figures.c tools/report/figures.h
 tools_libcommand_a_SOURCES += tools/report/impact.c tools/report/impact.h
 tools_libcommand_a_SOURCES += tools/report/pool.c tools/report/pool.h
 tools_libcommand_a_SOURCES += tools/report/preview.c tools/report/preview.h
+tools_libcommand_a_SOURCES += tools/report/proposals.c tools/report/proposals.h
 tools_libcommand_a_SOURCES += tools/report/recent.c tools/report/recent.h
 tools_libcommand_a_SOURCES += tools/report/report.c tools/report/report.h
 tools_libcommand_a_SOURCES += tools/report/status.c tools/report/status.h

@@ -5,6 +5,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"
 #include "learner/ops/sort/finder.h"
+#include "learner/ops/sort/instructions.h"
 #include "learner/ops/sort/user-mail.h"
 #include "learner/phrasing.h"
 
@@ -58,6 +59,13 @@ static WfMoveRecord *decode_stored(GVariant *stored)
 {
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(stored);
     return wf_move_record_decode(bytes);
+}
+
+guint wf_move_log_count_latest(WfTxn *txn)
+{
+    g_autoptr(GVariant) stored = wf_move_log_latest(txn);
+    g_autoptr(WfMoveRecord) record = stored ? decode_stored(stored) : NULL;
+    return record ? record->entries->len : 0;
 }
 
 void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record)
@@ -295,6 +303,9 @@ static gboolean finish(WfMailbox *mailbox, WfMoveRecord *record, GError **error)
                          : note_moved)(snapshot, &g_array_index(record->entries, WfMoveEntry, i));
     if (record->undoing || record->entries->len == 0)
         return wf_change_commit_unrecorded(snapshot, error);
+    /* What held when the action began may no longer, and that must not stop every later command. */
+    if (record->instructions)
+        wf_instructions_follow(snapshot, record->instructions, NULL);
     wf_move_log_keep(snapshot->txn, record);
     g_autofree char *description = wf_move_log_describe(record);
     return wf_change_commit(snapshot, description, NULL, error);

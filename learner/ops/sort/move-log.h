@@ -36,6 +36,9 @@ gboolean wf_move_log_recover(WfMailbox *mailbox, GError **error);
 /* The stored record of the latest action that changed the mail, or NULL. */
 GVariant *wf_move_log_latest(WfTxn *txn);
 
+/* How many messages that action moved. */
+guint wf_move_log_count_latest(WfTxn *txn);
+
 /* For `undo`: moves such a record's messages back, and leaves the log open for
  * wf_move_log_recover(). */
 gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error);

@@ -4,6 +4,8 @@
 #include "learner/source.h"
 #include "learner/store/examples.h"
 
+#define WF_INSTRUCTIONS_TYPE "(a(ayaay)ayb)"
+
 /* The time of a message that a record of release 0.1 names. */
 #define WF_TIME_UNKNOWN G_MININT64
 
@@ -32,6 +34,8 @@ typedef struct {
     char *description;  /* for `history`; NULL for a sort, which is described by its count */
     GPtrArray *created; /* the paths of folders */
     GArray *entries;    /* WfMoveEntry */
+
+    GVariant *instructions; /* see instructions.h; may be NULL, and is only in the open log */
 
     gboolean undoing; /* the messages are going back */
     gboolean settled; /* all of them are known to have moved */

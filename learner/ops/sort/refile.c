@@ -8,7 +8,9 @@
 #include "learner/error.h"
 #include "learner/message.h"
 #include "learner/ops/edits.h"
+#include "learner/ops/own-script.h"
 #include "learner/ops/sort/finder.h"
+#include "learner/ops/sort/instructions.h"
 #include "learner/ops/sort/move-log.h"
 
 /* An archive may be far too large to read through. A message is stored about when it arrives, so
@@ -23,6 +25,9 @@ struct Action {
     const void *arguments;
     WfBasis basis;
     gboolean tells_of_move; /* the description gets a few more words if a message moves */
+    const char *origin;     /* NULL if the first step notes it */
+    gboolean only_from_inbox;
+    GVariant *instructions; /* for the log; may be NULL */
 
     WfMailbox *mailbox;
     WfSource *source;
@@ -135,6 +140,7 @@ static const WfSourceMessage *locate(const Action *action, WfSnapshot *snapshot,
         for (guint i = 0; i < folders->len; i++) {
             const WfSourceFolder *folder = folders->pdata[i];
             if (turn_of(snapshot, example, folder, message->folder) != turn ||
+                (action->only_from_inbox && folder->role != WF_ROLE_INBOX) ||
                 (turn == SEARCH_OTHERS && wf_folder_is_unlearned(snapshot->settings, folder->name)))
                 continue;
             const WfSourceMessage *found = wf_finder_take(finder, folder, &sought);
@@ -167,7 +173,9 @@ static gboolean plan_move(const Action *action, const WfSourceMessage *found,
                           WfRefiledMessage *message, WfSourceMove *move)
 {
     if (!found) {
-        message->stays = g_strdup("it was not found in the inbox or in any of your folders");
+        message->stays = g_strdup(action->only_from_inbox
+                                      ? "it is no longer in the inbox"
+                                      : "it was not found in the inbox or in any of your folders");
         return FALSE;
     }
     message->was_in = g_strdup(found->folder->name);
@@ -234,8 +242,12 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!action->first_step(action, snapshot, error))
         return FALSE;
     g_autoptr(WfMoveRecord) record = wf_move_record_new(wf_source_path(action->source));
-    if (create_folders(action, record, error) && move_messages(action, snapshot, record, error))
+    record->instructions = action->instructions ? g_variant_ref(action->instructions) : NULL;
+    if (create_folders(action, record, error) && move_messages(action, snapshot, record, error)) {
+        if (action->origin)
+            wf_change_note_origin(snapshot, action->origin);
         return TRUE;
+    }
     remove_created(action->source, record);
     return FALSE;
 }
@@ -337,12 +349,11 @@ static gboolean teach_moves(Action *action, WfSnapshot *snapshot, const WfRefili
         if (!folder)
             return FALSE;
         g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &move->id);
-        if (example)
+        /* With `only_from_inbox`, the log learns each message once it has moved. */
+        if (example && !refiling->only_from_inbox)
             wf_intake_label(snapshot, example, folder, WF_BASIS_TAUGHT);
         want_move(action, snapshot->txn, &move->id, folder->name);
     }
-    snapshot->replay = WF_REPLAY_IF_DISORDERED;
-    wf_change_note_origin(snapshot, refiling->origin);
     return TRUE;
 }
 
@@ -355,13 +366,11 @@ static gboolean refiling_first(Action *action, WfSnapshot *snapshot, GError **er
             return FALSE;
         g_ptr_array_add(action->wanted_folders, g_strdup(folder->name));
     }
-    for (guint i = 0; i < refiling->rule_count; i++) {
-        g_auto(WfRuleReport) report = {0};
-        g_autofree char *description = NULL;
-        if (!wf_rule_add_step(snapshot, refiling->rules[i].folder, refiling->rules[i].terms, NULL,
-                              &report, &description, error))
-            return FALSE;
-    }
+    if (refiling->starts_filing && !snapshot->options.filing &&
+        !wf_own_script_allows_filing(action->mailbox, snapshot, error))
+        return FALSE;
+    if (!wf_instructions_follow(snapshot, action->instructions, error))
+        return FALSE;
     action->edit.description = g_strdup(refiling->description);
     return teach_moves(action, snapshot, refiling, error);
 }
@@ -369,7 +378,13 @@ static gboolean refiling_first(Action *action, WfSnapshot *snapshot, GError **er
 WfRefiled *wf_refile(WfMailbox *mailbox, WfSource *source, const WfRefiling *refiling,
                      WfPreview *preview, GError **error)
 {
-    Action action = {.first_step = refiling_first, .arguments = refiling, .basis = WF_BASIS_TAUGHT};
+    g_autoptr(GVariant) instructions = wf_instructions_pack(refiling);
+    Action action = {.first_step = refiling_first,
+                     .arguments = refiling,
+                     .basis = WF_BASIS_TAUGHT,
+                     .origin = refiling->origin,
+                     .only_from_inbox = refiling->only_from_inbox,
+                     .instructions = instructions};
     return run(&action, mailbox, source, preview, error);
 }
 

@@ -13,6 +13,7 @@ gboolean wf_page_history(WfRequest *request, GError **error)
         const WfHistoryEntry *entry = g_ptr_array_index(entries, i);
         json_t *view = wf_view_dated(wf_report_history_entry(entry), entry->time);
         json_object_set_new(view, "newest", json_boolean(i == 0));
+        json_object_set_new(view, "moves", wf_json_take(wf_history_undo_text(entry, FALSE)));
         json_array_append_new(list, view);
     }
     wf_request_set_all(request, json_pack("{ss so}", "title", "History", "entries", list));

@@ -27,7 +27,7 @@ static char *name_of(const WfTrend *trend, guint period, WfPeriodKind kind)
 {
     g_autoptr(GDateTime) start =
         g_date_time_new_from_unix_local(g_array_index(trend->periods, WfPeriod, period).start);
-    return start ? g_date_time_format(start, kind == WF_BY_WEEK ? "%-d %b" : "%b %Y")
+    return start ? g_date_time_format(start, kind == WF_BY_WEEK ? "%-d %b %Y" : "%b %Y")
                  : g_strdup("");
 }
 
