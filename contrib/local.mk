@@ -16,6 +16,8 @@ systemdunitdir = $(prefix)/lib/systemd/system
 systemdunit_DATA = contrib/systemd/whyfolder-milter.service
 systemdunit_DATA += contrib/systemd/whyfolder-web.service
 systemdunit_DATA += contrib/systemd/whyfolder-import.service contrib/systemd/whyfolder-import.timer
+systemduserunitdir = $(prefix)/lib/systemd/user
+systemduserunit_DATA = contrib/systemd/whyfolder-watch.service
 
 install-data-local:
 	for name in $(SHIPPED); do \

@@ -17,6 +17,7 @@ typedef enum {
     WF_OUTCOME_COPY,      /* of another message in that folder */
     WF_OUTCOME_DELETED,   /* or a draft */
     WF_OUTCOME_FORGOTTEN,
+    WF_OUTCOME_SUMMARY,    /* one that we wrote */
     WF_OUTCOME_DROPPED,    /* to keep the store within its bound */
     WF_OUTCOME_NOT_NEEDED, /* in an archive, and past its bound or sent by the user */
     WF_OUTCOME_UNREADABLE,
@@ -46,6 +47,10 @@ typedef struct {
 /* Changes nothing unless every path is a mailbox. What it has read is stored as it goes, so one
  * that is interrupted goes on from there. `progress` may be NULL. */
 WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error);
+
+/* The same for one source that is open already. */
+WfImported *wf_import_source(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
+                             GError **error);
 
 /* The same for a source that is all of the user's mail on this server. If their mail was imported
  * from another place before, this one takes that over. */

@@ -14,3 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfJudge, wf_judge_free)
 
 /* Judges by the store as it is now. Never writes, and never waits for a writer. */
 WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error);
+
+/* The same for a message that its owner has read, which is therefore no longer urgent. */
+WfVerdict *wf_judge_read_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message,
+                                 GError **error);

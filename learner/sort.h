@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     guint inbox;         /* messages that were looked at */
     guint failed;        /* of those that stay, how many the system would not let us move */
+    gboolean once_read;  /* the user has mail filed only a day after reading it */
+    guint waiting;       /* for that day, or flagged, of the messages that belong in a folder */
     GPtrArray *messages; /* WfSortedMessage */
     GPtrArray *problems; /* a line of text for each message that could not be read */
 } WfSortReport;
@@ -26,6 +28,11 @@ typedef struct {
  * note of those that moved. `progress` may be NULL. */
 WfSortReport *wf_sort(WfMailbox *mailbox, WfSource *source, gboolean move, WfProgressFunc progress,
                       GError **error);
+
+/* For `watch` and the timer, right after an import. If filing is on and the user has mail filed
+ * once it is read, this moves the messages whose day has passed. Each message is decided only once,
+ * so one that the user brings back stays. */
+WfSortReport *wf_sort_read_mail(WfMailbox *mailbox, WfSource *source, GError **error);
 
 void wf_sort_report_free(WfSortReport *sorted);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfSortReport, wf_sort_report_free)

@@ -29,6 +29,7 @@ typedef struct {
     char *path;       /* says to a person where it lies; nothing is parsed out of it */
     gint64 modified;  /* when it was stored, which a move does not change */
     gboolean seen;    /* the user has read it */
+    gboolean flagged; /* for the user's attention */
     gboolean deleted; /* marked for deletion, or a draft */
 
     void *address; /* only the source's kind looks at this; it is freed with g_free() */
@@ -114,7 +115,7 @@ typedef enum {
 /* Waits until the mail changes, `stop_fd` becomes readable or the time is up, and sets `changes`.
  * A change since the last wait is reported at once, so none is missed while the caller is busy. It
  * may report a change where there is none, as the first wait does, and a server may tell only of
- * its inbox. After a failure, open the source anew. */
+ * its inbox. After a failure, call wf_source_refresh(). */
 gboolean wf_source_wait(WfSource *source, int stop_fd, guint milliseconds, WfSourceChanges *changes,
                         GError **error);
 

@@ -25,8 +25,9 @@ typedef struct {
     char *store;
     guint64 store_bytes;
     gboolean filing;
-    GArray *options; /* WfOptionStatus */
-    GArray *methods; /* WfMethodStatus */
+    gboolean once_read; /* mail is filed a day after it was read, and not on arrival */
+    GArray *options;    /* WfOptionStatus */
+    GArray *methods;    /* WfMethodStatus */
 
     gboolean ready; /* it has enough mail to be sure of anything */
     guint least_examples;

@@ -63,5 +63,7 @@ tools_whyfolder_SOURCES += tools/commands/rule.c
 tools_whyfolder_SOURCES += tools/commands/set.c
 tools_whyfolder_SOURCES += tools/commands/stamp.c
 tools_whyfolder_SOURCES += tools/commands/status.c
+tools_whyfolder_SOURCES += tools/commands/summary.c tools/summary-mail.c tools/summary-mail.h
+tools_whyfolder_SOURCES += tools/commands/watch.c tools/stop.c tools/stop.h
 tools_whyfolder_SOURCES += tools/commands/web.c
 tools_libcommand_a_SOURCES += tools/report/habits.c tools/report/habits.h

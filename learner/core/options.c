@@ -4,11 +4,32 @@
 #include "learner/similar.h"
 #include "learner/text/words.h"
 
+/* A mistake costs less once the message has been read, so filing then takes odds that are lower by
+ * this factor: 75% in place of 90%. It does not lower the confidence below the second figure. */
+#define ONCE_READ_ODDS_FACTOR 3
+#define ONCE_READ_THRESHOLD_LEAST 0.6
+
 static char *check_switch(const char *value, GError **error)
 {
     if (g_str_equal(value, "on") || g_str_equal(value, "off"))
         return g_strdup(value);
     wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", value);
+    return NULL;
+}
+
+static char *check_when(const char *value, GError **error)
+{
+    if (g_str_equal(value, "arrival") || g_str_equal(value, "read"))
+        return g_strdup(value);
+    wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither arrival nor read", value);
+    return NULL;
+}
+
+static char *check_summary(const char *value, GError **error)
+{
+    if (g_strv_contains((const char *[]){"daily", "weekly", "off", NULL}, value))
+        return g_strdup(value);
+    wf_fail(error, WF_ERROR_USAGE, "\"%s\" is not daily, weekly or off", value);
     return NULL;
 }
 
@@ -72,6 +93,7 @@ typedef struct {
 
 static const Option all_options[] = {
     {"filing", "off", check_switch},      {"boldness", "normal", check_boldness},
+    {"when", "arrival", check_when},      {"summary", "daily", check_summary},
     {"threads", "on", check_switch},      {"language", NULL, check_language},
     {"method", "linear", check_method},   {"bayes-delta", "0.6", check_fraction},
     {"bayes-theta", "0", check_fraction},
@@ -129,10 +151,23 @@ gboolean wf_option_set(WfTxn *txn, const char *name, const char *value, GError *
     return TRUE;
 }
 
-static gboolean is_on(WfTxn *txn, const char *name)
+static gboolean is_set_to(WfTxn *txn, const char *name, const char *wanted)
 {
     g_autofree char *value = wf_option_get(txn, name);
-    return g_str_equal(value, "on");
+    return g_str_equal(value, wanted);
+}
+
+static double threshold_once_read(double threshold)
+{
+    double lowered = threshold / (threshold + ONCE_READ_ODDS_FACTOR * (1 - threshold));
+    return MAX(lowered, MIN(threshold, ONCE_READ_THRESHOLD_LEAST));
+}
+
+static WfSummaryPeriod summary_period(WfTxn *txn)
+{
+    if (is_set_to(txn, "summary", "off"))
+        return WF_SUMMARY_OFF;
+    return is_set_to(txn, "summary", "weekly") ? WF_SUMMARY_WEEKLY : WF_SUMMARY_DAILY;
 }
 
 static void load_method(WfOptions *options, WfTxn *txn)
@@ -150,9 +185,13 @@ static void load_method(WfOptions *options, WfTxn *txn)
 void wf_options_load(WfOptions *options, WfTxn *txn)
 {
     g_autofree char *boldness = wf_option_get(txn, "boldness");
-    options->filing = is_on(txn, "filing");
-    options->threads = is_on(txn, "threads");
+    options->filing = is_set_to(txn, "filing", "on");
+    options->once_read = is_set_to(txn, "when", "read");
+    options->summary = summary_period(txn);
+    options->threads = is_set_to(txn, "threads", "on");
     options->threshold = threshold_of(boldness);
+    if (options->once_read)
+        options->threshold = threshold_once_read(options->threshold);
     options->language = wf_option_get(txn, "language");
     load_method(options, txn);
     if (options->threshold == 0)

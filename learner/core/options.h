@@ -3,13 +3,21 @@
 
 #include "learner/method/method.h"
 
+typedef enum {
+    WF_SUMMARY_OFF,
+    WF_SUMMARY_DAILY,
+    WF_SUMMARY_WEEKLY,
+} WfSummaryPeriod;
+
 typedef struct {
-    gboolean filing;  /* delivery may move mail */
-    gboolean threads; /* a reply follows its thread */
-    double threshold; /* the confidence that filing takes: "boldness" */
-    char *language;   /* NULL: the site's */
+    gboolean filing;    /* delivery may move mail */
+    gboolean once_read; /* but not on arrival: mail is filed a day after it was read */
+    gboolean threads;   /* a reply follows its thread */
+    double threshold;   /* the confidence that filing takes: "boldness", lowered by `once_read` */
+    char *language;     /* NULL: the site's */
     const WfMethod *method;
     double delta, theta; /* how hard keywords constrain the method bayes */
+    WfSummaryPeriod summary;
 } WfOptions;
 
 void wf_options_load(WfOptions *options, WfTxn *txn);

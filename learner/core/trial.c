@@ -62,7 +62,8 @@ static void judge_and_learn(WfSnapshot *snapshot, Case *one, Side side)
         one->counts = FALSE;
         return;
     }
-    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
+    WfDecideMode mode = WF_DECIDE_AS_NEW | (snapshot->options.once_read ? WF_DECIDE_ONCE_READ : 0);
+    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, mode);
     one->outcomes[side] = (Outcome){wf_decision_folder(decision), decision->guess};
     one->counts &= !example->expired;
     wf_training_learn_decided(snapshot, example, decision);

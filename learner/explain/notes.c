@@ -2,6 +2,7 @@
 #include "learner/explain/inquiry.h"
 
 #include "learner/core/targets.h"
+#include "learner/explain/reason.h"
 
 #include <math.h>
 
@@ -59,6 +60,12 @@ static void note_cause(const WfInquiry *inquiry, GPtrArray *notes)
     }
 }
 
+static gboolean is_reason_now(const WfInquiry *inquiry, const char *reason)
+{
+    g_autofree char *now = wf_reason(inquiry->snapshot, inquiry->decision);
+    return g_str_has_prefix(reason, now);
+}
+
 static void note_history(const WfInquiry *inquiry, GPtrArray *notes)
 {
     const WfExample *example = inquiry->example;
@@ -66,9 +73,13 @@ static void note_history(const WfInquiry *inquiry, GPtrArray *notes)
         gboolean left = example->delivered_status == WF_STATUS_INBOX;
         guint32 then = left ? WF_INBOX_ID : example->delivered_folder;
         const char *reason = inquiry->digest->delivered_reason;
-        if (then != wf_decision_folder(inquiry->decision) && wf_inquiry_place(inquiry, then))
-            add(notes, "This is as things stand now; when it arrived, the choice was %s%s%s",
-                wf_inquiry_place(inquiry, then), *reason ? ": " : ".", reason);
+        const char *place = wf_inquiry_place(inquiry, then);
+        gboolean filed = example->delivered_status == WF_STATUS_FILE;
+        if (place && then != wf_decision_folder(inquiry->decision))
+            add(notes, "This is as things stand now; when it %s, the choice was %s%s%s",
+                filed ? "was filed" : "arrived", place, *reason ? ": " : ".", reason);
+        else if (filed && *reason && !is_reason_now(inquiry, reason))
+            add(notes, "When it was filed, the reason was: %s", reason);
     }
 
     const WfLessonHead *head = inquiry->lesson ? &inquiry->lesson->head : NULL;
@@ -115,6 +126,9 @@ GStrv wf_explain_notes(const WfInquiry *inquiry)
         add(notes, "Its pictures have not been examined yet, so this takes no account of them.");
     if (wf_decision_folder(inquiry->decision) != WF_INBOX_ID && !inquiry->snapshot->options.filing)
         add(notes, "Filing is off, so no mail is moved.");
+    else if (wf_decision_folder(inquiry->decision) != WF_INBOX_ID &&
+             inquiry->snapshot->options.once_read)
+        add(notes, "You have chosen that mail is filed only a day after you have read it.");
     g_ptr_array_add(notes, NULL);
     return (GStrv)g_ptr_array_free(notes, FALSE);
 }

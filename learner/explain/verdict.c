@@ -43,7 +43,8 @@ WfVerdict *wf_verdict_of(const WfSnapshot *snapshot, const WfDecision *decision)
     verdict->reason = g_strjoin(" ", reason, pictures, NULL);
     verdict->concepts = wf_image_matches_concepts(decision->document);
     if (wf_decision_folder(decision) != WF_INBOX_ID) {
-        verdict->status = snapshot->options.filing ? WF_STATUS_FILE : WF_STATUS_SUGGEST;
+        gboolean on_arrival = snapshot->options.filing && !snapshot->options.once_read;
+        verdict->status = on_arrival ? WF_STATUS_FILE : WF_STATUS_SUGGEST;
         verdict->folder = g_strdup(verdict->guess);
     }
     return verdict;

@@ -1,3 +1,4 @@
+learner_libwhyfolder_a_SOURCES += learner/compose.h
 learner_libwhyfolder_a_SOURCES += learner/digest.h
 learner_libwhyfolder_a_SOURCES += learner/message.h
 learner_libwhyfolder_a_SOURCES += learner/seal.h
@@ -5,6 +6,7 @@ learner_libwhyfolder_a_SOURCES += learner/stamp.h
 
 learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
 learner_libwhyfolder_a_SOURCES += learner/mail/charsets.c learner/mail/charsets.h
+learner_libwhyfolder_a_SOURCES += learner/mail/compose.c
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
 learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h

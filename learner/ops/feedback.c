@@ -10,6 +10,7 @@
 #include "learner/image/models.h"
 #include "learner/ops/edits.h"
 #include "learner/ops/own-script.h"
+#include "learner/store/handling.h"
 #include "learner/store/journal.h"
 
 /* One correction must be quick, but this many out of order are old mail in bulk, file by file. */
@@ -35,6 +36,10 @@ static gboolean is_correction_even_in_bulk(const WfExample *example, const WfFol
 static void learn_one(WfSnapshot *snapshot, WfDigest *digest, WfFolder *folder, WfBasis basis,
                       WfLearned *learned)
 {
+    if (wf_message_is_summary(snapshot->txn, &digest->id)) {
+        learned->unchanged++;
+        return;
+    }
     wf_message_set_forgotten(snapshot->txn, &digest->id, FALSE);
     g_autoptr(WfExample) example = wf_intake_message(snapshot, digest, 0, NULL);
     gboolean elsewhere =

@@ -54,12 +54,12 @@ void wf_judge_forget(WfJudge *judge, const WfMailbox *mailbox)
     g_hash_table_remove(judge->kept, wf_mailbox_name(mailbox));
 }
 
-static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, GError **error)
+static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, WfDecideMode mode, GError **error)
 {
     g_autoptr(WfDigest) digest = wf_decision_read(snapshot, message, error);
     if (!digest)
         return NULL;
-    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_KNOWN);
+    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, mode);
     g_autoptr(WfVerdict) verdict = wf_verdict_of(snapshot, decision);
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&verdict) : NULL;
 }
@@ -95,14 +95,27 @@ static void take_back(WfJudge *judge, Kept *kept)
     judge->decoder = g_steal_pointer(&kept->snapshot->decoder);
 }
 
-WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error)
+static WfVerdict *judge_in(WfJudge *judge, WfMailbox *mailbox, GBytes *message, WfDecideMode mode,
+                           GError **error)
 {
     Kept *kept = kept_for(judge, mailbox);
     WfSnapshot *snapshot = kept->snapshot;
     lend(judge, kept);
-    WfVerdict *verdict =
-        wf_snapshot_renew(snapshot, mailbox, error) ? judge_by(snapshot, message, error) : NULL;
+    WfVerdict *verdict = wf_snapshot_renew(snapshot, mailbox, error)
+                             ? judge_by(snapshot, message, mode, error)
+                             : NULL;
     wf_snapshot_release(snapshot);
     take_back(judge, kept);
     return verdict;
+}
+
+WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error)
+{
+    return judge_in(judge, mailbox, message, WF_DECIDE_AS_KNOWN, error);
+}
+
+WfVerdict *wf_judge_read_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message,
+                                 GError **error)
+{
+    return judge_in(judge, mailbox, message, WF_DECIDE_ONCE_READ, error);
 }

@@ -24,8 +24,10 @@ learner_libwhyfolder_a_SOURCES += learner/rules.h
 learner_libwhyfolder_a_SOURCES += learner/refile.h
 learner_libwhyfolder_a_SOURCES += learner/sort.h
 learner_libwhyfolder_a_SOURCES += learner/status.h
+learner_libwhyfolder_a_SOURCES += learner/summary.h
 learner_libwhyfolder_a_SOURCES += learner/trend.h
 learner_libwhyfolder_a_SOURCES += learner/users.h
+learner_libwhyfolder_a_SOURCES += learner/watch.h
 
 learner_libwhyfolder_a_SOURCES += learner/ops/confusions.c learner/ops/confusions.h
 learner_libwhyfolder_a_SOURCES += learner/ops/cotrain.c
@@ -69,9 +71,13 @@ learner_libwhyfolder_a_SOURCES += learner/ops/sort/finder.c learner/ops/sort/fin
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/move-log.c learner/ops/sort/move-log.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/move-record.c learner/ops/sort/move-record.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/refile.c learner/ops/edits.h
+learner_libwhyfolder_a_SOURCES += learner/ops/sort/once-read.c learner/ops/sort/once-read.h
+learner_libwhyfolder_a_SOURCES += learner/ops/sort/plan.c learner/ops/sort/plan.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/sort.c learner/ops/import/copies.h
+learner_libwhyfolder_a_SOURCES += learner/ops/sort/watch.c
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/user-mail.c learner/ops/sort/user-mail.h
 learner_libwhyfolder_a_SOURCES += learner/ops/status.c
+learner_libwhyfolder_a_SOURCES += learner/ops/summary.c
 learner_libwhyfolder_a_SOURCES += learner/ops/trend.c
 learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 

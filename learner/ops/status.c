@@ -142,6 +142,7 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->store = g_strdup(wf_store_directory(mailbox->store));
     status->store_bytes = wf_store_size(mailbox->store);
     status->filing = snapshot->options.filing;
+    status->once_read = snapshot->options.once_read;
     status->methods = list_methods(snapshot);
     status->options = list_options(snapshot);
     status->ready = wf_model_is_ready(snapshot->model);

@@ -74,7 +74,8 @@ static void follow_message(const WfDocument *document, guint place, void *data)
     if (one->folder != WF_INBOX_ID &&
         (wf_digest_is_spam(digest) ||
          wf_dmarc_failed(reading->snapshot->settings, digest->authentication_results) ||
-         (!by_rule && wf_term_match(reading->urgent, document, NULL))))
+         (!by_rule && !reading->snapshot->options.once_read &&
+          wf_term_match(reading->urgent, document, NULL))))
         one->folder = WF_INBOX_ID;
 }
 

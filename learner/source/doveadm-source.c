@@ -81,6 +81,7 @@ static WfSourceMessage describe(const WfSourceFolder *folder, const json_t *rows
         .path = g_strdup_printf("%s, UID %u", folder->path, address.uid),
         .modified = g_ascii_strtoll(cell(rows, row, "date.received.unixtime"), NULL, DECIMAL),
         .seen = strstr(flags, "\\Seen") != NULL,
+        .flagged = strstr(flags, "\\Flagged") != NULL,
         .deleted = strstr(flags, "\\Deleted") || strstr(flags, "\\Draft"),
         .address = g_memdup2(&address, sizeof address),
     };

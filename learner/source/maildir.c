@@ -58,6 +58,7 @@ WfSourceMessage wf_maildir_describe(const char *directory, const char *name,
         .path = g_strconcat(directory, "/", name, NULL),
         .modified = status->st_mtime,
         .seen = strchr(flags, 'S') != NULL,
+        .flagged = strchr(flags, 'F') != NULL,
         .deleted = strpbrk(flags, "TD") != NULL,
     };
     const guint64 facts[] = {GUINT64_TO_LE(status->st_ino), GUINT64_TO_LE(status->st_size),

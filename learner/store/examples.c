@@ -2,6 +2,7 @@
 
 #include "learner/store/descriptions.h"
 #include "learner/store/digest-record.h"
+#include "learner/store/handling.h"
 #include "learner/store/names.h"
 
 /* Many jobs read every example, which through GVariant would be most of their time. Neither of
@@ -189,6 +190,7 @@ void wf_example_delete(WfTxn *txn, const WfId *id)
     drop_fingerprint(txn, id);
     wf_descriptions_delete(txn, id);
     wf_txn_delete(txn, WF_TABLE_DIGESTS, WF_SLICE(*id));
+    wf_txn_delete(txn, WF_TABLE_HANDLING, WF_SLICE(*id));
     wf_txn_delete(txn, WF_TABLE_EXAMPLES, WF_SLICE(*id));
 }
 
@@ -216,6 +218,8 @@ gboolean wf_message_is_forgotten(WfTxn *txn, const WfId *id)
 
 void wf_message_set_forgotten(WfTxn *txn, const WfId *id, gboolean forgotten)
 {
+    if (wf_message_is_summary(txn, id))
+        return;
     if (forgotten)
         wf_txn_put(txn, WF_TABLE_FORGOTTEN, WF_SLICE(*id), wf_slice_text(""));
     else

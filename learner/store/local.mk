@@ -9,6 +9,7 @@ learner_libwhyfolder_a_SOURCES += learner/store/examples.c learner/store/example
 learner_libwhyfolder_a_SOURCES += learner/store/fingerprints.c learner/store/fingerprints.h
 learner_libwhyfolder_a_SOURCES += learner/store/folders.c learner/store/folders.h
 learner_libwhyfolder_a_SOURCES += learner/store/habits.c learner/store/habits.h
+learner_libwhyfolder_a_SOURCES += learner/store/handling.c learner/store/handling.h
 learner_libwhyfolder_a_SOURCES += learner/store/header.c learner/store/header.h
 learner_libwhyfolder_a_SOURCES += learner/store/journal.c learner/store/journal.h
 learner_libwhyfolder_a_SOURCES += learner/store/lock.c

@@ -37,7 +37,7 @@ typedef enum {
     WF_TABLE_SENDERS = 's',         /* hash of a domain, a name or a spelling */
     WF_TABLE_FILING_HISTORY = 't',  /* key of a sender, list or thread */
 
-    /* Book-keeping, in digits: neither dumped nor undone. */
+    /* Book-keeping, in digits and signs: neither dumped nor undone. */
     WF_TABLE_META = '0',           /* name */
     WF_TABLE_COPIES = '1',         /* source, then a stored copy's key */
     WF_TABLE_JOURNAL = '2',        /* number, newest first */
@@ -48,6 +48,7 @@ typedef enum {
     WF_TABLE_SENT_COPIES = '7',    /* as in WF_TABLE_COPIES */
     WF_TABLE_CONCEPT_MODELS = '8', /* name; image/models.h keeps them in step */
     WF_TABLE_SHEETS = '9',         /* a concept's name */
+    WF_TABLE_HANDLING = '#',       /* message id */
 } WfTable;
 
 static inline gboolean wf_table_is_given(int table)

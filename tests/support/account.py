@@ -88,3 +88,8 @@ class Account:
     def move(self, path, folder):
         """Moves a delivered message as a mail client would, and returns its new path."""
         return path.rename(self.folder(folder) / path.parent.name / path.name)
+
+    def find(self, message, folder):
+        """The path of the message in that folder, or None."""
+        paths = [path for part in ("new", "cur") for path in (self.folder(folder) / part).iterdir()]
+        return next((path for path in paths if path.read_bytes() == message), None)

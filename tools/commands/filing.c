@@ -1,6 +1,7 @@
 #include "learner/address.h"
 #include "learner/feedback.h"
 #include "learner/own-script.h"
+#include "learner/status.h"
 #include "tools/commands.h"
 #include "tools/output.h"
 
@@ -90,7 +91,10 @@ static gboolean run(WfCall *call, GError **error)
         wf_print_json(json_pack("{sb so}", "filing", on, "folders", wf_json_texts(folders)));
         return TRUE;
     }
-    if (!*folders)
+    g_autoptr(WfMailboxStatus) status = starting ? wf_status(call->mailbox, NULL) : NULL;
+    if (status && status->once_read)
+        wf_say("Filing is on: mail goes to its folder a day after you have read it.");
+    else if (!*folders)
         wf_say("%s", on ? "Filing is on: mail goes to its folder when whyfolder is sure."
                         : "Filing is off: all mail stays in the inbox, with a suggestion.");
     for (char **folder = folders; *folder; folder++)

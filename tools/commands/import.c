@@ -18,6 +18,7 @@ static const struct {
     [WF_OUTCOME_COPY] = {"copies", "here twice"},
     [WF_OUTCOME_DELETED] = {"deleted", "marked deleted or draft"},
     [WF_OUTCOME_FORGOTTEN] = {"forgotten", "forgotten"},
+    [WF_OUTCOME_SUMMARY] = {"summaries", "written by whyfolder"},
     [WF_OUTCOME_DROPPED] = {"dropped", "past the limit max_messages"},
     [WF_OUTCOME_NOT_NEEDED] = {"not_needed", "too old, or sent by you"},
     [WF_OUTCOME_UNREADABLE] = {"unreadable", "unreadable"},

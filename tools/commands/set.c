@@ -15,6 +15,10 @@ static gboolean show(WfCall *call, const char *only, GError **error)
         else
             wf_say("%-13s%s", option->name, option->value);
     }
+    if (status && status->once_read && !call->json && g_strcmp0(only, "when") == 0)
+        wf_say_wrapped("", "Nothing moves on arrival now. With filing on, \"whyfolder watch\" or "
+                           "the server's timer files mail a day after you have read it, and so "
+                           "does \"whyfolder sort --move\".");
     return status != NULL;
 }
 
@@ -33,9 +37,11 @@ const WfCommand wf_command_set = {
     .name = "set",
     .arguments = "[NAME VALUE]",
     .summary = "Show or change your mailbox's options",
-    .details = "boldness  careful, normal or bold; or the confidence that filing takes, as 0.95\n"
+    .details = "boldness  careful|normal|bold, or the confidence that filing takes, as 0.95\n"
+               "when      arrival|read: file mail as it comes, or a day after you have read it\n"
+               "summary   daily|weekly|off: a message that lists the unread mail that was filed\n"
                "language  the one that most of your mail is in, as german; or none\n"
-               "threads   on or off: whether a reply follows its conversation\n"
+               "threads   on|off: whether a reply follows its conversation\n"
                "method    see \"whyfolder method\"; bayes-delta and bayes-theta tune bayes\n"
                "The value \"default\" takes your choice back.",
     .example = "whyfolder set boldness careful",

@@ -2,17 +2,9 @@
 #include "tools/commands.h"
 #include "tools/mail-access.h"
 #include "tools/output.h"
+#include "tools/report/sorted.h"
 
 static gboolean move;
-
-static void print_json(const WfSortedMessage *message)
-{
-    wf_print_json(json_pack("{so so so so so so so}", "file", wf_json_text(message->path), "from",
-                            wf_json_text(message->from), "subject", wf_json_text(message->subject),
-                            "folder", wf_json_text(message->folder), "reason",
-                            wf_json_text(message->reason), "stays", wf_json_text(message->stays),
-                            "moved_to", wf_json_text(message->new_path)));
-}
 
 static void print_text(const WfSortReport *sorted)
 {
@@ -32,6 +24,11 @@ static void print_text(const WfSortReport *sorted)
            moving == 0 ? ""
            : move      ? " To move them back: whyfolder undo"
                        : " To do so, add --move.");
+    if (sorted->waiting)
+        wf_say_wrapped("",
+                       "%u more must wait, since you chose \"set when read\": mail is filed a day "
+                       "after you have read it, unless it is flagged.",
+                       sorted->waiting);
 }
 
 static gboolean run(WfCall *call, GError **error)
@@ -46,7 +43,7 @@ static gboolean run(WfCall *call, GError **error)
         return FALSE;
     wf_warn_problems(sorted->problems, G_MAXUINT);
     for (guint i = 0; call->json && i < sorted->messages->len; i++)
-        print_json(g_ptr_array_index(sorted->messages, i));
+        wf_print_json(wf_report_sorted(g_ptr_array_index(sorted->messages, i)));
     if (!call->json)
         print_text(sorted);
     return sorted->failed == 0 || wf_fail(error, WF_ERROR_IO, "%u message%s could not be moved",

@@ -7,10 +7,12 @@
 #include "learner/import.h"
 #include "learner/namespaces.h"
 #include "learner/own-script.h"
+#include "learner/sort.h"
 #include "learner/status.h"
 #include "tools/commands.h"
 #include "tools/each-user.h"
 #include "tools/output.h"
+#include "tools/summary-mail.h"
 
 static gboolean all;
 
@@ -95,6 +97,34 @@ static void copy_from_dovecot(const WfTurn *turn)
                 error->message);
 }
 
+/* What `watch` does for a person with no server, apart from filing on arrival. */
+static gboolean file_and_summarise(WfCall *call, WfSource *source, GError **error)
+{
+    const char *name = wf_mailbox_name(call->mailbox);
+    g_autoptr(GError) problem = NULL;
+    guint told;
+    /* A site may let us only read its mail, and its timer must not fail for that. */
+    if (!wf_summary_deliver(call->mailbox, source, wf_summary_mail, &told, &problem))
+        wf_warn("%s: %s", name, problem->message);
+    else if (told && !call->json)
+        wf_say("%s: added a summary of %u message%s.", name, told, wf_plural(told));
+
+    g_autoptr(WfSortReport) sorted = wf_sort_read_mail(call->mailbox, source, error);
+    if (!sorted)
+        return FALSE;
+    guint moved = 0;
+    const char *cause = NULL;
+    for (guint i = 0; i < sorted->messages->len; i++) {
+        const WfSortedMessage *message = g_ptr_array_index(sorted->messages, i);
+        moved += !message->stays;
+        cause = message->stays ? message->stays : cause;
+    }
+    if (moved && !call->json)
+        wf_say("%s: filed %u message%s that had been read.", name, moved, wf_plural(moved));
+    return sorted->failed == 0 || wf_fail(error, WF_ERROR_IO, "%u message%s could not be moved: %s",
+                                          sorted->failed, wf_plural(sorted->failed), cause);
+}
+
 static gboolean import_one(const WfTurn *turn, GError **error)
 {
     WfMailbox *mailbox = turn->call->mailbox;
@@ -110,7 +140,8 @@ static gboolean import_one(const WfTurn *turn, GError **error)
         copy_from_dovecot(turn);
     if (imported)
         report_import(turn->call, imported);
-    return imported && wf_compact_if_wasteful(mailbox, error);
+    return imported && wf_compact_if_wasteful(mailbox, error) &&
+           file_and_summarise(turn->call, source, error);
 }
 
 static gboolean run_add(WfCall *call, GError **error)
@@ -199,7 +230,8 @@ const WfCommand wf_command_users_import = {
     .arguments = "[USER...]",
     .summary = "Catch up with the mail of these users, or of all",
     .details = "Run it from a timer. One user's failure stops no other. It enrols nobody,\n"
-               "unless the setting enrol_new_users is on.",
+               "unless the setting enrol_new_users is on. It also adds the daily summaries, and\n"
+               "files the mail of users who chose \"set when read\".",
     .example = "whyfolder users import",
     .most = WF_ANY_NUMBER,
     .json = TRUE,

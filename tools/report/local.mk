@@ -11,5 +11,7 @@ tools_libcommand_a_SOURCES += tools/report/preview.c tools/report/preview.h
 tools_libcommand_a_SOURCES += tools/report/proposals.c tools/report/proposals.h
 tools_libcommand_a_SOURCES += tools/report/recent.c tools/report/recent.h
 tools_libcommand_a_SOURCES += tools/report/report.c tools/report/report.h
+tools_libcommand_a_SOURCES += tools/report/sorted.c tools/report/sorted.h
 tools_libcommand_a_SOURCES += tools/report/status.c tools/report/status.h
+tools_libcommand_a_SOURCES += tools/report/summary.c tools/report/summary.h
 tools_libcommand_a_SOURCES += tools/report/refiled.c tools/report/refiled.h

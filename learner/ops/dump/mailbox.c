@@ -4,6 +4,7 @@
 #include "learner/core/targets.h"
 #include "learner/error.h"
 #include "learner/folder-name.h"
+#include "learner/store/handling.h"
 
 static json_t *dump_option(G_GNUC_UNUSED WfSnapshot *snapshot, WfSlice key, WfSlice value)
 {
@@ -65,16 +66,22 @@ static json_t *dump_forgotten(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED W
     WfId id;
     if (!wf_txn_unpack(snapshot->txn, key, &id, sizeof id))
         return NULL;
-    return json_pack("{so}", "id", wf_dump_id(&id));
+    return json_pack("{so so*}", "id", wf_dump_id(&id), "summary",
+                     wf_message_is_summary(snapshot->txn, &id) ? json_true() : NULL);
 }
 
 static gboolean restore_forgotten(WfSnapshot *snapshot, json_t *line, GError **error)
 {
     const char *hex;
     WfId id;
-    if (!wf_dump_unpack(line, error, "{ss}", "id", &hex) || !wf_restore_id(hex, &id, error))
+    int is_summary = FALSE;
+    if (!wf_dump_unpack(line, error, "{ss s?b}", "id", &hex, "summary", &is_summary) ||
+        !wf_restore_id(hex, &id, error))
         return FALSE;
-    wf_message_set_forgotten(snapshot->txn, &id, TRUE);
+    if (is_summary)
+        wf_message_set_summary(snapshot->txn, &id);
+    else
+        wf_message_set_forgotten(snapshot->txn, &id, TRUE);
     return TRUE;
 }
 

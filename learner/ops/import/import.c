@@ -9,6 +9,7 @@
 #include "learner/moves.h"
 #include "learner/ops/import/pictures.h"
 #include "learner/ops/sort/move-log.h"
+#include "learner/store/handling.h"
 
 #define PATHS_KEY "imported"
 
@@ -49,6 +50,8 @@ static void count_outcomes(WfTxn *txn, const GPtrArray *examples, GHashTable *co
     while (g_hash_table_iter_next(&rest, &id, &value)) {
         WfOutcome outcome =
             wf_message_is_forgotten(txn, id) ? WF_OUTCOME_FORGOTTEN : WF_OUTCOME_DROPPED;
+        if (wf_message_is_summary(txn, id))
+            outcome = WF_OUTCOME_SUMMARY;
         const GPtrArray *found = value;
         for (guint k = 0; k < found->len; k++)
             ((WfCopy *)g_ptr_array_index(found, k))->folder->report->outcomes[outcome]++;
@@ -147,6 +150,14 @@ WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
 {
     g_autoptr(GPtrArray) sources = wf_sources_open(paths, error);
     return sources ? import(mailbox, sources, FALSE, progress, error) : NULL;
+}
+
+WfImported *wf_import_source(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_add(sources, (void *)source);
+    return import(mailbox, sources, FALSE, progress, error);
 }
 
 WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
