@@ -11,6 +11,7 @@ typedef struct {
     char *from, *subject;
     char *folder, *reason;
     char *stays;    /* why it cannot be moved, or NULL */
+    gboolean gone;  /* the cause is that another program has just moved it */
     char *new_path; /* once it has been */
 } WfSortedMessage;
 

@@ -9,6 +9,8 @@ extern const WfCommand wf_command_classify;
 extern const WfCommand wf_command_evaluate;
 extern const WfCommand wf_command_explain;
 extern const WfCommand wf_command_recent;
+extern const WfCommand wf_command_summary;
+extern const WfCommand wf_command_watch;
 extern const WfCommand wf_command_trend;
 extern const WfCommand wf_command_learn;
 extern const WfCommand wf_command_keyword_add;

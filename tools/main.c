@@ -8,6 +8,8 @@ static const WfCommand *const commands[] = {
     &wf_command_folders_suggest,
     &wf_command_folders_accept,
     &wf_command_sort,
+    &wf_command_watch,
+    &wf_command_summary,
     &wf_command_recent,
     &wf_command_explain,
     &wf_command_learn,

@@ -29,6 +29,7 @@ static const Allowed allowed[] = {
     {"status", 0, ""},
     {"folders", 0, ""},
     {"recent", 0, " all unsure misfiled search= count= "},
+    {"summary", 0, ""},
     {"trend", 0, " weekly count= "},
     {"classify", 0, ""},
     {"explain", 0, " style= instead= "},

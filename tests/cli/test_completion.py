@@ -59,6 +59,8 @@ def test_it_offers_a_commands_options_and_their_values(shell):
     assert shell.completed("explain --instead=Pro")[-1] == "--instead=Projects/Apollo"
     assert shell.completed("explain --style sim")[-1] == "similar"
     assert shell.offered("filing ") == {"on", "off"}
+    assert {"when", "summary", "boldness"} <= shell.offered("set ")
+    assert shell.offered("set summary ") == {"daily", "weekly", "off"}
 
 
 @pytest.mark.parametrize("typed, folder", [

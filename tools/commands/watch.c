@@ -60,6 +60,8 @@ static gboolean report_filed(Watcher *watcher, WfSortReport *report)
     warn_of_problems(watcher, sorted->problems);
     for (guint i = 0; i < sorted->messages->len; i++) {
         const WfSortedMessage *message = sorted->messages->pdata[i];
+        if (message->gone)
+            continue;
         if (message->stays) {
             g_autofree char *text = g_strdup_printf("mail for %s stays in the inbox: %s",
                                                     message->folder, message->stays);
@@ -113,7 +115,7 @@ static gint64 pause_for(const Watcher *watcher, gint64 least, int factor)
     return CLAMP(factor * watcher->import_took, least, PAUSE_MOST);
 }
 
-/* Moves are learned before anything is filed, since they may bear on it. */
+/* New mail is looked for after the import, since what the user did during an outage bears on it. */
 static gboolean catch_up(Watcher *watcher, GError **error)
 {
     WfMailbox *mailbox = watcher->call->mailbox;
@@ -134,7 +136,8 @@ static gboolean catch_up(Watcher *watcher, GError **error)
 
 static gboolean wait_for_change(Watcher *watcher, GError **error)
 {
-    gint64 left = MAX(watcher->import_at - g_get_monotonic_time(), 0);
+    /* After a failure it only finds out whether waiting works again. */
+    gint64 left = watcher->retry ? 0 : MAX(watcher->import_at - g_get_monotonic_time(), 0);
     WfSourceChanges changes;
     if (!wf_source_wait(watcher->source, watcher->stop_fd, left / G_TIME_SPAN_MILLISECOND + 1,
                         &changes, error))
@@ -158,9 +161,11 @@ static gboolean work(Watcher *watcher, GError **error)
         return FALSE;
     if (!wf_source_refresh(watcher->source, error))
         return FALSE;
-    if (import_is_due)
-        return catch_up(watcher, error);
-    return report_filed(watcher, wf_watch_new_mail(call->mailbox, watcher->source, error));
+    /* New mail does not wait for an import. */
+    if (watcher->mail_has_come &&
+        !report_filed(watcher, wf_watch_new_mail(call->mailbox, watcher->source, error)))
+        return FALSE;
+    return !import_is_due || catch_up(watcher, error);
 }
 
 /* Trying a refused password again and again would get the account locked. */
@@ -178,12 +183,11 @@ static gboolean keep_watching(Watcher *watcher, GError **error)
 {
     while (!wf_stop_wait(watcher->retry)) {
         g_autoptr(GError) problem = NULL;
-        if (work(watcher, &problem)) {
+        if (work(watcher, &problem) && wait_for_change(watcher, &problem)) {
             if (watcher->retry)
                 wf_warn("%s is being watched again", wf_source_path(watcher->source));
             watcher->retry = 0;
-            if (wait_for_change(watcher, &problem))
-                continue;
+            continue;
         }
         if (!watcher->call->mailbox || needs_the_user(problem)) {
             g_propagate_error(error, g_steal_pointer(&problem));
@@ -194,6 +198,7 @@ static gboolean keep_watching(Watcher *watcher, GError **error)
         watcher->retry =
             CLAMP(2 * watcher->retry, RETRY_FIRST_MILLISECONDS, RETRY_MOST_MILLISECONDS);
         watcher->import_at = 0;
+        watcher->mail_has_come = FALSE;
     }
     return TRUE;
 }

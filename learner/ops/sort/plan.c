@@ -155,7 +155,9 @@ gboolean wf_sort_plan_judge(WfSortPlan *plan, const WfSourceMessage *message, gb
     if (!judged->digest) {
         if (bytes)
             g_prefix_error(&problem, "%s: ", message->path);
-        g_ptr_array_add(plan->sorted->problems, g_strdup(problem->message));
+        /* A message that a mail program has moved since it was listed is no fault. */
+        if (!g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT))
+            g_ptr_array_add(plan->sorted->problems, g_strdup(problem->message));
         return TRUE;
     }
     judged->verdict = (once_read ? wf_judge_read_message
@@ -220,7 +222,8 @@ static void note_result(WfSortPlan *plan, WfTxn *txn, const WfSourceMove *move,
     const GError *problem = move->error;
     filing->report->new_path = g_strdup(move->new_path);
     filing->report->stays = problem ? g_strdup(problem->message) : NULL;
-    plan->sorted->failed += problem && !g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT);
+    filing->report->gone = g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT);
+    plan->sorted->failed += problem && !filing->report->gone;
     g_autoptr(WfExample) example = problem ? NULL : wf_example_get(txn, &filing->id);
     if (!example)
         return;

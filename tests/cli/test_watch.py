@@ -1,0 +1,122 @@
+"""whyfolder watch, on a Maildir."""
+
+import signal
+from datetime import datetime, timedelta
+
+import pytest
+
+from support.clock import arrive
+from support.mail import message
+from support.processes import wait_for
+from support.topics import about, imported
+from support.watcher import Watcher
+
+
+def gig(subject="A gig", **fields):
+    return message(subject, sender="band@example.net", **fields)
+
+
+@pytest.fixture
+def filing(mailbox):
+    imported(mailbox, 3)
+    mailbox.run("rule", "add", "Music", "gig")
+    mailbox.run("filing", "on")
+    return mailbox
+
+
+def file_another(mailbox, subject):
+    """Once this message has been filed, the watcher has dealt with all that came before it."""
+    mail = gig(subject)
+    mailbox.deliver("INBOX", mail, None)
+    wait_for(lambda: mailbox.find(mail, "Music"), f"{subject} to be filed")
+    return mail
+
+
+def test_new_mail_is_filed_and_the_reason_is_kept_as_it_was(filing):
+    with Watcher(filing) as watcher:
+        other = message("Lunch")
+        filing.deliver("INBOX", other, None)
+        mail = file_another(filing, "Secret gig")
+        watcher.expect("Filed a message in Music.")
+    assert "Secret" not in watcher.output()
+    assert filing.find(mail, "Music").parent.name == "new"
+    assert filing.find(other, "INBOX")
+
+    reason = filing.classify(mail)["reason"]
+    filing.run("rule", "add", "Music", "secret")
+    filing.run("rule", "remove", "1")
+    assert filing.classify(mail)["reason"] != reason
+    rows = {row["subject"]: row for row in filing.records("recent", "--all")}
+    assert (rows["Secret gig"]["act_text"], rows["Secret gig"]["reason"]) == (
+        "Filed in Music", reason)
+    assert rows["Lunch"]["act"] == "left"
+    assert reason in filing.run("explain", rows["Secret gig"]["id"]).stdout
+
+
+def test_only_mail_that_is_new_and_unread_is_filed(mailbox):
+    old, early, read, fetched = gig("Old gig"), gig("Early gig"), gig("Read gig"), gig("Past gig")
+    mailbox.deliver("INBOX", old, None)
+    imported(mailbox, 3)
+    mailbox.run("rule", "add", "Music", "gig")
+    with Watcher(mailbox) as watcher:
+        assert "Filing is off" in watcher.output()
+        mailbox.deliver("INBOX", early, None)
+        wait_for(lambda: mailbox.records("recent")[0]["act"] == "suggested", "a suggestion")
+        mailbox.run("filing", "on")
+        mailbox.deliver("INBOX", read, "S")
+        arrive(mailbox, fetched, "", datetime.now() - timedelta(days=30))
+        file_another(mailbox, "New gig")
+    assert all(mailbox.find(mail, "INBOX") for mail in (old, early, read, fetched))
+
+
+def test_a_message_that_comes_back_stays_also_after_a_restart(filing):
+    with Watcher(filing) as watcher:
+        moved = file_another(filing, "First gig")
+        # A sync program moves a message by storing it anew.
+        filing.find(moved, "Music").unlink()
+        filing.deliver("INBOX", moved, None)
+        watcher.expect("Learned from 1 move of yours.")
+        undone = file_another(filing, "Second gig")
+        assert "filed on arrival" in filing.run("undo").stdout
+        file_another(filing, "Third gig")
+    meanwhile = gig("Fourth gig")
+    filing.deliver("INBOX", meanwhile, None)
+    filing.run("import", filing.maildir)
+    with Watcher(filing):
+        wait_for(lambda: filing.find(meanwhile, "Music"), "the mail that came meanwhile")
+    assert filing.find(moved, "INBOX") and filing.find(undone, "INBOX")
+    assert filing.records("status")[0]["by_hand"] == 1
+
+
+def test_it_starts_with_no_store_and_learns_a_move_to_a_new_folder(mailbox):
+    path = mailbox.deliver("INBOX", about("Garden"))
+    with Watcher(mailbox, mailbox.maildir) as watcher:
+        mailbox.move(path, "Garden")
+        watcher.expect("Learned from 1 move of yours.")
+    assert mailbox.classify(mailbox.folder("Garden").joinpath("cur", path.name).read_bytes())[
+        "folder"] == "Garden"
+
+
+def test_it_outlasts_a_mailbox_that_is_away_and_a_store_that_is_replaced(filing):
+    with Watcher(filing) as watcher:
+        away = filing.maildir.rename(filing.home / "away")
+        watcher.expect("it will keep trying")
+        filing.run("compact")
+        away.rename(filing.maildir)
+        file_another(filing, "A gig")
+    assert filing.records("status")[0]["filed"] == 1
+
+
+def test_a_second_watcher_is_refused_but_a_killed_one_leaves_no_lock(filing):
+    with Watcher(filing) as watcher:
+        assert "already running" in filing.run("watch", status=75).stderr
+        assert watcher.stop(signal.SIGKILL) == -signal.SIGKILL
+    with Watcher(filing) as watcher:
+        assert watcher.stop(signal.SIGINT) == 0
+
+
+def test_a_mailbox_that_cannot_be_changed_is_refused(mailbox):
+    (mailbox.home / "mail").mkdir()
+    (mailbox.home / "mail/Inbox").write_bytes(b"From a Mon Jan  1 00:00:00 2024\n" + message())
+    assert "mbox files are only read" in mailbox.run("watch", "mail", status=65).stderr
+    assert not mailbox.store.exists()
