@@ -5,7 +5,7 @@
 
 /* All are UTF-8. */
 typedef struct {
-    const char *to; /* a mailbox's name, which need not be an address */
+    const char *to; /* a mailbox's name, which is left out unless it is an address */
     const char *subject;
     const char *text, *html; /* two forms of the same */
 } WfComposition;

@@ -29,7 +29,8 @@ GBytes *wf_compose(const WfComposition *composition)
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *id = g_strconcat(unique, "@" DOMAIN, NULL);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, "whyfolder", "no-reply@" DOMAIN);
-    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, composition->to);
+    if (strchr(composition->to, '@'))
+        g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, composition->to);
     g_mime_message_set_subject(message, composition->subject, "utf-8");
     g_mime_message_set_date(message, now);
     g_mime_message_set_message_id(message, id);

@@ -2,7 +2,6 @@
 
 import email
 import email.policy
-import json
 from html.parser import HTMLParser
 
 import pytest
@@ -134,8 +133,7 @@ def test_it_is_never_learned_or_filed_but_an_imitation_is(filing):
     filing.run("learn", "Travel", stdin=summary)
     assert {row["folder"]: row["summaries"]
             for row in filing.records("import", filing.maildir)}["Travel"] == 1
-    lines = [json.loads(line) for line in filing.run("dump").stdout.splitlines()]
-    assert sum("whyfolder.invalid" in str(line.get("from")) for line in lines) == 1
+    assert len(filing.records("recent", "--search", "whyfolder.invalid")) == 1
 
 
 def test_a_busy_folder_does_not_crowd_out_another(filing):
