@@ -1,5 +1,6 @@
-/* Bounds the memory that senders can make the milter hold. Every message has a small allowance of
- * its own, so ordinary mail flows on while huge messages compete for one shared sum. */
+/* Limits the memory that senders can make the milter hold. Every message has a small allowance of
+ * its own, and borrows anything more from one shared amount. So ordinary mail keeps flowing even
+ * when huge messages have used that amount up. */
 #pragma once
 
 #include <glib.h>
@@ -7,18 +8,18 @@
 #define WF_BUDGET_OWN (256 * 1024)
 #define WF_BUDGET_SHARED (96 * 1024 * 1024)
 
-/* Starts as zeros. Safe in any thread. */
+/* The shared amount. Initialise it with zeros. Any thread may use it. */
 typedef struct {
     gint lent;
 } WfBudget;
 
-/* What one holder has taken. Starts with `taken` zero. */
+/* The memory that one message has reserved. Initialise `taken` with zero. */
 typedef struct {
     WfBudget *budget;
     gsize taken;
 } WfReservation;
 
-/* FALSE, with nothing taken, if the budget cannot spare that many more bytes. */
+/* Reserves more bytes. If the budget cannot spare them, reserves nothing and returns FALSE. */
 gboolean wf_reservation_take(WfReservation *reservation, gsize bytes);
 
 /* Gives back all that was taken. */

@@ -9,8 +9,9 @@
 
 #include <libmilter/mfapi.h>
 
-/* libmilter hangs up on a longer packet, and its own limit is less than a header that Postfix
- * passes on. A sender could so get forged headers past us. */
+/* libmilter closes the connection when a packet is longer than this. Its default limit is less than
+ * the longest header that Postfix passes on, so a sender could use one huge header to get forged
+ * headers past us. */
 #define PACKET_MAX (16 * 1024 * 1024)
 
 #define DRAIN_WAIT G_TIME_SPAN_SECOND
@@ -62,8 +63,8 @@ static sfsistat forget_message(SMFICTX *context)
     return SMFIS_CONTINUE;
 }
 
-/* Only the end of a message is answered, which saves a round trip for each header. For a server
- * that cannot do without the answers, libmilter gives them. */
+/* Asks the mail server to expect an answer only at the end of a message, which saves a round trip
+ * for each header. If a server insists on the other answers, libmilter sends them for us. */
 static sfsistat on_negotiate(G_GNUC_UNUSED SMFICTX *context, G_GNUC_UNUSED unsigned long actions,
                              unsigned long steps, G_GNUC_UNUSED unsigned long reserved1,
                              G_GNUC_UNUSED unsigned long reserved2, unsigned long *our_actions,
@@ -102,7 +103,8 @@ static sfsistat on_body(SMFICTX *context, unsigned char *bytes, size_t length)
     return SMFIS_NOREPLY;
 }
 
-/* Last copy first: Postfix renumbers those that are left and Sendmail does not. */
+/* Copies of a header are deleted by number, from the last to the first. Postfix renumbers the
+ * remaining copies after each deletion and Sendmail does not, and only this order suits both. */
 static guint remove_forged(SMFICTX *context, GTree *forged)
 {
     guint removed = 0;
@@ -115,7 +117,8 @@ static guint remove_forged(SMFICTX *context, GTree *forged)
     return removed;
 }
 
-/* Status comes last, so a conversation that is cut short files nothing. */
+/* The Status header is added last. If the connection breaks halfway, the message has no status, and
+ * so is not filed by an incomplete verdict. */
 static gboolean add_headers(SMFICTX *context, const WfStamp *stamp)
 {
     g_autoptr(GArray) headers = wf_stamp_headers(stamp);

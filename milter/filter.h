@@ -5,13 +5,14 @@
 #include "learner/workers.h"
 #include "milter/metrics.h"
 
-/* Tells libmilter of our callbacks. It passes them no context, so a process has one filter, and
- * the settings and metrics must last as long as the process does. `keys` is the directory of the
- * keys that seal verdicts. */
+/* Registers our callbacks with libmilter. It gives callbacks no pointer of ours, so a process can
+ * have only one filter, and the settings and metrics must last as long as the process does. `keys`
+ * is the directory of the keys that encrypt verdicts. */
 gboolean wf_filter_register(const WfSettings *settings, const char *keys, WfMetrics *metrics,
                             GError **error);
 
-/* Call it before libmilter starts to serve. The pool too must last as long as the process. */
+/* Gives the filter its workers, which must also last as long as the process. Call this before
+ * libmilter starts to serve. */
 void wf_filter_use_workers(WfWorkers *workers);
 
 /* Gives the messages under way a moment to finish. */

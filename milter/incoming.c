@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* What the tree and malloc spend on a name, besides its letters. */
+/* The bytes that GTree and malloc use for each header name, in addition to the name itself. */
 #define NAME_OVERHEAD 64
 
 /* Of the headers that stand for the envelope, which a client may repeat without end. */
@@ -72,7 +72,8 @@ static void give_up(WfIncoming *incoming, WfMilterOutcome why)
     incoming->why_not = why;
 }
 
-/* Most mail of a busy site may be for people who never enrolled: theirs is not even kept. */
+/* On a busy site most mail may be for people who are not enrolled. This cheap test saves us from
+ * holding their messages in memory. */
 static gboolean may_be_enrolled(const WfSettings *settings, const char *mailbox)
 {
     g_autofree char *path = wf_address_store_path(settings, mailbox);
@@ -120,7 +121,8 @@ void wf_incoming_add_recipient(WfIncoming *incoming, char *const *arguments)
     }
 }
 
-/* Short of memory it gives up, since a verdict on a part could differ from the command line's. */
+/* Appends bytes to the message. If there is no memory for them, the message is not judged at all,
+ * because a verdict on a part of it could differ from the one that the command line gives. */
 static void keep(WfIncoming *incoming, const char *bytes, gsize length)
 {
     if (!incoming->message)
@@ -132,7 +134,8 @@ static void keep(WfIncoming *incoming, const char *bytes, gsize length)
         give_up(incoming, WF_MILTER_BUSY);
 }
 
-/* The names that mean something are noted whatever else a sender has filled the memory with. */
+/* Whether this is one of the headers that delivery acts on. A forged copy of those is always
+ * recorded for removal, even if the sender has used up the memory with other X-Whyfolder names. */
 static gboolean is_in_use(const char *lower_name)
 {
     static const char *const ends[] = {"folder", "reason", "status", "concept", "sealed", NULL};

@@ -63,7 +63,7 @@ static gboolean find_group(WfListener *listener, const WfSettings *settings, con
     return TRUE;
 }
 
-/* /run is emptied at each boot, so the default directory is ours to make. */
+/* /run is emptied at each boot, so we create the default directory ourselves. */
 static gboolean check_place(const char *path, const char *directory, GError **error)
 {
     if (g_str_equal(directory, WF_DEFAULT_SOCKET_DIRECTORY))
@@ -117,7 +117,8 @@ static gboolean bind_socket(const WfListener *listener, GError **error)
     smfi_setconn(address);
     smfi_setbacklog(SOMAXCONN);
 
-    /* By the umask, since chmod(2) would follow a link that the directory's owner slipped in. */
+    /* The socket's mode is set through the umask. The directory's owner could replace the socket
+     * with a symbolic link, and chmod(2) would follow that link as root. */
     mode_t previous = umask(~listener->mode & 0777);
     int result = smfi_opensocket(true);
     umask(previous);
@@ -133,7 +134,8 @@ static gboolean bind_socket(const WfListener *listener, GError **error)
 
 gboolean wf_listener_open(const WfListener *listener, GError **error)
 {
-    /* Of two milters that start at once, each could take the other's socket for a stale one. */
+    /* Without a lock, two milters that start at the same moment could each take the other's new
+     * socket for a stale one, and remove it. */
     g_autofree char *directory = g_path_get_dirname(listener->path);
     int lock = open(directory, O_RDONLY | O_DIRECTORY);
     if (lock < 0)

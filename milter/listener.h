@@ -17,6 +17,7 @@ WfListener *wf_listener_new(const WfSettings *settings, const char *address, GEr
 void wf_listener_free(WfListener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfListener, wf_listener_free)
 
-/* Has libmilter listen, in place of a stale socket. If a milter answers there, WF_ERROR_BUSY.
- * Call it after the filter is registered, and before any thread starts. */
+/* Makes libmilter listen on the socket, replacing one that an earlier milter left behind. Fails
+ * with WF_ERROR_BUSY if a milter still answers there. Call this after the filter is registered, and
+ * before any thread starts. */
 gboolean wf_listener_open(const WfListener *listener, GError **error);

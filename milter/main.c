@@ -99,8 +99,9 @@ static gpointer run_libmilter(G_GNUC_UNUSED gpointer unused)
     return NULL;
 }
 
-/* Left to itself, libmilter takes five seconds to stop, and stops on SIGHUP too. Linux offers a
- * signal to the main thread first, so we handle them there and give libmilter another thread. */
+/* libmilter's own signal handling takes five seconds to stop, and stops on SIGHUP too. Linux offers
+ * a signal to the main thread first, so we handle signals in that thread, and run libmilter in
+ * another. */
 static gboolean serve(const WfListener *listener, GError **error)
 {
     signal(SIGPIPE, SIG_IGN);
@@ -125,7 +126,8 @@ static gboolean serve(const WfListener *listener, GError **error)
     g_main_loop_run(loop);
     sd_notify(0, "STOPPING=1");
 
-    /* Without privileges this may fail, and then the next start replaces the socket. */
+    /* Removing the socket may fail now that we have no privileges. The next start then replaces
+     * it. */
     unlink(listener->path);
     wf_filter_drain();
     wf_workers_stop(workers);
@@ -138,8 +140,8 @@ static gboolean serve(const WfListener *listener, GError **error)
     return TRUE;
 }
 
-/* A huge message's memory goes back to the system when it is done, and libmilter's many threads
- * do not each keep a heap of their own. */
+/* These settings make malloc return a huge message's memory to the system once it is freed, and
+ * keep libmilter's many threads from each getting a heap of their own. */
 static void limit_heap(void)
 {
     mallopt(M_MMAP_THRESHOLD, 4 * WF_BUDGET_OWN);
@@ -147,7 +149,8 @@ static void limit_heap(void)
     mallopt(M_ARENA_MAX, 2 * (int)g_get_num_processors());
 }
 
-/* libmilter spins when a connection finds no descriptor. */
+/* libmilter loops at full speed if it runs out of file descriptors, so we allow as many as we
+ * can. */
 static void raise_descriptor_limit(void)
 {
     struct rlimit limit = {0};
@@ -205,7 +208,8 @@ static gboolean run(const Options *options, GError **error)
 
 int main(int argc, char **argv)
 {
-    /* Only the character set: numbers in the log and the metrics keep their decimal point. */
+    /* Only the character set is taken from the locale, so that numbers in the log and in the
+     * metrics always have a decimal point. */
     setlocale(LC_CTYPE, "");
     Options options = {0};
     g_autoptr(GError) error = NULL;

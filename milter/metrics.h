@@ -7,7 +7,7 @@
 
 #define WF_METRICS_BUCKETS 12
 
-/* Starts as zeros, in static storage. Safe in any thread. */
+/* Put it in static storage, so that it starts as zeros. Any thread may use it. */
 typedef struct {
     GMutex lock;
     guint64 messages[WF_MILTER_COUNT];

@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* Keeps hold of the socket's file. Call it before giving up privileges, since the account may have
- * no way through the socket's directory. */
+/* Keeps a handle on the socket's file. Call this before giving up privileges, because the service
+ * account may not be allowed to enter the socket's directory. */
 gboolean wf_own_socket_hold(const char *path, GError **error);
 
 /* A new connection, or -1 with errno set. That is EACCES if the settings give the socket to another

@@ -4,7 +4,8 @@
 
 #include <unistd.h>
 
-/* About as long as each slow message can hold up another. */
+/* The time between our connections to ourselves. It is also roughly the longest that one slow
+ * message can delay another. */
 #define PAUSE (20 * G_TIME_SPAN_MILLISECOND)
 
 static GMutex lock;

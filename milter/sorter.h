@@ -6,8 +6,8 @@
 #include "learner/settings.h"
 #include "learner/workers.h"
 
-/* For a worker to come free, and then for its verdict. Together they are less than the ten seconds
- * that Sendmail is told to wait for us. */
+/* How long a message waits for a free worker, and then for that worker's verdict. Together they
+ * must stay below the ten seconds that whyfolder.m4 tells Sendmail to wait for us. */
 #define WF_SORTER_WAIT_SECONDS 2
 #define WF_SORTER_WORK_SECONDS 7
 

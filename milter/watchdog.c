@@ -40,7 +40,8 @@ static gboolean negotiate(int fd)
 static gboolean socket_answers(void)
 {
     int fd = wf_own_socket_connect();
-    /* A socket that we may not use cannot be tried, which is no reason for a restart. */
+    /* If the socket's permissions shut us out, we cannot test it. That does not mean that the
+     * milter hangs, so it counts as success. */
     if (fd < 0)
         return errno == EACCES;
     gboolean answers = negotiate(fd);
@@ -48,7 +49,7 @@ static gboolean socket_answers(void)
     return answers;
 }
 
-/* The checks have no time limits of their own: if one hangs, the watchdog hears nothing. */
+/* The checks need no time limits. If one of them hangs, systemd gets no report and restarts us. */
 static gpointer keep_watch(G_GNUC_UNUSED gpointer unused)
 {
     for (;; g_usleep(watchdog.microseconds / CHECKS_A_PERIOD))

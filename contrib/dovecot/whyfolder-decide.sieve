@@ -40,7 +40,8 @@ if header :matches ["X-Whyfolder-Concept", "X-Whyfolder-Folder", "X-Whyfolder-Re
     }
 }
 
-# A line a header: its name, a tab, and its value, which holds no tab or line end.
+# The program prints one line for each header: its name, a tab, and its value. The value never
+# contains a tab or a line end.
 if not execute :pipe :output "lines" "whyfolder-stamp" {
     set "lines" "";
 }
@@ -48,8 +49,8 @@ if exists "X-Whyfolder-Sealed" {
     deleteheader "X-Whyfolder-Sealed";
 }
 
-# Each header goes on top, so the last comes first: `addheader :last` aborts the delivery of a
-# message that came with no headers.
+# addheader puts each header on top, so we add them in reverse order. We cannot use `addheader :last`,
+# because it aborts the delivery of a message that came with no headers.
 if string :matches "${lines}" "*X-Whyfolder-Status${hex:09}*${hex:0a}*" {
     addheader "X-Whyfolder-Status" "${2}";
 }

@@ -26,15 +26,15 @@ char *wf_dovecot_ask(const WfChecks *checks, const char *program, const char *co
     return wf_checks_ask((const char *const *)argv, error);
 }
 
-/* A new name for something inside the innermost of the open sections. */
+/* Returns the full name of a setting or section that lies inside the innermost open section. */
 static char *name_inside(const GPtrArray *open, const char *name)
 {
     const char *section = open->len ? g_ptr_array_index(open, open->len - 1) : "plugin";
     return g_str_equal(section, "plugin") ? g_strdup(name) : g_strconcat(section, "/", name, NULL);
 }
 
-/* doveconf quotes a value that starts with a blank, as a list does that was empty until added to.
- */
+/* doveconf puts quotes around a value that starts with a space. That happens when a setting such as
+ * `mail_plugins = $mail_plugins sieve` adds to an empty list. */
 static char *unquote(const char *value)
 {
     char *unquoted = *value == '"' ? g_shell_unquote(value, NULL) : NULL;
@@ -177,7 +177,8 @@ static void add_location(GPtrArray *paths, const char *location)
     globfree(&found);
 }
 
-/* Like Dovecot 2.3, these two stop at the first gap in the numbers. */
+/* These two functions read numbered settings, such as sieve_before2. Like Dovecot 2.3, they stop at
+ * the first number that is missing. */
 static void add_numbered_scripts(const Listing *listing, const char *stem, GPtrArray *paths)
 {
     for (guint i = 1;; i++) {

@@ -9,14 +9,14 @@ typedef struct WfDovecotSettings WfDovecotSettings;
 char *wf_dovecot_ask(const WfChecks *checks, const char *program, const char *const *words,
                      GError **error);
 
-/* Those that the site has set, as a protocol such as "lmtp" sees them. */
+/* Loads the settings that the site has set, as a protocol such as "lmtp" sees them. */
 WfDovecotSettings *wf_dovecot_settings_load(const WfChecks *checks, const char *protocol,
                                             GError **error);
 void wf_dovecot_settings_free(WfDovecotSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDovecotSettings, wf_dovecot_settings_free)
 
-/* A setting outside any section but 2.3's "plugin", or one such as "namespace inbox/location". It
- * is "" if it is not set. */
+/* Returns a setting's value, or "" if it is not set. A setting inside a section has a name such as
+ * "namespace inbox/location", except that those in Dovecot 2.3's "plugin" go by their own names. */
 const char *wf_dovecot_setting(const WfDovecotSettings *settings, const char *name);
 
 /* Whether any setting has this value. */
@@ -25,8 +25,8 @@ gboolean wf_dovecot_uses_value(const WfDovecotSettings *settings, const char *va
 /* Whether a list, such as mail_plugins, has the word. */
 gboolean wf_dovecot_list_has(const WfDovecotSettings *settings, const char *name, const char *word);
 
-/* A new copy of a word that the list has for the site at large but not for this protocol, or NULL.
- */
+/* Looks for a word that is in the site-wide list but missing from this protocol's. Returns a new
+ * copy of it, or NULL. */
 char *wf_dovecot_list_loss(const WfDovecotSettings *settings, const char *name);
 
 typedef enum {

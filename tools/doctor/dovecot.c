@@ -51,7 +51,8 @@ static gboolean check_mail_user(WfChecks *checks)
     return TRUE;
 }
 
-/* A new copy of what the inbox's namespace says, else the user database, else the site. */
+/* Returns a new copy of a setting that says how mail is stored. The inbox's namespace has the first
+ * say, then the user database, and then the site-wide setting. */
 static char *storage_setting(const WfChecks *checks, const WfDovecotSettings *imap,
                              const char *in_namespace, const char *field, const char *name)
 {
@@ -61,8 +62,8 @@ static char *storage_setting(const WfChecks *checks, const WfDovecotSettings *im
     return g_strdup(*own ? own : users && *users ? users : wf_dovecot_setting(imap, name));
 }
 
-/* A namespace that names no separator has that of the way its mail is stored. It is '\0' if the
- * settings leave that way for Dovecot to detect. */
+/* If a namespace sets no separator, Dovecot uses the one that goes with the mail's storage format.
+ * Returns that separator, or '\0' if the settings leave the format for Dovecot to detect. */
 static char implied_separator(const WfChecks *checks, const WfDovecotSettings *imap)
 {
     if (*wf_dovecot_setting(imap, "dovecot_config_version")) {

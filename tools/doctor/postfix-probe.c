@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <time.h>
 
-/* Both are also in contrib/postfix/setup. */
+/* contrib/postfix/setup uses the same domain and the same words, so change them together. */
 #define PROBE_DOMAIN "@whyfolder.invalid"
 #define ARRIVED "whyfolder probe arrived"
 
@@ -27,7 +27,8 @@ static const char *text_of(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* The site may have rewritten either address, so a probe is known by any that is left. */
+/* The site may rewrite the probe's sender or its recipient, so we recognise a probe by whichever of
+ * the two addresses is unchanged. */
 static gboolean has_address(const json_t *entry, const char *ending)
 {
     gboolean found = g_str_has_suffix(text_of(entry, "sender"), ending);
@@ -50,8 +51,8 @@ static void read_entry(const Search *search, const json_t *entry, WfHopProbe *pr
     probe->sender_kept = g_str_equal(sender, search->address);
 }
 
-/* Fills in the probe if it has been deferred. `ids` gets the queue ids of what is ours to delete.
- */
+/* Reads Postfix's queue, and fills in `probe` if it has been deferred. `ids` receives the queue ids
+ * of the probes that we should delete. */
 static gboolean read_queue(const Search *search, WfHopProbe *probe, GPtrArray *ids, GError **error)
 {
     g_autofree char *queue = wf_checks_ask((const char *[]){search->postqueue, "-j", NULL}, error);
@@ -95,7 +96,8 @@ gboolean wf_probe_hop(const char *sendmail, const char *commands, WfHop hop, WfH
     g_autofree char *postsuper = g_build_filename(commands, "postsuper", NULL);
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *address = g_strconcat("doctor-", unique, PROBE_DOMAIN, NULL);
-    /* -bv delivers nothing, but sends the sender a report, which is a notice like any bounce. */
+    /* sendmail -bv delivers nothing, but mails a report to the sender. That report takes the same
+     * route as any bounce. */
     const char *mode = hop == WF_HOP_NOTICES ? "-bv" : "-bm";
     g_autofree char *output =
         wf_checks_ask((const char *[]){sendmail, mode, "-f", address, address, NULL}, error);

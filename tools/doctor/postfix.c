@@ -1,5 +1,5 @@
-/* Whether Postfix gets mail to the milter's socket: first as postconf(1) describes it, and then in
- * fact. */
+/* Checks that Postfix passes mail to the milter: first by reading its settings with postconf(1),
+ * and then by sending a probe. */
 #include "tools/doctor/checks.h"
 #include "tools/doctor/postfix-probe.h"
 #include "tools/doctor/probe.h"
@@ -107,7 +107,8 @@ static void check_forgeries(const Postfix *postfix, const char *service, const c
                           service);
 }
 
-/* FALSE if the service has no milter that is, or is named like, ours. */
+/* Returns FALSE if none of the service's milters has our socket, or a socket with a name like
+ * ours. */
 static gboolean check_service(const Postfix *postfix, const char *service)
 {
     g_autoptr(GRegex) milter =
@@ -178,7 +179,8 @@ static void check_services(const Postfix *postfix)
         check_access(postfix);
 }
 
-/* Looks for the services' own setting: soft_bounce in main.cf is only ever on for a while. */
+/* Only the services' own soft_bounce in master.cf counts. A site that sets it in main.cf does so
+ * for a test, and will turn it off again. */
 static void check_hop_cannot_bounce(const Postfix *postfix)
 {
     if (g_strcmp0(g_hash_table_lookup(postfix->values, "whyfolder-split/unix/soft_bounce"),

@@ -30,7 +30,8 @@ static void add_packet(GString *out, char command, const char *first, const char
     g_string_append_len(out, second, (gssize)sizes[1]);
 }
 
-/* Our milter wants no other steps, so the whole session can be sent at once. */
+/* Our milter answers nothing between the negotiation and the end of the message, so the whole
+ * session can be sent at once. */
 static GString *session_for(const char *recipient, gboolean sealed)
 {
     GString *out = g_string_new(NULL);
@@ -64,7 +65,7 @@ static gboolean send_session(int fd, const char *path, const GString *session, G
     return TRUE;
 }
 
-/* Until the other side hangs up. */
+/* Reads the milter's replies until it closes the connection. */
 static gboolean receive(int fd, const char *path, GString *answer, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + WF_PROBE_SECONDS * G_TIME_SPAN_SECOND;
@@ -95,7 +96,8 @@ static WfProbe read_answer(const GString *answer, const char *verdict)
         if (length > answer->len - at)
             break;
         const char *packet = answer->str + at;
-        /* A change starts with the header's number, and removes it by giving it no value. */
+        /* A request to change a header starts with the header's number. An empty value removes the
+         * header. */
         if (*packet == SMFIR_CHGHEADER && length == 1 + sizeof(guint32) + sizeof FORGED + 1)
             probe.removed |= g_ascii_strcasecmp(packet + 1 + sizeof(guint32), FORGED) == 0;
         if (*packet == SMFIR_ADDHEADER)

@@ -9,8 +9,8 @@
     "copy " WF_SHIPPED("sendmail/whyfolder.m4") " to /etc/mail, include it in sendmail.mc after " \
                                                 "your own milter settings, " REBUILD
 
-/* A new string: the last line that starts so, which is the one that Sendmail obeys. It is empty if
- * there is none, and otherwise ends in a comma like each of its fields. */
+/* Returns a new copy of the last line with this prefix, which is the one that Sendmail obeys, or an
+ * empty string. A comma is added to the line, so that every field of it ends in one. */
 static char *find_line(const char *config, const char *start)
 {
     g_autofree char *wanted = g_strconcat("\n", start, NULL);

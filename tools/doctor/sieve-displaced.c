@@ -1,5 +1,6 @@
-/* The ways in which our part of Dovecot's settings can stop the site's own scripts. Those mostly
- * file spam and train the spam filter, and nothing else would tell that they had stopped. */
+/* Checks that our part of Dovecot's settings has not disabled any of the site's own Sieve scripts.
+ * Those scripts mostly file spam and train the spam filter, and they would stop without any
+ * error. */
 #include "learner/sieve.h"
 #include "tools/doctor/dovecot.h"
 
@@ -34,7 +35,8 @@ static void check_assignment(const Search *search, const char *path, const char 
 {
     const WfDovecotSettings *settings =
         g_str_has_prefix(name, "imap") || strstr(name, "pipe") ? search->imap : search->delivery;
-    /* A rule's name says nothing of whose it is, but our rule's script does. */
+    /* The name of an imapsieve setting does not show whose rule it belongs to, so we recognise our
+     * own rule by the script that it runs. */
     g_autoptr(GString) telling = g_string_new(name);
     g_string_replace(telling, "_name", "_after", 1);
     if (*value && !is_ours(value) && is_ours(wf_dovecot_setting(settings, telling->str)) &&
@@ -61,8 +63,8 @@ static void search_included(const Search *search, const char *path, const char *
     globfree(&found);
 }
 
-/* doveconf shows only the value that wins, so one that was overridden must be found in the files.
- */
+/* doveconf shows only the value that is in force. To find a value that ours has overridden, we have
+ * to read the configuration files. */
 static void search_file(const Search *search, const char *path, guint depth)
 {
     g_autofree char *text = NULL;

@@ -1,4 +1,5 @@
-/* The store directory, and each store in a process of its own. */
+/* Checks the store directory, and then each store, in a process of its own in case it is
+ * damaged. */
 #include "tools/doctor/checks.h"
 
 #include "learner/account.h"
@@ -19,7 +20,8 @@
 /* Moves are learned within a minute. */
 #define MOVES_LATE_SECONDS ((gint64)15 * 60)
 
-/* How a child says that it has reported a problem: unlike the status of any library's exit(). */
+/* The exit status by which a child process says that it has already reported a problem. It is one
+ * that no library is likely to pass to exit(). */
 #define REPORTED 3
 
 static char *restore_fix(const char *name)
