@@ -1,5 +1,7 @@
 """contrib/dovecot/setup on sites that already file spam and train their filter by imapsieve."""
 
+import os
+
 import pytest
 
 from servers import Dovecot, Machine, Store, about, wait_for
@@ -160,3 +162,14 @@ def test_without_a_milter_no_header_is_trusted_and_setup_remembers_that(machine)
     assert site.deliver(forged % BO.encode() + about("rockets")) == "Space"
     assert site.deliver(forged % BO.encode() + about("rockets").replace(
         b"\n\n", b"\nno header\n\n", 1)) == "INBOX"
+
+
+def test_a_store_beyond_dovecots_default_memory_limit_is_used_by_lmtp_and_lda(machine):
+    site = Site(machine, "")
+    site.setup("--no-milter")
+    (data,) = site.store.path.glob("*/data.mdb")
+    os.truncate(data, 300 << 20)
+    assert site.deliver(about("rockets")) == "Space"
+    mail = about("rockets")
+    site.dovecot.lda(BO, mail)
+    assert [copy.folder for copy in site.dovecot.copies(BO, mail)] == ["Space"]

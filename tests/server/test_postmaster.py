@@ -59,3 +59,14 @@ def test_users_who_are_gone_or_renamed_are_named_and_stop_nobody(dovecot):
     fixes = [row["fix"] for row in map(json.loads, output.splitlines()) if row["check"] == "users"]
     assert len(fixes) == 2 and f"users remove '{ANA}'" in fixes[0]
     assert fixes[1] == f"whyfolder users rename '{BO}' '{DEE}'"
+
+
+def test_filing_for_all_stays_off_for_a_new_user_whose_own_script_keeps_mail(dovecot):
+    store = dovecot.store
+    dovecot.set_script(BO, 'if address :is "from" "ana@work.example" { keep; stop; }')
+    store.users("import")
+    store.run(BO, "set", "filing", "on", status=64)
+    store.users("filing", "on", "--all", status=64)
+    assert enrolled(store) == {ANA: True, BO: False, CY: True}
+    store.run(BO, "filing", "on", "--add-rules")
+    assert enrolled(store)[BO]
