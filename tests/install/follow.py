@@ -203,6 +203,9 @@ class Site:
                         part = imap.fetch(number, "RFC822")[1][0]
                         assert isinstance(part, tuple)
                         copies.append((folder, part[1]))
+            # Mail that reaches Dovecot in the middle of a reload is deferred.
+            if not copies and self.kind != "sendmail":
+                subprocess.run(["postqueue", "-f"])
             return copies
 
         wait_for(arrived, "the message")
@@ -354,7 +357,7 @@ def main(kind: str) -> None:
     if kind == "virtual":
         check_spam(site)
         check_web(site)
-        shell("/usr/share/whyfolder/dovecot/setup --undo; doveadm reload")
+        shell("/usr/share/whyfolder/dovecot/setup --undo")
         check_spam(site)
     if kind == "postfix":
         check_pictures(site)

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 import pytest
 
 from servers import FORGED, Dovecot, Machine, Milter, Outside, Sendmail, Store, about, wait_for
-from servers.dovecot import by_version
 from servers.machine import IDS
 from servers.sendmail import SOCKET, SUBMIT
 from servers.smtp import SENDER, with_crlf
@@ -19,6 +18,8 @@ from support.lists import TEXTS
 
 USERS = {"sam": 61101, "kim": 61102, "away": 61103, "full": 61104}
 LONG_FOLDER = "Secret " + "plans and " * 12 + "notes"
+
+SERVICE = "var/lib/dovecot-0/whyfolder-stamp"
 
 # Sends its input to the service that judges at delivery, and prints the reply.
 CLIENT = """
@@ -274,6 +275,8 @@ def test_a_service_judges_what_the_milter_cannot_and_doctor_asks_for_it(site):
     assert "setup --account vmail" in found["fix"]
     site.dovecot.setup("--account", "vmail")
     site.dovecot.setup()
+    site.dovecot.doveadm("reload")
+    wait_for((site.machine.root / SERVICE).exists, "a running Dovecot to add the service")
     site.dovecot.restart()
     assert not site.doctor(["sieve"])
 
@@ -291,11 +294,10 @@ def test_a_service_judges_what_the_milter_cannot_and_doctor_asks_for_it(site):
 def test_the_service_tells_a_user_nothing_of_another_mailbox(site):
     site.dovecot.setup("--account", "vmail")
     site.dovecot.restart()
-    path = by_version("/var/lib/dovecot-0", "/run/dovecot-0/whyfolder") + "/whyfolder-stamp"
 
     def ask(name, mailbox):
         request = f"VERSION\tscript\t4\t0\nenv_USER={mailbox}\n-\n\n".encode() + about("rockets")
-        return site.run_as(name, "/usr/bin/python3", "-c", CLIENT, path, stdin=request)
+        return site.run_as(name, "/usr/bin/python3", "-c", CLIENT, f"/{SERVICE}", stdin=request)
 
     assert b"Folder\tSecret" in ask("sam", "sam")
     assert b"Whyfolder" not in ask("kim", "sam") + ask("nobody", "sam")
