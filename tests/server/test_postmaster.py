@@ -68,5 +68,7 @@ def test_filing_for_all_stays_off_for_a_new_user_whose_own_script_keeps_mail(dov
     store.run(BO, "set", "filing", "on", status=64)
     store.users("filing", "on", "--all", status=64)
     assert enrolled(store) == {ANA: True, BO: False, CY: True}
-    store.run(BO, "filing", "on", "--add-rules")
+    store.users("filing", "on", "--all", "--add-rules")
     assert enrolled(store)[BO]
+    assert [rule["terms"] for rule in store.records(BO, "rule", "list")] == [
+        ["from:ana@work.example"]]

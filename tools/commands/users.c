@@ -15,6 +15,7 @@
 #include "tools/summary-mail.h"
 
 static gboolean all;
+static gboolean add_rules;
 
 static const GOptionEntry every_user_options[] = {
     {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every enrolled user", NULL},
@@ -276,6 +277,22 @@ const WfCommand wf_command_users_list = {
     .run = run_list,
 };
 
+/* Adds the inbox rules that the user's own Sieve script needs, unless rules cannot express all of
+ * it. In that case turning filing on fails, and says why. */
+static gboolean add_script_rules(const WfCall *call, GError **error)
+{
+    g_auto(WfOverrides) overrides = {0};
+    if (!wf_own_script_overrides(call->mailbox, NULL, &overrides, error))
+        return FALSE;
+    guint count = overrides.tests->len ? 0 : overrides.rules->len;
+    if (count && !wf_own_script_add_rules(call->mailbox, &overrides, error))
+        return FALSE;
+    if (count && !call->json)
+        wf_say("%s: added %u rule%s for mail that their Sieve script keeps in the inbox.",
+               wf_mailbox_name(call->mailbox), count, wf_plural(count));
+    return TRUE;
+}
+
 static gboolean switch_filing(const WfTurn *turn, GError **error)
 {
     WfCall *call = turn->call;
@@ -283,7 +300,8 @@ static gboolean switch_filing(const WfTurn *turn, GError **error)
     gboolean on = g_str_equal(call->args[0], "on");
     if (on)
         copy_from_dovecot(turn);
-    if (!wf_set_option(call->mailbox, "filing", call->args[0], NULL, error))
+    if ((add_rules && !add_script_rules(call, error)) ||
+        !wf_set_option(call->mailbox, "filing", call->args[0], NULL, error))
         return FALSE;
     if (call->json)
         wf_print_json(json_pack("{ss sb}", "mailbox", name, "filing", on));
@@ -296,6 +314,8 @@ static gboolean run_filing(WfCall *call, GError **error)
 {
     if (!g_str_equal(call->args[0], "on") && !g_str_equal(call->args[0], "off"))
         return wf_fail(error, WF_ERROR_USAGE, "\"%s\" is neither on nor off", call->args[0]);
+    if (add_rules && !g_str_equal(call->args[0], "on"))
+        return wf_fail(error, WF_ERROR_USAGE, "--add-rules goes only with \"on\"");
     if (!check_choice(call->args + 1, error) || !wf_each_user_prepare(call, FALSE, error))
         return FALSE;
     const WfUserJob job = {switch_filing, WF_NEEDS_CHANGE,
@@ -303,14 +323,22 @@ static gboolean run_filing(WfCall *call, GError **error)
     return run_for(call, call->args + 1, &job, error);
 }
 
+static const GOptionEntry filing_options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Every enrolled user", NULL},
+    {"add-rules", 0, 0, G_OPTION_ARG_NONE, &add_rules,
+     "Add the inbox rules that users' own Sieve scripts need", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
 const WfCommand wf_command_users_filing = {
     .name = "users filing",
     .arguments = "on|off USER...",
     .summary = "Switch filing on or off for these users, or for all",
-    .details = "Each user can switch it back, or undo it.",
+    .details = "Each user can switch it back, or undo it. Filing stays off for a user whose own\n"
+               "Sieve script keeps mail that filing would move.",
     .example = "whyfolder users filing on ana@example.org bo@example.org\n"
                "whyfolder users filing off --all",
-    .options = every_user_options,
+    .options = filing_options,
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
