@@ -32,7 +32,7 @@ AC_CHECK_LIB([milter], [smfi_main], [AC_SUBST([MILTER_LIBS], [-lmilter])],
   [AC_MSG_ERROR([libmilter is missing (Debian: libmilter-dev)])], [-pthread])
 
 AC_ARG_ENABLE([concepts],
-  [AS_HELP_STRING([--disable-concepts], [leave out image concepts, libvips and LAPACKE])])
+  [AS_HELP_STRING([--disable-concepts], [leave out image concepts and the reading of documents])])
 AM_CONDITIONAL([CONCEPTS], [test "$enable_concepts" != no])
 AS_IF([test "$enable_concepts" != no], [
   PKG_CHECK_EXISTS([vips >= 8.13 lapacke libseccomp], [],
@@ -41,6 +41,20 @@ AS_IF([test "$enable_concepts" != no], [
   PKG_CHECK_MODULES([VIPS], [vips])
   PKG_CHECK_MODULES([LAPACKE], [lapacke])
   PKG_CHECK_MODULES([SECCOMP], [libseccomp])])
+
+dnl WF_DOCUMENT_LIBRARY(NAME, option, pkg-config module, what the decoder reads with it)
+AC_DEFUN([WF_DOCUMENT_LIBRARY], [
+  AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [do not read $4])])
+  found=no
+  AS_IF([test "$with_$2" != no && test "$enable_concepts" != no],
+    [PKG_CHECK_MODULES([$1], [$3], [found=yes], [AC_MSG_WARN([without $3, $4 will not be read])])])
+  AS_IF([test "$found" = yes], [AC_DEFINE([WF_WITH_$1], [1], [Define if the decoder reads $4.])],
+    [test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3, and --enable-concepts])])
+  AM_CONDITIONAL([$1], [test "$found" = yes])])
+WF_DOCUMENT_LIBRARY([POPPLER], [poppler], [poppler-glib >= 0.82], [PDFs])
+WF_DOCUMENT_LIBRARY([ICAL], [libical], [libical >= 3.0], [invitations])
+WF_DOCUMENT_LIBRARY([YTNEF], [libytnef], [libytnef], [winmail.dat])
+WF_DOCUMENT_LIBRARY([CRYPTO], [libcrypto], [libcrypto], [opaque signed mail])
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])

@@ -6,7 +6,7 @@
 #define WF_DIGEST_TEXT_MAX (16 * 1024)
 
 /* A hash of Message-ID, From, Date, Subject and the decoded text, so that it is the same before
- * and after delivery. */
+ * and after delivery. The text of documents is left out, since the decoder may fail. */
 typedef struct {
     guint8 bytes[16];
 } WfId;
@@ -35,6 +35,37 @@ typedef struct {
     WfId id;            /* a hash of its bytes; known only for a described picture of kept mail */
 } WfPicture;
 
+/* The kinds of part that only the decoder can read. The numbers of this and the next are stored. */
+typedef enum {
+    WF_DOCUMENT_CALENDAR,
+    WF_DOCUMENT_SIGNED, /* S/MIME */
+    WF_DOCUMENT_TNEF,   /* winmail.dat */
+    WF_DOCUMENT_PDF,
+    WF_DOCUMENT_KINDS,
+} WfDocumentKind;
+
+typedef enum {
+    WF_DOCUMENT_READ,
+    WF_DOCUMENT_ENCRYPTED,
+    WF_DOCUMENT_DAMAGED,
+    WF_DOCUMENT_TOO_MANY,
+    WF_DOCUMENT_NO_DECODER, /* none that reads this kind is installed, or it cannot start */
+    WF_DOCUMENT_FAILED,     /* time ran out, or the decoder crashed */
+    WF_DOCUMENT_GIVEN_UP,   /* it failed again when the message was read a second time */
+    WF_DOCUMENT_OUTCOMES,
+} WfDocumentOutcome;
+
+typedef struct {
+    char *name; /* "" when the part has none */
+    WfDocumentKind kind;
+    WfDocumentOutcome outcome;
+    guint32 start, end; /* the bytes that it added to the digest's text */
+} WfDocumentPart;
+
+/* Their names in JSON, in the order of the numbers, and then NULL. */
+extern const char *const wf_document_kind_names[];
+extern const char *const wf_document_outcome_names[];
+
 /* What our own Status header said when the message was delivered. */
 typedef enum {
     WF_STATUS_NONE,
@@ -59,7 +90,12 @@ typedef struct {
     char *text;          /* the first WF_DIGEST_TEXT_MAX bytes of what a reader sees */
     GStrv link_hosts;    /* each once, without "www." */
     GArray *attachments; /* WfAttachment */
-    GArray *pictures;    /* WfPicture, attached and inline */
+    GArray *pictures;    /* WfPicture, attached and inline; a PDF is one too */
+
+    /* WfDocumentPart. Their text follows the message's own, and that of PDFs comes last. A PDF is
+     * listed only if its text was wanted. */
+    GArray *documents;
+    gint64 decoding_time; /* the microseconds that the decoder has had; never stored */
 
     /* A digest that was stored without the next five has them empty, and is `incomplete`. */
     GStrv headers;     /* "name: value", with the name in lower case; see mail/marks.h */
@@ -80,6 +116,13 @@ typedef struct {
 WfDigest *wf_digest_new(void);
 void wf_digest_free(WfDigest *digest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDigest, wf_digest_free)
+
+/* The document that this byte of the digest's text came from. NULL for any other pointer. */
+const WfDocumentPart *wf_digest_document_at(const WfDigest *digest, const char *text);
+
+/* Adds a document with a copy of `name`, from numbers that may be damaged. */
+void wf_digest_add_document(WfDigest *digest, const char *name, guint32 kind, guint32 outcome,
+                            guint32 start, guint32 end);
 
 /* Whether a spam filter has marked the message as spam. */
 gboolean wf_digest_is_spam(const WfDigest *digest);

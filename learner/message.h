@@ -6,9 +6,15 @@
 /* Bytes past this are not looked at: the message is judged on what came before. */
 #define WF_MESSAGE_MAX (64 * 1024 * 1024)
 
+/* The time that the decoder has for one message's documents and pictures together. It is well
+ * inside the ten seconds that Dovecot gives a program. */
+#define WF_DECODING_SECONDS_MAX 5
+
 typedef enum {
     WF_READ_TEXT = 0,
     WF_READ_PICTURES = 1 << 0, /* also decode each picture's bytes */
+    /* Leave documents unopened, for one who needs only the id, the headers or the fingerprint. */
+    WF_READ_NO_DOCUMENTS = 1 << 1,
 } WfReadFlags;
 
 /* Starts the parsers. Call it once, before any thread reads mail. */
@@ -23,6 +29,13 @@ void wf_mail_end_isolation(void);
 /* Safe in any thread. Fails, with WF_ERROR_DATA, only on bytes that are no mail message at all, or
  * that cost a worker its life. */
 WfDigest *wf_digest_read(GBytes *message, WfReadFlags flags, GError **error);
+
+/* Whether a document was left unread for a cause that may pass, and whether it may have by now. */
+gboolean wf_digest_awaits_decoder(const WfDigest *digest);
+gboolean wf_digest_is_worth_retrying(const WfDigest *digest);
+
+/* For a digest read anew: a document that failed in the earlier reading too is not tried again. */
+void wf_digest_give_up_failures(WfDigest *digest, const WfDigest *earlier);
 
 /* The first WF_MESSAGE_MAX bytes of a file, or of standard input when `path` is NULL. `modified`
  * receives the file's time. Errors name the path. */

@@ -40,7 +40,7 @@ static GBytes *answer(const char *client, GBytes *message, void *stores, GError 
     g_autoptr(GBytes) stamp = judge(client + 1, message, stores, error);
     if (!stamp || *client == PLAIN)
         return g_steal_pointer(&stamp);
-    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_TEXT, error);
+    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_NO_DOCUMENTS, error);
     if (!digest)
         return NULL;
     WfFingerprint fingerprint = wf_fingerprint(digest);

@@ -1,6 +1,5 @@
 #include "learner/concept/decoder.h"
 
-#include "learner/concept/process.h"
 #include "learner/error.h"
 
 #include <string.h>

@@ -3,8 +3,6 @@
 
 #include "learner/concept/protocol.h"
 
-#define WF_DECODER_PROGRAM "whyfolder-decoder"
-
 /* For one thread at a time. The process starts at the first request and serves the following ones.
  * If it dies, hangs or talks nonsense it is ended, and the next request starts another. */
 typedef struct WfDecoder WfDecoder;

@@ -5,7 +5,6 @@ learner_libwhyfolder_a_SOURCES += learner/concept-types.h
 learner_libwhyfolder_a_SOURCES += learner/concept/concept.c learner/concept/concept.h
 learner_libwhyfolder_a_SOURCES += learner/concept/decoder.c learner/concept/decoder.h
 learner_libwhyfolder_a_SOURCES += learner/concept/descriptor.c learner/concept/descriptor.h
-learner_libwhyfolder_a_SOURCES += learner/concept/process.c learner/concept/process.h
 learner_libwhyfolder_a_SOURCES += learner/concept/protocol.c learner/concept/protocol.h
 
 if CONCEPTS
@@ -27,9 +26,28 @@ learner_libteaching_a_SOURCES += learner/concept/view.c learner/concept/view.h
 learner_libdecoding_a_SOURCES = learner/concept/decoder/decode.c learner/concept/decoder/decode.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/describe.c learner/concept/decoder/describe.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/image.h
+learner_libdecoding_a_SOURCES += learner/concept/decoder/page.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sandbox.c learner/concept/decoder/sandbox.h
 learner_libdecoding_a_SOURCES += learner/concept/decoder/serve.c
 learner_libdecoding_a_SOURCES += learner/concept/decoder/sheet.c learner/concept/decoder/sheet.h
+learner_libdecoding_a_SOURCES += learner/mail/formats/formats.c learner/mail/formats/formats.h
+
+# The decoder reads each kind of document whose library was found.
+AM_CPPFLAGS += $(ICAL_CFLAGS) $(CRYPTO_CFLAGS) $(YTNEF_CFLAGS) $(POPPLER_CFLAGS)
+DECODING_LIBS += $(ICAL_LIBS) $(CRYPTO_LIBS) $(YTNEF_LIBS) $(POPPLER_LIBS)
+if ICAL
+learner_libdecoding_a_SOURCES += learner/mail/formats/calendar.c
+endif
+if CRYPTO
+learner_libdecoding_a_SOURCES += learner/mail/formats/signed.c
+endif
+if YTNEF
+learner_libdecoding_a_SOURCES += learner/mail/formats/tnef.c
+endif
+if POPPLER
+learner_libdecoding_a_SOURCES += learner/mail/formats/pdf.c learner/mail/formats/pdf.h
+learner_libdecoding_a_SOURCES += learner/concept/decoder/page.c
+endif
 endif
 
 EXTRA_DIST += learner/concept/README.md

@@ -1,8 +1,7 @@
-/* What passes between a helper program and its client, over a socket that is the helper's standard
- * input. Each request and each reply is a WfFrame and then `length` bytes. Both ends are built
- * together, so numbers are in the machine's order. The client trusts nothing in a reply. */
+/* The requests about pictures and concepts, and their replies. */
 #pragma once
 
+#include "learner/base/process.h"
 #include "learner/concept/descriptor.h"
 
 #define WF_PICTURE_BYTES_MAX (256 * 1024 * 1024)
@@ -15,27 +14,8 @@
 /* The decoder ends itself when one request takes longer. Its client may give up sooner. */
 #define WF_DECODER_SECONDS_MAX 60
 
-typedef enum {
-    WF_REQUEST_DESCRIPTOR, /* a picture file's bytes; the reply is a WfDescription */
-    WF_REQUEST_THUMBNAIL,  /* the same, and a JPEG follows the WfDescription */
-    WF_REQUEST_SHEET,      /* a WF_SHEET_TYPE, only as the first request; the reply is a PNG */
-    WF_REQUEST_TRAINING,   /* a WfConcept with its scorer and references; see trainer.c */
-} WfHelperRequest;
-
-/* A refusal is a number and no words, so a decoder that was taken over has no say in any log. */
-typedef enum {
-    WF_REPLY_DONE,
-    WF_REPLY_OTHER_FORMAT,
-    WF_REPLY_CORRUPT,
-    WF_REPLY_TOO_MANY_PIXELS,
-    WF_REPLY_NO_SANDBOX,
-    WF_REPLIES
-} WfReply;
-
-typedef struct {
-    guint32 kind; /* WfHelperRequest or WfReply */
-    guint32 length;
-} WfFrame;
+/* The longest that wf_process_ask() waits. */
+#define WF_PROCESS_SECONDS_MAX 120
 
 typedef struct {
     guint32 width, height; /* as stored, before any rotation */
@@ -46,11 +26,10 @@ typedef struct {
 #define WF_SHEET_TYPE "(yya(ys)a(yysay))"
 #define WF_SHEET_CELLS_MAX 16 /* across, and down */
 
-/* Both give up at `deadline`, a monotonic time, and neither raises SIGPIPE. A frame longer than
- * `length_max` is an error. Time running out is WF_ERROR_BUSY, and all else WF_ERROR_IO. */
-gboolean wf_frame_send(int socket, guint32 kind, GBytes *content, gint64 deadline, GError **error);
-GBytes *wf_frame_receive(int socket, guint32 *kind, gsize length_max, gint64 deadline,
-                         GError **error);
-
-/* The same for a reply, which must be WF_REPLY_DONE. A refused picture is WF_ERROR_DATA. */
+/* wf_frame_receive() for a reply, which must be WF_REPLY_DONE. A refused picture is
+ * WF_ERROR_DATA. */
 GBytes *wf_reply_receive(int socket, gsize length_max, gint64 deadline, GError **error);
+
+/* Starts the program if need be, makes one request, and ends the process. Returns the reply. */
+GBytes *wf_process_ask(WfProcess *process, const char *program, WfHelperRequest request,
+                       GBytes *content, GError **error);

@@ -1,3 +1,4 @@
+learner_libwhyfolder_a_SOURCES += learner/document-report.h
 learner_libwhyfolder_a_SOURCES += learner/explanation.h
 learner_libwhyfolder_a_SOURCES += learner/verdict.h
 
@@ -5,6 +6,7 @@ learner_libwhyfolder_a_SOURCES += learner/explain/by-keywords.c
 learner_libwhyfolder_a_SOURCES += learner/explain/by-rules.c
 learner_libwhyfolder_a_SOURCES += learner/explain/by-similar.c
 learner_libwhyfolder_a_SOURCES += learner/explain/clues.c learner/explain/clues.h
+learner_libwhyfolder_a_SOURCES += learner/explain/documents.c learner/explain/documents.h
 learner_libwhyfolder_a_SOURCES += learner/explain/explanation.c
 learner_libwhyfolder_a_SOURCES += learner/explain/fixes.c
 learner_libwhyfolder_a_SOURCES += learner/explain/inquiry.h

@@ -1,6 +1,7 @@
 #include "learner/explain/reason.h"
 
 #include "learner/explain/clues.h"
+#include "learner/explain/documents.h"
 
 /* "Usually" takes this many messages, and twice as many as went elsewhere. */
 #define USUALLY_LEAST 3
@@ -143,6 +144,7 @@ WfReason wf_reason_find(const WfSnapshot *snapshot, const WfDecision *decision)
         .inbox = decision->guess == WF_INBOX_ID,
         .doubt = decision->doubt,
         .hold = decision->hold,
+        .digest = decision->document->digest,
         .sender = decision->document->digest->from,
         .list = decision->document->digest->list,
     };
@@ -160,5 +162,7 @@ void wf_reason_clear(WfReason *reason)
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     g_auto(WfReason) reason = wf_reason_find(snapshot, decision);
-    return wf_reason_text(&reason);
+    g_autofree char *text = wf_reason_text(&reason);
+    g_autofree char *omission = wf_documents_omission(reason.digest);
+    return g_strjoin(" ", text, omission, NULL);
 }

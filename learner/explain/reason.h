@@ -38,6 +38,7 @@ typedef struct {
     gboolean inbox;     /* the guess is the inbox */
     WfDoubt doubt;
     WfHold hold;
+    const WfDigest *digest;
     const char *sender, *list;
     WfFilingKeyKind such_mail; /* what the user took back */
     guint rule_number;
@@ -58,5 +59,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfReason, wf_reason_clear)
 /* The reason as a new sentence. It quotes this message as the message spells it, and no other. */
 char *wf_reason_text(const WfReason *reason);
 
-/* Finds the reason and words it. */
+/* Finds the reason and words it, and adds a sentence on any document that could not be read. */
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision);

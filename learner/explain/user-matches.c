@@ -12,6 +12,7 @@ static WfFindings *findings_new(void)
     WfFindings *findings = g_new0(WfFindings, 1);
     for (guint field = 0; field < G_N_ELEMENTS(findings->by_field); field++)
         findings->by_field[field] = g_ptr_array_new_with_free_func(g_free);
+    findings->documents = g_ptr_array_new();
     findings->unquoted = g_ptr_array_new();
     return findings;
 }
@@ -22,6 +23,7 @@ void wf_findings_free(WfFindings *findings)
         return;
     for (guint field = 0; field < G_N_ELEMENTS(findings->by_field); field++)
         g_ptr_array_unref(findings->by_field[field]);
+    g_ptr_array_unref(findings->documents);
     g_ptr_array_unref(findings->unquoted);
     g_free(findings);
 }
@@ -44,7 +46,7 @@ static gboolean equal_but_for_case(const void *one, const void *other)
 }
 
 /* Quotes at most `most` of the spans, passing over those that have been quoted already. */
-static void add_spans(WfFindings *findings, const GArray *spans, guint most)
+static void add_spans(WfFindings *findings, const WfDigest *digest, const GArray *spans, guint most)
 {
     for (guint i = 0; i < spans->len && most > 0; i++) {
         const WfSpan *span = &g_array_index(spans, WfSpan, i);
@@ -54,6 +56,8 @@ static void add_spans(WfFindings *findings, const GArray *spans, guint most)
         if (g_ptr_array_find_with_equal_func(quotations, text, equal_but_for_case, NULL))
             continue;
         g_ptr_array_add(quotations, g_steal_pointer(&text));
+        if (quotations == findings->by_field[WF_FIELD_BODY])
+            g_ptr_array_add(findings->documents, (void *)wf_digest_document_at(digest, span->text));
         most--;
     }
 }
@@ -77,7 +81,7 @@ WfFindings *wf_findings_of_rule(const WfDecision *decision)
         if (spans->len == 0 || *wf_term_concepts(term))
             g_ptr_array_add(findings->unquoted, term);
         else
-            add_spans(findings, spans, each_of(findings->terms));
+            add_spans(findings, decision->document->digest, spans, each_of(findings->terms));
     }
     return findings;
 }
@@ -103,7 +107,8 @@ WfFindings *wf_findings_of_keywords(const WfDecision *decision, int sign)
     g_autoptr(WfFindings) findings = findings_new();
     findings->terms = speaking->len;
     for (guint i = 0; i < speaking->len; i++)
-        add_spans(findings, g_ptr_array_index(speaking, i), each_of(speaking->len + 1));
+        add_spans(findings, decision->document->digest, g_ptr_array_index(speaking, i),
+                  each_of(speaking->len + 1));
     for (guint field = 0; field < G_N_ELEMENTS(findings->by_field); field++)
         if (findings->by_field[field]->len > 0)
             return g_steal_pointer(&findings);

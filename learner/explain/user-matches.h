@@ -6,6 +6,8 @@
 typedef struct {
     /* Strings, as the message spells them. The subject counts as part of the body. */
     GPtrArray *by_field[WF_FIELD_IMAGE + 1];
+    /* For each string of the body, the WfDocumentPart that it is in, or NULL. */
+    GPtrArray *documents;
     /* The WfTerm that have nothing to quote: what a message lacks, or what a picture shows. */
     GPtrArray *unquoted;
     guint terms;         /* how many terms or keywords these findings come from */

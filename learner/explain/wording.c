@@ -3,13 +3,14 @@
 
 #include "learner/base/fold.h"
 #include "learner/core/targets.h"
+#include "learner/explain/documents.h"
 #include "learner/phrasing.h"
 
 /* The sender chooses the words in the gaps of an urgent phrase. */
 #define PHRASE_CHARACTERS_MAX 80
 
 /* A new string that can follow "it": 'is from ana@example.net and mentions "launch"'. */
-static char *clues_text(const GPtrArray *clues)
+static char *clues_text(const GPtrArray *clues, const WfDigest *digest)
 {
     static const char *const openings[] = {
         [WF_FEATURE_SENDER] = "is from ",
@@ -22,23 +23,23 @@ static char *clues_text(const GPtrArray *clues)
     };
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < clues->len; i++) {
+    g_autoptr(GPtrArray) documents = g_ptr_array_new();
+    for (guint i = 0; clues && i < clues->len; i++) {
         const WfFeature *clue = g_ptr_array_index(clues, i);
         WfFeatureKind kind = wf_feature_kind(clue->key);
         int length = (int)clue->span.length;
-        if (kind <= WF_FEATURE_SUBJECT_WORD)
+        if (kind <= WF_FEATURE_SUBJECT_WORD) {
+            g_ptr_array_add(documents, (void *)wf_digest_document_at(digest, clue->span.text));
             g_ptr_array_add(words, g_strdup_printf("\"%.*s\"", length, clue->span.text));
-        else if (kind == WF_FEATURE_PEOPLE)
+        } else if (kind == WF_FEATURE_PEOPLE) {
             g_ptr_array_add(clauses, g_strdup_printf("is from %.*s to these same people", length,
                                                      clue->span.text));
-        else
+        } else {
             g_ptr_array_add(clauses,
                             g_strdup_printf("%s%.*s", openings[kind], length, clue->span.text));
+        }
     }
-    if (words->len > 0) {
-        g_autofree char *list = wf_join_with_and(words);
-        g_ptr_array_add(clauses, g_strconcat("mentions ", list, NULL));
-    }
+    wf_add_mentions(clauses, words, documents);
     return wf_join_with_and(clauses);
 }
 
@@ -52,7 +53,7 @@ static char *findings_text(const WfFindings *findings)
         {WF_FIELD_FROM, "is from ", ""},
         {WF_FIELD_TO, "is addressed to ", ""},
         {WF_FIELD_LIST, "is from the list ", ""},
-        {WF_FIELD_BODY, "mentions ", "\""},
+        {WF_FIELD_BODY, NULL, "\""},
         {WF_FIELD_URL, "links to ", ""},
         {WF_FIELD_HEADER, "has the header ", "\""},
         {WF_FIELD_ATTACHMENT, "has the attachment ", "\""},
@@ -66,7 +67,9 @@ static char *findings_text(const WfFindings *findings)
             g_ptr_array_add(quoted,
                             g_strconcat(order[i].quote, found->pdata[k], order[i].quote, NULL));
         g_autofree char *list = wf_join_with_and(quoted);
-        if (*list)
+        if (order[i].field == WF_FIELD_BODY)
+            wf_add_mentions(clauses, quoted, findings->documents);
+        else if (*list)
             g_ptr_array_add(clauses, g_strconcat(order[i].opening, list, NULL));
     }
     return wf_join_with_and(clauses);
@@ -158,7 +161,7 @@ static char *learned_rule_text(const WfReason *reason, const char *clues)
     return g_strdup_printf("%s fits a learned rule for %s, right %u of %u times: it %s%s.",
                            is_unsure(reason) ? "Not sure enough to file it, though it" : "It",
                            wf_place(reason->folder), rule->right, rule->fired, clues,
-                           reason->clues->len < rule->conditions->len
+                           reason->clues && reason->clues->len < rule->conditions->len
                                ? ", and has nothing that the rule excludes"
                                : "");
 }
@@ -185,10 +188,12 @@ static char *urgent_text(const WfReason *reason)
     g_autofree char *phrase = wf_squeeze_spaces(wf_fold_line(spelled));
     g_autofree char *start =
         g_utf8_substring(phrase, 0, MIN(g_utf8_strlen(phrase, -1), PHRASE_CHARACTERS_MAX));
-    return g_strdup_printf("It stays here because it is urgent: it looks like %s (\"%s%s\"). "
+    g_autofree char *where =
+        wf_document_whereabouts(wf_digest_document_at(reason->digest, caution->urgent_phrase.text));
+    return g_strdup_printf("It stays here because it is urgent: it looks like %s (\"%s%s\"%s). "
                            "Otherwise it would go to %s.",
                            caution->urgent_kind, start, g_str_equal(start, phrase) ? "" : "...",
-                           reason->folder);
+                           where, reason->folder);
 }
 
 static char *look_alike_text(const WfReason *reason)
@@ -205,7 +210,7 @@ static char *look_alike_text(const WfReason *reason)
 char *wf_reason_text(const WfReason *reason)
 {
     const char *folder = reason->folder;
-    g_autofree char *clues = reason->clues ? clues_text(reason->clues) : g_strdup("");
+    g_autofree char *clues = clues_text(reason->clues, reason->digest);
     switch (reason->kind) {
     case WF_REASON_DMARC:
         return g_strdup_printf("It looks like mail for %s, but stays here because it failed the "

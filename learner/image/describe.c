@@ -2,6 +2,7 @@
 
 #include "learner/error.h"
 #include "learner/helper.h"
+#include "learner/message.h"
 
 WfDecoder *wf_image_decoder_new(void)
 {
@@ -45,7 +46,8 @@ void wf_picture_set_outcome(WfPicture *picture, const WfDescription *description
 void wf_pictures_describe(WfDigest *digest, WfDecoder *decoder)
 {
     g_autoptr(GPtrArray) pictures = wf_pictures_within_limit(digest);
-    gint64 deadline = g_get_monotonic_time() + WF_MESSAGE_PICTURES_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    gint64 deadline = g_get_monotonic_time() + WF_DECODING_SECONDS_MAX * G_TIME_SPAN_SECOND -
+                      digest->decoding_time;
     g_autoptr(GError) error = NULL;
     for (guint i = 0; i < pictures->len; i++) {
         WfPicture *picture = g_ptr_array_index(pictures, i);

@@ -5,10 +5,9 @@
 #include "learner/concept/decoder.h"
 #include "learner/digest.h"
 
-/* Only the largest pictures of a message are described, and all within one allowance of time,
- * which is well inside the ten seconds that Dovecot gives a program. */
+/* Only the largest pictures of a message are described, and all within what its documents have
+ * left of WF_DECODING_SECONDS_MAX. */
 #define WF_MESSAGE_PICTURES_MAX 16
-#define WF_MESSAGE_PICTURES_SECONDS_MAX 5
 
 /* A picture in mail that is no wider or no higher than this is a tracking pixel or a spacer. */
 #define WF_TRACKING_PIXEL_SIDE_MAX 8

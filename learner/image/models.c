@@ -1,6 +1,6 @@
 #include "learner/image/models.h"
 
-#include "learner/concept/process.h"
+#include "learner/concept/protocol.h"
 #include "learner/error.h"
 #include "learner/helper.h"
 #include "learner/image/match.h"

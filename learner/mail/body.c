@@ -1,6 +1,8 @@
 #include "learner/mail/body.h"
 
+#include "learner/mail/body-private.h"
 #include "learner/mail/decode.h"
+#include "learner/mail/document-kind.h"
 #include "learner/mail/html.h"
 #include "learner/mail/links.h"
 #include "learner/mail/parse.h"
@@ -12,16 +14,6 @@ enum {
     STUB_LENGTH = 200
 };
 
-typedef struct {
-    WfDigest *digest;
-    WfReadFlags flags;
-    WfReader *reader;
-    GPtrArray *hosts;
-    guint32 leaves;
-    WfParseUsage usage;
-    gsize decoded_bytes, attached_bytes;
-} Walk;
-
 /* Where in the message the walk is. */
 typedef struct {
     WfByteRange entity; /* what the tree of parts was parsed from */
@@ -29,8 +21,8 @@ typedef struct {
     WfVisible *visible;
 } Place;
 
-static void read_object(Walk *walk, Place place, GMimeObject *object);
-static void read_message(Walk *walk, Place place, const WfFields *fields);
+static void read_object(WfBodyWalk *walk, Place place, GMimeObject *object);
+static void read_message(WfBodyWalk *walk, Place place, const WfFields *fields);
 
 static gboolean has_parameter(GMimeContentType *type, const char *name, const char *value)
 {
@@ -45,7 +37,7 @@ static gboolean is_body_type(GMimeContentType *type)
 }
 
 /* `type` is NULL for text that declares nothing. */
-static void read_text(Walk *walk, WfVisible *visible, WfByteRange content,
+static void read_text(WfBodyWalk *walk, WfVisible *visible, WfByteRange content,
                       GMimeContentEncoding encoding, GMimeContentType *type)
 {
     gboolean is_html = type && g_mime_content_type_is_type(type, "text", "html");
@@ -67,12 +59,18 @@ static void read_text(Walk *walk, WfVisible *visible, WfByteRange content,
                              has_parameter(type, "delsp", "yes"));
 }
 
-static void read_attached_message(Walk *walk, Place place, GMimePart *part)
+void wf_body_keep(WfBodyWalk *walk, GBytes *entity)
 {
-    g_autoptr(GBytes) bytes = wf_decode_transfer(wf_parse_content(place.entity, part),
-                                                 g_mime_part_get_content_encoding(part),
-                                                 WF_ATTACHED_MESSAGES_MAX - walk->attached_bytes);
-    walk->attached_bytes += g_bytes_get_size(bytes);
+    walk->attached_bytes += g_bytes_get_size(entity);
+    walk->entities = g_slist_prepend(walk->entities, entity);
+}
+
+static void read_attached_message(WfBodyWalk *walk, Place place, GMimePart *part)
+{
+    GBytes *bytes = wf_decode_transfer(wf_parse_content(place.entity, part),
+                                       g_mime_part_get_content_encoding(part),
+                                       WF_ATTACHED_MESSAGES_MAX - walk->attached_bytes);
+    wf_body_keep(walk, bytes);
     g_auto(WfFields) fields = wf_fields_find(wf_range_of_bytes(bytes));
     if (!wf_visible_is_full(place.visible)) {
         g_autofree char *subject = wf_fields_subject(&fields, walk->reader);
@@ -95,16 +93,14 @@ static gboolean is_picture(GMimeContentType *type, const char *name)
     return FALSE;
 }
 
-static void add_picture(Walk *walk, Place place, GMimePart *part)
+void wf_body_add_picture(WfBodyWalk *walk, const char *name, WfByteRange content,
+                         GMimeContentEncoding encoding)
 {
     if (walk->digest->pictures->len == WF_ATTACHMENTS_MAX)
         return;
-    WfPicture picture = {.name = wf_visible_line(g_mime_part_get_filename(part), WF_NAME_MAX),
-                         .part = walk->leaves};
+    WfPicture picture = {.name = wf_visible_line(name, WF_NAME_MAX), .part = walk->leaves};
     if (walk->flags & WF_READ_PICTURES) {
-        WfByteRange content = wf_parse_content(place.entity, part);
-        picture.data =
-            wf_decode_transfer(content, g_mime_part_get_content_encoding(part), WF_MESSAGE_MAX);
+        picture.data = wf_decode_transfer(content, encoding, WF_MESSAGE_MAX);
         /* The digest outlives the message. */
         if (g_bytes_get_data(picture.data, NULL) == content.start) {
             g_bytes_unref(picture.data);
@@ -114,7 +110,7 @@ static void add_picture(Walk *walk, Place place, GMimePart *part)
     g_array_append_val(walk->digest->pictures, picture);
 }
 
-static void add_attachment(Walk *walk, GMimeContentType *type, const char *name)
+static void add_attachment(WfBodyWalk *walk, GMimeContentType *type, const char *name)
 {
     if (walk->digest->attachments->len == WF_ATTACHMENTS_MAX)
         return;
@@ -144,7 +140,7 @@ static const char *file_name(WfReader *reader, GMimePart *part)
     return g_mime_part_get_filename(part);
 }
 
-static void read_leaf(Walk *walk, Place place, GMimePart *part)
+static void read_leaf(WfBodyWalk *walk, Place place, GMimePart *part)
 {
     const char *name = file_name(walk->reader, part);
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
@@ -159,16 +155,20 @@ static void read_leaf(Walk *walk, Place place, GMimePart *part)
         read_attached_message(walk, place, part);
         return;
     }
+    WfByteRange content = wf_parse_content(place.entity, part);
+    GMimeContentEncoding encoding = g_mime_part_get_content_encoding(part);
+    WfDocumentKind kind;
     if (is_text && !is_attached)
-        read_text(walk, place.visible, wf_parse_content(place.entity, part),
-                  g_mime_part_get_content_encoding(part), type);
+        read_text(walk, place.visible, content, encoding, type);
+    else if (wf_document_kind_find(type, name, content, encoding, &kind))
+        wf_body_add_document(walk, kind, name, type, content, encoding);
     else if (is_picture(type, name))
-        add_picture(walk, place, part);
+        wf_body_add_picture(walk, name, content, encoding);
     walk->leaves++;
 }
 
 /* Mail programs show the last alternative, so that one counts unless it says next to nothing. */
-static void read_alternatives(Walk *walk, Place place, GMimeMultipart *multipart)
+static void read_alternatives(WfBodyWalk *walk, Place place, GMimeMultipart *multipart)
 {
     WfVisible *outer = place.visible;
     g_autofree char *best = g_strdup("");
@@ -185,7 +185,7 @@ static void read_alternatives(Walk *walk, Place place, GMimeMultipart *multipart
     wf_visible_add_plain(outer, wf_range_of_string(best), FALSE, FALSE);
 }
 
-static void read_multipart(Walk *walk, Place place, GMimeMultipart *multipart)
+static void read_multipart(WfBodyWalk *walk, Place place, GMimeMultipart *multipart)
 {
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(multipart));
     const char *prologue = g_mime_multipart_get_prologue(multipart);
@@ -200,7 +200,7 @@ static void read_multipart(Walk *walk, Place place, GMimeMultipart *multipart)
             read_object(walk, place, g_mime_multipart_get_part(multipart, i));
 }
 
-static void read_object(Walk *walk, Place place, GMimeObject *object)
+static void read_object(WfBodyWalk *walk, Place place, GMimeObject *object)
 {
     if (++place.depth > WF_DEPTH_MAX)
         return;
@@ -211,7 +211,7 @@ static void read_object(Walk *walk, Place place, GMimeObject *object)
 }
 
 /* Most mail is one part of text, which needs no parser. FALSE for any other. */
-static gboolean read_lone_text(Walk *walk, Place place, const WfFields *fields)
+static gboolean read_lone_text(WfBodyWalk *walk, Place place, const WfFields *fields)
 {
     g_autofree char *declared = wf_value_unfold(fields->first[WF_HEADER_CONTENT_TYPE]);
     g_autofree char *disposition = wf_value_unfold(fields->first[WF_HEADER_CONTENT_DISPOSITION]);
@@ -229,7 +229,7 @@ static gboolean read_lone_text(Walk *walk, Place place, const WfFields *fields)
     return TRUE;
 }
 
-static void read_message(Walk *walk, Place place, const WfFields *fields)
+static void read_message(WfBodyWalk *walk, Place place, const WfFields *fields)
 {
     if (read_lone_text(walk, place, fields))
         return;
@@ -239,14 +239,22 @@ static void read_message(Walk *walk, Place place, const WfFields *fields)
         read_object(walk, place, root);
 }
 
+void wf_body_read_entity(WfBodyWalk *walk, const WfFields *fields, WfVisible *visible)
+{
+    read_message(walk, (Place){.visible = visible}, fields);
+}
+
 void wf_body_read(const WfFields *fields, WfReadFlags flags, WfReader *reader, WfDigest *digest)
 {
-    Walk walk = {.digest = digest, .flags = flags, .reader = reader, .hosts = g_ptr_array_new()};
+    WfBodyWalk walk = {
+        .digest = digest, .flags = flags, .reader = reader, .hosts = g_ptr_array_new()};
     WfVisible visible = wf_visible_new(WF_DIGEST_TEXT_MAX);
-    read_message(&walk, (Place){.visible = &visible}, fields);
-
+    wf_body_read_entity(&walk, fields, &visible);
     g_free(digest->text);
     digest->text = wf_visible_finish(&visible);
+    wf_body_read_documents(&walk);
+    g_slist_free_full(walk.entities, (GDestroyNotify)g_bytes_unref);
+
     wf_links_find(walk.hosts, digest->text);
     g_ptr_array_add(walk.hosts, NULL);
     g_strfreev(digest->link_hosts);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A new field that parsing fills in must be added below, and then this size raised. */
-G_STATIC_ASSERT(sizeof(void *) != 8 || sizeof(WfDigest) == 184);
+G_STATIC_ASSERT(sizeof(void *) != 8 || sizeof(WfDigest) == 200);
 
 static const gsize strings[] = {
     offsetof(WfDigest, message_id),       offsetof(WfDigest, from),
@@ -24,9 +24,10 @@ static const gsize lists[] = {
 
 typedef struct {
     WfId id;
-    gint64 arrived;
+    gint64 arrived, decoding_time;
     double delivered_confidence;
     guint32 delivered_status, incomplete, attachments, pictures;
+    guint64 documents;
 } Numbers;
 
 /* The bytes are a run of pieces, each after its length. */
@@ -51,11 +52,13 @@ GBytes *wf_digest_pack(const WfDigest *digest)
     GByteArray *out = g_byte_array_new();
     Numbers numbers = {digest->id,
                        digest->arrived,
+                       digest->decoding_time,
                        digest->delivered_confidence,
                        digest->delivered_status,
                        digest->incomplete,
                        digest->attachments->len,
-                       digest->pictures->len};
+                       digest->pictures->len,
+                       digest->documents->len};
     put(out, &numbers, sizeof numbers);
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         put_string(out, G_STRUCT_MEMBER(char *, digest, strings[i]));
@@ -77,6 +80,12 @@ GBytes *wf_digest_pack(const WfDigest *digest)
         put_number(out, picture->data != NULL);
         if (picture->data)
             put(out, g_bytes_get_data(picture->data, NULL), g_bytes_get_size(picture->data));
+    }
+    for (guint i = 0; i < numbers.documents; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        put_string(out, part->name);
+        put(out, (guint32[]){part->kind, part->outcome, part->start, part->end},
+            sizeof(guint32[4]));
     }
     return g_byte_array_free_to_bytes(out);
 }
@@ -140,6 +149,7 @@ WfDigest *wf_digest_unpack(GBytes *bytes)
     WfDigest *digest = wf_digest_new();
     digest->id = numbers.id;
     digest->arrived = numbers.arrived;
+    digest->decoding_time = numbers.decoding_time;
     digest->delivered_confidence = numbers.delivered_confidence;
     digest->delivered_status = MIN(numbers.delivered_status, WF_STATUS_FILE);
     digest->incomplete = numbers.incomplete != 0;
@@ -159,6 +169,12 @@ WfDigest *wf_digest_unpack(GBytes *bytes)
     for (guint i = 0; i < numbers.pictures && in.start < in.end; i++) {
         WfPicture picture = take_picture(&in);
         g_array_append_val(digest->pictures, picture);
+    }
+    for (guint i = 0; i < numbers.documents && in.start < in.end; i++) {
+        g_autofree char *name = take_string(&in);
+        guint32 facts[4] = {0};
+        take_into(&in, facts, sizeof facts);
+        wf_digest_add_document(digest, name, facts[0], facts[1], facts[2], facts[3]);
     }
     return digest;
 }

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+const char *const wf_document_kind_names[] = {"calendar", "smime", "tnef", "pdf", NULL};
+const char *const wf_document_outcome_names[] = {"read",       "encrypted", "damaged",  "too-many",
+                                                 "no-decoder", "failed",    "given-up", NULL};
+G_STATIC_ASSERT(G_N_ELEMENTS(wf_document_kind_names) == WF_DOCUMENT_KINDS + 1);
+G_STATIC_ASSERT(G_N_ELEMENTS(wf_document_outcome_names) == WF_DOCUMENT_OUTCOMES + 1);
+
 static void attachment_clear(gpointer element)
 {
     WfAttachment *attachment = element;
@@ -15,6 +21,11 @@ static void picture_clear(gpointer element)
     g_free(picture->name);
     g_clear_pointer(&picture->data, g_bytes_unref);
     g_clear_pointer(&picture->descriptor, g_bytes_unref);
+}
+
+static void document_clear(gpointer element)
+{
+    g_free(((WfDocumentPart *)element)->name);
 }
 
 WfDigest *wf_digest_new(void)
@@ -32,6 +43,7 @@ WfDigest *wf_digest_new(void)
         .link_hosts = g_new0(char *, 1),
         .attachments = g_array_new(FALSE, TRUE, sizeof(WfAttachment)),
         .pictures = g_array_new(FALSE, TRUE, sizeof(WfPicture)),
+        .documents = g_array_new(FALSE, TRUE, sizeof(WfDocumentPart)),
         .headers = g_new0(char *, 1),
         .author = g_strdup(""),
         .author_name = g_strdup(""),
@@ -42,6 +54,7 @@ WfDigest *wf_digest_new(void)
     };
     g_array_set_clear_func(digest->attachments, attachment_clear);
     g_array_set_clear_func(digest->pictures, picture_clear);
+    g_array_set_clear_func(digest->documents, document_clear);
     return digest;
 }
 
@@ -60,6 +73,7 @@ void wf_digest_free(WfDigest *digest)
     g_strfreev(digest->link_hosts);
     g_array_unref(digest->attachments);
     g_array_unref(digest->pictures);
+    g_array_unref(digest->documents);
     g_strfreev(digest->headers);
     g_free(digest->author);
     g_free(digest->author_name);
@@ -68,6 +82,27 @@ void wf_digest_free(WfDigest *digest)
     g_free(digest->delivered_reason);
     g_strfreev(digest->authentication_results);
     g_free(digest);
+}
+
+const WfDocumentPart *wf_digest_document_at(const WfDigest *digest, const char *text)
+{
+    guintptr offset = (guintptr)text - (guintptr)digest->text;
+    for (guint i = 0; i < digest->documents->len; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        if (offset >= part->start && offset < part->end)
+            return part;
+    }
+    return NULL;
+}
+
+void wf_digest_add_document(WfDigest *digest, const char *name, guint32 kind, guint32 outcome,
+                            guint32 start, guint32 end)
+{
+    if (kind >= WF_DOCUMENT_KINDS || outcome >= WF_DOCUMENT_OUTCOMES || start > end ||
+        end > strlen(digest->text) || !g_utf8_validate_len(digest->text, start, NULL))
+        return;
+    WfDocumentPart part = {g_strdup(name), kind, outcome, start, end};
+    g_array_append_val(digest->documents, part);
 }
 
 char *wf_id_to_hex(const WfId *id)

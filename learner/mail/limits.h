@@ -36,7 +36,7 @@ enum {
     WF_DEPTH_MAX = 32,
     /* Lines of a message in several parts. Those of an attached message count once more. */
     WF_LINES_MAX = 2 * 1000 * 1000,
-    /* Bytes of attached messages, all together. */
+    /* Bytes of attached messages and of what documents hold, all together. */
     WF_ATTACHED_MESSAGES_MAX = 64 * 1024 * 1024,
     /* Bytes decoded of one plain text part. */
     WF_PLAIN_MAX = 128 * 1024,
@@ -50,6 +50,15 @@ enum {
     WF_HTML_NAMES_MAX = 4000,
     /* Attachments listed; and pictures. */
     WF_ATTACHMENTS_MAX = 100,
+    /* Documents given to the decoder, those inside others included. */
+    WF_DOCUMENTS_MAX = 16,
+    /* Bytes decoded of one invitation. */
+    WF_CALENDAR_MAX = 4 * 1024 * 1024,
+    /* Summaries, places and descriptions read of one invitation. */
+    WF_CALENDAR_TEXTS_MAX = 60,
+    /* Bytes kept of one PDF's text, and the pages in which they are sought. */
+    WF_PDF_TEXT_MAX = 4096,
+    WF_PDF_PAGES_MAX = 3,
     /* Hosts of links kept. */
     WF_LINK_HOSTS_MAX = 50,
 };

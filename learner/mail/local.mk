@@ -4,12 +4,15 @@ learner_libwhyfolder_a_SOURCES += learner/message.h
 learner_libwhyfolder_a_SOURCES += learner/seal.h
 learner_libwhyfolder_a_SOURCES += learner/stamp.h
 
-learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h
+learner_libwhyfolder_a_SOURCES += learner/mail/body.c learner/mail/body.h learner/mail/body-private.h
 learner_libwhyfolder_a_SOURCES += learner/mail/charsets.c learner/mail/charsets.h
 learner_libwhyfolder_a_SOURCES += learner/mail/compose.c
 learner_libwhyfolder_a_SOURCES += learner/mail/decode.c learner/mail/decode.h
 learner_libwhyfolder_a_SOURCES += learner/mail/digest.c learner/mail/digest-pack.c
 learner_libwhyfolder_a_SOURCES += learner/mail/dmarc.c learner/mail/dmarc.h
+learner_libwhyfolder_a_SOURCES += learner/mail/document-decoder.c learner/mail/document-decoder.h
+learner_libwhyfolder_a_SOURCES += learner/mail/document-kind.c learner/mail/document-kind.h
+learner_libwhyfolder_a_SOURCES += learner/mail/documents.c learner/mail/document-retry.c
 learner_libwhyfolder_a_SOURCES += learner/mail/faulty-charsets.c learner/mail/faulty-charsets.h
 learner_libwhyfolder_a_SOURCES += learner/mail/fields.c learner/mail/fields.h
 learner_libwhyfolder_a_SOURCES += learner/mail/file.c learner/mail/file.h

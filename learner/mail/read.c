@@ -42,7 +42,12 @@ static void hash_text(GChecksum *checksum, const char *text)
 static WfId identify(const WfDigest *digest, const WfFields *fields)
 {
     g_autofree char *date = wf_fields_text(fields, WF_HEADER_DATE);
-    const char *texts[] = {digest->message_id, digest->from, date, digest->subject, digest->text};
+    g_autofree char *own_text =
+        digest->documents->len > 0
+            ? g_strndup(digest->text, g_array_index(digest->documents, WfDocumentPart, 0).start)
+            : NULL;
+    const char *texts[] = {digest->message_id, digest->from, date, digest->subject,
+                           own_text ? own_text : digest->text};
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         hash_text(checksum, texts[i]);
@@ -75,7 +80,8 @@ WfDigest *wf_digest_parse(GBytes *message, WfReadFlags flags, GError **error)
     WfReader reader = {0};
     WfDigest *digest = read_fields(&fields, flags, &reader);
     g_autoptr(WfDigest) literal =
-        reader.departed ? read_fields(&fields, WF_READ_TEXT, &(WfReader){.literal = TRUE}) : NULL;
+        reader.departed ? read_fields(&fields, WF_READ_NO_DOCUMENTS, &(WfReader){.literal = TRUE})
+                        : NULL;
     digest->id = identify(literal ? literal : digest, &fields);
     return digest;
 }

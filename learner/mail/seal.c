@@ -217,7 +217,7 @@ WfStamp *wf_seal_open(const char *keys, const char *mailbox, GBytes *message)
     g_autofree char *path = key_path(keys, mailbox);
     if (length != SEAL_BYTES || !read_key(path, &key))
         return NULL;
-    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_TEXT, NULL);
+    g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_NO_DOCUMENTS, NULL);
     if (!digest)
         return NULL;
     WfFingerprint content = wf_fingerprint(digest);

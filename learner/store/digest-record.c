@@ -1,11 +1,16 @@
 #include "learner/store/digest-record.h"
 
+#include "learner/message.h"
+
 /* The record of an incomplete digest is its content alone, which starts with the time of arrival.
- * That of a complete one starts with a number that is no time, and then has content and headers. */
+ * That of a complete one starts with a number that is no time, and then has content, headers
+ * and documents. The number also says whether a document awaits the decoder. */
 #define CONTENT_TYPE "(xsssssssasasasa(ss)a(su))"
 #define HEADERS_TYPE "(asssasas)"
-#define COMPLETE_TYPE "(x" CONTENT_TYPE HEADERS_TYPE ")"
+#define DOCUMENTS_TYPE "a(syyuu)"
+#define COMPLETE_TYPE "(x" CONTENT_TYPE HEADERS_TYPE DOCUMENTS_TYPE ")"
 #define COMPLETE_TAG G_MININT64
+#define AWAITING_TAG (G_MININT64 + 1)
 
 static void unpack_content(GVariant *record, WfDigest *digest)
 {
@@ -48,16 +53,34 @@ static void unpack_headers(GVariant *record, WfDigest *digest)
                   &digest->aliases, &digest->authentication_results);
 }
 
-static gboolean is_complete(WfSlice value)
+static void unpack_documents(GVariant *record, WfDigest *digest)
 {
-    const gint64 tag = COMPLETE_TAG;
+    GVariantIter parts;
+    const char *name;
+    guint8 kind, outcome;
+    guint32 start, end;
+    g_variant_iter_init(&parts, record);
+    while (g_variant_iter_next(&parts, "(&syyuu)", &name, &kind, &outcome, &start, &end))
+        wf_digest_add_document(digest, name, kind, outcome, start, end);
+}
+
+static gboolean has_tag(WfSlice value, gint64 tag)
+{
     return value.size >= sizeof tag && memcmp(value.data, &tag, sizeof tag) == 0;
 }
 
-gboolean wf_digest_is_incomplete(WfTxn *txn, const WfId *id)
+static gboolean is_complete(WfSlice value)
+{
+    return has_tag(value, COMPLETE_TAG) || has_tag(value, AWAITING_TAG);
+}
+
+gboolean wf_digest_wants_reading(WfTxn *txn, const WfId *id)
 {
     WfSlice value;
-    return wf_txn_get(txn, WF_TABLE_DIGESTS, WF_SLICE(*id), &value) && !is_complete(value);
+    if (!wf_txn_get(txn, WF_TABLE_DIGESTS, WF_SLICE(*id), &value) || has_tag(value, COMPLETE_TAG))
+        return FALSE;
+    g_autoptr(WfDigest) digest = is_complete(value) ? wf_digest_record_read(id, value) : NULL;
+    return !digest || wf_digest_is_worth_retrying(digest);
 }
 
 WfDigest *wf_digest_record_read(const WfId *id, WfSlice value)
@@ -72,8 +95,10 @@ WfDigest *wf_digest_record_read(const WfId *id, WfSlice value)
     } else {
         g_autoptr(GVariant) content = g_variant_get_child_value(record, 1);
         g_autoptr(GVariant) headers = g_variant_get_child_value(record, 2);
+        g_autoptr(GVariant) documents = g_variant_get_child_value(record, 3);
         unpack_content(content, digest);
         unpack_headers(headers, digest);
+        unpack_documents(documents, digest);
     }
     return digest;
 }
@@ -98,12 +123,24 @@ static GVariant *pack_content(const WfDigest *digest)
                          digest->references, digest->link_hosts, &attachments, &pictures);
 }
 
+static GVariant *pack_documents(const WfDigest *digest)
+{
+    GVariantBuilder parts;
+    g_variant_builder_init(&parts, G_VARIANT_TYPE(DOCUMENTS_TYPE));
+    for (guint i = 0; i < digest->documents->len; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        g_variant_builder_add(&parts, "(syyuu)", part->name, part->kind, part->outcome, part->start,
+                              part->end);
+    }
+    return g_variant_builder_end(&parts);
+}
+
 GVariant *wf_digest_record_new(const WfDigest *digest)
 {
-    GVariant *record = pack_content(digest);
-    if (!digest->incomplete)
-        record = g_variant_new("(x@*(^asss^as^as))", COMPLETE_TAG, record, digest->headers,
-                               digest->author, digest->author_name, digest->aliases,
-                               digest->authentication_results);
-    return record;
+    if (digest->incomplete)
+        return pack_content(digest);
+    gint64 tag = wf_digest_awaits_decoder(digest) ? AWAITING_TAG : COMPLETE_TAG;
+    return g_variant_new("(x@*(^asss^as^as)@*)", tag, pack_content(digest), digest->headers,
+                         digest->author, digest->author_name, digest->aliases,
+                         digest->authentication_results, pack_documents(digest));
 }

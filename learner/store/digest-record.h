@@ -8,5 +8,6 @@
 GVariant *wf_digest_record_new(const WfDigest *digest);
 WfDigest *wf_digest_record_read(const WfId *id, WfSlice value);
 
-/* Whether the message is kept with an incomplete digest. It is quicker than getting the digest. */
-gboolean wf_digest_is_incomplete(WfTxn *txn, const WfId *id);
+/* Whether an import should read a kept message again: its digest is incomplete, or lacks a document
+ * that the decoder may now be able to read. It is quicker than getting the digest. */
+gboolean wf_digest_wants_reading(WfTxn *txn, const WfId *id);

@@ -42,5 +42,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const WfAttachment *attachment = &g_array_index(digest->attachments, WfAttachment, i);
         check_names((char *[]){attachment->name, attachment->type, NULL});
     }
+    for (guint i = 0; i < digest->documents->len; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        check_string(part->name, WF_NAME_MAX);
+        g_assert_cmpuint(part->end, <=, strlen(digest->text));
+    }
+    if (digest->documents->len > 0) {
+        g_autoptr(WfDigest) unopened = wf_digest_read(message, WF_READ_NO_DOCUMENTS, NULL);
+        g_assert_true(wf_id_equal(&digest->id, &unopened->id));
+    }
     return 0;
 }

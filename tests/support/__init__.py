@@ -11,7 +11,10 @@ WHYFOLDER = BUILD / "tools/whyfolder"
 MILTER = BUILD / "milter/whyfolder-milter"
 SAMPLE = SOURCE / "contrib/sample"
 
-WITH_CONCEPTS = "#define WF_WITH_CONCEPTS" in (BUILD / "config.h").read_text()
+CONFIG_H = (BUILD / "config.h").read_text()
+WITH_CONCEPTS = "#define WF_WITH_CONCEPTS" in CONFIG_H
+READS_DOCUMENTS = all(f"#define WF_WITH_{library}" in CONFIG_H
+                      for library in ("POPPLER", "ICAL", "YTNEF", "CRYPTO"))
 
 # tests/endure sets it, to run the tests of faults at their full size.
 LONG = bool(os.environ.get("WHYFOLDER_LONG"))

@@ -173,7 +173,7 @@ static void assert_refused(GBytes *file, const char *words)
 static void test_other_formats_are_refused(void)
 {
     const char *const files[] = {
-        "", "hello", "%PDF-1.4\n", "P1\n2 2\n0 1 1 0\n",
+        "", "hello", "%!PS-1.0\n", "P1\n2 2\n0 1 1 0\n",
         "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><rect width='5'/></svg>"};
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autoptr(GBytes) file = g_bytes_new_static(files[i], strlen(files[i]));

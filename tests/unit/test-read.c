@@ -212,13 +212,14 @@ static void test_attachments_and_pictures_are_listed(void)
     g_assert_cmpstr(g_array_index(digest->attachments, WfAttachment, 0).type, ==,
                     "application/pdf");
 
-    static const char *const expected[][2] = {{"", "png"}, {"Cat.JPG", "jpeg"}};
-    g_assert_cmpuint(digest->pictures->len, ==, 2);
-    for (guint i = 0; i < 2; i++) {
+    static const char *const expected[][2] = {
+        {"Pläne.pdf", "pdf"}, {"", "png"}, {"Cat.JPG", "jpeg"}};
+    g_assert_cmpuint(digest->pictures->len, ==, 3);
+    for (guint i = 0; i < 3; i++) {
         const WfPicture *picture = &g_array_index(digest->pictures, WfPicture, i);
         g_autoptr(GBytes) data = g_bytes_new_static(expected[i][1], strlen(expected[i][1]));
         g_assert_cmpstr(picture->name, ==, expected[i][0]);
-        g_assert_cmpuint(picture->part, ==, i + 2);
+        g_assert_cmpuint(picture->part, ==, i + 1);
         g_assert_true(g_bytes_equal(picture->data, data));
     }
     g_autoptr(WfDigest) light = read_string(message);

@@ -1,3 +1,4 @@
+#include "learner/document-report.h"
 #include "learner/message.h"
 #include "tools/commands.h"
 #include "tools/input.h"
@@ -11,14 +12,22 @@ static void print_json(const char *path, const WfDigest *digest, const char *id)
         json_array_append_new(attachments,
                               json_pack("{ssss}", "name", part->name, "type", part->type));
     }
-    wf_print_json(json_pack(
-        "{so ss ss sI ss ss so ss so ss so so so ss so sb}", "file", wf_json_text(path), "id", id,
-        "message_id", digest->message_id, "arrived", (json_int_t)digest->arrived, "subject",
-        digest->subject, "from", digest->from, "recipients", wf_json_texts(digest->recipients),
-        "list", digest->list, "references", wf_json_texts(digest->references), "text", digest->text,
-        "link_hosts", wf_json_texts(digest->link_hosts), "attachments", attachments, "headers",
-        wf_json_texts(digest->headers), "author", digest->author, "aliases",
-        wf_json_texts(digest->aliases), "automatic", wf_digest_is_automatic(digest)));
+    json_t *documents = json_array();
+    for (guint i = 0; i < digest->documents->len; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        json_array_append_new(documents, json_pack("{ss ss ss}", "name", part->name, "kind",
+                                                   wf_document_kind_names[part->kind], "outcome",
+                                                   wf_document_outcome_names[part->outcome]));
+    }
+    wf_print_json(json_pack("{so ss ss sI ss ss so ss so ss so so so ss so sb so}", "file",
+                            wf_json_text(path), "id", id, "message_id", digest->message_id,
+                            "arrived", (json_int_t)digest->arrived, "subject", digest->subject,
+                            "from", digest->from, "recipients", wf_json_texts(digest->recipients),
+                            "list", digest->list, "references", wf_json_texts(digest->references),
+                            "text", digest->text, "link_hosts", wf_json_texts(digest->link_hosts),
+                            "attachments", attachments, "headers", wf_json_texts(digest->headers),
+                            "author", digest->author, "aliases", wf_json_texts(digest->aliases),
+                            "automatic", wf_digest_is_automatic(digest), "documents", documents));
 }
 
 static void print_field(const char *name, const char *value)
@@ -46,6 +55,11 @@ static void print_text(const char *path, const WfDigest *digest, const char *id)
     for (guint i = 0; i < digest->attachments->len; i++) {
         const WfAttachment *part = &g_array_index(digest->attachments, WfAttachment, i);
         wf_say("Attachment: %s (%s)", *part->name ? part->name : "no name", part->type);
+    }
+    for (guint i = 0; i < digest->documents->len; i++) {
+        g_autofree char *report =
+            wf_document_part_describe(&g_array_index(digest->documents, WfDocumentPart, i));
+        print_field("Document:", report);
     }
     for (char **header = digest->headers; *header; header++)
         print_field("Header:", *header);

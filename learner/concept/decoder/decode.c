@@ -2,6 +2,8 @@
 
 #include "learner/concept/decoder/describe.h"
 #include "learner/concept/decoder/image.h"
+#include "learner/concept/decoder/page.h"
+#include "learner/mail/document-kind.h"
 
 /* Every picture is first fitted into this square, so that a photograph and a small copy of it are
  * described alike. */
@@ -83,14 +85,8 @@ static gboolean is_allowed(const char *loader)
     return class && !(class->flags & VIPS_OPERATION_BLOCKED);
 }
 
-WfReply wf_decode(GBytes *picture, WfDescription *description, GBytes **thumbnail)
+static WfReply load_picture(void *bytes, gsize size, WfDescription *description, VipsImage **image)
 {
-    gsize size;
-    void *bytes = (void *)g_bytes_get_data(picture, &size);
-    vips_error_clear();
-    if (size == 0 || !is_allowed(vips_foreign_find_load_buffer(bytes, size)))
-        return WF_REPLY_OTHER_FORMAT;
-
     g_autoptr(WfImage) header = vips_image_new_from_buffer(bytes, size, "", NULL);
     if (!header)
         return WF_REPLY_CORRUPT;
@@ -100,8 +96,46 @@ WfReply wf_decode(GBytes *picture, WfDescription *description, GBytes **thumbnai
             WF_PICTURE_MEGAPIXELS_MAX * 1000 * 1000 ||
         MAX(description->width, description->height) > WF_PICTURE_SIDE_MAX)
         return WF_REPLY_TOO_MANY_PIXELS;
+    *image = fit(bytes, size);
+    return WF_REPLY_DONE;
+}
 
-    g_autoptr(WfImage) image = fit(bytes, size);
+#ifdef WF_WITH_POPPLER
+static WfReply load_page(GBytes *pdf, WfDescription *description, VipsImage **image)
+{
+    g_autoptr(WfImage) page = NULL;
+    g_autoptr(WfImage) small = NULL;
+    WfReply outcome = wf_page_draw(pdf, &page);
+    if (outcome != WF_REPLY_DONE)
+        return outcome;
+    description->width = vips_image_get_width(page);
+    description->height = vips_image_get_height(page);
+    if (vips_thumbnail_image(page, &small, FITTED_SIDE, NULL) == 0)
+        *image = vips_image_copy_memory(small);
+    return WF_REPLY_DONE;
+}
+#endif
+
+static WfReply load(GBytes *picture, WfDescription *description, VipsImage **image)
+{
+    gsize size;
+    void *bytes = (void *)g_bytes_get_data(picture, &size);
+    if (size > 0 && is_allowed(vips_foreign_find_load_buffer(bytes, size)))
+        return load_picture(bytes, size, description, image);
+#ifdef WF_WITH_POPPLER
+    if (wf_has_pdf_header(wf_range_of_bytes(picture)))
+        return load_page(picture, description, image);
+#endif
+    return WF_REPLY_OTHER_FORMAT;
+}
+
+WfReply wf_decode(GBytes *picture, WfDescription *description, GBytes **thumbnail)
+{
+    vips_error_clear();
+    g_autoptr(WfImage) image = NULL;
+    WfReply outcome = load(picture, description, &image);
+    if (outcome != WF_REPLY_DONE)
+        return outcome;
     if (!image || !describe(image, &description->descriptor))
         return WF_REPLY_CORRUPT;
     if (thumbnail)

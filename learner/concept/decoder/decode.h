@@ -1,4 +1,5 @@
-/* From a picture file's bytes to what a person would see, by libvips. */
+/* From a picture file's bytes to what a person would see, by libvips. A PDF's picture is its first
+ * page. */
 #pragma once
 
 #include "learner/concept/protocol.h"

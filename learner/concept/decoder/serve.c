@@ -1,9 +1,10 @@
-/* Answers the requests of learner/concept/protocol.h from inside a sandbox. */
+/* Answers the requests of learner/base/frame.h from inside a sandbox. */
 #include "learner/concept-helpers.h"
 
 #include "learner/concept/decoder/decode.h"
 #include "learner/concept/decoder/sandbox.h"
 #include "learner/concept/decoder/sheet.h"
+#include "learner/mail/formats/formats.h"
 
 #include <sysexits.h>
 #include <unistd.h>
@@ -36,6 +37,13 @@ static gboolean answer_sheet(int socket, WfCanvas *canvas)
     return reply(socket, png ? WF_REPLY_DONE : WF_REPLY_CORRUPT, png);
 }
 
+static gboolean answer_document(int socket, WfHelperRequest request, GBytes *document)
+{
+    g_autoptr(GBytes) content = NULL;
+    WfReply outcome = wf_format_read(request, document, &content);
+    return reply(socket, outcome, content);
+}
+
 /* FALSE when there will be no more requests. */
 static gboolean serve(int socket, gboolean first)
 {
@@ -46,13 +54,18 @@ static gboolean serve(int socket, gboolean first)
         return FALSE;
     /* Our client may be gone by the time that a picture has us spinning. */
     alarm(WF_DECODER_SECONDS_MAX);
+    /* A client asks only about documents or only about pictures, and libvips is slow to start. */
+    gboolean is_document = request >= WF_REQUEST_CALENDAR;
+    if (first && !is_document && !wf_decode_init())
+        return FALSE;
     g_autoptr(WfCanvas) canvas =
         first && request == WF_REQUEST_SHEET ? wf_canvas_new(content) : NULL;
     if (first && !wf_sandbox_enter()) {
         reply(socket, WF_REPLY_NO_SANDBOX, NULL);
         return FALSE;
     }
-    gboolean answered = request == WF_REQUEST_SHEET
+    gboolean answered = is_document ? answer_document(socket, request, content)
+                        : request == WF_REQUEST_SHEET
                             ? answer_sheet(socket, canvas)
                             : answer_picture(socket, content, request == WF_REQUEST_THUMBNAIL);
     alarm(0);
@@ -61,8 +74,6 @@ static gboolean serve(int socket, gboolean first)
 
 int wf_decoder_serve(int socket)
 {
-    if (!wf_decode_init())
-        return EX_SOFTWARE;
     for (gboolean first = TRUE; serve(socket, first); first = FALSE)
         continue;
     return EX_OK;

@@ -1,7 +1,7 @@
 #include "learner/contact-sheet.h"
 
 #include "learner/concept/decoder.h"
-#include "learner/concept/process.h"
+#include "learner/concept/protocol.h"
 #include "learner/concept/view.h"
 #include "learner/core/mailbox-private.h"
 #include "learner/error.h"

@@ -33,6 +33,20 @@ static const Field fields[] = {
     {FIELD(authentication_results), TRUE, TRUE},
 };
 
+static json_t *dump_documents(const WfDigest *digest)
+{
+    json_t *documents = json_array();
+    for (guint i = 0; i < digest->documents->len; i++) {
+        const WfDocumentPart *part = &g_array_index(digest->documents, WfDocumentPart, i);
+        json_array_append_new(documents,
+                              json_pack("{ss ss ss si si}", "name", part->name, "kind",
+                                        wf_document_kind_names[part->kind], "outcome",
+                                        wf_document_outcome_names[part->outcome], "start",
+                                        (int)part->start, "end", (int)part->end));
+    }
+    return documents;
+}
+
 static json_t *dump_field(const WfDigest *digest, const Field *field)
 {
     if (!field->is_list)
@@ -60,6 +74,8 @@ static json_t *dump_digest(const WfDigest *digest)
     }
     json_object_set_new(object, "attachments", attachments);
     json_object_set_new(object, "pictures", pictures);
+    if (digest->documents->len > 0)
+        json_object_set_new(object, "documents", dump_documents(digest));
     return object;
 }
 
@@ -145,6 +161,28 @@ static gboolean restore_parts(json_t *object, WfDigest *digest, GError **error)
     return TRUE;
 }
 
+static guint32 number_of(const char *name, const char *const *names)
+{
+    guint32 number = 0;
+    while (names[number] && !g_str_equal(names[number], name))
+        number++;
+    return number;
+}
+
+static gboolean restore_documents(json_t *documents, WfDigest *digest, GError **error)
+{
+    for (gsize i = 0; i < json_array_size(documents); i++) {
+        const char *name, *kind, *outcome;
+        int start, end;
+        if (!wf_dump_unpack(json_array_get(documents, i), error, "{ss ss ss si si}", "name", &name,
+                            "kind", &kind, "outcome", &outcome, "start", &start, "end", &end))
+            return FALSE;
+        wf_digest_add_document(digest, name, number_of(kind, wf_document_kind_names),
+                               number_of(outcome, wf_document_outcome_names), start, end);
+    }
+    return TRUE;
+}
+
 static gboolean restore_digest(json_t *object, WfDigest *digest, GError **error)
 {
     digest->incomplete = !json_object_get(object, "headers");
@@ -157,7 +195,8 @@ static gboolean restore_digest(json_t *object, WfDigest *digest, GError **error)
                              : restore_text(value, field->name, member, error)))
             return FALSE;
     }
-    return restore_parts(object, digest, error);
+    return restore_parts(object, digest, error) &&
+           restore_documents(json_object_get(object, "documents"), digest, error);
 }
 
 static gboolean restore_label(const WfSnapshot *snapshot, json_t *object, WfLabel *label,

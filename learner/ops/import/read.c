@@ -69,6 +69,12 @@ static gboolean is_archived_sent_mail(const WfScan *scan, WfTxn *txn, const Read
            !wf_txn_get(txn, WF_TABLE_EXAMPLES, WF_SLICE(reading->digest->id), NULL);
 }
 
+static gboolean says_more(const WfDigest *digest, const WfDigest *earlier)
+{
+    return earlier->incomplete || !g_str_equal(digest->text, earlier->text) ||
+           digest->attachments->len != earlier->attachments->len;
+}
+
 static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading)
 {
     WfCopy *copy = reading->copy;
@@ -91,11 +97,16 @@ static void store_one(WfScan *scan, WfSnapshot *snapshot, const Reading *reading
     if (wf_message_is_forgotten(snapshot->txn, &copy->id))
         return;
 
+    g_autoptr(WfDigest) earlier = wf_digest_wants_reading(snapshot->txn, &copy->id)
+                                      ? wf_digest_get(snapshot->txn, &copy->id)
+                                      : NULL;
     g_autoptr(WfExample) example =
         wf_intake_message(snapshot, reading->digest, copy->message->modified, report->name);
-    gboolean is_incomplete = wf_digest_is_incomplete(snapshot->txn, &copy->id);
-    scan->completed_digests |= is_incomplete;
-    if (example->expired || is_incomplete) {
+    if (earlier) {
+        wf_digest_give_up_failures(reading->digest, earlier);
+        scan->completed_digests |= says_more(reading->digest, earlier);
+    }
+    if (example->expired || earlier) {
         example->expired = FALSE;
         reading->digest->arrived = example->arrived;
         wf_digest_put(snapshot->txn, reading->digest);
@@ -114,7 +125,7 @@ static gboolean store_chunk(WfScan *scan, WfMailbox *mailbox, const Reading *rea
     return wf_change_commit_unrecorded(snapshot, error);
 }
 
-/* Mail that was stored without its headers is read again. */
+/* Mail that was stored without its headers, or without the text of its documents, is read again. */
 static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
@@ -125,7 +136,7 @@ static GArray *find_unread(WfScan *scan, WfMailbox *mailbox, GError **error)
         Reading reading = {.copy = &g_array_index(scan->copies, WfCopy, i)};
         if (recognise(snapshot->txn, reading.copy)) {
             if (!reading.copy->identified ||
-                !wf_digest_is_incomplete(snapshot->txn, &reading.copy->id))
+                !wf_digest_wants_reading(snapshot->txn, &reading.copy->id))
                 continue;
         } else if (reading.copy->unwanted) {
             reading.copy->folder->report->outcomes[WF_OUTCOME_NOT_NEEDED]++;
@@ -174,6 +185,11 @@ void wf_scan_read_all(WfScan *scan, WfSnapshot *snapshot)
         if (!g_array_index(scan->copies, WfCopy, i).unwanted)
             g_array_index(scan->copies, WfCopy, wanted++) = g_array_index(scan->copies, WfCopy, i);
     g_array_set_size(scan->copies, wanted);
+
+    for (guint i = 0; i < wanted; i++) {
+        const WfCopy *copy = &g_array_index(scan->copies, WfCopy, i);
+        wf_source_expect(copy->folder->source, copy->message);
+    }
 
     Reading readings[PROGRESS_STEP];
     for (guint done = 0; done < scan->copies->len; done += PROGRESS_STEP) {

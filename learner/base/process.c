@@ -1,4 +1,4 @@
-#include "learner/concept/process.h"
+#include "learner/base/process.h"
 
 #include "learner/error.h"
 #include "learner/helper.h"
@@ -47,21 +47,8 @@ gboolean wf_process_start(WfProcess *process, const char *program, GError **erro
     close(ends[1]);
     if (!started) {
         close(ends[0]);
-        return wf_fail(error, WF_ERROR_CONFIG, "image concepts need a helper program: %s",
-                       failure->message);
+        return wf_fail(error, WF_ERROR_CONFIG, "a helper program is needed: %s", failure->message);
     }
     process->socket = ends[0];
     return TRUE;
-}
-
-GBytes *wf_process_ask(WfProcess *process, const char *program, WfHelperRequest request,
-                       GBytes *content, GError **error)
-{
-    gint64 deadline = g_get_monotonic_time() + WF_PROCESS_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    GBytes *reply = NULL;
-    if (wf_process_start(process, program, error) &&
-        wf_frame_send(process->socket, request, content, deadline, error))
-        reply = wf_reply_receive(process->socket, WF_REPLY_BYTES_MAX, deadline, error);
-    wf_process_stop(process);
-    return reply;
 }

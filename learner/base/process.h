@@ -1,10 +1,10 @@
-/* A helper program that answers the requests of protocol.h. */
+/* A helper program that answers the requests of frame.h. */
 #pragma once
 
-#include "learner/concept/protocol.h"
+#include "learner/base/frame.h"
 
-/* The longest that wf_process_ask() waits. */
-#define WF_PROCESS_SECONDS_MAX 120
+/* The sandboxed helper, in which all pictures and documents are parsed. */
+#define WF_DECODER_PROGRAM "whyfolder-decoder"
 
 /* Starts as zeros. */
 typedef struct {
@@ -17,7 +17,3 @@ typedef struct {
 gboolean wf_process_start(WfProcess *process, const char *program, GError **error);
 void wf_process_stop(WfProcess *process);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfProcess, wf_process_stop)
-
-/* Starts the program if need be, makes one request, and ends the process. Returns the reply. */
-GBytes *wf_process_ask(WfProcess *process, const char *program, WfHelperRequest request,
-                       GBytes *content, GError **error);
