@@ -88,6 +88,21 @@ def test_a_message_that_comes_back_stays_also_after_a_restart(filing):
     assert filing.records("status")[0]["by_hand"] == 1
 
 
+def test_a_verdict_in_a_header_counts_only_where_delivery_files_mail(filing):
+    def stamped(subject):
+        return filing.run("filter", stdin=gig(subject), text=False).stdout
+
+    forged, rescued = stamped("Forged gig"), stamped("Rescued gig")
+    with Watcher(filing):
+        filing.deliver("INBOX", forged, None)
+        wait_for(lambda: filing.find(forged, "Music"), "the forged message to be filed")
+        filing.deliver("Music", stamped("Delivered gig"), None)
+        filing.run("import", filing.maildir)
+        filing.deliver("INBOX", rescued, None)
+        file_another(filing, "Last gig")
+    assert filing.find(rescued, "INBOX")
+
+
 def test_it_starts_with_no_store_and_learns_a_move_to_a_new_folder(mailbox):
     path = mailbox.deliver("INBOX", about("Garden"))
     with Watcher(mailbox, mailbox.maildir) as watcher:

@@ -119,13 +119,29 @@ static GPtrArray *find_unhandled(const WfSortPlan *plan, GError **error)
     return found;
 }
 
+/* Whether mail has come to lie in a folder through our headers, and not through a move of ours. If
+ * none has, such a header in new mail was written by its sender. */
+static gboolean delivery_files_mail(WfTxn *txn)
+{
+    g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_EXAMPLES);
+    for (;;) {
+        g_autoptr(WfExample) example = wf_example_next(txn, cursor);
+        if (!example)
+            return FALSE;
+        if (example->label.basis == WF_BASIS_FILED &&
+            !(wf_handling_get(txn, &example->id).done & WF_HANDLED_FILING))
+            return TRUE;
+    }
+}
+
 /* Mail that the user has read, or has had anywhere else, is in the inbox with their knowledge. So
  * is mail that delivery has filed before. */
-static gboolean is_new(const WfExample *example, const WfSourceMessage *message, gint64 since)
+static gboolean is_new(WfTxn *txn, const WfExample *example, const WfSourceMessage *message,
+                       gint64 since)
 {
     return !message->seen && example->label.basis < WF_BASIS_FILED && !example->left &&
-           example->delivered_status != WF_STATUS_FILE &&
-           message->modified >= MIN(since, g_get_real_time() / G_USEC_PER_SEC) - OLD_MAIL_SECONDS;
+           message->modified >= MIN(since, g_get_real_time() / G_USEC_PER_SEC) - OLD_MAIL_SECONDS &&
+           !(example->delivered_status == WF_STATUS_FILE && delivery_files_mail(txn));
 }
 
 /* The message has no headers of ours, so the store keeps what they would have said. */
@@ -171,7 +187,7 @@ static void handle(WfSortPlan *plan, WfSnapshot *snapshot, WfJudged *judged)
         return;
     g_autoptr(WfExample) example = take_in(plan, snapshot, judged);
     if (!is_handled(txn, &example->id) &&
-        is_new(example, judged->message, watched_since(txn, plan->source))) {
+        is_new(txn, example, judged->message, watched_since(txn, plan->source))) {
         /* It counts as handled only once it has moved, so a move that fails is tried again. */
         if (judged->verdict->status == WF_STATUS_FILE && wf_sort_plan_add(plan, txn, judged))
             return;
