@@ -3,6 +3,7 @@
 #include "learner/status.h"
 #include "learner/users.h"
 #include "tools/commands.h"
+#include "tools/flush.h"
 #include "tools/mail-access.h"
 #include "tools/output.h"
 #include "tools/report/sorted.h"
@@ -183,7 +184,10 @@ static gboolean keep_watching(Watcher *watcher, GError **error)
 {
     while (!wf_stop_wait(watcher->retry)) {
         g_autoptr(GError) problem = NULL;
-        if (work(watcher, &problem) && wait_for_change(watcher, &problem)) {
+        gboolean worked = work(watcher, &problem);
+        if (!wf_flush_output(error))
+            return FALSE;
+        if (worked && wait_for_change(watcher, &problem)) {
             if (watcher->retry)
                 wf_warn("%s is being watched again", wf_source_path(watcher->source));
             watcher->retry = 0;
@@ -213,12 +217,11 @@ static gboolean say_what_happens(const Watcher *watcher, GError **error)
     wf_say("Watching %s. %s", wf_source_path(watcher->source),
            status->filing ? what
                           : "Filing is off, so it only learns. To start: whyfolder filing on");
-    return TRUE;
+    return wf_flush_output(error);
 }
 
 static gboolean run(WfCall *call, GError **error)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
     g_autoptr(WfMailAccess) access =
         wf_mail_access_new(call, call->count ? WF_NEEDS_ENROL : WF_NEEDS_CHANGE, error);
     if (!access)
