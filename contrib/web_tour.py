@@ -1,7 +1,7 @@
 """What contrib/demo --web shows. Its argument is the directory in which whyfolder was built."""
 
 import mailbox
-import shutil
+import re
 import signal
 import subprocess
 import sys
@@ -15,12 +15,19 @@ PICTURES_EACH = 16
 
 
 def lay_out_mail(directory: Path) -> None:
-    """A copy of the sample mailbox, with the new messages unread in its inbox."""
-    shutil.copytree(SAMPLE / "mail", directory, copy_function=shutil.copyfile)
-    inbox = mailbox.mbox(directory / "Inbox", create=False)
+    """The sample mailbox as a Maildir, so that its mail can be moved. The new messages are unread
+    in its inbox."""
+    inbox = mailbox.Maildir(directory)
+    for path in sorted(filter(Path.is_file, (SAMPLE / "mail").rglob("*"))):
+        levels = [part.removesuffix(".sbd") for part in path.relative_to(SAMPLE / "mail").parts]
+        folder = inbox if levels == ["Inbox"] else inbox.add_folder(".".join(levels))
+        for sent in re.split(rb"(?m)^From .*\n", path.read_bytes())[1:]:
+            message = mailbox.MaildirMessage(sent)
+            message.set_subdir("cur")
+            message.set_flags("S")
+            folder.add(message)
     for path in sorted((SAMPLE / "new").glob("*.eml")):
         inbox.add(path.read_bytes())
-    inbox.close()
 
 
 def teach_pictures(whyfolder: list[str], directory: Path) -> None:

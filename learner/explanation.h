@@ -109,6 +109,7 @@ typedef struct {
     WfStyle style;
     const char *instead; /* "why not there?"; may be NULL. An unknown folder is WF_ERROR_USAGE. */
     const char *file;    /* by which fixes name a message that is not kept; NULL: standard input */
+    gboolean as_it_came; /* judge a kept message as recent.h does, before it was learned */
 } WfQuestion;
 
 WfExplanation *wf_explain_message(WfMailbox *mailbox, GBytes *message, const WfQuestion *question,

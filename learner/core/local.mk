@@ -17,6 +17,7 @@ learner_libwhyfolder_a_SOURCES += learner/core/mailbox.c
 learner_libwhyfolder_a_SOURCES += learner/core/match-counts.c learner/core/match-counts.h
 learner_libwhyfolder_a_SOURCES += learner/core/options.c learner/core/options.h
 learner_libwhyfolder_a_SOURCES += learner/core/places-lock.c learner/core/places-lock.h
+learner_libwhyfolder_a_SOURCES += learner/core/rewind.c learner/core/rewind.h
 learner_libwhyfolder_a_SOURCES += learner/core/scoring.c learner/core/scoring.h
 learner_libwhyfolder_a_SOURCES += learner/core/senders.c learner/core/senders.h
 learner_libwhyfolder_a_SOURCES += learner/core/size-limit.c learner/core/size-limit.h

@@ -1,5 +1,6 @@
 #include "learner/explanation.h"
 
+#include "learner/core/rewind.h"
 #include "learner/core/targets.h"
 #include "learner/error.h"
 #include "learner/explain/inquiry.h"
@@ -165,9 +166,13 @@ static WfExplanation *explain(WfSnapshot *snapshot, const WfDigest *digest,
         question->instead ? wf_target_find(snapshot, question->instead, error) : NULL;
     if (question->instead && !instead)
         return NULL;
-    g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_KNOWN);
+    gboolean then = question->as_it_came;
+    if (then)
+        wf_rewind_to(snapshot, &digest->id);
+    g_autoptr(WfDecision) decision =
+        wf_decide(snapshot, digest, then ? WF_DECIDE_AS_NEW : WF_DECIDE_AS_KNOWN);
     g_autoptr(WfExample) example = wf_example_get(snapshot->txn, &digest->id);
-    g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &digest->id);
+    g_autoptr(WfLesson) lesson = then ? NULL : wf_lesson_get(snapshot->txn, &digest->id);
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(WfHighlight));
     WfInquiry inquiry = {
         .snapshot = snapshot,

@@ -28,6 +28,7 @@ learner_libwhyfolder_a_SOURCES += learner/summary.h
 learner_libwhyfolder_a_SOURCES += learner/trend.h
 learner_libwhyfolder_a_SOURCES += learner/users.h
 learner_libwhyfolder_a_SOURCES += learner/watch.h
+learner_libwhyfolder_a_SOURCES += learner/waiting.h
 
 learner_libwhyfolder_a_SOURCES += learner/ops/confusions.c learner/ops/confusions.h
 learner_libwhyfolder_a_SOURCES += learner/ops/cotrain.c
@@ -83,4 +84,5 @@ learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 
 include learner/ops/concepts/local.mk
 
+learner_libwhyfolder_a_SOURCES += learner/ops/waiting.c
 learner_libwhyfolder_a_SOURCES += learner/ops/would-file.c learner/ops/would-file.h

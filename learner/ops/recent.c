@@ -1,5 +1,6 @@
 #include "learner/recent.h"
 
+#include "learner/core/rewind.h"
 #include "learner/explain/reason.h"
 #include "learner/ops/search.h"
 #include "learner/store/names.h"
@@ -35,7 +36,7 @@ void wf_recent_free(WfRecent *recent)
 static WfAct act_of(const WfExample *example)
 {
     if (!wf_example_has_verdict(example))
-        return example->label.basis > WF_BASIS_FILED ? WF_ACT_WOULD_HAVE : WF_ACT_WOULD;
+        return wf_example_needs_rewind(example) ? WF_ACT_WOULD_HAVE : WF_ACT_WOULD;
     if (example->delivered_status == WF_STATUS_INBOX)
         return WF_ACT_LEFT;
     return example->delivered_status == WF_STATUS_FILE ? WF_ACT_FILED : WF_ACT_SUGGESTED;
@@ -51,10 +52,6 @@ static guint32 recall(WfRecentMessage *message, const WfExample *example, const 
 
 static guint32 judge(WfRecentMessage *message, WfSnapshot *snapshot, const WfDigest *digest)
 {
-    g_autoptr(WfLesson) lesson =
-        message->act == WF_ACT_WOULD_HAVE ? wf_lesson_get(snapshot->txn, &digest->id) : NULL;
-    if (lesson)
-        wf_model_unlearn(snapshot->model, lesson);
     g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
     message->confidence = decision->confidence;
     message->reason = wf_reason(snapshot, decision);
@@ -158,6 +155,7 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
     WfSnapshot *snapshot = listing->snapshot;
     guint found = 0;
     guint judged = 0;
+    guint reached = examples->len;
     for (guint i = examples->len; i-- > 0 && found < listing->query->count;) {
         const WfExample *example = g_ptr_array_index(examples, i);
         if (example->expired || (act_of(example) == WF_ACT_WOULD_HAVE) != unlearning)
@@ -169,6 +167,8 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
             listing->recent->cut_short = TRUE;
             return;
         }
+        if (unlearning)
+            wf_rewind(snapshot, examples, i, &reached);
         g_autoptr(WfRecentMessage) message = describe(snapshot, example, digest);
         if (is_wanted(listing, message)) {
             g_ptr_array_add(listing->recent->messages, g_steal_pointer(&message));
@@ -199,6 +199,8 @@ WfRecent *wf_recent_one(WfMailbox *mailbox, const WfId *id, GError **error)
     g_autoptr(WfRecent) recent = recent_new();
     g_autoptr(WfExample) example = wf_example_get(snapshot->txn, id);
     g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, id);
+    if (example && wf_example_needs_rewind(example))
+        wf_rewind_to(snapshot, id);
     if (example && digest)
         g_ptr_array_add(recent->messages, describe(snapshot, example, digest));
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&recent) : NULL;
@@ -213,8 +215,7 @@ WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **err
     g_autoptr(WfRecent) recent = recent_new();
     Listing listing = {snapshot, query, search, recent};
 
-    /* Unsorted mail comes first, while the model is whole. Then it is wound back, message by
-     * message, since it would be no feat to place one that it has been shown. */
+    /* Unsorted mail comes first, while the model is whole. Then it is wound back. */
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     gather(&listing, examples, FALSE);
     gather(&listing, examples, TRUE);

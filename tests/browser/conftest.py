@@ -6,6 +6,7 @@ import shutil
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -16,6 +17,16 @@ from servers.dovecot import password_of
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--disable-dev-shm-usage", "--window-size=1280,1000"]
+
+# The place on the screen of a phrase within the message's text, which marks may have split.
+LOCATE = """
+const area = document.querySelector(".text"), start = area.textContent.indexOf(arguments[0]);
+area.scrollIntoView({block: "nearest"});
+const range = new Range();
+range.setStart(...pointAt(area, start));
+range.setEnd(...pointAt(area, start + arguments[0].length));
+return range.getBoundingClientRect();
+"""
 
 
 class Browser(webdriver.Chrome):
@@ -46,6 +57,29 @@ class Browser(webdriver.Chrome):
     def press(self, selector):
         self.leave(self.find(selector).click)
 
+    def tap(self, selector):
+        """Scrolls only if the element is out of reach, as a person would."""
+        element = self.find(selector)
+        self.execute_script("""const box = arguments[0].getBoundingClientRect();
+            if (box.top < 0 || box.bottom > innerHeight * 0.75)
+                arguments[0].scrollIntoView({block: "center"})""", element)
+        element.click()
+
+    def drag(self, phrase, start, end):
+        """From one fraction of the width of a phrase in the message's text to another."""
+        box = self.execute_script(LOCATE, phrase)
+        actions = ActionChains(self, duration=0)
+        pointer = actions.w3c_actions.pointer_action
+        for fraction, press in ((start, pointer.pointer_down), (end, pointer.pointer_up)):
+            pointer.move_to_location(int(box["x"] + fraction * box["width"]), int(box["y"] + 8))
+            press()
+        actions.perform()
+
+    def texts(self, selector):
+        """Of those that are shown."""
+        return self.execute_script("""return [...document.querySelectorAll(arguments[0])]
+            .filter((one) => one.checkVisibility()).map((one) => one.innerText)""", selector)
+
     def sign_in(self, web, user):
         self.get(web.url + "sign-in")
         self.find("#user").send_keys(user)
@@ -65,7 +99,15 @@ def browser(chromium):
     assert [entry for entry in chromium.get_log("browser") if entry["source"] != "network"] == []
 
 
+@pytest.fixture
+def phone(browser):
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                            {"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": False})
+    yield browser
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 @pytest.fixture(scope="session")
 def web():
     with Machine() as machine:
-        yield Web(machine, [f"{name}@example.org" for name in ("ana", "bo", "cy")])
+        yield Web(machine, [f"{name}@example.org" for name in ("ana", "bo", "cy", "dee")])

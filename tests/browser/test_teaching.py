@@ -12,16 +12,6 @@ ANA, BO = "ana@example.org", "bo@example.org"
 LETTER = message("Zucchini <b>glut</b>", "Zucchini all over the greenhouse. Bring compost.",
                  "gil@example.net")
 
-# The place on the screen of a phrase within the message's text.
-LOCATE = """
-const walker = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
-while (!walker.nextNode().data.includes(arguments[0]));
-const range = new Range(), start = walker.currentNode.data.indexOf(arguments[0]);
-range.setStart(walker.currentNode, start);
-range.setEnd(walker.currentNode, start + arguments[0].length);
-return range.getBoundingClientRect();
-"""
-
 
 @pytest.fixture(scope="module")
 def taught(web):
@@ -35,22 +25,12 @@ def taught(web):
 def letter(web, taught, browser):
     """The browser, signed in and at the message."""
     browser.sign_in(web, BO)
+    browser.get(web.url + "recent")
     browser.leave(lambda: browser.find("[name=q]").send_keys("zucchini\n"))
     browser.until(lambda: not browser.find_elements("css selector", ".working"))
     browser.press(".mails a")
     assert browser.find("h1").text == "Zucchini <b>glut</b>"
     return browser
-
-
-def drag(browser, phrase, start, end):
-    """From one fraction of the phrase's width to another."""
-    box = browser.execute_script(LOCATE, phrase)
-    actions = ActionChains(browser, duration=0)
-    pointer = actions.w3c_actions.pointer_action
-    for fraction, press in ((start, pointer.pointer_down), (end, pointer.pointer_up)):
-        pointer.move_to_location(int(box["x"] + fraction * box["width"]), int(box["y"] + 8))
-        press()
-    actions.perform()
 
 
 def test_a_new_user_is_guided_and_their_mail_is_learned(web, browser):
@@ -60,26 +40,24 @@ def test_a_new_user_is_guided_and_their_mail_is_learned(web, browser):
     browser.sign_in(web, ANA)
     browser.shows("It has not learned anything yet")
     browser.find("[value=enrol]").click()
-    browser.shows("First shoots")
+    browser.shows("Nothing is waiting")
     assert web.store.records(ANA, "status")[0]["examples"] == 1
 
 
-def test_a_correction_is_previewed_made_and_undone(letter, taught):
-    letter.leave(lambda: letter.find("#learn-folder").send_keys("Travel\n"))
-    letter.shows("It does not move this message")
-    assert taught("classify", stdin=LETTER)[0]["folder"] == "Garden"
-    letter.press("#confirm")
-    assert "belongs in Travel" in letter.find(".notice").text
+def test_a_correction_is_made_and_undone(letter, taught):
+    letter.press("#learn [value=Travel]")
+    assert "Learned for Travel" in letter.find(".notice").text
+    assert "was not moved: it was not found" in letter.find(".notice").text
     assert taught("classify", stdin=LETTER)[0]["folder"] == "Travel"
     letter.press(".notice [value=undo]")
     assert taught("classify", stdin=LETTER)[0]["folder"] == "Garden"
 
 
 def test_a_clicked_word_becomes_a_keyword(letter, taught):
-    drag(letter, "Bring", 0.5, 0.5)
+    letter.drag("Bring", 0.5, 0.5)
     letter.press("#picker [value=keyword-add]")
     (trial,) = taught("keyword", "add", "Garden", "Bring", "--dry-run")
-    assert letter.find("#broken").text == str(trial["broken"])
+    assert letter.find("#filed").text == str(trial["after"]["filed"])
     letter.press("#confirm")
     assert ("Garden", "bring", "normal") in [
         (found["folder"], found["term"].lower(), found["emphasis"])
@@ -87,7 +65,7 @@ def test_a_clicked_word_becomes_a_keyword(letter, taught):
 
 
 def test_a_selected_phrase_can_be_ignored(letter, taught):
-    drag(letter, "all over", 0.02, 1)
+    letter.drag("all over", 0.02, 1)
     letter.press("#picker [value=keyword-ignore]")
     letter.press("#confirm")
     assert [found["term"].strip('"') for found in taught("keyword", "list")
@@ -97,7 +75,7 @@ def test_a_selected_phrase_can_be_ignored(letter, taught):
 def test_the_keyboard_reaches_a_word_and_can_cancel(letter, taught):
     before = taught("history")
     letter.find(".text mark").send_keys(Keys.ENTER)
-    letter.leave(lambda: letter.switch_to.active_element.send_keys(Keys.TAB * 2, Keys.ENTER))
+    letter.leave(lambda: letter.switch_to.active_element.send_keys(Keys.TAB, Keys.ENTER))
     letter.shows("counts against Garden")
     letter.leave(ActionChains(letter).send_keys(Keys.ESCAPE).perform)
     letter.shows("Always file mail like this")
@@ -106,9 +84,9 @@ def test_the_keyboard_reaches_a_word_and_can_cancel(letter, taught):
 
 def test_a_rule_is_drafted_from_the_message(letter, taught):
     letter.find("#rule summary").click()
-    letter.press("#rule [value=rule-add]")
+    letter.press("#add-rule")
     letter.press("#confirm")
-    assert ("Garden", ["from:gil@example.net"]) in [
+    assert ("Garden", ["from:gil@example.net + not:is:urgent"]) in [
         (rule["folder"], rule["terms"]) for rule in taught("rule", "list")]
 
 
@@ -128,7 +106,7 @@ def test_a_suggested_rule_is_adopted_and_a_telling_word_weakened(web, browser, t
 
 def test_no_page_is_wider_than_a_phone(web, letter):
     pages = [letter.current_url] + [web.url + link for link in (
-        "", "folders?whole=1", "folder?name=Garden&whole=1", "trend", "history")]
+        "", "recent", "folders?whole=1", "folder?name=Garden&whole=1", "trend", "history")]
     letter.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                            {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False})
     try:

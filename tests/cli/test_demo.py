@@ -51,6 +51,9 @@ def test_the_demo_says_why_the_milter_did_not_start(tmp_path, scratch):
 def test_the_web_demo_shows_the_new_mail_and_cleans_up(scratch):
     with serving(["env", f"WHYFOLDER_BUILD={BUILD}", f"TMPDIR={scratch}", SOURCE / "contrib/demo",
                   "--web"]) as web:
-        assert "Would go to Projects/Apollo" in web.get().text
+        inbox = web.get()
+        assert inbox.all("button", value="Projects/Apollo", **{"class": "primary"})
+        first = inbox.all("input", name="message")[0]["value"]
+        assert "Moved to Travel" in web.post("", do="learn", message=first, folder="Travel").text
         assert not WITH_CONCEPTS or "receipt" in web.get("concepts").text
     assert list(scratch.iterdir()) == []

@@ -38,7 +38,7 @@ def test_the_list_and_the_message_give_the_verdict_of_the_command_line(mailbox, 
     listing = web.get("recent", q="Zucchini").text
     assert "Would go to Garden" in listing and record["reason"] in listing
     page = web.get(web.find("Zucchini"))
-    assert record["summary"] in page.text and "It does not move this message" in page.text
+    assert record["summary"] in page.text and page.all("button", name="folder", value="Garden")
     assert page.all("mark", **{"class": "chosen"})
 
 
@@ -82,7 +82,7 @@ def test_an_empty_store_is_explained_and_not_created(mailbox):
 def test_a_mailbox_on_the_command_line_is_learned(mailbox):
     fill(mailbox, 2)
     with serving(mailbox.command("web", mailbox.maildir)) as web:
-        assert len(web.get().links("message?")) == 6
+        assert len(web.get("recent").links("message?")) == 6
     assert "nowhere" in mailbox.run("web", "nowhere", status=66).stderr
 
 
@@ -90,10 +90,12 @@ def test_a_preview_changes_nothing_and_counts_as_a_dry_run_does(mailbox, web):
     (trial,) = mailbox.records("rule", "add", "Music", "tomato", "--dry-run")
     assert trial["broken"] > 0
     preview = web.post("folders", do="rule-add", folder="Music", terms="tomato")
-    assert f"{trial['fixed']} fixed {trial['broken']} broken" in preview.text
+    after, before = trial["after"], trial["before"]
+    assert f"{after['misfiled']} of them wrongly (now {before['misfiled']})" in preview.text
+    assert f"{trial['broken']} would go to a wrong folder" in preview.text
     assert mailbox.records("history") == []
     done = web.confirm("folders", preview)
-    assert f"broke {trial['broken']}" in done.text and done.all("button", value="undo")
+    assert f"{after['misfiled']} of them wrongly" in done.text and done.all("button", value="undo")
     assert len(mailbox.records("rule", "list")) == 1
 
 
@@ -139,7 +141,7 @@ def test_an_old_undo_button_takes_back_nothing_else(mailbox, web):
 
 def test_the_switches_and_boldness_are_stored(mailbox, web):
     web.change("folders", do="filing-on")
-    web.change("folders", do="filing-off", folder="Music")
+    web.change("folders", do="folder-off", folder="Music")
     page = web.change("folders", do="boldness", boldness="careful")
     assert [entry["action"] for entry in mailbox.records("history")] == [
         "set boldness careful", "filing off Music", "set filing on"]
@@ -178,7 +180,7 @@ def test_the_chart_and_the_confusions_show_a_misfiled_message(mailbox, web):
 
 
 @pytest.mark.parametrize("fields, field, problem", [
-    ({"do": "learn", "form": "learn", "folder": "Trash"}, "folder", "Trash"),
+    ({"do": "keyword-add", "form": "keyword", "folder": "Trash", "words": "x"}, "folder", "Trash"),
     ({"do": "keyword-add", "form": "keyword", "folder": "", "words": "x"}, "folder", "Choose a"),
     ({"do": "rule-add", "form": "rule", "folder": "Music", "terms": "/(/"}, "terms", "/(/"),
 ])
@@ -186,14 +188,15 @@ def test_a_form_error_stands_by_its_field_and_keeps_what_was_typed(web, fields, 
     page = web.post(web.find("Zucchini"), 422, **fields)
     (place,) = [i for i, (_, found) in enumerate(page.elements) if "aria-invalid" in found]
     assert page.elements[place][1]["name"] == field
-    assert any(found.get("role") == "alert" for _, found in page.elements[place:place + 3])
-    assert problem in page.text and page.all("input", name="folder", value=fields["folder"])
+    assert page.all("p", role="alert") and problem in page.text
+    assert page.all("input", name="words", value="x") or page.all("option", value="Music",
+                                                                  selected=None)
 
 
 def test_a_problem_sends_nobody_to_a_shell(web):
     link = web.find("Zucchini")
     for page in (web.get(link + "&instead=Nowhere", 404),
-                 web.post(link, 422, do="keyword-against", form="keyword", folder="Nowhere",
+                 web.post(link, 422, do="keyword-add", form="keyword", folder="Nowhere",
                           words="glut")):
         assert "There is no folder Nowhere." in page.text and '"whyfolder' not in page.text
 
@@ -209,7 +212,8 @@ def test_markup_stays_text_on_every_page(mailbox, web):
              web.change(folder, do="rule-add", folder=MARKUP, terms="quince"),
              web.post(link, 422, do="rule-add", form="rule", folder=MARKUP,
                       terms="/(</textarea>" + MARKUP),
-             web.get(), web.get(folder), web.get("folders", whole=1), web.get("history"),
+             web.post("", do="learn", message=link.split("=")[1][:8], folder="INBOX"),
+             web.get("recent"), web.get(folder), web.get("folders", whole=1), web.get("history"),
              web.get("folder", 404, name=MARKUP + "2")]
     for page in pages:
         assert MARKUP in page.text

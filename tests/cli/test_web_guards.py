@@ -70,7 +70,7 @@ def test_the_private_path_is_told_to_nobody(web):
 
 def test_the_cookie_and_the_policy_are_strict(web):
     page = Client(web.url).request("GET", web.entrance)
-    assert {"HttpOnly", "SameSite=Strict", f"Path={web.address.path}"} <= set(
+    assert {"HttpOnly", "SameSite=Lax", f"Path={web.address.path}"} <= set(
         page.headers["Set-Cookie"].split("; "))
     headers = web.get().headers
     policy = headers["Content-Security-Policy"]

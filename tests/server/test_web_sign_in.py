@@ -43,7 +43,8 @@ def test_only_the_right_password_signs_in(web):
     assert password_of(ANA).encode() not in page.body
     client.sign_in(BO, "", 422)
     client.get("history", 403)
-    assert "Sails" in client.sign_in(" Bo@Example.org ", password_of(BO)).text
+    client.sign_in(" Bo@Example.org ", password_of(BO))
+    assert "Sails" in client.get("recent").text
 
 
 def test_the_password_must_be_that_of_the_mailbox_that_is_opened(web):
@@ -77,7 +78,7 @@ def test_one_user_cannot_reach_anothers_mail_or_history(web):
     bo.get(f"{link}&user={ANA}&mailbox={ANA}", 404)
     bo.post(link, 404, do="learn", folder="Boats")
     bo.get("folder", 404, name="Secrets")
-    for page in ("", "history", "folders", "trend"):
+    for page in ("", "recent", "history", "folders", "trend"):
         text = bo.get(page, user=ANA).text
         assert "For Ana alone" not in text and "Secrets" not in text
     bo.post("history", 403, token=ana.token, do="undo", number=1)
@@ -91,7 +92,7 @@ def test_a_place_once_imported_is_not_read_again_since_it_may_have_changed_hands
     place.write_bytes(b"From x\n" + message("For the next owner"))
     cy = signed_in(web, CY)
     cy.settle()
-    assert "For the next owner" not in cy.get().text
+    assert "For the next owner" not in cy.get("recent").text
 
 
 if WITH_CONCEPTS:

@@ -174,7 +174,7 @@ static gboolean run(WfCall *call, GError **error)
     g_autofree char *style = g_steal_pointer(&style_name);
     g_autofree char *folder = g_steal_pointer(&instead);
     const char *argument = *wf_input_paths(call->args);
-    WfQuestion question = {WF_STYLE_KEYWORDS, folder, g_str_equal(argument, "-") ? NULL : argument};
+    WfQuestion question = {.instead = folder, .file = g_str_equal(argument, "-") ? NULL : argument};
     if (style && !wf_style_parse(style, &question.style, error))
         return FALSE;
     return wf_input_names_no_file(argument) ? explain_kept(call, argument, &question, error)

@@ -1,11 +1,45 @@
 #include "tools/report/explanation.h"
 
+#include <math.h>
+
 json_t *wf_report_verdict(const WfVerdict *verdict)
 {
     return json_pack("{so so so sf so so}", "folder", wf_json_text(verdict->folder), "guess",
                      wf_json_text(verdict->guess), "choices", wf_json_texts(verdict->choices),
                      "confidence", verdict->confidence, "reason", wf_json_text(verdict->reason),
                      "concepts", wf_json_texts(verdict->concepts));
+}
+
+/* All that counts for one folder over the other. */
+static double weight_of(const WfFolderExplanation *side)
+{
+    const WfClue *first = side->clues->len ? &g_array_index(side->clues, WfClue, 0) : NULL;
+    return fmax(side->base, 0) + (first ? first->share / first->fraction : 0);
+}
+
+double wf_explanation_balance(const WfExplanation *explanation)
+{
+    const WfFolderExplanation *chosen = explanation->chosen;
+    const WfFolderExplanation *other = explanation->other;
+    if (!chosen || !other || !chosen->scored || !other->scored)
+        return -1;
+    /* The two weights differ by exactly the lead, which gives that of a side without clues. */
+    double lead = chosen->score - other->score;
+    double for_chosen = chosen->clues->len ? weight_of(chosen) : weight_of(other) + lead;
+    double whole = 2 * for_chosen - lead;
+    gboolean any = chosen->clues->len + other->clues->len > 0;
+    return any && whole > 0 ? CLAMP(for_chosen / whole, 0, 1) : -1;
+}
+
+char *wf_balance_text(const WfExplanation *explanation)
+{
+    double balance = wf_explanation_balance(explanation);
+    if (balance < 0)
+        return NULL;
+    int percent = (int)lround(100 * balance);
+    const char *other = wf_place(explanation->other->folder);
+    return g_strdup_printf("Of all that tells the two apart, %d%% speaks for %s and %d%% for %s.",
+                           percent, wf_place(explanation->chosen->folder), 100 - percent, other);
 }
 
 char *wf_shown_rule_text(const WfRuleShown *rule)

@@ -10,6 +10,12 @@ json_t *wf_report_verdict(const WfVerdict *verdict);
 json_t *wf_report_explanation(const WfExplanation *explanation, WfStyle style);
 
 /* New sentences: what a rule asks for, and how often it has been right. */
+/* Where two folders are compared by keywords: of all that tells them apart, the share that speaks
+ * for the guess, from 0 to 1. Otherwise negative. The second gives a new sentence on it, or NULL.
+ */
+double wf_explanation_balance(const WfExplanation *explanation);
+char *wf_balance_text(const WfExplanation *explanation);
+
 char *wf_shown_rule_text(const WfRuleShown *rule);
 char *wf_shown_rule_record_text(const WfRuleShown *rule);
 

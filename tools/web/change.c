@@ -72,6 +72,7 @@ static const WfFormAction *find_action(const char *name)
 {
     static const WfFormAction *const tables[] = {
         wf_mail_actions,
+        wf_sort_actions,
 #ifdef WF_WITH_CONCEPTS
         wf_concept_actions,
 #endif
@@ -96,35 +97,50 @@ gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error)
     return entries != NULL;
 }
 
-static json_t *view_effect(const WfPreview *preview, WfEffect effect)
+/* Mail that would only stay in the inbox is told apart from mail that would be misfiled, since the
+ * one costs a tap and the other may hide a message. */
+static const char *list_for(const WfAffected *one)
 {
-    json_t *named = json_array();
-    for (guint i = 0; i < preview->affected->len && json_array_size(named) < NAMED_EACH; i++) {
-        const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
-        if (one->effect == effect)
-            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
-    }
-    int count = (int)preview->counts[effect];
-    return json_pack("{si si so}", "count", count, "more", count - (int)json_array_size(named),
-                     "named", named);
+    static const char *const lists[WF_EFFECTS] = {[WF_EFFECT_FIXED] = "fixed",
+                                                  [WF_EFFECT_BROKEN] = "misfiled",
+                                                  [WF_EFFECT_GUESS_FIXED] = "better",
+                                                  [WF_EFFECT_GUESS_BROKEN] = "worse"};
+    gboolean unfiled = one->effect == WF_EFFECT_BROKEN && g_str_equal(one->after, WF_INBOX);
+    return unfiled ? "unfiled" : lists[one->effect];
+}
+
+static void count_in(json_t *list, const char *counter)
+{
+    json_int_t count = json_integer_value(json_object_get(list, counter));
+    json_object_set_new(list, counter, json_integer(count + 1));
 }
 
 static json_t *view_trial(const WfPreview *preview)
 {
     if (!preview->affected)
         return json_null();
+    json_t *lists = json_object();
+    for (guint i = 0; i < preview->affected->len; i++) {
+        const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
+        if (!json_object_get(lists, list_for(one)))
+            json_object_set_new(lists, list_for(one), json_pack("{s[]}", "named"));
+        json_t *list = json_object_get(lists, list_for(one));
+        json_t *named = json_object_get(list, "named");
+        count_in(list, "count");
+        if (json_array_size(named) < NAMED_EACH)
+            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
+        else
+            count_in(list, "more");
+    }
     json_t *trial = wf_report_preview(preview);
-    json_object_set_new(trial, "lists",
-                        json_pack("{so so so so}", "fixed", view_effect(preview, WF_EFFECT_FIXED),
-                                  "broken", view_effect(preview, WF_EFFECT_BROKEN), "better",
-                                  view_effect(preview, WF_EFFECT_GUESS_FIXED), "worse",
-                                  view_effect(preview, WF_EFFECT_GUESS_BROKEN)));
+    json_object_set_new(trial, "lists", lists);
     return trial;
 }
 
 static json_t *fields_to_repeat(const GArray *form)
 {
-    static const char *const own[] = {"token", "once", "after", "judged", "fixed", "broken", NULL};
+    static const char *const own[] = {"token", "once",     "after", "judged",
+                                      "filed", "misfiled", NULL};
     json_t *fields = json_array();
     for (guint i = 0; i < form->len; i++) {
         const WfFormField *field = &g_array_index(form, WfFormField, i);
@@ -163,8 +179,8 @@ static gboolean show_outcome(const WfChange *change, guint undoable)
     const GArray *form = change->form;
     WfRequest *request = change->request;
     json_t *account = json_pack("{si si si}", "judged", (int)wf_form_number(form, "judged"),
-                                "fixed", (int)wf_form_number(form, "fixed"), "broken",
-                                (int)wf_form_number(form, "broken"));
+                                "filed", (int)wf_form_number(form, "filed"), "misfiled",
+                                (int)wf_form_number(form, "misfiled"));
     json_object_update(account, change->account);
     return wf_notice_report_change(request, account, undoable,
                                    change->next ? change->next : request->here);

@@ -38,6 +38,7 @@ typedef struct {
 
 /* Each ends with one that has no name. */
 extern const WfFormAction wf_mail_actions[];
+extern const WfFormAction wf_sort_actions[];
 extern const WfFormAction wf_concept_actions[];
 
 /* The first sentence is the change itself, and any others are notes on it. Takes `sentence`. */

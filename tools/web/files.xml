@@ -2,18 +2,24 @@
 <gresources>
   <gresource prefix="/whyfolder">
     <file>static/icon.svg</file>
+    <file>static/picker.js</file>
     <file>static/pictures.css</file>
     <file>static/pictures.js</file>
     <file>static/script.js</file>
+    <file>static/sort.css</file>
+    <file>static/sort.js</file>
     <file>static/style.css</file>
     <file>templates/affected.html</file>
     <file>templates/bar.html</file>
     <file>templates/bottom.html</file>
     <file>templates/changed-sides.html</file>
     <file>templates/chart.html</file>
+    <file>templates/choices.html</file>
     <file>templates/concept.html</file>
     <file>templates/concepts.html</file>
     <file>templates/conditions.html</file>
+    <file>templates/folder-options.html</file>
+    <file>templates/inbox.html</file>
     <file>templates/job.html</file>
     <file>templates/folder.html</file>
     <file>templates/folders.html</file>
@@ -21,6 +27,8 @@
     <file>templates/impact.html</file>
     <file>templates/message.html</file>
     <file>templates/message-pictures.html</file>
+    <file>templates/notice.html</file>
+    <file>templates/other-folder.html</file>
     <file>templates/pending.html</file>
     <file>templates/picture-files.html</file>
     <file>templates/picture-tools.html</file>
@@ -31,6 +39,7 @@
     <file>templates/problem.html</file>
     <file>templates/recent.html</file>
     <file>templates/rule.html</file>
+    <file>templates/setting.html</file>
     <file>templates/side.html</file>
     <file>templates/sign-in.html</file>
     <file>templates/steps.html</file>

@@ -1,4 +1,4 @@
-/* What the forms about messages, keywords, rules and filing do. */
+/* What the forms about keywords, rules and filing do. */
 #include "learner/lookup.h"
 #include "learner/quote.h"
 #include "learner/refile.h"
@@ -6,6 +6,7 @@
 #include "tools/report/impact.h"
 #include "tools/report/refiled.h"
 #include "tools/web/change.h"
+#include "tools/web/choosables.h"
 #include "tools/web/mail.h"
 #include "tools/web/view.h"
 
@@ -43,32 +44,6 @@ static gboolean try_on_message(WfChange *change, const WfFeedback *feedback, WfD
     return TRUE;
 }
 
-static gboolean learn(WfChange *change, GError **error)
-{
-    g_autofree char *folder = wf_change_folder(change, NULL, error);
-    g_autoptr(WfDigest) digest = NULL;
-    if (!folder ||
-        !try_on_message(change, &(WfFeedback){WF_FEEDBACK_LEARN, .folder = folder}, &digest, error))
-        return FALSE;
-    if (!digest)
-        return wf_fail(error, WF_ERROR_USAGE, "choose a message");
-    g_autoptr(GPtrArray) digests = g_ptr_array_new();
-    g_ptr_array_add(digests, digest);
-    g_auto(WfLearned) learned = {0};
-    if (!wf_learn(change->mailbox, folder, digests, "the web page", &learned, change->preview,
-                  error))
-        return FALSE;
-    wf_change_say(change, wf_view_text("“%s” belongs in %s.",
-                                       *digest->subject ? digest->subject : "(no subject)",
-                                       wf_place(learned.folder)));
-    wf_change_say(change, wf_view_text("This changes how future mail is sorted. It does not move "
-                                       "this message."));
-    g_autoptr(WfRemarks) remarks = wf_remarks_new();
-    wf_learned_folder_remarks(remarks, &learned);
-    say_rest(change, remarks, learned.folder, learned.near, learned.held);
-    return TRUE;
-}
-
 /* "words" are picked from a message, and so are never syntax; a "term" may be. */
 static char *term_of(WfChange *change, GError **error)
 {
@@ -76,11 +51,21 @@ static char *term_of(WfChange *change, GError **error)
     const char *term = wf_form_find(change->form, "term");
     if (words) {
         g_autofree char *trimmed = g_strstrip(g_strdup(words));
-        return wf_term_quote(trimmed);
+        g_autofree char *quoted = wf_term_quote(trimmed);
+        gboolean sender = *trimmed && g_str_equal(trimmed, wf_form_get(change->form, "sender"));
+        return g_strconcat(sender ? "from:" : "", quoted, NULL);
     }
     if (!term)
         wf_fail(error, WF_ERROR_USAGE, "type a word or phrase");
     return g_strdup(term);
+}
+
+/* On a message's page, the button that counts a word against the guess names that folder itself. */
+static char *folder_of_keyword(WfChange *change, GError **error)
+{
+    const char *guess = wf_form_find(change->form, "guess");
+    return guess && change->variant == WF_KEYWORD_AGAINST ? g_strdup(guess)
+                                                          : wf_change_folder(change, NULL, error);
 }
 
 static void say_keyword(WfChange *change, const WfKeywordInfo *info)
@@ -99,7 +84,7 @@ static gboolean change_keyword(WfChange *change, GError **error)
     gboolean everywhere = action == WF_KEYWORD_IGNORE ||
                           (action == WF_KEYWORD_REMOVE && !wf_form_find(change->form, "folder"));
     g_autofree char *term = term_of(change, error);
-    g_autofree char *folder = term && !everywhere ? wf_change_folder(change, NULL, error) : NULL;
+    g_autofree char *folder = term && !everywhere ? folder_of_keyword(change, error) : NULL;
     g_auto(WfKeywordReport) report = {0};
     WfFeedback feedback = {WF_FEEDBACK_KEYWORD, action, folder, (char *[]){term, NULL}};
     g_autoptr(WfDigest) about = NULL;
@@ -161,7 +146,9 @@ gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
 
 static gboolean add_rule(WfChange *change, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit_set(wf_form_get(change->form, "terms"), "\r\n", -1);
+    const char *draft = wf_form_find(change->form, "draft");
+    g_auto(GStrv) lines =
+        g_strsplit_set(draft ? draft : wf_form_get(change->form, "terms"), "\r\n", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (char **line = lines; *line; line++)
         if (*g_strstrip(*line))
@@ -210,11 +197,18 @@ static gboolean switch_filing(WfChange *change, GError **error)
     return wf_set_option(change->mailbox, "filing", on ? "on" : "off", change->preview, error);
 }
 
-static gboolean set_boldness(WfChange *change, GError **error)
+static gboolean set_option(WfChange *change, GError **error)
 {
-    const char *boldness = wf_form_get(change->form, "boldness");
-    wf_change_say(change, wf_view_text("Filing is %s.", boldness));
-    return wf_set_option(change->mailbox, "boldness", boldness, change->preview, error);
+    const WfChoosable *option = &wf_choosables[change->variant];
+    const char *value = wf_form_get(change->form, option->name);
+    for (const WfChoice *choice = option->choices; choice->value; choice++) {
+        if (!g_str_equal(choice->value, value))
+            continue;
+        wf_change_say(change, wf_view_text("%s: %s.", option->title, choice->label));
+        wf_change_say(change, wf_json_text(choice->meaning));
+        return wf_set_option(change->mailbox, option->name, value, change->preview, error);
+    }
+    return wf_fail(error, WF_ERROR_USAGE, "there is no such choice");
 }
 
 static gboolean undo(WfChange *change, GError **error)
@@ -227,6 +221,9 @@ static gboolean undo(WfChange *change, GError **error)
         return FALSE;
     g_autofree char *text = wf_history_text(entry);
     wf_change_say(change, wf_view_text("Undone: %s", text));
+    g_autofree char *moved = wf_history_undo_text(entry, TRUE);
+    if (moved)
+        wf_change_say(change, wf_json_text(moved));
     return TRUE;
 }
 
@@ -237,7 +234,6 @@ static gboolean start_job(WfChange *change, GError **error)
 }
 
 const WfFormAction wf_mail_actions[] = {
-    {"learn", learn, "folder", 0, FALSE},
     {"keyword-add", change_keyword, "term", WF_KEYWORD_ADD, FALSE},
     {"keyword-strong", change_keyword, "term", WF_KEYWORD_ADD_STRONG, FALSE},
     {"keyword-strongest", change_keyword, "term", WF_KEYWORD_ADD_STRONGEST, FALSE},
@@ -251,7 +247,11 @@ const WfFormAction wf_mail_actions[] = {
     {"rule-move", move_rule, NULL, 0, FALSE},
     {"filing-on", switch_filing, NULL, TRUE, FALSE},
     {"filing-off", switch_filing, NULL, FALSE, FALSE},
-    {"boldness", set_boldness, NULL, 0, FALSE},
+    {"folder-on", switch_filing, NULL, TRUE, TRUE},
+    {"folder-off", switch_filing, NULL, FALSE, TRUE},
+    {"boldness", set_option, NULL, WF_CHOOSE_BOLDNESS, FALSE},
+    {"when", set_option, NULL, WF_CHOOSE_WHEN, TRUE},
+    {"summary", set_option, NULL, WF_CHOOSE_SUMMARY, TRUE},
     {"undo", undo, NULL, 0, TRUE},
     {"enrol", start_job, NULL, WF_JOB_ENROL, TRUE},
     {0},

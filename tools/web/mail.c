@@ -61,3 +61,12 @@ void wf_mail_show_progress(WfRequest *request)
                              problem != NULL, "problem",
                              wf_json_text(request->site->owner ? problem : NULL)));
 }
+
+void wf_mail_catch_up(WfRequest *request)
+{
+    /* Not just after a change: the next tap would have to wait for the import. */
+    if (wf_mailbox_is_enrolled(request->mailbox) && !wf_form_find(request->query, "part") &&
+        !json_object_get(request->data, "notice"))
+        wf_mail_start(request, WF_JOB_CATCH_UP);
+    wf_mail_show_progress(request);
+}

@@ -13,5 +13,8 @@ gboolean wf_mail_is_found(const WfRequest *request);
 /* Starts it, if there is. */
 gboolean wf_mail_start(WfRequest *request, WfJob job);
 
+/* Starts to catch up with the mailbox if this is a good time, and tells the template so. */
+void wf_mail_catch_up(WfRequest *request);
+
 /* Tells the template how the jobs stand. */
 void wf_mail_show_progress(WfRequest *request);

@@ -3,6 +3,7 @@
 
 #include "tools/web/request.h"
 
+gboolean wf_page_inbox(WfRequest *request, GError **error);
 gboolean wf_page_recent(WfRequest *request, GError **error);
 gboolean wf_page_message(WfRequest *request, GError **error);
 gboolean wf_page_folders(WfRequest *request, GError **error);
@@ -12,6 +13,9 @@ gboolean wf_page_history(WfRequest *request, GError **error);
 gboolean wf_page_concepts(WfRequest *request, GError **error);
 gboolean wf_page_concept(WfRequest *request, GError **error);
 gboolean wf_page_thumbnail(WfRequest *request, GError **error);
+
+/* For the script: starts to look for new mail, unless that was done a moment ago. */
+gboolean wf_page_catch_up(WfRequest *request, GError **error);
 
 /* For the script: 200 while a job is running, else 204. */
 gboolean wf_page_progress(WfRequest *request, GError **error);

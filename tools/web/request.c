@@ -80,12 +80,13 @@ void wf_request_blame(WfRequest *request, const char *form, const char *field, c
     request->reply.status = WF_HTTP_WRONG_FORM;
 }
 
+/* Lax lets a link in the daily summary open its page. No GET changes anything. */
 void wf_request_set_cookie(WfRequest *request, const char *name, const char *value)
 {
     const WfSite *site = request->site;
     g_free(request->reply.cookie);
     request->reply.cookie = g_strdup_printf(
-        "%s=%s; Path=%s; HttpOnly; SameSite=Strict%s%s", name, value ? value : "", site->path,
+        "%s=%s; Path=%s; HttpOnly; SameSite=Lax%s%s", name, value ? value : "", site->path,
         g_str_has_prefix(site->origin, "https:") ? "; Secure" : "", value ? "" : "; Max-Age=0");
 }
 

@@ -15,13 +15,14 @@ typedef struct {
 } Route;
 
 static const Route routes[] = {
-    {"", wf_page_recent, "mail"},
+    {"", wf_page_inbox, "inbox"},
     {"recent", wf_page_recent, "mail"},
     {"message", wf_page_message, "mail"},
     {"folders", wf_page_folders, "folders"},
     {"folder", wf_page_folder, "folders"},
     {"trend", wf_page_trend, "trend"},
     {"history", wf_page_history, "history"},
+    {"catch-up", wf_page_catch_up, NULL},
 #ifdef WF_WITH_CONCEPTS
     {"concepts", wf_page_concepts, "concepts"},
     {"concept", wf_page_concept, "concepts"},

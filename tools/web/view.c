@@ -4,6 +4,9 @@
 #include "tools/report/feedback.h"
 #include "tools/report/status.h"
 
+#define ROWS_AT_FIRST 40U
+#define ROWS_MOST 640U
+
 json_t *wf_view_text(const char *format, ...)
 {
     va_list args;
@@ -64,6 +67,33 @@ json_t *wf_view_rules(const GArray *rules, const char *folder)
         json_array_append_new(list, view);
     }
     return list;
+}
+
+json_t *wf_view_choices(char *const *folders, gboolean sure)
+{
+    json_t *list = json_array();
+    for (int i = 0; folders && folders[i]; i++) {
+        const char *name = folders[i];
+        const char *slash = strrchr(name, '/');
+        json_array_append_new(
+            list, json_pack("{ss so ss si sb}", "folder", name, "parent",
+                            wf_json_take(slash ? g_strndup(name, slash - name) : NULL), "leaf",
+                            slash ? slash + 1 : name, "key", i + 1, "sure", sure && i == 0));
+    }
+    return list;
+}
+
+guint wf_view_rows(const WfRequest *request)
+{
+    return CLAMP(wf_form_number(request->query, "count"), ROWS_AT_FIRST, ROWS_MOST);
+}
+
+void wf_view_offer_more(WfRequest *request, guint rows)
+{
+    if (rows < ROWS_MOST)
+        wf_request_set(request, "more", json_integer(MIN(2 * rows, ROWS_MOST)));
+    else
+        wf_request_set(request, "rows_most", json_integer(ROWS_MOST));
 }
 
 json_t *wf_view_folder_names(const WfMailboxStatus *status)

@@ -4,6 +4,7 @@
 #include "learner/rules.h"
 #include "learner/status.h"
 #include "tools/report/figures.h"
+#include "tools/web/request.h"
 
 json_t *wf_view_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
@@ -20,6 +21,14 @@ json_t *wf_view_share(guint part, guint whole);
 
 /* A list from an array of WfRuleInfo: those of `folder`, or with NULL all. */
 json_t *wf_view_rules(const GArray *rules, const char *folder);
+
+/* The buttons for the best folders. With `sure`, the first stands out. */
+json_t *wf_view_choices(char *const *folders, gboolean sure);
+
+/* How many rows a list of mail is to have. If it has more, the second offers them or, at the limit,
+ * says that it ends there. */
+guint wf_view_rows(const WfRequest *request);
+void wf_view_offer_more(WfRequest *request, guint rows);
 
 /* The names that a field for a folder offers. */
 json_t *wf_view_folder_names(const WfMailboxStatus *status);

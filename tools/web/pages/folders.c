@@ -2,27 +2,36 @@
  */
 #include "learner/keywords.h"
 #include "learner/trend.h"
+#include "tools/web/choosables.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
-static json_t *view_boldness(const WfMailboxStatus *status)
+static json_t *view_setting(const WfChoosable *option, const char *current)
 {
-    static const char *const levels[][3] = {
-        {"careful", "Careful", "Files less, and is very seldom wrong."},
-        {"normal", "Normal", "Files mail when it is quite sure."},
-        {"bold", "Bold", "Files more, and is wrong more often."},
-    };
-    const char *current = NULL;
-    for (guint i = 0; i < status->options->len; i++)
-        if (g_str_equal(g_array_index(status->options, WfOptionStatus, i).name, "boldness"))
-            current = g_array_index(status->options, WfOptionStatus, i).value;
+    json_t *choices = json_array();
+    gboolean offered = FALSE;
+    for (const WfChoice *choice = option->choices; choice->value; choice++) {
+        gboolean chosen = g_strcmp0(current, choice->value) == 0;
+        offered |= chosen;
+        json_array_append_new(choices, json_pack("{ss ss ss sb}", "value", choice->value, "label",
+                                                 choice->label, "meaning", choice->meaning,
+                                                 "chosen", chosen));
+    }
+    return json_pack("{ss ss so ss?}", "name", option->name, "heading", option->title, "choices",
+                     choices, "own", offered ? NULL : current);
+}
+
+static json_t *view_settings(const WfMailboxStatus *status)
+{
     json_t *list = json_array();
-    for (guint i = 0; i < G_N_ELEMENTS(levels); i++)
-        json_array_append_new(list, json_pack("{ss ss ss sb}", "name", levels[i][0], "label",
-                                              levels[i][1], "meaning", levels[i][2], "chosen",
-                                              g_strcmp0(current, levels[i][0]) == 0));
-    return json_pack("{so ss?}", "levels", list, "own",
-                     current && !g_ascii_isalpha(*current) ? current : NULL);
+    for (guint i = 0; i < WF_CHOOSABLES; i++) {
+        for (guint k = 0; k < status->options->len; k++) {
+            const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, k);
+            if (g_str_equal(option->name, wf_choosables[i].name))
+                json_array_append_new(list, view_setting(&wf_choosables[i], option->value));
+        }
+    }
+    return list;
 }
 
 static json_t *view_folders(const WfMailboxStatus *status, const WfFolderRecords *records)
@@ -63,7 +72,7 @@ gboolean wf_page_folders(WfRequest *request, GError **error)
     wf_request_set(request, "dates", wf_report_dates(&records->dates));
     wf_request_set_all(request,
                        json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
-                                 status->enrolled, "filing", status->filing, "boldness",
-                                 view_boldness(status), "folders", view_folders(status, records)));
+                                 status->enrolled, "filing", status->filing, "settings",
+                                 view_settings(status), "folders", view_folders(status, records)));
     return wf_request_render(request, "folders");
 }

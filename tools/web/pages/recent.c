@@ -1,11 +1,8 @@
-/* Recent mail, or for a store that is empty, how to begin. */
+/* Recent mail: where each message went or would go, and why. */
 #include "tools/report/recent.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
-
-#define MESSAGES_AT_FIRST 40U
-#define MESSAGES_MOST 640U
 
 static const struct {
     const char *name, *label;
@@ -25,6 +22,8 @@ static json_t *view_message(const WfRecentMessage *message)
                                      *message->from_name ? message->from_name : message->from,
                                      "percent", wf_percent(message->confidence), "misfiled",
                                      message->folder && message->standing == WF_STANDING_DIFFERED));
+    /* Its page must explain the verdict that the row shows, and not what was learned from it. */
+    json_object_set_new(view, "then", json_boolean(message->standing >= WF_STANDING_AGREED));
     return view;
 }
 
@@ -44,9 +43,8 @@ static WfRecentFilter show_filters(WfRequest *request)
 
 static gboolean show_messages(WfRequest *request, GError **error)
 {
-    WfRecentQuery query = {
-        show_filters(request), wf_form_get(request->query, "q"),
-        CLAMP(wf_form_number(request->query, "count"), MESSAGES_AT_FIRST, MESSAGES_MOST)};
+    WfRecentQuery query = {show_filters(request), wf_form_get(request->query, "q"),
+                           wf_view_rows(request)};
     wf_request_set(request, "q", json_string(query.search));
     g_autoptr(GError) problem = NULL;
     g_autoptr(WfRecent) recent = wf_recent(request->mailbox, &query, &problem);
@@ -61,29 +59,31 @@ static gboolean show_messages(WfRequest *request, GError **error)
     json_t *messages = json_array();
     for (guint i = 0; i < recent->messages->len; i++)
         json_array_append_new(messages, view_message(g_ptr_array_index(recent->messages, i)));
-    gboolean more = recent->messages->len == query.count && query.count < MESSAGES_MOST;
-    wf_request_set_all(request, json_pack("{so si si}", "messages", messages, "more",
-                                          more ? 2 * (int)query.count : 0, "cut_short",
+    wf_request_set_all(request, json_pack("{so si}", "messages", messages, "cut_short",
                                           recent->cut_short ? WF_RECENT_JUDGED_MOST : 0));
+    if (recent->messages->len == query.count)
+        wf_view_offer_more(request, query.count);
     return TRUE;
 }
 
 gboolean wf_page_recent(WfRequest *request, GError **error)
 {
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
-    if (!status || (status->messages > 0 && !show_messages(request, error)))
+    if (!status || !show_messages(request, error))
         return FALSE;
-    /* Only now, so that it takes nothing from this page's speed. */
-    if (status->enrolled && !wf_form_find(request->query, "part"))
-        wf_mail_start(request, WF_JOB_CATCH_UP);
-    wf_mail_show_progress(request);
+    wf_mail_catch_up(request);
     wf_request_set_all(request,
-                       json_pack("{ss sb sb si si sb sb}", "title",
-                                 status->messages ? "Recent mail" : "Welcome", "filing",
+                       json_pack("{ss sb sb si si}", "title", "Recent mail", "filing",
                                  status->filing, "ready", status->ready, "examples",
-                                 (int)status->examples, "least", (int)status->least_examples,
-                                 "enrolled", status->enrolled, "found", wf_mail_is_found(request)));
-    return wf_request_render(request, status->messages ? "recent" : "welcome");
+                                 (int)status->examples, "least", (int)status->least_examples));
+    return wf_request_render(request, "recent");
+}
+
+gboolean wf_page_catch_up(WfRequest *request, G_GNUC_UNUSED GError **error)
+{
+    wf_mail_catch_up(request);
+    request->reply.status = WF_HTTP_NO_CONTENT;
+    return TRUE;
 }
 
 gboolean wf_page_progress(WfRequest *request, G_GNUC_UNUSED GError **error)

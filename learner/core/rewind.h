@@ -1,0 +1,20 @@
+/* Judging mail that has been learned. It would be no feat to place a message that the model has
+ * been shown, so the model is first wound back to before it. The snapshot must never be committed.
+ */
+#pragma once
+
+#include "learner/core/snapshot.h"
+
+/* Whether the user has sorted it, and no verdict from its delivery tells what we made of it. */
+static inline gboolean wf_example_needs_rewind(const WfExample *example)
+{
+    return !wf_example_has_verdict(example) && example->label.basis > WF_BASIS_FILED;
+}
+
+/* `examples` is from wf_examples_load(). Takes out the lesson of the one at `index`, and those of
+ * such later ones as need rewinding. `reached` starts at the array's length, and carries over to
+ * the next call, which must be for an older one. */
+void wf_rewind(WfSnapshot *snapshot, const GPtrArray *examples, guint index, guint *reached);
+
+/* The same for one message alone. */
+void wf_rewind_to(WfSnapshot *snapshot, const WfId *id);
