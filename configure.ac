@@ -13,7 +13,7 @@ AC_PROG_RANLIB
 AC_PROG_AWK
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-unix-2.0])
 PKG_CHECK_MODULES([PSL], [libpsl])
 PKG_CHECK_MODULES([PCRE], [libpcre2-8 >= 10.38])
 PKG_CHECK_MODULES([GMIME], [gmime-3.0 >= 3.2])
@@ -55,6 +55,15 @@ WF_DOCUMENT_LIBRARY([POPPLER], [poppler], [poppler-glib >= 0.82], [PDFs])
 WF_DOCUMENT_LIBRARY([ICAL], [libical], [libical >= 3.0], [invitations])
 WF_DOCUMENT_LIBRARY([YTNEF], [libytnef], [libytnef], [winmail.dat])
 WF_DOCUMENT_LIBRARY([CRYPTO], [libcrypto], [libcrypto], [opaque signed mail])
+
+AC_ARG_ENABLE([imap],
+  [AS_HELP_STRING([--disable-imap], [leave out mail on IMAP servers, libetpan and GnuTLS])])
+AM_CONDITIONAL([IMAP], [test "$enable_imap" != no])
+AS_IF([test "$enable_imap" != no], [
+  PKG_CHECK_EXISTS([libetpan >= 1.9.4 gnutls >= 3.6.3], [],
+    [AC_MSG_ERROR([IMAP needs libetpan 1.9.4 and GnuTLS 3.6.3; or use --disable-imap])])
+  dnl libetpan's own pkg-config file names linker options of the machine that built it.
+  PKG_CHECK_MODULES([GNUTLS], [gnutls])])
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])

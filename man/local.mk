@@ -8,3 +8,4 @@ dist_man_MANS += man/whyfolder-web.1
 dist_man_MANS += man/whyfolder-learning.7
 dist_man_MANS += man/whyfolder-dovecot.7
 dist_man_MANS += man/whyfolder-mailboxes.7
+dist_man_MANS += man/whyfolder-imap.7

@@ -3,6 +3,7 @@
 
 #include "learner/account.h"
 #include "learner/address.h"
+#include "learner/imap.h"
 #include "learner/message.h"
 #include "learner/users.h"
 #include "tools/output.h"
@@ -41,6 +42,7 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
         [WF_NEEDS_CHANGE] = WF_OPEN_CHANGE,
         [WF_NEEDS_ENROL] = WF_OPEN_ENROL,
     };
+    wf_imap_show_progress(wf_progress);
     if (call->preview)
         needs = MIN(needs, WF_NEEDS_READ);
     /* Asked before we become the service account, and remembered by GLib. */

@@ -28,6 +28,7 @@ typedef struct {
     gboolean (*wait)(void *data, const WfSource *source, int stop_fd, guint milliseconds,
                      WfSourceChanges *changes, GError **error);
 
+    gboolean (*check)(void *data, GError **error);                    /* may be NULL */
     char *(*delivery_path)(void *data, const WfSourceFolder *folder); /* may be NULL */
     GDestroyNotify free;
 } WfSourceKind;
@@ -40,6 +41,8 @@ WfSourceFolder *wf_source_folder_new(const char *name, const char *path);
 
 /* A new, empty array of WfSourceMessage, which frees their paths and addresses. */
 GArray *wf_source_messages_new(void);
+
+gboolean wf_source_check(const WfSource *source, GError **error);
 
 /* Sets the message's key from a text that is unique to the stored copy. */
 void wf_source_set_key(WfSourceMessage *message, const char *text);

@@ -20,4 +20,5 @@ learner_libwhyfolder_a_SOURCES += learner/source/subscriptions.c learner/source/
 learner_libwhyfolder_a_SOURCES += learner/source/takeout.c learner/source/takeout.h
 learner_libwhyfolder_a_SOURCES += learner/source/tree.c learner/source/tree.h
 learner_libwhyfolder_a_SOURCES += learner/source/unread.c learner/source/unread.h
+include learner/source/imap/local.mk
 EXTRA_DIST += learner/source/README.md

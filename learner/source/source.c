@@ -1,7 +1,9 @@
 #include "learner/source/kind.h"
 
 #include "learner/error.h"
+#include "learner/imap.h"
 #include "learner/source/files.h"
+#include "learner/source/imap-source.h"
 
 #include <string.h>
 
@@ -70,7 +72,7 @@ WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind
 
 WfSource *wf_source_open(const char *path, GError **error)
 {
-    return wf_files_open(path, error);
+    return wf_imap_is_url(path) ? wf_imap_open(path, error) : wf_files_open(path, error);
 }
 
 GPtrArray *wf_sources_open(char **paths, GError **error)
@@ -187,6 +189,11 @@ void wf_source_expect(const WfSource *source, const WfSourceMessage *message)
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error)
 {
     return source->kind->read(source->data, message, error);
+}
+
+gboolean wf_source_check(const WfSource *source, GError **error)
+{
+    return !source->kind->check || source->kind->check(source->data, error);
 }
 
 static gboolean check_writable(const WfSourceFolder *folder, GError **error)

@@ -1,5 +1,7 @@
 /* whyfolder-web, which `whyfolder web` runs. */
 #include "learner/account.h"
+#include "learner/imap.h"
+#include "learner/import.h"
 #include "learner/source.h"
 #include "tools/command.h"
 #include "tools/output.h"
@@ -74,17 +76,30 @@ static gboolean run_server(WfCall *call, GError **error)
     return socket >= 0 && serve(site, socket, port, error);
 }
 
+/* Checks what the user named, and signs in to IMAP accounts while there is a terminal to ask for
+ * the password on. The pages' workers and the imports then share those connections. */
+static gboolean open_mail(char **named, char **imported, GError **error)
+{
+    wf_imap_share_accounts();
+    for (char **path = *named ? named : imported; *path; path++) {
+        if (!*named && !wf_imap_is_url(*path))
+            continue;
+        g_autoptr(WfSource) source = wf_source_open(*path, error);
+        if (!source)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean run_personal(WfCall *call, GError **error)
 {
     if (!wf_call_prepare(call, WF_NEEDS_READ, error))
         return FALSE;
     g_autofree char *owner = g_strdup(wf_mailbox_name(call->mailbox));
+    g_auto(GStrv) imported = wf_import_last_paths(call->mailbox);
     g_clear_pointer(&call->mailbox, wf_mailbox_free);
-    for (char **path = call->args; *path; path++) {
-        g_autoptr(WfSource) source = wf_source_open(*path, error);
-        if (!source)
-            return FALSE;
-    }
+    if (!open_mail(call->args, imported, error))
+        return FALSE;
     guint port = MAX(chosen_port, 0);
     int socket = wf_server_listen(&port, error);
     if (socket < 0)
