@@ -70,6 +70,10 @@ void wf_source_expect(const WfSource *source, const WfSourceMessage *message);
  * thread, unlike the calls that follow. */
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error);
 
+/* Fails if a server has gone away since the source was opened or refreshed. Whatever could not be
+ * listed or read since then must not be taken to be missing or damaged. */
+gboolean wf_source_check(const WfSource *source, GError **error);
+
 /* Why the message must not be moved to that folder, as a clause for the user; NULL if it may. */
 const char *wf_source_obstacle(const WfSource *source, const WfSourceMessage *message,
                                const WfSourceFolder *to);

@@ -70,6 +70,7 @@ EXTRA_DIST += tests/install
 check_PROGRAMS += tests/unit/test-web
 tests_unit_test_web_LDADD = tools/libweb.a $(LDADD)
 EXTRA_DIST += tests/browser
+EXTRA_DIST += tests/bench/imap.py
 EXTRA_DIST += tests/bench/web.py
 EXTRA_DIST += tests/bench/README.md tests/bench/sorting.py
 check_PROGRAMS += tests/unit/test-layout

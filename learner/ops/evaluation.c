@@ -67,6 +67,8 @@ static GPtrArray *take_in(WfScan *scan, WfSnapshot *snapshot, WfEvaluation *eval
     wf_txn_clear(snapshot->txn, WF_TABLE_EXAMPLES);
     wf_txn_clear(snapshot->txn, WF_TABLE_DIGESTS);
     wf_scan_read_all(scan, snapshot);
+    if (!wf_scan_check(scan, error))
+        return NULL;
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);
     g_autoptr(GHashTable) copies = wf_scan_by_message(scan);
     if (!wf_scan_match_folders(scan, snapshot, examples, copies, error))

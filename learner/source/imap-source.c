@@ -177,6 +177,7 @@ static gboolean list(void *data, const WfSourceFolder *folder, GArray *messages,
             .path = path_of(folder, address.entry.uid),
             .modified = address.entry.date,
             .seen = (address.entry.flags & WF_IMAP_SEEN) != 0,
+            .flagged = (address.entry.flags & WF_IMAP_FLAGGED) != 0,
             .deleted = (address.entry.flags & (WF_IMAP_DELETED | WF_IMAP_DRAFT)) != 0,
             .address = g_memdup2(&address, sizeof address),
         };

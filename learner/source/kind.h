@@ -42,7 +42,5 @@ WfSourceFolder *wf_source_folder_new(const char *name, const char *path);
 /* A new, empty array of WfSourceMessage, which frees their paths and addresses. */
 GArray *wf_source_messages_new(void);
 
-gboolean wf_source_check(const WfSource *source, GError **error);
-
 /* Sets the message's key from a text that is unique to the stored copy. */
 void wf_source_set_key(WfSourceMessage *message, const char *text);

@@ -130,7 +130,8 @@ static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean
     if (!lock || !wf_move_log_recover(mailbox, error))
         return NULL;
     g_autoptr(WfScan) scan = wf_scan_new(mailbox->settings, sources);
-    if (!wf_scan_read_sent(scan, mailbox, error) || !wf_scan_read(scan, mailbox, progress, error))
+    if (!wf_scan_read_sent(scan, mailbox, error) || !wf_scan_read(scan, mailbox, progress, error) ||
+        !wf_scan_check(scan, error))
         return NULL;
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)

@@ -143,6 +143,14 @@ void wf_scan_free(WfScan *scan)
     g_free(scan);
 }
 
+gboolean wf_scan_check(const WfScan *scan, GError **error)
+{
+    for (guint i = 0; i < scan->folders->len; i++)
+        if (!wf_source_check(((WfScanFolder *)scan->folders->pdata[i])->source, error))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean wf_scan_covers(const WfScan *scan, guint64 source_id)
 {
     for (guint i = 0; i < scan->source_ids->len; i++)

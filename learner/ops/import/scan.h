@@ -45,6 +45,9 @@ WfScan *wf_scan_new(const WfSettings *settings, const GPtrArray *sources);
 void wf_scan_free(WfScan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfScan, wf_scan_free)
 
+/* Fails if a server has gone away, so that what the scan has found is not the whole. */
+gboolean wf_scan_check(const WfScan *scan, GError **error);
+
 /* Whether what was found in that source earlier is this scan's to judge. */
 gboolean wf_scan_covers(const WfScan *scan, guint64 source_id);
 

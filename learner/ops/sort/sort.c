@@ -60,7 +60,7 @@ WfSortReport *wf_sort(WfMailbox *mailbox, WfSource *source, gboolean move, WfPro
         return NULL;
     g_autoptr(WfSortPlan) plan = wf_sort_plan_new(mailbox, source, error);
     if (!plan || !follow_options(plan, move, error) || !make_plan(plan, progress, error) ||
-        (move && !wf_sort_plan_carry_out(plan, NULL, error)))
+        !wf_source_check(source, error) || (move && !wf_sort_plan_carry_out(plan, NULL, error)))
         return NULL;
     return g_steal_pointer(&plan->sorted);
 }

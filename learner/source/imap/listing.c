@@ -176,6 +176,7 @@ static gboolean take_flags(WfImapListing *listing, WfImapSession *session, const
     g_array_sort(fetched, compare_uids);
     GArray *entries =
         all ? g_array_new(FALSE, FALSE, sizeof(WfImapEntry)) : g_array_copy(listing->entries);
+    guint32 end = all ? 0 : wf_imap_listing_end(listing);
     for (guint i = 0; i < fetched->len; i++) {
         const Fetched *one = &g_array_index(fetched, Fetched, i);
         const WfImapEntry *known = find_uid(listing->entries, one->entry.uid);
@@ -187,9 +188,9 @@ static gboolean take_flags(WfImapListing *listing, WfImapSession *session, const
         WfImapEntry *place = find_uid(entries, entry.uid);
         if (place)
             *place = entry;
-        else if (entries->len == 0 ||
-                 g_array_index(entries, WfImapEntry, entries->len - 1).uid < entry.uid)
+        else if (entry.uid >= end)
             g_array_append_val(entries, entry);
+        end = MAX(end, entry.uid + 1);
     }
     listing->unsaved |= entries->len != listing->entries->len;
     g_array_unref(listing->entries);

@@ -24,7 +24,8 @@ HOST = "mx.example.org"
 IDS = {"root": 0, "postfix": 61001, "postdrop": 61002, "dovecot": 61003, "dovenull": 61004,
        "vmail": 61005, "smmsp": 61006, "smmta": 61007, "mail": 8, "daemon": 1, "nobody": 65534}
 PACKAGES = ["postfix", "dovecot-core", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve",
-            "sendmail-bin", "sendmail-cf", "opendkim", "opendkim-tools", "nginx"]
+            "sendmail-bin", "sendmail-cf", "opendkim", "opendkim-tools", "nginx", "cyrus-common",
+            "cyrus-imapd", "sasl2-bin"]
 WRITABLE = ["etc/postfix", "etc/dovecot", "etc/mail", "run", "var/lib", "var/spool"]
 
 # The shell stays as process 1, to reap orphans. `cat` ends when the test's process does.
@@ -94,7 +95,7 @@ class Machine:
         self._daemons: list[Daemon] = []
         self._lay_out()
         layers = [self.root / "usr", *(unpacked() / name / "usr" for name in PACKAGES)]
-        layers += unpacked().glob("libraries/usr")  # those of a later release, if the servers are
+        layers += unpacked().glob("*libraries/usr")  # those of a later release, if the servers are
         self._init = subprocess.Popen(
             ["unshare", "--net", "--mount", "--uts", "--pid", "--kill-child", "--mount-proc",
              "sh", "-c", BOOT, "sh", self.root, ":".join(map(str, layers)), HOST,
