@@ -54,8 +54,9 @@ static int compare_largest_first(const void *a, const void *b)
 }
 
 /* Nothing beyond the first few telling shares is ever named, so the rest are not looked up. */
-static void pass_over_common_words(GArray *shares, WfLanguage *language)
+static void pass_over_common_words(GArray *shares, const WfDocument *document)
 {
+    WfLanguageSet languages = wf_document_languages(document);
     WfShare *all = (WfShare *)shares->data;
     guint telling = 0, looked_at = 0;
     for (; looked_at < shares->len && all[looked_at].share > 0 && telling < TELLING_ENOUGH;
@@ -65,7 +66,8 @@ static void pass_over_common_words(GArray *shares, WfLanguage *language)
             break;
         share->passed_over =
             wf_share_is_word(share) &&
-            wf_word_is_common(language, share->feature->span.text, share->feature->span.length);
+            wf_word_is_common(document->language, languages, share->feature->span.text,
+                              share->feature->span.length);
         telling += !share->passed_over;
     }
     for (guint i = 0; telling == 0 && i < looked_at; i++)
@@ -87,6 +89,6 @@ GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 f
             g_array_append_val(shares, share);
     }
     g_array_sort(shares, compare_largest_first);
-    pass_over_common_words(shares, decision->document->language);
+    pass_over_common_words(shares, decision->document);
     return shares;
 }

@@ -11,19 +11,21 @@
 #define DOUBT_MESSAGES 2
 
 typedef struct {
-    guint inside;          /* messages of the group that have it */
-    gint outside;          /* other messages that have it */
-    gint there;            /* of both, those in the folder */
-    gboolean known;        /* the user has a keyword for it already */
-    GHashTable *spellings; /* text -> count */
+    guint inside;            /* messages of the group that have it */
+    gint outside;            /* other messages that have it */
+    gint there;              /* of both, those in the folder */
+    gboolean known;          /* the user has a keyword for it already */
+    GHashTable *spellings;   /* text -> count */
+    WfLanguageSet languages; /* of the group's messages that have it */
 } Word;
 
 typedef struct {
     GMutex lock;
     const GArray *visited; /* WfSorted: the messages that are being counted */
     guint32 folder;
-    GArray *words;    /* Word: those of the group's mail */
-    WfKeyIndex index; /* a feature's key -> its place in `words`, from 1 */
+    GArray *words;               /* Word: those of the group's mail */
+    WfKeyIndex index;            /* a feature's key -> its place in `words`, from 1 */
+    GHashTable *known_spellings; /* in lower case */
 } Tally;
 
 static void clear_word(void *word)
@@ -34,6 +36,7 @@ static void clear_word(void *word)
 static void tally_init(Tally *tally)
 {
     g_mutex_init(&tally->lock);
+    tally->known_spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tally->words = g_array_new(FALSE, FALSE, sizeof(Word));
     g_array_set_clear_func(tally->words, clear_word);
     wf_key_index_init(&tally->index, 0);
@@ -43,6 +46,7 @@ static void tally_clear(Tally *tally)
 {
     wf_key_index_clear(&tally->index);
     g_array_unref(tally->words);
+    g_hash_table_unref(tally->known_spellings);
     g_mutex_clear(&tally->lock);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
@@ -52,7 +56,8 @@ static gboolean is_in_folder(const Tally *tally, guint place)
     return g_array_index(tally->visited, WfSorted, place).folder == tally->folder;
 }
 
-static void count_spelling(Tally *tally, const WfFeature *feature, gboolean there)
+static void count_spelling(Tally *tally, const WfFeature *feature, gboolean there,
+                           WfLanguageSet languages)
 {
     guint32 number = wf_key_index_get(&tally->index, feature->key);
     if (!number) {
@@ -62,6 +67,7 @@ static void count_spelling(Tally *tally, const WfFeature *feature, gboolean ther
     }
     Word *word = &g_array_index(tally->words, Word, number - 1);
     word->inside++;
+    word->languages |= languages;
     word->there += there;
     char *spelling = g_strndup(feature->span.text, feature->span.length);
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(word->spellings, spelling));
@@ -72,11 +78,12 @@ static void visit_own(const WfDocument *document, guint place, void *data)
 {
     Tally *tally = data;
     g_autoptr(GArray) features = wf_features_extract(document);
+    WfLanguageSet languages = wf_document_languages(document);
     g_mutex_lock(&tally->lock);
     for (guint i = 0; i < features->len; i++)
         if (wf_feature_kind(g_array_index(features, WfFeature, i).key) == WF_FEATURE_WORD)
             count_spelling(tally, &g_array_index(features, WfFeature, i),
-                           is_in_folder(tally, place));
+                           is_in_folder(tally, place), languages);
     g_mutex_unlock(&tally->lock);
 }
 
@@ -115,6 +122,8 @@ static void mark_known(Tally *tally, const WfTerm *term)
     guint32 number = is_word ? number_of(tally, plain.stem) : 0;
     if (number)
         g_array_index(tally->words, Word, number - 1).known = TRUE;
+    if (is_word)
+        g_hash_table_add(tally->known_spellings, g_strdup(plain.value));
 }
 
 static const char *commonest_spelling(const Word *word)
@@ -148,12 +157,15 @@ static void clear_telling_word(void *word)
 }
 
 /* `messages` is the size of the group. */
-static GArray *rank(const GArray *words, guint messages, gboolean group_is_there, guint most)
+static GArray *rank(const Tally *tally, WfLanguage *language, guint messages,
+                    gboolean group_is_there, guint most)
 {
     GArray *ranked = g_array_new(FALSE, FALSE, sizeof(WfTellingWord));
     g_array_set_clear_func(ranked, clear_telling_word);
-    for (guint i = 0; i < words->len; i++) {
-        const Word *word = &g_array_index(words, Word, i);
+    g_autoptr(GArray) common = g_array_new(FALSE, FALSE, sizeof(WfTellingWord));
+    g_array_set_clear_func(common, clear_telling_word);
+    for (guint i = 0; i < tally->words->len; i++) {
+        const Word *word = &g_array_index(tally->words, Word, i);
         guint matched = word->inside + (guint)word->outside;
         /* A word that is mostly found elsewhere would mislead, and one that a single message has
          * proves nothing. */
@@ -164,6 +176,10 @@ static GArray *rank(const GArray *words, guint messages, gboolean group_is_there
         /* A day, a price or an extension makes no keyword. */
         if (!spelling[strspn(spelling, "0123456789")])
             continue;
+        /* In a message of another language, a known word has another stem. */
+        g_autofree char *lower = g_utf8_strdown(spelling, -1);
+        if (g_hash_table_contains(tally->known_spellings, lower))
+            continue;
         double precision = (double)word->inside / (matched + DOUBT_MESSAGES);
         double recall = (double)word->inside / messages;
         WfTellingWord telling = {
@@ -172,7 +188,14 @@ static GArray *rank(const GArray *words, guint messages, gboolean group_is_there
             matched,
             (guint)word->there,
         };
-        g_array_append_val(ranked, telling);
+        gboolean is_common =
+            wf_word_is_common(language, word->languages, spelling, strlen(spelling));
+        g_array_append_val(is_common ? common : ranked, telling);
+    }
+    /* Words such as "go" and "help" are offered only for want of any other. */
+    if (ranked->len == 0) {
+        g_array_unref(ranked);
+        ranked = g_steal_pointer(&common);
     }
     g_array_sort(ranked, compare_best_first);
     return g_array_set_size(ranked, MIN(ranked->len, most));
@@ -261,5 +284,5 @@ GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, const char *
     }
     if (like)
         mark_known(&tally, g_ptr_array_index(terms, 0));
-    return rank(tally.words, split.inside->len, split.there, most);
+    return rank(&tally, snapshot->language, split.inside->len, split.there, most);
 }

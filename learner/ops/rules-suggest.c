@@ -48,7 +48,7 @@ static gboolean has_common_word(WfLanguage *language, const GPtrArray *terms)
     for (guint i = 0; i < terms->len; i++) {
         WfPlain plain = wf_term_plain(g_ptr_array_index(terms, i));
         if ((plain.kind == WF_PLAIN_WORD || plain.kind == WF_PLAIN_SUBJECT_WORD) &&
-            wf_word_is_common(language, plain.value, strlen(plain.value)))
+            wf_word_is_common(language, WF_ALL_LANGUAGES, plain.value, strlen(plain.value)))
             return TRUE;
     }
     return FALSE;

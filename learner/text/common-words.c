@@ -1,5 +1,7 @@
 #include "learner/text/common-words.h"
 
+#include "learner/text/detect.h"
+
 #include <string.h>
 
 /* Every word has a space on each side. */
@@ -65,14 +67,18 @@ static const char portuguese[] =
     " mesmo nada nova novo obrigada obrigado oi olá outra outro pode poder posso pouco prezada"
     " prezado quer saber sempre todas todos tudo vai vamos veja ver vez vou ";
 
-gboolean wf_is_everyday_word(const char *folded)
+gboolean wf_is_everyday_word(WfLanguageSet languages, const char *folded)
 {
-    static const char *const lists[] = {english, german, french,    spanish,
-                                        italian, dutch,  portuguese};
+    static const struct {
+        const char *language, *words;
+    } lists[] = {
+        {"english", english}, {"german", german}, {"french", french},         {"spanish", spanish},
+        {"italian", italian}, {"dutch", dutch},   {"portuguese", portuguese},
+    };
     g_autofree char *word = g_strconcat(" ", folded, " ", NULL);
 
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        if (strstr(lists[i], word))
+        if ((wf_language_set_of(lists[i].language) & languages) && strstr(lists[i].words, word))
             return TRUE;
     }
     return FALSE;

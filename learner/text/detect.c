@@ -61,9 +61,22 @@ static const Table *get_table(void)
     return g_once(&once, make_table, NULL);
 }
 
-gboolean wf_is_function_word(guint64 form)
+WfLanguageSet wf_language_set_of(const char *name)
 {
-    return wf_key_index_get(&get_table()->numbers, form) != 0;
+    const Table *table = get_table();
+
+    for (guint i = 0; i < table->count; i++) {
+        if (g_str_equal(table->languages[i]->name, name))
+            return 1U << i;
+    }
+    return 0;
+}
+
+gboolean wf_is_function_word(WfLanguageSet languages, guint64 form)
+{
+    const Table *table = get_table();
+
+    return (table->spoken_in[wf_key_index_get(&table->numbers, form)] & languages) != 0;
 }
 
 static void count(const Table *table, const GArray *words, Counts *counts)
@@ -102,4 +115,28 @@ const WfVocabulary *wf_detect_language(const WfVocabulary *usual, const GArray *
                         100 * counts.all[best] >= percent * counts.words &&
                         2 * counts.different[best] > 3 * usual_count;
     return is_clear ? table->languages[best] : usual;
+}
+
+/* A language shows itself by two different function words that the message's own does not have. */
+WfLanguageSet wf_detect_all_languages(const char *own, const GArray *subject, const GArray *body)
+{
+    const Table *table = get_table();
+    const GArray *parts[] = {subject, body};
+    WfLanguageSet known = wf_language_set_of(own) | wf_language_set_of("english");
+    WfLanguageSet once = 0, twice = 0;
+    guint8 seen[FUNCTION_WORDS_MAX] = {0};
+
+    for (gsize part = 0; part < G_N_ELEMENTS(parts); part++) {
+        for (guint i = 0; i < parts[part]->len; i++) {
+            const WfWord *word = &g_array_index(parts[part], WfWord, i);
+            guint32 number = word->stop ? 0 : wf_key_index_get(&table->numbers, word->form);
+
+            if (seen[number] || (table->spoken_in[number] & known))
+                continue;
+            seen[number] = TRUE;
+            twice |= once & table->spoken_in[number];
+            once |= table->spoken_in[number];
+        }
+    }
+    return known | twice;
 }

@@ -1,6 +1,7 @@
 #include "learner/text/document.h"
 
 #include "learner/mail/marks.h"
+#include "learner/text/detect.h"
 #include "learner/text/language.h"
 
 /* With a thousand different stems, one absent stem in thirty seems to be present. */
@@ -70,6 +71,12 @@ gboolean wf_document_may_have(const WfDocument *document, guint64 stem)
     guint bit = stem % FILTER_BITS;
 
     return (document->index->stems[bit / 8] >> (bit % 8)) & 1;
+}
+
+WfLanguageSet wf_document_languages(const WfDocument *document)
+{
+    return wf_detect_all_languages(wf_language_name(document->language), document->subject,
+                                   document->body);
 }
 
 const GArray *wf_document_letters(const WfDocument *document, WfField field)

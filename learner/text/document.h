@@ -55,6 +55,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDocument, wf_document_free)
 /* Quick, and never wrong when it says that no word of the subject or body has this stem. */
 gboolean wf_document_may_have(const WfDocument *document, guint64 stem);
 
+/* Every language that the message has a passage in, for wf_word_is_common(). */
+WfLanguageSet wf_document_languages(const WfDocument *document);
+
 /* wf_words_split_letters() of the subject or the body, made when first asked for and kept. */
 const GArray *wf_document_letters(const WfDocument *document, WfField field);
 

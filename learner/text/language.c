@@ -163,14 +163,16 @@ static gboolean is_stop_word(const WfLanguage *language, const char *form)
     return chars > WORD_CHARS_MAX || g_hash_table_contains(language->stop_set, form);
 }
 
-/* A short message may be in another language than it was taken for, so all languages count. */
-gboolean wf_word_is_common(WfLanguage *language, const char *text, gsize length)
+gboolean wf_word_is_common(WfLanguage *language, WfLanguageSet others, const char *text,
+                           gsize length)
 {
     if (length > FOLD_BYTES_MAX)
         return FALSE;
 
     g_autofree char *form = form_of(text, length);
-    if (wf_is_function_word(wf_hash_text(0, form)) || wf_is_everyday_word(form))
+    WfLanguageSet languages = others | wf_language_set_of(language->vocabulary->name);
+    if (wf_is_function_word(languages, wf_hash_text(0, form)) ||
+        wf_is_everyday_word(languages, form))
         return TRUE;
 
     /* The English list has each word once, so that "reading" has to be looked up as "read". */
@@ -180,7 +182,7 @@ gboolean wf_word_is_common(WfLanguage *language, const char *text, gsize length)
             : NULL;
     g_autofree char *base =
         stem ? g_strndup((const char *)stem, sb_stemmer_length(language->stemmer)) : NULL;
-    return base && wf_is_everyday_word(base);
+    return base && wf_is_everyday_word(wf_language_set_of("english"), base);
 }
 
 static void work_out(WfLanguage *language, const char *spelling, WfWord *word)

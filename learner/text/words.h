@@ -15,8 +15,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLanguage, wf_language_free)
 /* The full name in lower case, however it was asked for. The string is static. */
 const char *wf_language_name(const WfLanguage *language);
 
-/* Whether the word at `text` is too common to be given as a reason or suggested as a keyword. */
-gboolean wf_word_is_common(WfLanguage *language, const char *text, gsize length);
+/* Some of the languages whose function words we know, with a bit for each. */
+typedef guint32 WfLanguageSet;
+#define WF_ALL_LANGUAGES G_MAXUINT32
+
+/* Whether the word at `text` is too common to be given as a reason or suggested as a keyword: in
+ * `language`, or in one of `others`. "Car" is common in French, but telling in English mail. */
+gboolean wf_word_is_common(WfLanguage *language, WfLanguageSet others, const char *text,
+                           gsize length);
 
 typedef struct {
     guint64 stem;   /* hash of the stem, without case or accents */
