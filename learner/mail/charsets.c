@@ -214,15 +214,22 @@ static const char *respell_words(WfReader *reader, const char *start, EncodedWor
     return end;
 }
 
-char *wf_charsets_read_header(WfReader *reader, WfByteRange value)
+/* Text outside encoded words is in the character set that the body declares. Bytes that a careless
+ * program left raw inside an encoded word are not: they have that word's label. */
+static void append_unencoded(WfReader *reader, WfByteRange text, GString *out)
 {
     g_autoptr(GBytes) converted = NULL;
-    if (reader->declared && value.start && !is_plain_utf8(value)) {
-        g_autoptr(GBytes) raw = g_bytes_new_static(value.start, wf_range_length(value));
+    if (reader->declared && !is_plain_utf8(text)) {
+        g_autoptr(GBytes) raw = g_bytes_new_static(text.start, wf_range_length(text));
         converted = decode_as_meant(raw, reader->declared);
-        value = wf_range_of_bytes(converted);
+        text = wf_range_of_bytes(converted);
         reader->departed = TRUE;
     }
+    g_string_append_len(out, text.start, (gssize)wf_range_length(text));
+}
+
+char *wf_charsets_read_header(WfReader *reader, WfByteRange value)
+{
     g_autoptr(GString) line = g_string_sized_new(wf_range_length(value));
     for (; value.start < value.end; value.start++)
         if (*value.start)
@@ -230,15 +237,15 @@ char *wf_charsets_read_header(WfReader *reader, WfByteRange value)
 
     GString *out = g_string_sized_new(line->len);
     const char *rest = line->str;
-    for (const char *start; (start = strstr(rest, "=?"));) {
+    for (const char *start = rest; (start = strstr(start, "=?"));) {
         EncodedWord word;
-        g_string_append_len(out, rest, start - rest);
         if (find_encoded_word(start, &word)) {
-            rest = respell_words(reader, start, word, out);
+            append_unencoded(reader, (WfByteRange){rest, start}, out);
+            start = rest = respell_words(reader, start, word, out);
         } else {
-            g_string_append_c(out, *start);
-            rest = start + 1;
+            start++;
         }
     }
-    return g_string_free(g_string_append(out, rest), FALSE);
+    append_unencoded(reader, wf_range_of_string(rest), out);
+    return g_string_free(out, FALSE);
 }

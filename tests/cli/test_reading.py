@@ -1,4 +1,4 @@
-"""Mail is read as its reader sees it: character sets, real senders, links, headers and languages."""
+"""Mail is read as its reader sees it: character sets, senders, links, headers and languages."""
 
 import base64
 import json
@@ -166,7 +166,8 @@ def test_marks_are_learned_and_an_import_fills_them_in_for_older_mail(mailbox):
 
 def test_reasons_and_suggestions_pass_over_common_words_in_any_language(mailbox):
     def letter(number):
-        return message("Ihre Stromrechnung", "Bitte go read help, du hast mich und Ihr Zählerstand.",
+        return message("Ihre Stromrechnung",
+                       "Bitte go read help, du hast mich und Ihr Zählerstand.",
                        f"a{number}@b{number}.example")
 
     for number in range(12):
@@ -202,3 +203,10 @@ def test_a_word_that_is_common_only_in_another_language_is_still_telling(mailbox
     trained(mailbox)
     assert '"car"' in mailbox.classify(letter(99))["reason"]
     assert [word["term"] for word in mailbox.records("keyword", "suggest", "Garage")] == ["car"]
+
+
+def test_raw_bytes_in_an_encoded_word_have_that_words_character_set(mailbox):
+    subject = b"=?iso-8859-1?Q?Fr\xf6sche?= \xf0\xd2"
+    for label, text in (("koi8-r", "Frösche Пр"), ("iso-8859-1", "Frösche ðÒ")):
+        mail = raw(subject, kind=f"text/plain; charset={label}")
+        assert inspect(mailbox, mail)["subject"] == text
