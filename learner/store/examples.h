@@ -19,7 +19,8 @@ typedef struct {
     guint32 folder;
     WfBasis basis;
     gint64 acted;       /* for a move or a correction, when, in microseconds; 0 if in bulk */
-    guint32 taken_from; /* for one that chose the inbox, the folder that it rejected */
+    guint32 taken_from; /* for one that chose the inbox, the folder that it rejected; see also
+                         * wf_example_move_is_deduced() */
 } WfLabel;
 
 #define WF_NO_LABEL ((WfLabel){WF_NO_FOLDER, WF_BASIS_NONE, 0, WF_NO_FOLDER})
@@ -80,11 +81,15 @@ void wf_example_free(WfExample *example);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfExample, wf_example_free)
 
 /* Whether the move is only deduced from where the message was first found, which is not where our
- * headers sent it. A filter of the user's may have done that, so we do not say who did. */
+ * headers sent it. A filter of the user's may have done that, so we do not say who did. Such a
+ * move has the time of arrival or, where a later time is known, is marked as taken from the inbox.
+ */
 static inline gboolean wf_example_move_is_deduced(const WfExample *example)
 {
-    return example->label.basis == WF_BASIS_MOVED &&
-           example->label.acted == example->arrived * G_USEC_PER_SEC;
+    const WfLabel *label = &example->label;
+    return label->basis == WF_BASIS_MOVED &&
+           (label->acted == example->arrived * G_USEC_PER_SEC ||
+            (label->folder != WF_INBOX_ID && label->taken_from == WF_INBOX_ID));
 }
 
 /* Whether it was delivered with a verdict, and any folder in that is one that we know. */

@@ -243,3 +243,20 @@ def test_a_lifted_habit_stays_away_until_three_more_moves(mailbox):
         mailbox.run("learn", "News", stdin=newsletter())
     assert habits(mailbox)["moved", "news@shop.example"]["folder"] == "News"
     assert mailbox.classify(newsletter())["folder"] == "News"
+
+
+def test_a_move_that_an_import_finds_after_a_rescue_ends_it_however_old_the_mail(mailbox):
+    def delivered():
+        return f"X-Whyfolder-Status: inbox; mailbox={mailbox.user}\n".encode() + notice("review")
+
+    forge_mail(mailbox, "Forge")
+    rescued = mailbox.deliver("Forge", notice("review"))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.move(rescued, "INBOX")
+    mailbox.deliver("Forge", delivered())
+    mailbox.run("import", mailbox.maildir)
+    assert folders_of(mailbox, "review") == {None}
+    moved = [mailbox.deliver("Forge", delivered()) for _ in range(8)]
+    mailbox.run("import", mailbox.maildir)
+    assert "or a filter" in mailbox.classify(moved[0].read_bytes())["reason"]
+    assert folders_of(mailbox, "review") == {"Forge"}

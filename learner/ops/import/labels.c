@@ -65,8 +65,9 @@ static WfLabel moved_to(guint32 folder, guint32 from, gint64 when)
     return (WfLabel){folder, WF_BASIS_MOVED, when, folder == WF_INBOX_ID ? from : WF_NO_FOLDER};
 }
 
-/* Our own headers tell where a message started out, even if no import saw it there. */
-static WfLabel label_in_folder(const WfExample *example, guint32 folder)
+/* Our own headers tell where a message started out, even if no import saw it there. Such a move was
+ * made after the message arrived, and also after any rescue that an earlier import found. */
+static WfLabel label_in_folder(const WfExample *example, guint32 folder, gint64 last_rescue)
 {
     if (example->delivered_status == WF_STATUS_NONE)
         return found_in(folder, WF_BASIS_LYING);
@@ -76,7 +77,9 @@ static WfLabel label_in_folder(const WfExample *example, guint32 folder)
     if (example->reading == WF_READING_UNREAD ||
         (example->label.basis == WF_BASIS_LYING && example->label.folder == folder))
         return found_in(folder, WF_BASIS_LYING);
-    return moved_to(folder, WF_NO_FOLDER, example->arrived * G_USEC_PER_SEC);
+    gint64 arrived = example->arrived * G_USEC_PER_SEC;
+    return last_rescue < arrived ? moved_to(folder, WF_NO_FOLDER, arrived)
+                                 : (WfLabel){folder, WF_BASIS_MOVED, last_rescue + 1, WF_INBOX_ID};
 }
 
 /* Mail for a folder that the mailbox does not have is delivered to the inbox. */
@@ -180,7 +183,8 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
         gboolean as_filed = example->delivered_status == WF_STATUS_FILE &&
                             label->basis < WF_BASIS_FILED &&
                             wf_places_hold(example->places, example->delivered_folder);
-        return label_in_folder(example, as_filed ? example->delivered_folder : lies_in);
+        return label_in_folder(example, as_filed ? example->delivered_folder : lies_in,
+                               whereabouts->last_rescue);
     }
     return wf_places_hold(example->places, WF_ARCHIVE_PLACE)
                ? label_in_archive(example, whereabouts, folders)

@@ -9,7 +9,8 @@ typedef struct {
     gboolean filing_works;   /* some message in this mailbox has been seen to be filed by us */
     gboolean absence_counts; /* FALSE when so much mail is missing that a disk may be */
     gboolean clears_folder;  /* the user archives much of what is filed where this message was */
-    gint64 now;              /* in microseconds */
+    gint64 last_rescue;      /* of those that earlier imports found, in microseconds; or 0 */
+    gint64 now;              /* likewise */
 } WfWhereabouts;
 
 /* The label that the example should have now. Whether mail that merely lies in the inbox is meant

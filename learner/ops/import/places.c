@@ -25,7 +25,7 @@ typedef struct {
     gboolean filing_works;
     gboolean absence_counts;
     gboolean clock_is_sound;
-    gint64 now; /* in microseconds */
+    gint64 last_rescue, now; /* in microseconds */
 } Update;
 
 static guint find_place(const GArray *places, WfPlace place)
@@ -100,6 +100,7 @@ static WfLabel resolve(const Update *update, const WfExample *example, const GAr
         .filing_works = update->filing_works,
         .absence_counts = update->absence_counts,
         .clears_folder = filed.archived * STAYING_FOR_EACH_ARCHIVED > filed.staying,
+        .last_rescue = update->last_rescue,
         .now = update->now,
     };
     WfLabel label = wf_label_resolve(example, &whereabouts, folders);
@@ -187,6 +188,19 @@ static gboolean most_has_vanished(const WfScan *scan, const GPtrArray *examples,
     return missing >= WF_SCAN_SUSPECT_LOSS && 2 * missing > expected;
 }
 
+static gint64 find_last_rescue(const WfScan *scan, const GPtrArray *examples, gint64 now)
+{
+    gint64 last = 0;
+    for (guint i = 0; i < examples->len; i++) {
+        const WfExample *example = g_ptr_array_index(examples, i);
+        const WfLabel *label = &example->label;
+        if (label->basis == WF_BASIS_MOVED && label->folder == WF_INBOX_ID && label->acted < now &&
+            wf_scan_expects(scan, example))
+            last = MAX(last, label->acted);
+    }
+    return last;
+}
+
 /* A clock that puts most of the mail in the future is slow. */
 static gboolean is_clock_sound(const GPtrArray *examples, gint64 now)
 {
@@ -223,6 +237,7 @@ void wf_scan_update_places(WfScan *scan, WfSnapshot *snapshot, const GPtrArray *
         .filed = filed,
         .absence_counts = !most_has_vanished(scan, examples, copies),
         .clock_is_sound = is_clock_sound(examples, now / G_USEC_PER_SEC),
+        .last_rescue = find_last_rescue(scan, examples, now),
         .now = now,
     };
     count_filed(&update, examples, copies);
