@@ -12,8 +12,8 @@ enum {
     NEAR_DOMAIN_LETTERS_LEAST = 6,
     NEAR_NAME_LETTERS_LEAST = 10,
     NEAR_LETTERS_MOST = 30,
-    /* Of a display name's first word, for it to count as a firm's name by itself. */
-    FIRST_WORD_LETTERS_LEAST = 5,
+    /* Of one word of a display name, for it to count as a firm's name by itself. */
+    WORD_LETTERS_LEAST = 5,
 };
 
 /* What a key is the hash of. Two spellings are near if leaving out at most one letter of each makes
@@ -225,14 +225,32 @@ static gboolean try_spelling(Search *search, KeyKind kind, const char *skeleton)
     return FALSE;
 }
 
-/* A firm's name is often its domain's too, and may be followed by a department or a country. */
+/* A firm's name is often its domain's too, and may stand beside a department or a country. */
 static gboolean try_name(Search *search, const char *name)
 {
     g_auto(GStrv) words = wf_skeleton_words(name);
     g_autofree char *whole = g_strjoinv("", words);
-    return try_spelling(search, KEY_NAME, whole) || try_spelling(search, KEY_LABEL, whole) ||
-           (words[0] && g_utf8_strlen(words[0], -1) >= FIRST_WORD_LETTERS_LEAST &&
-            try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, words[0])));
+    if (try_spelling(search, KEY_NAME, whole) || try_spelling(search, KEY_LABEL, whole))
+        return TRUE;
+    for (char **word = words; *word; word++)
+        if (g_utf8_strlen(*word, -1) >= WORD_LETTERS_LEAST &&
+            try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, *word)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A known domain's name may have another word run on to it, as in securepaypal.example. */
+static gboolean try_ends(Search *search, const char *label)
+{
+    glong letters = g_utf8_strlen(label, -1);
+    for (glong part = NEAR_DOMAIN_LETTERS_LEAST; part < MIN(letters, NEAR_LETTERS_MOST); part++) {
+        g_autofree char *start = g_utf8_substring(label, 0, part);
+        const char *end = g_utf8_offset_to_pointer(label, letters - part);
+        if (try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, start)) ||
+            try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, end)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Each word of the host counts, as in paypal.com.example.net and paypal-login.example. */
@@ -247,16 +265,18 @@ static gboolean try_host(Search *search, const char *host)
     for (char **word = words; *word; word++)
         if (!g_str_equal(*word, whole) && try_spelling(search, KEY_LABEL, *word))
             return TRUE;
-    return FALSE;
+    return try_ends(search, whole);
 }
 
 WfLookAlike wf_senders_find_look_alike(WfTxn *txn, const WfDigest *digest)
 {
-    Search search = {txn, wf_registered_domain(digest->from), NULL};
-    if (!search.domain || has_mail_in_a_folder(txn, search.domain))
+    /* A sender with no proper address can still take a known name. */
+    const char *domain = wf_registered_domain(digest->from);
+    Search search = {txn, domain ? domain : "no proper address", NULL};
+    if (domain && has_mail_in_a_folder(txn, domain))
         return (WfLookAlike){0};
     gboolean by_name = try_name(&search, digest->from_name);
-    if (!by_name)
+    if (!by_name && domain)
         try_host(&search, strrchr(digest->from, '@') + 1);
     return (WfLookAlike){search.usual_domain, search.domain, by_name};
 }

@@ -98,7 +98,9 @@ def test_a_look_alike_stays_and_the_reason_names_the_usual_domain(shopper):
     for sender in ("Paymo Wallet <a@unrelated.example>", "PAYMO-WALLET Support <a@other.example>",
                    "Pаymo Wallet <a@cyrillic.example>", "a@paymowa11et-secure.example",
                    "a@paymowalet.example", "a@payrnowallet.example", "a@paymowallet.exampl",
-                   "a@paymowallet.example.evil.test", "a@xn--paymwallet-hcb.example"):
+                   "a@paymowallet.example.evil.test", "a@xn--paymwallet-hcb.example",
+                   "Your PaymoWallet Team <a@team.example>", "a@securepaymowallet.example",
+                   "a@paymowalletlogin.example", "Paymo Wallet <a@localhost>"):
         verdict = shopper.classify(receipt(sender=sender))
         assert verdict["folder"] is None, sender
         assert "the usual domain is paymowallet.example" in verdict["reason"], sender
