@@ -22,7 +22,7 @@ def test_damage_is_named_or_changes_nothing(mailbox):
     mailbox.run("learn", "Bills", paths["Garden"][0])
     mailbox.run("keyword", "add", "Garden", "mulch")
     mailbox.run("compact")
-    mailbox.run("rule", "add", "Bills", "overdue")
+    mailbox.run("rule", "add", "Bills", "ledger")
     classify = ["classify", "--json", *probes(mailbox)]
     verdicts = mailbox.run(*classify).stdout
     changes = [["learn", "Apollo", paths["Bills"][0]], ["undo"], ["rebuild"], ["compact"]]
@@ -51,7 +51,7 @@ def test_damage_is_named_or_changes_nothing(mailbox):
 
 def test_damage_to_either_header_is_named_or_changes_nothing(mailbox):
     trained(mailbox, 4)
-    mailbox.run("rule", "add", "Bills", "overdue")
+    mailbox.run("rule", "add", "Bills", "ledger")
     change = ["rule", "add", "Garden", "mulch"]
     sound = data_file(mailbox).read_bytes()
     before = given(mailbox)

@@ -177,7 +177,7 @@ def test_deleted_mail_goes_on_teaching_without_its_text(mailbox, method):
              for n in range(20)]
     fill(mailbox, 25, ["Apollo", "Garden"])
     catch_up(mailbox)
-    probe = message("invoice overdue", "payment balance statement refund receipt account",
+    probe = message("invoice ledger", "payment balance statement refund receipt account",
                     sender="new@example.com")
     before = mailbox.classify(probe)
     for path in paths:

@@ -155,7 +155,7 @@ def test_reasons_spell_words_as_the_message_does(mailbox):
 
 def test_only_a_sender_who_usually_goes_there_is_said_to(mailbox):
     trained(mailbox)
-    bare = message("Note", "overdue", sender="billing@example.net")
+    bare = message("Note", "ledger", sender="billing@example.net")
     assert mailbox.classify(bare)["reason"].startswith(
         "Mail from billing@example.net usually goes to Bills")
     assert "usually" not in mailbox.classify(about("Bills", sender="gus@example.net"))["reason"]

@@ -7,7 +7,7 @@ from support.mail import message
 TOPICS = {
     "Apollo": ("ana", "launch telemetry payload orbit booster antenna countdown sensors"),
     "Garden": ("gus", "tomatoes compost seedlings pruning greenhouse mulch watering beans"),
-    "Bills": ("billing", "invoice payment overdue balance statement refund receipt account"),
+    "Bills": ("billing", "invoice payment ledger balance statement refund receipt account"),
     "INBOX": ("ida", "lunch weekend cinema birthday picnic coffee dinner concert"),
 }
 FILLER = "today please soon maybe quick note update thanks question morning later again".split()
