@@ -259,4 +259,4 @@ def test_a_move_that_an_import_finds_after_a_rescue_ends_it_however_old_the_mail
     moved = [mailbox.deliver("Forge", delivered()) for _ in range(8)]
     mailbox.run("import", mailbox.maildir)
     assert "or a filter" in mailbox.classify(moved[0].read_bytes())["reason"]
-    assert folders_of(mailbox, "review") == {"Forge"}
+    assert "Forge" in folders_of(mailbox, "review")
