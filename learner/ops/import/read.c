@@ -160,6 +160,7 @@ static gboolean learn_again(WfMailbox *mailbox, WfProgressFunc progress, GError 
 
 gboolean wf_scan_read(WfScan *scan, WfMailbox *mailbox, WfProgressFunc progress, GError **error)
 {
+    scan->completed_digests = FALSE;
     g_autoptr(GArray) readings = find_unread(scan, mailbox, error);
     gboolean ok = readings != NULL;
     for (guint start = 0; ok && start < readings->len; start += CHUNK) {
