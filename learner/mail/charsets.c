@@ -46,6 +46,15 @@ static const char *meaning_of(const char *label)
     return NULL;
 }
 
+/* Writes the character in this row and cell of JIS X 0208 as Shift_JIS numbers it. */
+static void append_shifted(GByteArray *out, guint8 row, guint8 cell)
+{
+    guint8 offset_in_odd_row = cell < 0x60 ? 0x1f : 0x20;
+    guint8 pair[] = {(row + 1) / 2 + (row < 0x5f ? 0x70 : 0xb0),
+                     cell + (row % 2 == 0 ? 0x7e : offset_in_odd_row)};
+    g_byte_array_append(out, pair, sizeof pair);
+}
+
 /* iconv has no ISO-2022-JP with the Windows characters. Shift_JIS numbers the same rows and cells
  * differently, and iconv does have them there. NULL for text that uses other sets. */
 static GBytes *as_shift_jis(WfByteRange text)
@@ -70,12 +79,7 @@ static GBytes *as_shift_jis(WfByteRange text)
             first |= set == 'I' ? 0x80 : 0; /* half-width katakana */
             g_byte_array_append(out, &first, 1);
         } else if (text.start < text.end) {
-            guint8 second = *text.start++;
-            guint8 pair[] = {(first + 1) / 2 + (first < 0x5f ? 0x70 : 0xb0),
-                             second + (first % 2 == 0  ? 0x7e
-                                       : second < 0x60 ? 0x1f
-                                                       : 0x20)};
-            g_byte_array_append(out, pair, sizeof pair);
+            append_shifted(out, first, *text.start++);
         }
     }
     return g_byte_array_free_to_bytes(g_steal_pointer(&out));
