@@ -117,7 +117,7 @@ static void add_source(WfScan *scan, const WfSettings *settings, const WfSource 
 
 WfScan *wf_scan_new(const WfSettings *settings, const GPtrArray *sources)
 {
-    WfScan *scan = g_new(WfScan, 1);
+    WfScan *scan = g_new0(WfScan, 1);
     scan->source_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     scan->folders = g_ptr_array_new_with_free_func(free_folder);
     scan->copies = g_array_new(FALSE, FALSE, sizeof(WfCopy));
