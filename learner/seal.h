@@ -20,9 +20,9 @@
  */
 typedef struct {
     guint8 bytes[32];
-} WfFingerprint;
+} WfContentHash;
 
-WfFingerprint wf_fingerprint(const WfDigest *digest);
+WfContentHash wf_content_hash(const WfDigest *digest);
 
 /* A new string: the directory of keys for a milter's socket, given as a path or as "unix:PATH". */
 char *wf_seal_keys_directory(const char *socket);
@@ -33,7 +33,7 @@ gboolean wf_seal_prepare(const char *keys, uid_t account, GError **error);
 /* The header's value, folded like that of a WfHeader. Makes the mailbox's key if there
  * is none yet. Safe in any thread. */
 char *wf_seal(const char *keys, const char *mailbox, const WfStamp *stamp,
-              const WfFingerprint *content, GError **error);
+              const WfContentHash *content, GError **error);
 
 /* The verdict in the message's sealed header. NULL if there is none, or if it was not sealed with
  * this mailbox's key for this very message. */

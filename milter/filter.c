@@ -131,9 +131,9 @@ static gboolean add_headers(SMFICTX *context, const WfStamp *stamp)
 }
 
 static gboolean add_seal(SMFICTX *context, const char *mailbox, const WfStamp *stamp,
-                         const WfFingerprint *fingerprint, GError **error)
+                         const WfContentHash *content, GError **error)
 {
-    g_autofree char *seal = wf_seal(filter.keys, mailbox, stamp, fingerprint, error);
+    g_autofree char *seal = wf_seal(filter.keys, mailbox, stamp, content, error);
     return seal && smfi_addheader(context, WF_HEADER_SEALED, seal) == MI_SUCCESS;
 }
 
@@ -150,11 +150,11 @@ static void judge(SMFICTX *context, WfIncoming *incoming, Report *report)
         return;
     const char *mailbox = wf_incoming_mailbox(incoming);
     gboolean sealed = smfi_getsymval(context, WF_SEAL_MACRO) != NULL;
-    WfFingerprint fingerprint = {0};
-    g_autoptr(WfStamp) stamp = wf_sorter_judge(filter.workers, mailbox, message,
-                                               sealed ? &fingerprint : NULL, &report->error);
+    WfContentHash content = {0};
+    g_autoptr(WfStamp) stamp =
+        wf_sorter_judge(filter.workers, mailbox, message, sealed ? &content : NULL, &report->error);
     report->confidence = stamp ? stamp->confidence : 0;
-    if (stamp && (sealed ? add_seal(context, mailbox, stamp, &fingerprint, &report->error)
+    if (stamp && (sealed ? add_seal(context, mailbox, stamp, &content, &report->error)
                          : add_headers(context, stamp)))
         report->outcome = outcomes[wf_stamp_status(stamp)];
     else if (g_error_matches(report->error, WF_ERROR, WF_ERROR_NO_USER))

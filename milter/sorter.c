@@ -13,7 +13,7 @@ enum {
 };
 
 /* A worker is told the mailbox's name after one of these letters. Its reply is a packed stamp,
- * which in the second case follows the message's fingerprint. */
+ * which in the second case follows the message's content hash. */
 #define PLAIN 'p'
 #define TO_BE_SEALED 's'
 
@@ -43,9 +43,9 @@ static GBytes *answer(const char *client, GBytes *message, void *stores, GError 
     g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_NO_DOCUMENTS, error);
     if (!digest)
         return NULL;
-    WfFingerprint fingerprint = wf_fingerprint(digest);
+    WfContentHash content = wf_content_hash(digest);
     GByteArray *reply = g_bytes_unref_to_array(g_steal_pointer(&stamp));
-    g_byte_array_prepend(reply, fingerprint.bytes, sizeof fingerprint.bytes);
+    g_byte_array_prepend(reply, content.bytes, sizeof content.bytes);
     return g_byte_array_free_to_bytes(reply);
 }
 
@@ -69,25 +69,25 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error)
     return wf_workers_start(&plan, error);
 }
 
-static WfStamp *read_reply(GBytes *reply, WfFingerprint *fingerprint)
+static WfStamp *read_reply(GBytes *reply, WfContentHash *content)
 {
-    if (!fingerprint)
+    if (!content)
         return wf_stamp_unpack(reply);
     gsize size = g_bytes_get_size(reply);
-    gsize taken = MIN(size, sizeof fingerprint->bytes);
-    memcpy(fingerprint->bytes, g_bytes_get_data(reply, NULL), taken);
+    gsize taken = MIN(size, sizeof content->bytes);
+    memcpy(content->bytes, g_bytes_get_data(reply, NULL), taken);
     g_autoptr(GBytes) rest = g_bytes_new_from_bytes(reply, taken, size - taken);
     return wf_stamp_unpack(rest);
 }
 
 WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message,
-                         WfFingerprint *fingerprint, GError **error)
+                         WfContentHash *content, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autofree char *client = g_strdup_printf("%c%s", fingerprint ? TO_BE_SEALED : PLAIN, mailbox);
+    g_autofree char *client = g_strdup_printf("%c%s", content ? TO_BE_SEALED : PLAIN, mailbox);
     g_autoptr(GBytes) reply = wf_workers_ask(workers, client, message, &failure);
     if (reply)
-        return read_reply(reply, fingerprint);
+        return read_reply(reply, content);
     if (g_error_matches(failure, WF_ERROR, WF_ERROR_CRASHED))
         wf_fail_hint(error, WF_ERROR_CRASHED,
                      "if all mail for this mailbox fails so, its store is damaged", "%s",

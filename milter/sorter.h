@@ -17,6 +17,6 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error);
 /* The verdict by the named mailbox's store as it is on disk now. Safe in any thread. Fails with
  * WF_ERROR_NO_USER for a mailbox that is not enrolled, and with WF_ERROR_BUSY when time runs out.
 
- * `fingerprint` may be NULL, which spares the worker a second reading of the message. */
+ * `content` may be NULL, which spares the worker a second reading of the message. */
 WfStamp *wf_sorter_judge(WfWorkers *workers, const char *mailbox, GBytes *message,
-                         WfFingerprint *fingerprint, GError **error);
+                         WfContentHash *content, GError **error);

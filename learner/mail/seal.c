@@ -47,13 +47,13 @@ static void add_to_hash(GChecksum *hash, const char *text)
     g_checksum_update(hash, (const guchar *)"", 1);
 }
 
-WfFingerprint wf_fingerprint(const WfDigest *digest)
+WfContentHash wf_content_hash(const WfDigest *digest)
 {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     add_to_hash(hash, digest->from);
     add_to_hash(hash, digest->subject);
     add_to_hash(hash, digest->text);
-    WfFingerprint content;
+    WfContentHash content;
     g_checksum_get_digest(hash, content.bytes, &(gsize){sizeof content.bytes});
     return content;
 }
@@ -174,7 +174,7 @@ static GBytes *pack_to_fit(const WfStamp *stamp)
 }
 
 char *wf_seal(const char *keys, const char *mailbox, const WfStamp *stamp,
-              const WfFingerprint *content, GError **error)
+              const WfContentHash *content, GError **error)
 {
     Key key;
     if (!find_or_make_key(keys, mailbox, &key, error))
@@ -220,7 +220,7 @@ WfStamp *wf_seal_open(const char *keys, const char *mailbox, GBytes *message)
     g_autoptr(WfDigest) digest = wf_digest_read(message, WF_READ_NO_DOCUMENTS, NULL);
     if (!digest)
         return NULL;
-    WfFingerprint content = wf_fingerprint(digest);
+    WfContentHash content = wf_content_hash(digest);
     guint8 *text = nonce + NONCE_BYTES;
     length -= NONCE_BYTES;
     if (crypto_aead_xchacha20poly1305_ietf_decrypt(text, NULL, NULL, text, length, content.bytes,

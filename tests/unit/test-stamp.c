@@ -148,7 +148,7 @@ static void test_longest_seal(void)
     const char *mail = "From: ana@example.org\n\nHello.\n";
     g_autoptr(GBytes) plain = g_bytes_new_static(mail, strlen(mail));
     g_autoptr(WfDigest) digest = wf_digest_read(plain, WF_READ_TEXT, NULL);
-    WfFingerprint content = wf_fingerprint(digest);
+    WfContentHash content = wf_content_hash(digest);
     g_autofree char *seal = wf_seal(keys, "bo", &stamp, &content, NULL);
     g_assert_cmpuint(strlen(seal), <, 2047 - strlen(WF_HEADER_SEALED ": "));
 
