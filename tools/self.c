@@ -27,6 +27,8 @@ typedef struct {
 /* Whatever names a file, a store or a user must stay out. */
 static const Allowed allowed[] = {
     {"status", 0, ""},
+    {"folders suggest", 0, " all "}, /* before "folders", which would take these for its own */
+    {"folders accept", ANY, " all as= without= "},
     {"folders", 0, ""},
     {"recent", 0, " all unsure misfiled search= count= "},
     {"summary", 0, ""},

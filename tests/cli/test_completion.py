@@ -35,6 +35,9 @@ def shell(tmp_path_factory):
     mailbox = Account(tmp_path_factory.mktemp("completion"))
     for folder in ("Projects/Apollo", "Tax: 2026 papers", "Entwürfe", HOSTILE):
         mailbox.run("learn", folder, stdin=message(folder))
+    for _ in range(3):
+        mailbox.deliver("INBOX", message("Your receipt", sender="noreply@shop.example"))
+    mailbox.run("import", mailbox.maildir)
     with Terminal(["bash", "--norc", "-i"], mailbox.home, PS1="ready> ", INPUTRC="/dev/null",
                   HISTFILE="/dev/null", PATH=f"{BUILD / 'tools'}:/usr/bin:/bin") as terminal:
         terminal.type(f"source {shlex.quote(str(SOURCE / 'contrib/bash/whyfolder'))}; echo :$?:\n")
@@ -70,6 +73,12 @@ def test_it_offers_a_commands_options_and_their_values(shell):
 def test_a_folders_name_arrives_as_it_is(shell, typed, folder):
     assert shell.completed(typed)[-1] == folder
     assert not (shell.mailbox.home / "ran").exists()
+
+
+def test_it_offers_the_folders_that_are_proposed(shell):
+    assert shell.offered("folders ") == {"suggest", "accept"}
+    assert shell.completed("folders accept Rec")[-1] == "Receipts"
+    assert shell.completed("folders accept --with")[-1] == "--without"
 
 
 def test_files_are_offered_only_where_a_file_belongs(shell):
