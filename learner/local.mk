@@ -11,6 +11,5 @@ include learner/image/local.mk
 include learner/core/local.mk
 include learner/explain/local.mk
 include learner/ops/local.mk
-include learner/ops/proposals/local.mk
 
 EXTRA_DIST += learner/README.md

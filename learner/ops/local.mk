@@ -69,6 +69,7 @@ learner_libwhyfolder_a_SOURCES += learner/ops/rules-suggest.c
 learner_libwhyfolder_a_SOURCES += learner/ops/rules.c
 learner_libwhyfolder_a_SOURCES += learner/ops/search.c learner/ops/search.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/finder.c learner/ops/sort/finder.h
+learner_libwhyfolder_a_SOURCES += learner/ops/sort/instructions.c learner/ops/sort/instructions.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/move-log.c learner/ops/sort/move-log.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/move-record.c learner/ops/sort/move-record.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/refile.c learner/ops/edits.h
@@ -83,6 +84,7 @@ learner_libwhyfolder_a_SOURCES += learner/ops/trend.c
 learner_libwhyfolder_a_SOURCES += learner/ops/users.c
 
 include learner/ops/concepts/local.mk
+include learner/ops/proposals/local.mk
 
 learner_libwhyfolder_a_SOURCES += learner/ops/waiting.c
 learner_libwhyfolder_a_SOURCES += learner/ops/would-file.c learner/ops/would-file.h

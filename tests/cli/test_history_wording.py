@@ -1,6 +1,10 @@
-"""The sentences in which the history says what was done."""
+"""The sentences in which the history says what was done, and the names of weeks."""
+
+import re
 
 from support.mail import message
+from support.topics import imported
+from support.web import serving
 
 
 def test_each_change_is_told_in_words_that_stand_alone(mailbox):
@@ -28,3 +32,10 @@ def test_only_an_undo_that_moves_mail_says_so(mailbox):
     assert mailbox.records("undo")[0]["moved"] == 0
     (entry,) = mailbox.records("history")
     assert (entry["text"], entry["moved"]) == ("Moved to Bills: “Rent”", 1)
+
+
+def test_a_week_on_the_page_has_its_year(mailbox):
+    imported(mailbox, 10)
+    with serving(mailbox.command("web")) as web:
+        text = web.get("trend", by="week", whole=1).text
+    assert re.search(r"Week from.*?\d+ [A-Z][a-z]+ \d{4}", text)

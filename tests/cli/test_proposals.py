@@ -42,7 +42,9 @@ def test_lists_and_automatic_mail_are_grouped_by_kind(newcomer):
     assert {name: group["messages"] for name, group in groups.items()} == {
         "beekeeping": 24, "Receipts": 9, "Newsletters": 6, "Notifications": 4, "Lists": 3}
     assert groups["Receipts"]["rules"][0] == [f"from:{SHOP}", "not:is:urgent"]
-    assert groups["Receipts"]["urgent"] == 1 and len(groups["Receipts"]["typical"]) == 3
+    assert groups["Receipts"]["urgent"] == 1
+    assert [one["subject"] for one in groups["Receipts"]["typical"]] == [
+        "Your order has shipped", "Ihre Rechnung"]
     text = newcomer.run("folders", "suggest").stdout
     assert "Mail from the list beekeeping goes to beekeeping, unless it is urgent." in text
     assert FRIEND not in senders(newcomer)

@@ -71,8 +71,7 @@ char *wf_change_folder(WfChange *change, gboolean *is_new, GError **error)
 static const WfFormAction *find_action(const char *name)
 {
     static const WfFormAction *const tables[] = {
-        wf_mail_actions,
-        wf_sort_actions,
+        wf_mail_actions,    wf_sort_actions, wf_start_actions, wf_habit_actions,
 #ifdef WF_WITH_CONCEPTS
         wf_concept_actions,
 #endif

@@ -40,6 +40,8 @@ typedef struct {
 extern const WfFormAction wf_mail_actions[];
 extern const WfFormAction wf_sort_actions[];
 extern const WfFormAction wf_concept_actions[];
+extern const WfFormAction wf_start_actions[];
+extern const WfFormAction wf_habit_actions[];
 
 /* The first sentence is the change itself, and any others are notes on it. Takes `sentence`. */
 void wf_change_say(WfChange *change, json_t *sentence);

@@ -8,6 +8,8 @@
     <file>static/script.js</file>
     <file>static/sort.css</file>
     <file>static/sort.js</file>
+    <file>static/start.css</file>
+    <file>static/start.js</file>
     <file>static/style.css</file>
     <file>templates/affected.html</file>
     <file>templates/bar.html</file>
@@ -23,6 +25,8 @@
     <file>templates/job.html</file>
     <file>templates/folder.html</file>
     <file>templates/folders.html</file>
+    <file>templates/habit.html</file>
+    <file>templates/habits.html</file>
     <file>templates/history.html</file>
     <file>templates/impact.html</file>
     <file>templates/message.html</file>
@@ -42,6 +46,7 @@
     <file>templates/setting.html</file>
     <file>templates/side.html</file>
     <file>templates/sign-in.html</file>
+    <file>templates/start.html</file>
     <file>templates/steps.html</file>
     <file>templates/switch.html</file>
     <file>templates/token.html</file>

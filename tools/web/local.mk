@@ -35,6 +35,7 @@ tools_whyfolder_web_SOURCES += tools/web/pages/history.c
 tools_whyfolder_web_SOURCES += tools/web/pages/inbox.c
 tools_whyfolder_web_SOURCES += tools/web/pages/message.c
 tools_whyfolder_web_SOURCES += tools/web/pages/recent.c
+tools_whyfolder_web_SOURCES += tools/web/pages/start.c tools/web/pages/habits.c
 tools_whyfolder_web_SOURCES += tools/web/pages/trend.c
 nodist_tools_whyfolder_web_SOURCES = tools/web/files.c
 tools_whyfolder_web_LDADD = tools/libweb.a tools/libcommand.a

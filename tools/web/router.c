@@ -20,6 +20,8 @@ static const Route routes[] = {
     {"message", wf_page_message, "mail"},
     {"folders", wf_page_folders, "folders"},
     {"folder", wf_page_folder, "folders"},
+    {"start", wf_page_start, "folders"},
+    {"habits", wf_page_habits, "folders"},
     {"trend", wf_page_trend, "trend"},
     {"history", wf_page_history, "history"},
     {"catch-up", wf_page_catch_up, NULL},

@@ -4,4 +4,3 @@ learner_libwhyfolder_a_SOURCES += learner/ops/proposals/names.c learner/ops/prop
 learner_libwhyfolder_a_SOURCES += learner/ops/proposals/propose.c
 learner_libwhyfolder_a_SOURCES += learner/ops/proposals/senders.c learner/ops/proposals/senders.h
 learner_libwhyfolder_a_SOURCES += learner/ops/proposals/traits.c learner/ops/proposals/traits.h
-learner_libwhyfolder_a_SOURCES += learner/ops/sort/instructions.c learner/ops/sort/instructions.h

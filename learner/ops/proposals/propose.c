@@ -27,6 +27,9 @@
 
 #define TYPICAL_MESSAGES 3
 
+/* So many messages are tried for each typical one, to find a subject that is not shown yet. */
+#define TYPICAL_TRIES 10
+
 static void free_sender(WfProposedSender *sender)
 {
     g_free(sender->address);
@@ -197,6 +200,24 @@ static int compare_groups(const void *a, const void *b)
            (int)wf_proposal_messages(*(WfProposal *const *)a);
 }
 
+static gboolean is_shown(const WfProposal *group, const char *subject)
+{
+    for (guint i = 0; i < group->typical->len; i++)
+        if (g_str_equal(((WfTypicalMessage *)group->typical->pdata[i])->subject, subject))
+            return TRUE;
+    return FALSE;
+}
+
+static WfDigest *find_unshown(WfTxn *txn, const WfProposal *group, const GArray *ids, guint place)
+{
+    for (guint i = place; i < MIN(ids->len, place + TYPICAL_TRIES); i++) {
+        g_autoptr(WfDigest) digest = wf_digest_get(txn, &g_array_index(ids, WfId, i));
+        if (digest && !is_shown(group, digest->subject))
+            return g_steal_pointer(&digest);
+    }
+    return NULL;
+}
+
 /* The heaviest senders take turns. Where one gives several, they are spread over its mail. */
 static void pick_typical(WfTxn *txn, WfProposal *group)
 {
@@ -205,7 +226,7 @@ static void pick_typical(WfTxn *txn, WfProposal *group)
     for (guint i = 0; i < TYPICAL_MESSAGES; i++) {
         const WfProposedSender *sender = group->senders->pdata[i % senders];
         guint place = i / senders * sender->ids->len / turns;
-        g_autoptr(WfDigest) digest = wf_digest_get(txn, &g_array_index(sender->ids, WfId, place));
+        g_autoptr(WfDigest) digest = find_unshown(txn, group, sender->ids, place);
         if (!digest)
             continue;
         WfTypicalMessage *message = g_new(WfTypicalMessage, 1);

@@ -33,6 +33,12 @@ static gboolean show_messages(WfRequest *request, GError **error)
 
 gboolean wf_page_inbox(WfRequest *request, GError **error)
 {
+    gboolean wants_inbox =
+        wf_form_find(request->query, "sort") || wf_form_find(request->query, "all") ||
+        wf_form_find(request->query, "count") || wf_form_find(request->query, "part") ||
+        json_object_get(json_object_get(request->data, "notice"), "what");
+    if (!wants_inbox && wf_start_is_due(request))
+        return wf_request_redirect(request, "start");
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
     if (!status || (status->messages > 0 && !show_messages(request, error)))
         return FALSE;
