@@ -77,6 +77,7 @@ learner_libwhyfolder_a_SOURCES += learner/ops/sort/once-read.c learner/ops/sort/
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/plan.c learner/ops/sort/plan.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/sort.c learner/ops/import/copies.h
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/watch.c
+EXTRA_DIST += learner/ops/sort/README.md
 learner_libwhyfolder_a_SOURCES += learner/ops/sort/user-mail.c learner/ops/sort/user-mail.h
 learner_libwhyfolder_a_SOURCES += learner/ops/status.c
 learner_libwhyfolder_a_SOURCES += learner/ops/summary.c

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -11,6 +12,7 @@ from support.mail import message
 from support.processes import wait_for
 from support.topics import imported
 from support.watcher import Watcher
+from support.web import serving
 
 PAGE = "https://mail.example.org/whyfolder/"
 
@@ -80,6 +82,18 @@ def test_it_lists_unread_filed_mail_and_keeps_a_senders_text_as_text(filing):
         assert "\u202e" not in text and "long " * 50 not in text
         assert "Read already" not in text and "another filter" not in text
     assert subject in filing.run("explain", links[1].removeprefix(f"{PAGE}message?id=")).stdout
+
+
+def test_its_link_opens_the_page_which_does_not_offer_it_for_sorting(filing):
+    file(filing, "First")
+    filing.deliver("INBOX", message("Lunch"), "")
+    (link,) = re.findall(r"message\?id=\w+", text_at(filing, 7))
+    with serving(filing.command("web")) as client:
+        inbox = client.get().text
+        history = filing.run("history").stdout
+        assert "First" in client.get(link).text
+    assert "Lunch" in inbox and "was filed" not in inbox
+    assert filing.run("history").stdout == history
 
 
 def test_it_comes_once_each_morning_and_only_with_something_new(filing):

@@ -132,7 +132,7 @@ static gboolean file_due(WfSortPlan *plan, GError **error)
     for (guint i = 0; i < due->len; i++)
         if (!consider(plan, due->pdata[i], staying, error))
             return FALSE;
-    return leave_for_good(plan, staying, error) &&
+    return wf_source_check(plan->source, error) && leave_for_good(plan, staying, error) &&
            wf_sort_plan_carry_out(plan, "filed once read", error);
 }
 

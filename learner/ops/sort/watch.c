@@ -223,6 +223,7 @@ WfSortReport *wf_watch_new_mail(WfMailbox *mailbox, WfSource *source, GError **e
     for (guint done = 0; done < messages->len; done += CHUNK)
         if (!handle_chunk(plan, messages->pdata + done, MIN(CHUNK, messages->len - done), error))
             return NULL;
-    return wf_sort_plan_carry_out(plan, "filed on arrival", error) ? g_steal_pointer(&plan->sorted)
-                                                                   : NULL;
+    return wf_source_check(source, error) && wf_sort_plan_carry_out(plan, "filed on arrival", error)
+               ? g_steal_pointer(&plan->sorted)
+               : NULL;
 }
