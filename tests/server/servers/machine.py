@@ -103,9 +103,10 @@ class Machine:
         assert self._init.stdout and self._init.stdout.readline() == b"up\n", "no namespaces"
 
     def _lay_out(self) -> None:
+        """A directory that a test fills later must be here before the overlays are mounted."""
         for name in (*WRITABLE, "log", "bin", "usr/bin", "usr/sbin", "usr/local/bin",
                      "usr/libexec/whyfolder", "usr/local/etc/whyfolder", "etc/whyfolder",
-                     "etc/sudoers.d"):
+                     "usr/share/whyfolder", "usr/local/share/whyfolder", "etc/sudoers.d"):
             self.directory(self.root / name)
         self.write("etc/passwd", "".join(f"{name}:x:{number}:{number}::/nonexistent:/bin/sh\n"
                                          for name, number in IDS.items()))
