@@ -8,7 +8,7 @@
 /* How fast likeness falls with squared distance. */
 #define FALL 0.6
 
-/* The distance to the nearest example of a side that has none: that of a picture at random. */
+/* If a side has no example, we use the usual distance between two random pictures. */
 #define NO_EXAMPLE_DISTANCE 1.0
 
 static const char *const scorer_names[WF_SCORERS] = {"kernel", "nearest"};
@@ -103,7 +103,8 @@ typedef struct {
     double distance;
 } Nearest;
 
-/* An example is not its own nearest. */
+/* When `picture` is itself one of the examples, it is passed over, so that it gets the value that
+ * it would have if it were new. */
 static Nearest find_nearest(const WfConcept *concept, const WfDescriptor *picture, WfSide side)
 {
     Nearest nearest = {NULL, NO_EXAMPLE_DISTANCE};
@@ -118,8 +119,9 @@ static Nearest find_nearest(const WfConcept *concept, const WfDescriptor *pictur
     return nearest;
 }
 
-/* CueFlik's ratio, in the same order but on the kernel's scale: the distances are squared, and it
- * runs from -1 at a no example to 1 at a yes example. */
+/* The paper's ratio of the distances to the nearest example of each side. We square the distances
+ * and shift the result to suit line.c, which leaves the pictures in the same order. The value runs
+ * from -1 at a no example to 1 at a yes example. */
 static double value_by_nearest(const WfConcept *concept, const WfDescriptor *picture)
 {
     double yes = pow(find_nearest(concept, picture, WF_SIDE_YES).distance, 2);
@@ -134,7 +136,7 @@ static double value_of(const WfConcept *concept, const WfDescriptor *picture, do
     for (guint i = 0; (by_kernel || likeness) && i < concept->count; i++) {
         const WfReference *reference = &concept->references[i];
         double alike = wf_metric_likeness(&concept->metric, picture, &reference->descriptor);
-        sum += reference->say * alike;
+        sum += reference->coefficient * alike;
         if (likeness)
             likeness[i] = alike;
     }
@@ -179,7 +181,7 @@ void wf_concept_evidence(const WfConcept *concept, const WfDescriptor *picture,
     if (concept->scorer == WF_SCORER_KERNEL) {
         for (guint i = 0; i < concept->count; i++) {
             likeness_terms(&concept->metric, picture, &concept->references[i].descriptor, terms);
-            add_evidence(terms, concept->references[i].say, evidence);
+            add_evidence(terms, concept->references[i].coefficient, evidence);
         }
         return;
     }

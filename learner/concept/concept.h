@@ -1,15 +1,18 @@
-/* A taught concept, ready to score pictures. This much needs none of the heavy libraries. */
+/* A trained concept, and the scoring of pictures with it. Scoring needs neither LAPACKE nor NLopt,
+ * so every program can link it. */
 #pragma once
 
 #include "learner/concept/descriptor.h"
 
-/* Training takes time by the cube of the examples. People give a few dozen. */
+/* The time for training grows with the cube of the number of examples. People give a few dozen. */
 #define WF_EXAMPLES_MAX 1000
 
-/* This many unlabelled pictures, picked at random, show a concept what is ordinary. */
+/* Up to this many unmarked pictures, picked at random, take part in training, so that the concept
+ * learns what an ordinary picture is like. */
 #define WF_BACKGROUND 250
 
-/* This many, those among them, show where its line must lie. */
+/* Up to this many unmarked pictures, including the ones above, are scored to decide where a match
+ * begins (line.h). */
 #define WF_POOL_SAMPLE 1000
 
 /* How far apart two pictures are: a weighted sum over the components. */
@@ -21,8 +24,8 @@ typedef struct {
 /* A picture that a concept compares others with. */
 typedef struct {
     WfDescriptor descriptor;
-    double say;   /* its coefficient under WF_SCORER_KERNEL */
-    guint32 side; /* WfSide */
+    double coefficient; /* its weight in the sum that WF_SCORER_KERNEL takes */
+    guint32 side;       /* WfSide */
     guint32 padding;
 } WfReference;
 
@@ -32,10 +35,10 @@ typedef struct {
     double centre, spread; /* the raw value that scores a half, and how fast scores leave it */
     guint32 scorer;        /* WfScorer */
     guint32 count;
-    WfReference references[]; /* the examples in the order given, then unlabelled pictures */
+    WfReference references[]; /* the examples in the order given, then unmarked pictures */
 } WfConcept;
 
-/* About 1 for two pictures picked at random. */
+/* The distance between two pictures. It is about 1 for two that are picked at random. */
 double wf_metric_distance(const WfMetric *metric, const WfDescriptor *a, const WfDescriptor *b);
 
 /* The kernel: 1 for equal pictures, falling towards 0. */
@@ -48,10 +51,11 @@ gsize wf_concept_size(const WfConcept *concept);
 /* A copy of stored bytes, or NULL when they are no concept. */
 WfConcept *wf_concept_read(const void *bytes, gsize size);
 
-/* From 0 to 1. Above a half, the picture is more like the concept than not. */
+/* A score from 0 to 1. At the default strictness, a picture matches if it scores above 0.5. */
 double wf_concept_score(const WfConcept *concept, const WfDescriptor *picture);
 
-/* The same score. Unless it is NULL, `likeness` receives the picture's to each reference. */
+/* Returns the same score. Unless it is NULL, `likeness` receives how alike the picture is to each
+ * of the references. */
 double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture, double *likeness);
 
 /* The scorer's raw value (line.h). Under WF_SCORER_NEAREST, if `picture` points into a reference,
@@ -59,6 +63,7 @@ double wf_concept_compare(const WfConcept *concept, const WfDescriptor *picture,
 double wf_concept_value(const WfConcept *concept, const WfDescriptor *picture);
 double wf_concept_score_of_value(const WfConcept *concept, double value);
 
-/* How much each quality speaks for the picture. The score rises with their sum. */
+/* Splits the evidence for the picture among colour, texture and layout. The greater the sum of the
+ * three, the higher the score. */
 void wf_concept_evidence(const WfConcept *concept, const WfDescriptor *picture,
                          double evidence[WF_QUALITIES]);

@@ -2,22 +2,25 @@
 
 #include <math.h>
 
-/* A match is like the yes examples: it has come this share of the way from an ordinary picture's
- * value to theirs. That is past half way, since a wrong match moves mail and a miss does not. A few
- * examples say little of their kind, so two imagined ones of a usual value are counted in. */
+/* The first condition for a match is that it is like the yes examples: its value must be this share
+ * of the way from an ordinary picture's to their mean. The share is over a half because a wrong
+ * match moves mail, while a miss only leaves it in the inbox. The mean of a few examples is
+ * unreliable, so we add two imagined examples of a typical value to it. */
 #define SHARE_OF_THE_WAY 0.7
 #define IMAGINED_YES 2
 #define IMAGINED_YES_VALUE 0.6
 
-/* A match is also unlike the other pictures: so far out in their spread that only one match in so
- * many should be one of them. A small pool lacks many of the kinds that mail will bring, so some
- * imagined pictures, widely spread and seldom of the kind, are counted in. */
+/* The second condition is that it is unlike the other pictures: its value must be so far above
+ * theirs that only one match in MATCHES_PER_STRAY is one of them. A small pool lacks many of the
+ * kinds of picture that mail will bring, so we add some imagined pictures whose values are widely
+ * spread. They raise the line for a small pool, and hardly affect a large one. */
 #define MATCHES_PER_STRAY 30
 #define IMAGINED_OTHERS 15
 #define IMAGINED_OTHERS_SPREAD 0.25
 
-/* A near copy of an example must match, however little is known. Its value is this once there are
- * many examples, and somewhat less while there are only one or two to speak for it. */
+/* A near copy of an example must always match, so the line is never put above the value of one.
+ * That value is NEAR_COPY when there are many yes examples, and somewhat less when there are only
+ * one or two. */
 #define NEAR_COPY 0.8
 #define NEAR_COPY_SHRINK 0.25
 
@@ -25,13 +28,15 @@
  * copy of the others if it then still has this score. */
 #define NEAR_COPY_HELD_OUT_SCORE 0.4
 
-/* An ordinary picture lies this many spreads below the line, and so scores 2 out of 100. */
+/* Scores follow a logistic curve, whose unit is called the spread. We choose the spread so that an
+ * ordinary picture lies this many units below the line, and so scores 2 out of 100. */
 #define SPREADS_TO_ORDINARY 4
 #define SPREAD_MIN 0.02
 
-/* The chance that an unmarked picture is of the kind rises as a normal curve of its distance from
- * the line, in spreads. It is a half somewhat below the line, which is cautious on purpose, and the
- * curve is wider the fewer the examples. tests/bench holds these against what really happens. */
+/* The chance that an unmarked picture is of the kind follows a cumulative normal curve of its
+ * distance from the line, in spreads. The chance reaches a half somewhat below the line, because
+ * the line is cautious on purpose. With fewer examples we know less, so the curve is wider.
+ * tests/bench/concepts.py compares the resulting forecasts with what really happens. */
 #define EVEN_CHANCE_AT (-0.4)
 #define CURVE_WIDTH 0.5
 #define CURVE_WIDENING 8
@@ -42,8 +47,10 @@ static int compare_values(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* The normal tail beyond z deviations holds at most exp(-z^2 / 2) of the pictures. This solves that
- * for the share that may stray, so the rarer the kind is in the pool, the higher the line. */
+/* Returns the line that the second condition demands. In a normal distribution, at most exp(-z^2 /
+ * 2) of the pictures lie more than z deviations above the mean. We solve that for the share of the
+ * other pictures that may match wrongly. That share is a fraction of the share that is of the kind,
+ * so the rarer the kind is in the pool, the higher the line. */
 static double beyond_the_others(const GArray *others, double ordinary, double like_yes)
 {
     double squares = IMAGINED_OTHERS * pow(IMAGINED_OTHERS_SPREAD, 2);

@@ -1,8 +1,9 @@
-/* Where the line for a match lies, and what to expect of it.
+/* Placing the line, which is the raw value above which a picture matches, and forecasting how well
+ * it will do.
  *
  * A scorer gives each picture a raw value, which is about 0 for an ordinary picture and about 1 for
- * a copy of a yes example. Each function here takes a number for each reference, as it would be had
- * that picture not been given. */
+ * a copy of a yes example. Each function here takes one value or score for each reference. It must
+ * be the one that the picture would get if it had been left out of training. */
 #pragma once
 
 #include "learner/concept/concept.h"

@@ -14,7 +14,8 @@ WfMatrix *wf_matrix_copy(const WfMatrix *matrix)
     return g_memdup2(matrix, sizeof(WfMatrix) + matrix->size * matrix->size * sizeof(double));
 }
 
-/* LAPACK's columns are our rows: of a symmetric matrix, that saves LAPACKE a transposed copy. */
+/* We store matrices by rows but tell LAPACKE that they are stored by columns. For a symmetric
+ * matrix that is the same thing, and it saves LAPACKE from making a transposed copy. */
 
 void wf_matrix_invert(WfMatrix *matrix)
 {

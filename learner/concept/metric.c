@@ -15,8 +15,9 @@
 #define EVALUATIONS_MAX 50
 #define TOLERANCE 1e-6
 
-/* A component's usual squared distance is measured on the pictures at hand. So that a handful of
- * them, or identical ones, cannot make noise look large, two ordinary pictures are counted in. */
+/* A component's usual squared distance is measured on the pictures that we have. If those are few
+ * or identical, it would be tiny, and scaling by it would magnify noise. To prevent that we add two
+ * imagined pictures with an ordinary distance. */
 #define ORDINARY_SQUARE (0.5 * 255 * 255)
 #define ORDINARY_PICTURES 2
 
@@ -50,7 +51,8 @@ void wf_objective_free(WfObjective *objective)
     g_free(objective);
 }
 
-/* Example i's term. One that is alone on its side has nothing to be drawn towards, and has none. */
+/* Returns example i's term of the objective, and adds to the gradient. An example that is the only
+ * one on its side has no others to be close to, so its term is zero. */
 static double add_example(const WfObjective *objective, guint i, const double *weights,
                           double *gradient)
 {

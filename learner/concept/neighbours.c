@@ -1,6 +1,7 @@
-/* A large pool is cut again and again between two pictures picked at random, and all pairs are
- * compared within each small part. A few such trees find most neighbours; most of the rest are
- * then found among the neighbours' neighbours (Dong, Charikar and Li, 2011). */
+/* A large pool is split in two by whether each picture is nearer to one or the other of two random
+ * pictures, and the halves are split again until they are small. All pairs are then compared within
+ * each small part. Repeating this with a few such random trees finds most neighbours, and most of
+ * the rest are found among the neighbours' neighbours (Dong, Charikar and Li, 2011). */
 #include "learner/concept/neighbours.h"
 
 #include <math.h>

@@ -3,8 +3,9 @@
 
 #include "learner/concept/matrix.h"
 
-/* The paper's k(i,j) = exp(-G(i,j)^2 / mean(G^2)), made positive definite. A kernel of distances
- * along straight lines is so already but for the ridge; one of `geodesic` distances is not. */
+/* The paper's kernel k(i,j) = exp(-G(i,j)^2 / mean(G^2)), made positive definite. For straight-line
+ * distances, adding a ridge to the diagonal is enough for that. For `geodesic` distances the
+ * negative eigenvalues must be removed as well. */
 WfMatrix *wf_select_kernel(const WfMatrix *distances, gboolean geodesic);
 
 /* Picks up to `wanted` items, one at a time, each the one that tells most about those not picked.

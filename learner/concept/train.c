@@ -7,11 +7,12 @@
 #include <math.h>
 
 /* The regression aims at 1 for a yes and 0 for all else. Most of a pool is not the concept, so an
- * unlabelled picture counts as a no, but one a hundred times less certain than an example. */
+ * unmarked picture counts as a no, but one a hundred times less certain than an example. */
 #define EXAMPLE_NOISE 0.03
 #define BACKGROUND_NOISE 3.0
 
-/* What a picture unlike any other is taken to be. Sums are measured from here. */
+/* The regression is centred on this value, which is what it assumes of a picture that is unlike all
+ * the references. */
 #define PRIOR 0.1
 
 static double target(const WfReference *reference)
@@ -19,8 +20,9 @@ static double target(const WfReference *reference)
     return (reference->side == WF_SIDE_YES) - PRIOR;
 }
 
-/* Kernel ridge regression. Leaving reference i out changes its sum to its target minus
- * say(i) / inverse(i,i) (Rasmussen and Williams, equation 5.12), so that comes free. */
+/* Kernel ridge regression. If reference i were left out, its value would be its target minus
+ * coefficient(i) / inverse(i,i) (Rasmussen and Williams, Gaussian Processes for Machine Learning,
+ * equation 5.12). So the leave-one-out values need no further training. */
 static void regress(WfConcept *concept, guint examples, double *held_out_sums)
 {
     WfReference *references = concept->references;
@@ -34,9 +36,10 @@ static void regress(WfConcept *concept, guint examples, double *held_out_sums)
     wf_matrix_invert(kernel);
     for (guint i = 0; i < concept->count; i++)
         for (guint j = 0; j < concept->count; j++)
-            references[i].say += WF_CELL(kernel, i, j) * target(&references[j]);
+            references[i].coefficient += WF_CELL(kernel, i, j) * target(&references[j]);
     for (guint i = 0; i < concept->count; i++)
-        held_out_sums[i] = target(&references[i]) - references[i].say / WF_CELL(kernel, i, i);
+        held_out_sums[i] =
+            target(&references[i]) - references[i].coefficient / WF_CELL(kernel, i, i);
 }
 
 WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer scorer,

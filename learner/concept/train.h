@@ -3,8 +3,9 @@
 
 #include "learner/concept/concept.h"
 
-/* `references` are the examples, then unlabelled pictures; their `say` is not read. Unless it is
- * NULL, `held_out` receives for each reference the score it would get had it not been given. */
+/* Trains a concept. `references` holds the examples first and then unmarked pictures; their
+ * coefficients are ignored. Unless it is NULL, `held_out` receives the score that each reference
+ * would get if it were left out of training. */
 WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer scorer,
                             double *held_out);
 
@@ -12,5 +13,6 @@ WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer
  * a half is chance. Negative when a side has no example. */
 double wf_scores_quality(const double *scores, const WfReference *examples, guint count);
 
-/* How much of the gap between the yes examples and the others each quality makes: 1 in all. */
+/* Says what share of the difference between the yes examples and the other pictures is due to
+ * colour, to texture and to layout. The shares add up to 1. */
 void wf_concept_shares(const WfConcept *concept, double shares[WF_QUALITIES]);

@@ -47,7 +47,8 @@ gboolean wf_view_method_from_name(const char *name, WfViewMethod *method, GError
                    "there is no overview \"%s\": choose global, projected or certain", name);
 }
 
-/* NULL when the side has no example. */
+/* Returns each picture's geodesic distance from the nearest example of this side, or NULL when the
+ * side has no example. */
 static double *distances_from(const WfViewed *viewed, const WfGraph *graph, WfSide side)
 {
     g_autofree guint *examples = g_new(guint, viewed->count);
@@ -78,7 +79,8 @@ WfSide *wf_view_regions(const WfViewed *viewed)
     return split_by_graph(viewed, graph);
 }
 
-/* An example is nothing new to its teacher, so it only fills a side that would be short. */
+/* Returns the pictures that may be shown on one side. The user has seen the examples already, so
+ * they are included only if the side would otherwise not be full. */
 static GArray *find_members(const WfViewed *viewed, const double *scores, WfSide side)
 {
     GArray *members = g_array_new(FALSE, FALSE, sizeof(guint));

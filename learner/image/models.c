@@ -40,7 +40,8 @@ WfConcept *wf_models_gather(WfTxn *txn, WfScorer scorer, const GArray *examples,
     return given;
 }
 
-/* MD5 for its speed: this runs over every concept at every change, and guards against nobody. */
+/* We use MD5 because it is fast, and every concept is hashed at every change. The hash only detects
+ * changes, so it need not resist an attacker. */
 static Fingerprint fingerprint_of(const WfConcept *given)
 {
     Fingerprint fingerprint = {0};
@@ -191,7 +192,8 @@ void wf_pictures_forget(WfTxn *txn, const GArray *messages)
         g_hash_table_add(set, &g_array_index(messages, WfId, i));
     Forgetting forgetting = {txn, set, FALSE};
 
-    /* One that was removed from the pool lies in the history, where `undo` would find it. */
+    /* A picture that was removed from the pool earlier is still in the journal, from where `undo`
+     * could bring it back. In that case the journal has to go too. */
     wf_journal_each_given(txn, find_in_history, &forgetting);
     if (forgetting.found)
         wf_journal_clear(txn);

@@ -1,17 +1,19 @@
-/* The trained concepts that mail is judged by. Each depends only on its examples and the pool, and
- * is kept beside a hash of those, so that any change to either is followed by one call. */
+/* The trained concepts, or models, that mail is judged by. A model depends only on its examples and
+ * the pool, and is stored with a hash of those. After any change to either, one call of
+ * wf_models_catch_up() retrains exactly the models that need it. */
 #pragma once
 
 #include "learner/image/records.h"
 
-/* Ready for training: the WfTag `examples`, and then up to `sample` pictures of the pool that are
- * neither among them nor among the WfTag `avoided`. */
+/* Returns the input for training: the `examples`, followed by up to `sample` other pictures of the
+ * pool that are not in `avoided`. Both arrays hold WfTag. */
 WfConcept *wf_models_gather(WfTxn *txn, WfScorer scorer, const GArray *examples,
                             const GArray *avoided, guint sample);
 
-/* Trains each concept whose model is out of date, by whyfolder-trainer. Only one that can be
- * trusted with mail has a model. If training fails, no outdated model is left and `concept status`
- * says so: a change that is about more than pictures can pass no `error`, and go on. */
+/* Runs whyfolder-trainer for each concept whose model is out of date. A model is stored only if the
+ * concept can be trusted with mail. If training fails, the old model is removed, and `concept
+ * status` says that the concept is untrained. So a caller whose change is not mainly about pictures
+ * may pass NULL for `error` and carry on. */
 gboolean wf_models_catch_up(WfTxn *txn, GError **error);
 
 WfReadiness wf_models_readiness(WfTxn *txn, const WfTeaching *teaching);

@@ -19,15 +19,15 @@ WfPoolPicture *wf_picture_decode(WfTxn *txn, WfSlice key, WfSlice value);
 void wf_picture_put(WfTxn *txn, const WfPoolPicture *picture, const WfDescriptor *descriptor,
                     WfSlice thumbnail);
 
-/* New arrays: of every WfPoolPicture, and of every key of a table that is keyed by WfId. Both are
- * in order of id, which is as good as random. */
+/* The first returns a new array of every WfPoolPicture. The second returns a new array of the keys
+ * of a table that is keyed by WfId. Both are in order of id, which is in effect a random order. */
 GPtrArray *wf_pictures_all(WfTxn *txn);
 GArray *wf_table_ids(WfTxn *txn, WfTable table);
 
 /* Removes these WfId from the pool and from every concept. */
 void wf_pictures_delete(WfTxn *txn, const GArray *ids);
 
-/* One thing that the user said of one picture. */
+/* One mark that the user gave to one picture. */
 typedef struct {
     WfId picture;
     guint32 side; /* WfSide; WF_SIDE_UNKNOWN takes an example back */
@@ -53,13 +53,14 @@ gboolean wf_strictness_check(gint64 strictness, GError **error);
 /* A new list, in order. */
 GStrv wf_concept_names(WfTxn *txn);
 
-/* By its stored name; NULL when there is none. */
+/* Loads a concept by its name as that is stored. Returns NULL when there is none. */
 WfTeaching *wf_teaching_get(WfTxn *txn, const char *name);
 
-/* By its typed name. The error offers a near one. */
+/* Loads a concept by its name as a user typed it. If there is none, the error suggests a similar
+ * name. */
 WfTeaching *wf_teaching_find(WfTxn *txn, const char *typed, GError **error);
 
-/* The same, but a new concept is one without examples. */
+/* The same, but for an unknown name it returns a new concept without examples. */
 WfTeaching *wf_teaching_ensure(WfTxn *txn, const char *typed, GError **error);
 
 /* Fails past WF_CONCEPTS_MAX and WF_EXAMPLES_MAX. */
@@ -67,7 +68,8 @@ gboolean wf_teaching_put(WfTxn *txn, const WfTeaching *teaching, GError **error)
 
 guint wf_teaching_steps(const WfTeaching *teaching);
 
-/* A new array of the WfTag in force after `step`, one an example. */
+/* Returns a new array with the latest WfTag, as of `step`, of each picture that was an example
+ * then. */
 GArray *wf_teaching_examples(const WfTeaching *teaching, guint step);
 
 /* The place of a picture in an array of WfTag, or the array's length. */

@@ -8,7 +8,8 @@
 #define CONCEPTS_NAMED_MAX 2
 #define NAME_SHOWN_MAX 40
 
-/* One line for each outcome that leaves a picture out of account, through no fault of its own. */
+/* The outcomes in which a picture was not taken into account although it might have matched, each
+ * with the sentence that tells the user so. */
 static const struct {
     WfPictureOutcome outcome;
     const char *sentence;

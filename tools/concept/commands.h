@@ -14,5 +14,6 @@ extern const WfCommand wf_command_pool_add, wf_command_pool_collect, wf_command_
 /* Names each file that was skipped, on standard error. */
 void wf_warn_skipped(const WfPoolReport *report);
 
-/* Prints how the concept stands, having judged so many of its steps. */
+/* Prints the state of a concept. Its last `steps` steps are tested, and with 0 there is no forecast
+ * or advice. */
 gboolean wf_print_concept(WfCall *call, const char *name, guint steps, GError **error);

@@ -21,7 +21,7 @@ static gboolean is_piped(void)
     return g_strcmp0(sheet_path, "-") == 0;
 }
 
-/* Programs get a sheet only when they ask for one. */
+/* With --json, a contact sheet is written only if --sheet asks for one. */
 static gboolean wants_sheet(const WfCall *call)
 {
     return sheet_path || !call->json;
@@ -34,7 +34,9 @@ static char *path_of_sheet(const WfConceptView *view)
     return g_strdelimit(g_strdup_printf("whyfolder-%s.png", view->name), "/ ", '-');
 }
 
-/* The pictures are as private as the mail. A name that we chose may be somebody's trap. */
+/* The pictures are as private as the mail, so only the owner may read the file. Our default name is
+ * easy to guess, and somebody could have put a symbolic link there, so in that case we remove what
+ * is there and insist on creating a new file. */
 static gboolean write_sheet(const char *path, GBytes *png, GError **error)
 {
     int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (sheet_path ? O_TRUNC : O_EXCL);

@@ -7,7 +7,8 @@
 #include "learner/store/descriptions.h"
 #include "learner/store/journal.h"
 
-/* So many messages are examined and then stored, so that an interrupted import keeps its work. */
+/* The results are stored after every CHUNK messages, so that an interrupted import keeps most of
+ * its work. */
 #define CHUNK 256
 
 /* The record of the last collection that was asked for: when it finished, or 0 until then; the

@@ -40,8 +40,9 @@ static void move_to_message(WfTxn *txn, WfPoolPicture *picture, const WfId *mess
     wf_picture_put(txn, picture, &descriptor, (WfSlice){thumbnail, stored.size});
 }
 
-/* The pool notes only the first message that a picture came in. Each of the `orphans`, a table from
- * WfId to WfPoolPicture, that a message in the mailbox still shows becomes that message's. */
+/* The pool records only the first message that a picture came in. `orphans` maps from WfId to each
+ * WfPoolPicture whose recorded message is gone. If another message in the mailbox carries the same
+ * picture, we record that message instead, and take the picture out of `orphans`. */
 static void adopt_orphans(WfTxn *txn, GHashTable *orphans)
 {
     g_autoptr(WfCursor) cursor = wf_cursor_new(txn, WF_TABLE_DESCRIPTIONS);

@@ -28,7 +28,8 @@ static gboolean rewrite_terms(GStrv *terms, const char *name, const char *new_na
     return named;
 }
 
-/* A rule goes whole, since without one of its conditions it would file far more. */
+/* When a concept is deleted, a rule that names it is deleted entirely. Dropping only that condition
+ * would leave a rule that files far more mail than the user meant. */
 static gboolean rewrite_table(WfTxn *txn, WfTable table, const RenameEdit *self, guint *changed,
                               GError **error)
 {
@@ -44,7 +45,8 @@ static gboolean rewrite_table(WfTxn *txn, WfTable table, const RenameEdit *self,
     return *changed == 0 || wf_user_rule_records_save(txn, table, records, error);
 }
 
-/* In image:group:NAME the concepts are the group's plain words, which other terms may share. */
+/* In the term image:group:NAME, the plain words of the group are the names of concepts. Other terms
+ * may use those same words as text, so we cannot rewrite them, and refuse the change instead. */
 static gboolean check_is_not_named(const WfTerm *term, const char *name, GError **error)
 {
     return !g_strv_contains(wf_term_concepts(term), name) ||
@@ -68,7 +70,8 @@ static gboolean check_nothing_names(const WfUserRules *user_rules, const char *n
     return TRUE;
 }
 
-/* A keyword's track record is kept under its term, so a renamed one must earn it again. */
+/* A keyword's track record is stored under the text of its term. Renaming changes that text, so the
+ * record has to be counted again. */
 static gboolean regrade_keywords(WfSnapshot *snapshot, const char *name, GError **error)
 {
     const GArray *all = wf_snapshot_user_rules(snapshot)->keywords;

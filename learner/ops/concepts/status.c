@@ -5,11 +5,11 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/image/models.h"
 
-/* Qualities closer than this are as good as each other. */
+/* Two steps whose qualities differ by less than this count as equally good. */
 #define QUALITY_NOISE 0.01
 
-/* Teaching is enough once so much of the kind is expected to match, and so little else. With fewer
- * examples than these the expectation is not to be relied on. */
+/* We advise the user to stop teaching once the forecast reaches this recall and this precision. The
+ * forecast is not reliable with fewer than ENOUGH_YES and ENOUGH_NO examples. */
 #define ENOUGH_RECALL 0.8
 #define ENOUGH_PRECISION 0.9
 #define ENOUGH_YES 5
@@ -54,8 +54,9 @@ GPtrArray *wf_concept_list(WfMailbox *mailbox, GError **error)
     return wf_txn_check(txn, error) ? g_steal_pointer(&all) : NULL;
 }
 
-/* `today` is the present examples' WfTag, and `judges` starts with their pictures. Only the last
- * step is given a `forecast` to fill in, which takes a larger sample of the pool. */
+/* Trains the concept as it stood after step `number`, and tests it on the present examples. `today`
+ * holds their WfTag, and `judges` their descriptors in the same order. A `forecast` needs a larger
+ * sample of the pool, so the caller asks for one only for the last step. */
 static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number,
                             const GArray *today, const WfReference *judges, WfForecast *forecast)
 {
@@ -83,7 +84,8 @@ static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number
     return step;
 }
 
-/* A step with examples of one side only is no concept to go back to. */
+/* Returns the latest step that is as good as any. Steps at which one side had no examples are
+ * passed over, because the concept could not match anything then. */
 static guint best_step(const GArray *steps)
 {
     double best = -1;
@@ -99,7 +101,8 @@ static guint best_step(const GArray *steps)
     return latest;
 }
 
-/* Wrong matches come first, since they move mail. */
+/* If the concept both misses pictures and matches wrong ones, we first ask for help with the wrong
+ * matches, because those move mail. */
 static WfConceptAdvice advise(const WfConceptStatus *status)
 {
     const WfForecast *forecast = &status->forecast;

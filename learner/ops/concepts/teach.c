@@ -17,7 +17,8 @@ static GStrv paths_of(const WfConceptChange *change)
     return g_strv_builder_end(paths);
 }
 
-/* A message's other pictures are seldom of the same kind: a logo, say. */
+/* Returns the ids of the pictures in one path. A message with several pictures is refused, because
+ * they are seldom all of one kind: a receipt often comes with the shop's logo, for example. */
 static GArray *pictures_in(const WfPoolImport *import, WfTxn *txn, guint argument, const char *path,
                            GError **error)
 {

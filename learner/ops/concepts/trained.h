@@ -1,5 +1,6 @@
-/* A concept to show and explain. One that is in force is the very model that judges mail. Any other
- * has no stored model, and is trained in this process. */
+/* A trained concept, for showing and explaining. If the concept is in force, this is the same
+ * stored model that judges mail. Otherwise there is no stored model, so one is trained in this
+ * process. */
 #pragma once
 
 #include "learner/image/records.h"
