@@ -42,6 +42,7 @@ typedef struct {
     GPtrArray *deleted;  /* names of folders that are gone since the last import */
     GPtrArray *problems; /* a line of text for each message that could not be read */
     guint moved;         /* messages that the user was found to have moved */
+    guint pictures;      /* that were added to the pool of image concepts */
 } WfImported;
 
 /* Changes nothing unless every path is a mailbox. What it has read is stored as it goes, so one

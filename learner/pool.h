@@ -26,7 +26,7 @@ gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
                      WfPoolReport *report, GError **error);
 
 /* Each of `which` is a picture's id, or the path that pictures were added by or from under.
- * Concepts lose the examples among them. */
+ * Concepts lose the examples among them, and no later import brings them back. */
 gboolean wf_pool_remove(WfMailbox *mailbox, char **which, guint *removed, WfPreview *preview,
                         GError **error);
 

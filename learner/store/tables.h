@@ -8,21 +8,22 @@
 
 typedef enum {
     /* What the user gave, in capitals. `dump` prints it and `undo` puts it back. */
-    WF_TABLE_LIFTED = 'B',         /* id of a habit or block */
-    WF_TABLE_CONCEPTS = 'C',       /* name */
-    WF_TABLE_DIGESTS = 'D',        /* message id */
-    WF_TABLE_EXAMPLES = 'E',       /* message id */
-    WF_TABLE_FOLDERS = 'F',        /* folder id */
-    WF_TABLE_GROUPS = 'G',         /* position */
-    WF_TABLE_FINGERPRINTS = 'H',   /* message id */
-    WF_TABLE_KEYWORDS = 'K',       /* position */
-    WF_TABLE_THUMBNAILS = 'N',     /* picture id */
-    WF_TABLE_OPTIONS = 'O',        /* name */
-    WF_TABLE_PICTURES = 'P',       /* picture id */
-    WF_TABLE_RULES = 'R',          /* position */
-    WF_TABLE_SORTED = 'S',         /* the files that `sort` last moved; not dumped */
-    WF_TABLE_CORRESPONDENTS = 'W', /* filing key of the address */
-    WF_TABLE_FORGOTTEN = 'X',      /* message id */
+    WF_TABLE_LIFTED = 'B',           /* id of a habit or block */
+    WF_TABLE_CONCEPTS = 'C',         /* name */
+    WF_TABLE_DIGESTS = 'D',          /* message id */
+    WF_TABLE_EXAMPLES = 'E',         /* message id */
+    WF_TABLE_FOLDERS = 'F',          /* folder id */
+    WF_TABLE_GROUPS = 'G',           /* position */
+    WF_TABLE_FINGERPRINTS = 'H',     /* message id */
+    WF_TABLE_KEYWORDS = 'K',         /* position */
+    WF_TABLE_THUMBNAILS = 'N',       /* picture id */
+    WF_TABLE_OPTIONS = 'O',          /* name */
+    WF_TABLE_PICTURES = 'P',         /* picture id */
+    WF_TABLE_RULES = 'R',            /* position */
+    WF_TABLE_SORTED = 'S',           /* the files that `sort` last moved; not dumped */
+    WF_TABLE_REMOVED_PICTURES = 'U', /* picture id */
+    WF_TABLE_CORRESPONDENTS = 'W',   /* filing key of the address */
+    WF_TABLE_FORGOTTEN = 'X',        /* message id */
 
     /* Derived, in lower case: a replay empties them all and makes them again. They come last, after
      * the one that exists from the start, because LMDB fills its pages only with keys that it can

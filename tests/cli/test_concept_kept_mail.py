@@ -79,6 +79,23 @@ def test_a_picture_that_was_removed_stays_out_and_still_counts(taught):
     assert "matches 1 sorted" in taught.run("rule", "add", "Receipts", "image:receipt").stdout
 
 
+def test_a_removed_picture_stays_out_in_new_mail_and_after_a_restore(taught, tmp_path):
+    first = taught.deliver("INBOX", carrying(disc(1), name="first"))
+    assert "Added 1 picture to the pool" in taught.run("import", taught.maildir).stdout
+    taught.run("concept", "pool", "remove", taught.maildir)
+    taught.deliver("INBOX", carrying(disc(1), name="again"))
+    assert pool_after_import(taught) == set()
+
+    other = Account(tmp_path / "other")
+    other.run("restore", stdin=taught.run("dump").stdout)
+    assert "picture" not in other.run("import", taught.maildir).stdout
+    assert len(other.records("concept", "pool", "list")) == 6
+
+    taught.run("concept", "pool", "add", first)
+    assert pool_after_import(taught) == {"first"}
+    assert "removed_picture" not in taught.run("dump").stdout
+
+
 def test_a_restored_mailbox_says_that_it_has_not_examined_them_until_an_import(taught, tmp_path):
     taught.deliver("Receipts", carrying(receipt(8)))
     taught.run("import", taught.maildir)

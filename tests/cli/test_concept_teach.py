@@ -143,12 +143,17 @@ def test_a_varied_kind_moves_no_mail_until_there_is_a_pool(mailbox, stock):
 def test_more_like_one_picture_needs_no_concept_yet(taught, stock):
     ranking = taught.records("concept", "rank", "new", "--like", stock.discs[3])
     assert ranking[0]["file"] == str(stock.discs[3]) and paths(ranking[:14]) == set(stock.discs)
+    said = taught.run("concept", "rank", "new", "--like", stock.discs[3],
+                      "--sheet", taught.home / "sheet.png").stdout
+    assert "likeness out of 100" in said and f"1  100  {stock.discs[3]}" in said
 
 
 def test_a_dry_run_counts_the_pictures_that_would_change_sides(taught):
     before = taught.run("dump").stdout
     said = taught.run("concept", "strictness", "receipt", "99", "--dry-run").stdout
     assert "0 would start to match and 14 would stop" in said
+    said = taught.run("concept", "strictness", "receipt", "50", "--dry-run").stdout
+    assert "No picture in the pool would start or stop" in said
     assert taught.run("dump").stdout == before
 
 

@@ -109,6 +109,9 @@ static void print_summary(const WfImported *imported)
                (char *)g_ptr_array_index(imported->deleted, i));
     if (imported->moved)
         wf_say("You had moved %u message%s.", imported->moved, wf_plural(imported->moved));
+    if (imported->pictures)
+        wf_say("Added %u picture%s to the pool.", imported->pictures,
+               wf_plural(imported->pictures));
     wf_say("Learned from %u message%s. Mail can be filed into %u folder%s.", learned,
            wf_plural(learned), targets, wf_plural(targets));
     if (held)

@@ -69,12 +69,13 @@ static json_t *shown_json(const WfViewPicture *shown, guint number)
     return object;
 }
 
+/* A ranking by --like gives the figure that it is sorted by, in place of the score. */
 static void print_picture(const WfViewPicture *shown, guint number)
 {
     g_autofree char *origin = wf_pool_picture_origin(shown->picture);
     const char *taught = wf_side_name(shown->taught);
-    wf_say("%5u  %3.0f  %s%s%s", number, 100 * shown->score, origin, taught ? ", taught " : "",
-           taught ? taught : "");
+    wf_say("%5u  %3.0f  %s%s%s", number, 100 * (like ? shown->likeness : shown->score), origin,
+           taught ? ", taught " : "", taught ? taught : "");
 }
 
 static void print_closing(const WfCall *call, const WfConceptView *view)
@@ -188,8 +189,8 @@ static gboolean rank(WfCall *call, GError **error)
     if (is_piped())
         return TRUE;
     if (!call->json)
-        wf_say("The pool, most like \"%s\" first (number, score out of 100, origin):",
-               like ? like : view->name);
+        wf_say("The pool, most like \"%s\" first (number, %s out of 100, origin):",
+               like ? like : view->name, like ? "likeness" : "score");
     for (guint i = 0; i < view->pictures->len; i++) {
         const WfViewPicture *shown = &g_array_index(view->pictures, WfViewPicture, i);
         if (call->json)

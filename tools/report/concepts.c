@@ -229,6 +229,8 @@ json_t *wf_report_concept_preview(const WfConceptPreview *preview, guint most)
 
 char *wf_concept_preview_text(const WfConceptPreview *preview)
 {
+    if (preview->gained->len + preview->lost->len == 0)
+        return g_strdup("No picture in the pool would start or stop matching.");
     return g_strdup_printf(
         "Of the pool's %u picture%s, %u would start to match and %u would stop, so that %u match.",
         preview->pool, wf_plural(preview->pool), preview->gained->len, preview->lost->len,

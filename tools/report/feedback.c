@@ -49,7 +49,8 @@ void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned)
 char *wf_track_record_text(const WfTrackRecord *record, const char *folder)
 {
     if (record->unknown)
-        return g_strdup("It cannot be tried on earlier mail, whose pictures are not kept.");
+        return g_strdup(
+            "It cannot be tried on earlier mail until an import has examined its pictures.");
     if (record->matched == 0)
         return g_strdup("It matches none of your sorted mail.");
     GString *text = g_string_new("");

@@ -50,13 +50,15 @@ gboolean wf_pool_last_collection(WfMailbox *mailbox, WfCollection *collection, G
     return txn && wf_txn_check(txn, error);
 }
 
-/* A picture that the user removed stays out, since its message is not examined again. But one who
- * has emptied the pool and then asks to collect means to start afresh. */
+/* Pictures that the user removed normally stay out. But a user who has emptied the pool and then
+ * asks to collect means to start afresh, so every message is examined again. */
 static gboolean apply_request(G_GNUC_UNUSED WfEdit *edit, WfSnapshot *snapshot,
                               G_GNUC_UNUSED GError **error)
 {
-    if (!has_any(snapshot->txn, WF_TABLE_PICTURES))
+    if (!has_any(snapshot->txn, WF_TABLE_PICTURES)) {
         wf_txn_clear(snapshot->txn, WF_TABLE_DESCRIPTIONS);
+        wf_txn_clear(snapshot->txn, WF_TABLE_REMOVED_PICTURES);
+    }
     save_collection(snapshot->txn, (WfCollection){0});
     return TRUE;
 }
@@ -150,7 +152,7 @@ static gboolean apply_finish(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 }
 
 gboolean wf_pool_follow_mail(WfMailbox *mailbox, const GArray *copies, WfProgressFunc progress,
-                             GError **error)
+                             guint *added, GError **error)
 {
     g_auto(Collecting) self = {{.apply = apply_finish},
                                .unexamined = g_array_new(FALSE, FALSE, sizeof(WfWalkItem)),
@@ -162,6 +164,7 @@ gboolean wf_pool_follow_mail(WfMailbox *mailbox, const GArray *copies, WfProgres
         guint count = MIN(CHUNK, total - first);
         if (!examine(&self, mailbox, first, count, error))
             return FALSE;
+        *added = self.report.added;
         if (progress)
             progress("Examining pictures", first + count, total);
     }

@@ -19,6 +19,7 @@ gboolean wf_pool_is_in_use(WfMailbox *mailbox);
 
 /* Drops from the pool the pictures of mail that has left the mailbox, unless they are examples. If
  * there is a concept, or collecting was asked for, it also examines those of the WfMailCopy that it
- * has not examined before, and adds their pictures. This is not the user's to undo. */
+ * has not examined before, and adds their pictures, counting them in `added`. `undo` does not
+ * reverse any of this. */
 gboolean wf_pool_follow_mail(WfMailbox *mailbox, const GArray *copies, WfProgressFunc progress,
-                             GError **error);
+                             guint *added, GError **error);

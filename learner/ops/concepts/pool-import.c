@@ -295,6 +295,7 @@ static void store_find(const Find *find, WfTxn *txn, WfPoolReport *report)
         picture->width = content->description.width;
         picture->height = content->description.height;
         wf_picture_put(txn, picture, &content->description.descriptor, thumbnail);
+        wf_txn_delete(txn, WF_TABLE_REMOVED_PICTURES, WF_SLICE(picture->id));
         report->added++;
     }
 }
@@ -345,8 +346,13 @@ void wf_pool_import_store(const WfPoolImport *import, WfTxn *txn)
         const Outcome *outcome = &import->outcomes[i];
         if (outcome->problem)
             g_ptr_array_add(import->report->skipped, g_strdup(outcome->problem));
-        for (guint f = 0; f < outcome->finds->len; f++)
-            store_find(&g_array_index(outcome->finds, Find, f), txn, import->report);
+        for (guint f = 0; f < outcome->finds->len; f++) {
+            const Find *find = &g_array_index(outcome->finds, Find, f);
+            /* A picture that the user removed comes back only if they add it themselves. */
+            if (!import->as_delivery ||
+                !wf_txn_get(txn, WF_TABLE_REMOVED_PICTURES, WF_SLICE(find->picture->id), NULL))
+                store_find(find, txn, import->report);
+        }
         if (outcome->digest)
             store_descriptions(outcome, txn);
     }

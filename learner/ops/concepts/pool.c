@@ -98,6 +98,9 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         if (chosen[i])
             g_array_append_val(ids, ((WfPoolPicture *)g_ptr_array_index(pictures, i))->id);
     wf_pictures_delete(txn, ids);
+    for (guint i = 0; i < ids->len; i++)
+        wf_txn_put(txn, WF_TABLE_REMOVED_PICTURES, WF_SLICE(g_array_index(ids, WfId, i)),
+                   wf_slice_text(""));
     *self->removed = ids->len;
     return finish(edit, snapshot, "remove", ids->len, error);
 }

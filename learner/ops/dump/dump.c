@@ -14,9 +14,11 @@
 
 /* A line may name what an earlier section gave. */
 static const WfSection *const sections[] = {
-    &wf_section_option,        &wf_section_folder,    &wf_section_group,   &wf_section_keyword,
-    &wf_section_rule,          &wf_section_forgotten, &wf_section_message, &wf_section_fingerprint,
-    &wf_section_correspondent, &wf_section_lifted,    &wf_section_picture, &wf_section_concept,
+    &wf_section_option,  &wf_section_folder,      &wf_section_group,
+    &wf_section_keyword, &wf_section_rule,        &wf_section_forgotten,
+    &wf_section_message, &wf_section_fingerprint, &wf_section_correspondent,
+    &wf_section_lifted,  &wf_section_picture,     &wf_section_removed_picture,
+    &wf_section_concept,
 };
 
 /* Takes `fields`. */

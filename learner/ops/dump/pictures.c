@@ -57,6 +57,27 @@ static gboolean restore_picture(WfSnapshot *snapshot, json_t *line, GError **err
 
 const WfSection wf_section_picture = {"picture", WF_TABLE_PICTURES, dump_picture, restore_picture};
 
+static json_t *dump_removed(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED WfSlice value)
+{
+    WfId id;
+    if (!wf_txn_unpack(snapshot->txn, key, &id, sizeof id))
+        return NULL;
+    return json_pack("{so}", "id", wf_dump_id(&id));
+}
+
+static gboolean restore_removed(WfSnapshot *snapshot, json_t *line, GError **error)
+{
+    const char *hex;
+    WfId id;
+    if (!wf_dump_unpack(line, error, "{ss}", "id", &hex) || !wf_restore_id(hex, &id, error))
+        return FALSE;
+    wf_txn_put(snapshot->txn, WF_TABLE_REMOVED_PICTURES, WF_SLICE(id), wf_slice_text(""));
+    return TRUE;
+}
+
+const WfSection wf_section_removed_picture = {"removed_picture", WF_TABLE_REMOVED_PICTURES,
+                                              dump_removed, restore_removed};
+
 static json_t *dump_concept(WfSnapshot *snapshot, WfSlice key, G_GNUC_UNUSED WfSlice value)
 {
     g_autofree char *name = g_strndup(key.data, key.size);

@@ -22,7 +22,7 @@ extern const WfSection wf_section_option, wf_section_folder, wf_section_forgotte
     wf_section_message;
 extern const WfSection wf_section_fingerprint, wf_section_correspondent, wf_section_lifted;
 extern const WfSection wf_section_group, wf_section_keyword, wf_section_rule;
-extern const WfSection wf_section_picture, wf_section_concept;
+extern const WfSection wf_section_picture, wf_section_removed_picture, wf_section_concept;
 
 /* json_unpack() with a GError. */
 gboolean wf_dump_unpack(json_t *object, GError **error, const char *format, ...);

@@ -16,7 +16,7 @@ void wf_scan_follow_pictures(WfScan *scan, WfMailbox *mailbox, WfProgressFunc pr
             g_array_append_val(copies, found);
     }
     g_autoptr(GError) error = NULL;
-    if (!wf_pool_follow_mail(mailbox, copies, progress, &error))
+    if (!wf_pool_follow_mail(mailbox, copies, progress, &scan->report->pictures, &error))
         g_ptr_array_add(scan->report->problems,
                         g_strconcat("cannot examine the mail's pictures: ", error->message, NULL));
 }
