@@ -93,7 +93,7 @@ def test_a_removed_picture_stays_out_in_new_mail_and_after_a_restore(taught, tmp
 
     taught.run("concept", "pool", "add", first)
     assert pool_after_import(taught) == {"first"}
-    assert "removed_picture" not in taught.run("dump").stdout
+    assert "removed_picture" not in {line["type"] for line in taught.records("dump")}
 
 
 def test_a_restored_mailbox_says_that_it_has_not_examined_them_until_an_import(taught, tmp_path):
