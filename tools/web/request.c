@@ -142,8 +142,9 @@ char *wf_sentence_new(const char *message)
 {
     char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
     /* Only our own opening words: a message may also start with a name that the user typed. */
-    if (g_regex_match_simple("^(a|an|in|the|there|that|no|nothing|cannot|choose|type|your) ",
-                             message, 0, 0))
+    if (g_regex_match_simple(
+            "^(a|an|in|the|there|that|no|nothing|cannot|choose|type|tick|mail|this|your) ", message,
+            0, 0))
         *sentence = g_ascii_toupper(*sentence);
     return sentence;
 }
