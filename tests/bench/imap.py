@@ -2,10 +2,10 @@
 """Measures whyfolder on an IMAP account: the first import beside mbsync's first download, an import
 when nothing has changed, and how soon `watch` files new mail.
 
-    sudo tests/bench/imap.py [--cyrus] [--messages 10000] MAILBOX
+    sudo tests/bench/imap.py [--cyrus] [--messages 10000] CORPUS
 
-MAILBOX is a directory with a Maildir for each folder. Its messages are used in turn, each time with
-a new Message-ID, until there are enough. The server is a private one, reached by its own TLS.
+CORPUS is a directory as for sorting.py. Its messages are used in turn, each time with a new
+Message-ID, until there are enough. The server is a private one, reached by its own TLS.
 """
 
 import argparse
@@ -19,9 +19,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(TESTS), str(TESTS / "server")]
+sys.path[:0] = [str(TESTS), str(TESTS / "server"), str(TESTS.parent / "contrib")]
 
-from servers.hosted import HostedCyrus, HostedDovecot, Phone  # noqa: E402 (needs the path above)
+from servers.hosted import HostedCyrus, HostedDovecot, Phone  # noqa: E402
 from servers.machine import Machine  # noqa: E402
 from support import WHYFOLDER  # noqa: E402
 from support.mail import message  # noqa: E402
@@ -51,20 +51,18 @@ SyncState *
 """
 
 
-def messages(mailbox: Path) -> Iterator[tuple[str, bytes]]:
-    paths = sorted(mailbox.glob("**/cur/*"), key=lambda path: path.name)
-    if not paths:
-        sys.exit(f"{mailbox} holds no Maildir with mail")
-    for number, path in enumerate(itertools.cycle(paths)):
-        head, _, body = path.read_bytes().replace(b"\0", b"").partition(b"\n\n")
+def messages(corpus: Path) -> Iterator[tuple[str, bytes]]:
+    rows = [line.split("\t") for line in (corpus / "labels.tsv").read_text().splitlines()]
+    for number, (name, _, label) in enumerate(itertools.cycle(rows)):
+        head, _, body = (corpus / name).read_bytes().replace(b"\0", b"").partition(b"\n\n")
         head = re.sub(rb"(?im)\A(From .*\n)|^Message-ID:.*\n?", b"", head)
-        folder = re.sub(r"\W", "", path.parents[1].name)
+        folder = re.sub(r"\W", "", label)
         yield f"F{folder}", b"Message-ID: <%d@bench.example>\n%s\n\n%s" % (number, head, body)
 
 
-def fill(phone: Phone, mailbox: Path, count: int) -> None:
+def fill(phone: Phone, corpus: Path, count: int) -> None:
     folders: set[str] = set()
-    for folder, text in itertools.islice(messages(mailbox), count):
+    for folder, text in itertools.islice(messages(corpus), count):
         if folder not in folders:
             phone.create(folder)
             folders.add(folder)
@@ -111,14 +109,14 @@ def filing_delays(machine: Machine, phone: Phone, whyfolder: list[object], url: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("mailbox", type=Path)
+    parser.add_argument("corpus", type=Path)
     parser.add_argument("--cyrus", action="store_true", help="instead of Dovecot")
     parser.add_argument("--messages", type=int, default=10000)
     options = parser.parse_args()
     with Machine() as machine:
         provider = (HostedCyrus if options.cyrus else HostedDovecot)(machine)
         phone = provider.new_user()
-        fill(phone, options.mailbox, options.messages)
+        fill(phone, options.corpus, options.messages)
         url = f"imaps://{phone.user}@localhost"
         theirs, first, again = [], [], []
         for number in range(ROUNDS):

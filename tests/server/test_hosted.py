@@ -3,6 +3,7 @@ that hides their extensions and cuts their connections."""
 
 import base64
 import os
+import re
 import signal
 import subprocess
 
@@ -10,11 +11,13 @@ import pytest
 
 from servers.hosted import HostedCyrus, HostedDovecot
 from servers.machine import Machine
-from support import MILTER, WHYFOLDER
+from support import BUILD, MILTER, WHYFOLDER
 from support.imap_relay import CUT_AFTER, CUT_BEFORE, Relay, certificate
 from support.mail import message
+from support.processes import wait_for
 from support.terminal import Terminal
 from support.topics import TOPICS, about
+from support.web import Client
 
 EX_USAGE, EX_NOPERM, EX_CONFIG = os.EX_USAGE, os.EX_NOPERM, os.EX_CONFIG
 ANCIENT = ["MOVE", "UIDPLUS", "CONDSTORE", "IDLE", "NAMESPACE", "SASL-IR", "AUTH=PLAIN",
@@ -154,6 +157,25 @@ def test_the_password_is_asked_for_once_unseen_and_kept_nowhere(hosted):
     assert done.returncode == EX_CONFIG and "password_command" in done.stderr
 
 
+@pytest.mark.parametrize("named", [True, False], ids=["named", "last imported"])
+def test_the_web_page_moves_mail_with_the_password_typed_once(hosted, named):
+    hosted.with_bills()
+    hosted.phone.add("INBOX", message("Zucchini"), now=True)
+    hosted.configure(password_command=None)
+    hosted.relay.commands.clear()
+    with Terminal(hosted.mailbox.command("web", *[hosted.url] * named), "/") as terminal:
+        terminal.expect("Password for")
+        terminal.type(hosted.phone.password + "\n")
+        site, entrance = re.findall(r"(http:\S+/)(sign-in\S+)", terminal.expect(r"token=\S+\s"))[0]
+        web = Client(site)
+        web.get(entrance)
+        web.settle()
+        page = web.post("", do="learn", message=web.find("Zucchini").split("=")[1], folder="Bills")
+        assert "Moved to Bills" in page.text
+    assert hosted.places("Zucchini") == (0, 1)
+    assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
+
+
 @pytest.mark.parametrize("hidden, mechanism", [([], b"XOAUTH2"),
                                                (["AUTH=XOAUTH2"], b"OAUTHBEARER")])
 def test_a_token_comes_from_its_command(hosted, hidden, mechanism):
@@ -203,6 +225,7 @@ def test_import_sort_undo_and_a_move_on_the_phone(hosted, hidden):
     phone.add("INBOX", message("Mine"), r"(\Deleted)")
 
     assert "36" in hosted.run("evaluate", hosted.url).stdout
+    assert len(relay.sent(TEXTS)) == 4  # one for each folder
     rows = hosted.imported()
     assert [rows[top + folder]["learned"] for folder in folders.values()] == [12, 12, 12]
     assert [flags for _, flags in phone.mail("音楽")[:2]] == [set(), {"\\Seen"}]
@@ -332,6 +355,23 @@ def test_a_second_device_wins(hosted, hidden, moment):
     assert hosted.places("Water") == (0, 1)
 
 
+@pytest.mark.parametrize("provider, hidden", [("cyrus", []), ("dovecot", ANCIENT)],
+                         indirect=["provider"])
+def test_watch_files_new_mail_and_learns_a_move(hosted, hidden):
+    hosted.relay.hidden = hidden
+    hosted.with_bills()
+    hosted.run("filing", "on")
+    with Terminal(hosted.mailbox.command("watch", hosted.url), "/") as terminal:
+        terminal.expect("New mail is filed as it arrives")
+        wait_for(lambda: hidden or hosted.relay.sent(b"IDLE"), "IDLE")
+        hosted.phone.add("INBOX", message("Water"), now=True)
+        hosted.phone.add("INBOX", message("Gas", sender="bank@example.com"), now=True)
+        terminal.expect('Filed in Bills: "Gas"')
+        hosted.phone.move("INBOX", "Water", "Bills")
+        terminal.expect("Learned from 1 move")
+    assert hosted.places("Gas") == (0, 1)
+
+
 def test_a_new_uidvalidity_changes_nothing_that_was_learned(hosted):
     hosted.with_bills("Gas")
     hosted.phone.add("INBOX", message("Private"))
@@ -380,12 +420,28 @@ def test_an_import_that_loses_its_server_fails_and_later_goes_on(hosted):
     assert [(rows[name]["read"], rows[name]["learned"]) for name in "AB"] == [(0, 2), (1, 1)]
 
 
-def test_a_refused_move_is_reported(hosted):
+@pytest.mark.parametrize("provider, hidden", [("cyrus", []), ("dovecot", ["MOVE"])],
+                         indirect=["provider"])
+def test_a_refused_move_is_reported_and_not_finished_later(hosted, hidden):
+    hosted.relay.hidden = hidden
     hosted.with_bills("Gas")
-    hosted.relay.once(b"UID MOVE", lambda: b"NO [OVERQUOTA] Full")
+    hosted.relay.once(b"UID (MOVE|COPY)", lambda: b"NO [OVERQUOTA] Full")
     done = hosted.run("sort", "--move", status=None)
     assert done.returncode != 0 and "[OVERQUOTA] Full" in done.stdout
-    assert hosted.places("Gas") == (1, 0)
+    hosted.phone.act("INBOX", "Gas", "COPY", hosted.phone.name("Bills"))
+    hosted.imported()
+    assert hosted.places("Gas") == (1, 1)
+
+
+@on_both
+def test_a_message_is_appended_once_though_the_answer_is_lost(hosted):
+    hosted.imported()
+    met = hosted.relay.once(b"APPEND", lambda: CUT_AFTER)
+    mailbox = hosted.mailbox
+    subprocess.run([BUILD / "tests/drivers/refile", mailbox.config, mailbox.store, mailbox.user,
+                    "append"], input=message("Notice"), check=True,
+                   env={**os.environ, "WHYFOLDER_HELPERS": WHYFOLDER.parent})
+    assert met and hosted.phone.mail("INBOX") == [("Notice", set())]
 
 
 def test_a_damaged_cache_is_made_again(hosted):

@@ -229,8 +229,14 @@ static gboolean copy_and_delete(Move *move, GVariant *request, const char *set, 
             path, g_variant_get_data(journal), (gssize)g_variant_get_size(journal),
             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, &cause))
         return wf_fail(error, WF_ERROR_IO, "%s", cause->message);
-    if (!transfer(move, "COPY", set, error))
+    if (!transfer(move, "COPY", set, error)) {
+        /* A COPY that is refused copies nothing, so a copy that appears later is the user's. */
+        if (move->session->imap &&
+            !wf_imap_extension_data(move->session, MAILIMAP_EXTENSION_UIDPLUS,
+                                    MAILIMAP_UIDPLUS_RESP_CODE_COPY))
+            g_unlink(path);
         return FALSE;
+    }
     g_autoptr(GHashTable) ours = our_copies(move->session);
     if (!delete_copied(move, ours, error))
         return FALSE;
