@@ -1,6 +1,7 @@
 #include "tools/web/site.h"
 
 #include "learner/error.h"
+#include "learner/imap.h"
 #include "tools/web/imap.h"
 #include "tools/web/page-workers.h"
 #include "tools/web/posts.h"
@@ -78,7 +79,8 @@ WfSite *wf_site_new_personal(const WfSettings *settings, const char *owner, guin
     site->token = wf_secret_new();
     site->mail = g_renew(char *, site->mail, g_strv_length(mail) + 1);
     for (guint i = 0; i <= g_strv_length(mail); i++)
-        site->mail[i] = mail[i] ? g_canonicalize_filename(mail[i], NULL) : NULL;
+        site->mail[i] = mail[i] && !wf_imap_is_url(mail[i]) ? g_canonicalize_filename(mail[i], NULL)
+                                                            : g_strdup(mail[i]);
     return site_start(site, error);
 }
 
