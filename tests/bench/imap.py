@@ -26,10 +26,12 @@ from servers.machine import Machine  # noqa: E402
 from support import WHYFOLDER  # noqa: E402
 from support.mail import message  # noqa: E402
 
-ROUNDS = 3
 ARRIVALS = 10
 
-MBSYNC = """IMAPStore far
+# By default mbsync waits for the disk after each message, which would flatter us.
+MBSYNC = """FSync no
+
+IMAPStore far
 Host localhost
 User {user}
 Pass {password}
@@ -112,6 +114,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--cyrus", action="store_true", help="instead of Dovecot")
     parser.add_argument("--messages", type=int, default=10000)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with Machine() as machine:
         provider = (HostedCyrus if options.cyrus else HostedDovecot)(machine)
@@ -119,7 +122,7 @@ def main() -> None:
         fill(phone, options.corpus, options.messages)
         url = f"imaps://{phone.user}@localhost"
         theirs, first, again = [], [], []
-        for number in range(ROUNDS):
+        for number in range(options.rounds):
             home = machine.directory(machine.root / f"home{number}")
             machine.directory(home / "copy")
             machine.write(machine.directory(home / ".config/whyfolder") / "accounts",

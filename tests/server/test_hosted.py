@@ -103,6 +103,9 @@ def test_the_servers_own_tls_and_starttls(hosted, provider, scheme):
     assert b"INBOX" in provider.machine.run(*hosted.mailbox.command("import", url))
     hosted.configure(url, ca_file=None)
     provider.machine.run(*hosted.mailbox.command("import", url), status=EX_NOPERM)
+    trusting = f'mount --bind {provider.pem} /etc/ssl/certs/ca-certificates.crt && exec "$@"'
+    provider.machine.run("unshare", "--mount", "sh", "-c", trusting, "sh",
+                         *hosted.mailbox.command("import", url))
 
 
 @pytest.mark.parametrize("host, days, trusted, cause", [

@@ -135,10 +135,11 @@ const WfCommand wf_command_import = {
     .name = "import",
     .arguments = "MAILBOX...",
     .summary = "Learn from where your mail lies",
-    .details = "A MAILBOX is a Maildir with its folders, mbox files, or an export from a mail\n"
-               "program or Gmail; see \"man whyfolder-mailboxes\". It is only read. Run it again\n"
-               "to catch up with new, moved and renamed mail.",
-    .example = "whyfolder import ~/Maildir",
+    .details = "A MAILBOX is a Maildir with its folders, mbox files, an export from a mail\n"
+               "program or Gmail, or an IMAP account; see \"man whyfolder-mailboxes\". It is\n"
+               "only read. Run it again to catch up with new, moved and renamed mail.",
+    .example = "whyfolder import ~/Maildir\n"
+               "whyfolder import imaps://ana@example.org@imap.example.org",
     .least = 1,
     .most = WF_ANY_NUMBER,
     .json = TRUE,
