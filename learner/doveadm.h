@@ -23,6 +23,13 @@ void wf_doveadm_attach(WfDoveadm *doveadm);
 /* For a process that goes on with its own work: forks a child that serves, and attaches to it. */
 gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error);
 
+/* For a service to all users, which is about to give up root: forks a broker that stays root. From
+ * then on, each new WfDoveadm of this process is served by a child of the broker. So is that of any
+ * process that inherits both our environment and the descriptor which the second call gives, or -1.
+ * The broker ends when the last of them has. Call it before any thread starts. */
+gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error);
+int wf_doveadm_broker(void);
+
 typedef enum {
     WF_QUERY_FOLDERS,       /* JSON: mailbox, guid; for each folder that the pattern matches */
     WF_QUERY_SUBSCRIPTIONS, /* JSON: mailbox */

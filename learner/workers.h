@@ -23,6 +23,7 @@ typedef struct {
     /* A worker may die of harm that an earlier request did. If a request can safely be answered
      * twice, it is then put to a new worker. */
     gboolean repeatable;
+    int shared_descriptor; /* if it is above 3, workers inherit it */
 } WfWorkersPlan;
 
 /* A worker cannot allocate more than the first, and is replaced once it keeps more than the second
@@ -32,7 +33,7 @@ typedef struct {
 #define WF_WORKER_MEMORY_KEPT ((gsize)64 << 20)
 
 /* Call it after giving up privileges, before any thread starts, and with no store open. Workers
- * inherit no descriptor but the standard three, and end when this process does. */
+ * inherit no descriptor but the standard three and the plan's, and end when this process does. */
 WfWorkers *wf_workers_start(const WfWorkersPlan *plan, GError **error);
 
 /* Safe in any thread. `client` names the user for whom the work is done: one client gets at most

@@ -39,12 +39,14 @@ typedef union {
     char space[CMSG_SPACE(sizeof(int))];
 } Attachment;
 
-/* Makes the socket the one descriptor beyond the standard three. */
-static void keep_only(int socket)
+/* Makes the socket the one descriptor beyond the standard three and the shared one. */
+static void keep_only(int socket, int shared)
 {
     dup2(socket, SOCKET);
     fcntl(SOCKET, F_SETFD, FD_CLOEXEC);
-    closefrom(SOCKET + 1);
+    for (int fd = SOCKET + 1; fd < shared; fd++)
+        close(fd);
+    closefrom(MAX(SOCKET, shared) + 1);
 }
 
 static int fork_worker(const WfWorkersPlan *plan, int socket)
@@ -55,7 +57,7 @@ static int fork_worker(const WfWorkersPlan *plan, int socket)
         return worker > 0 ? worker : -errno;
     /* Even a worker that hangs must not outlive its program. */
     if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0 && getppid() == spawner) {
-        keep_only(socket);
+        keep_only(socket, plan->shared_descriptor);
         wf_worker_serve(plan, SOCKET);
     }
     exit(0); /* NOLINT(concurrency-mt-unsafe): a worker has one thread */
@@ -133,7 +135,7 @@ gboolean wf_spawner_start(WfSpawner *spawner, const WfWorkersPlan *plan, GError 
     pid_t id = fork();
     if (id == 0) {
         close(ends[0]);
-        keep_only(ends[1]);
+        keep_only(ends[1], plan->shared_descriptor);
         obey_orders(plan);
         _exit(0);
     }

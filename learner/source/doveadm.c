@@ -3,6 +3,8 @@
 #include "learner/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -15,9 +17,14 @@
 
 #define PIECE_SIZE 65536
 
+#define BROKER_VARIABLE "WHYFOLDER_DOVEADM_FD"
+/* Above those that workers and jobs use for other things. */
+#define BROKER_FD_LEAST 10
+
 enum {
     FOLDER_SIZE = 4096,
     GUID_SIZE = 64,
+    USER_SIZE = 1024,
     UIDS_SIZE = WF_QUERY_UIDS_MOST * sizeof "4294967295",
 };
 
@@ -32,6 +39,14 @@ struct WfDoveadm {
     int server, client;            /* a request goes one way, and doveadm's wait status the other */
     int input, output, complaints; /* files in memory, which the two processes share */
 };
+
+/* The server's end of the socket, and the three files, on their way to the broker. */
+typedef int Handover[4];
+
+typedef union {
+    struct cmsghdr head;
+    char space[CMSG_SPACE(sizeof(Handover))];
+} Attachment;
 
 /* Words in capitals are filled in. */
 static const char *const queries[WF_QUERIES] = {
@@ -73,6 +88,30 @@ void wf_doveadm_free(WfDoveadm *doveadm)
     g_free(doveadm);
 }
 
+int wf_doveadm_broker(void)
+{
+    const char *number = g_getenv(BROKER_VARIABLE);
+    return number ? (int)g_ascii_strtoll(number, NULL, 10) : -1;
+}
+
+/* If there is no broker, or it has gone, the queries are run as the present user. */
+static WfDoveadm *hand_to_broker(WfDoveadm *doveadm)
+{
+    Handover ends = {doveadm->server, doveadm->input, doveadm->output, doveadm->complaints};
+    Attachment attachment = {.head = {.cmsg_len = CMSG_LEN(sizeof ends),
+                                      .cmsg_level = SOL_SOCKET,
+                                      .cmsg_type = SCM_RIGHTS}};
+    memcpy(CMSG_DATA(&attachment.head), ends, sizeof ends);
+    struct msghdr message = {.msg_iov = &(struct iovec){doveadm->user, strlen(doveadm->user)},
+                             .msg_iovlen = 1,
+                             .msg_control = &attachment,
+                             .msg_controllen = sizeof attachment};
+    int broker = wf_doveadm_broker();
+    if (broker >= 0 && *doveadm->user && sendmsg(broker, &message, MSG_NOSIGNAL) > 0)
+        wf_doveadm_attach(doveadm);
+    return doveadm;
+}
+
 WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError **error)
 {
     if (strpbrk(user, "*?")) {
@@ -90,7 +129,7 @@ WfDoveadm *wf_doveadm_new(const WfSettings *settings, const char *user, GError *
                            .output = memfd_create("output", MFD_CLOEXEC),
                            .complaints = memfd_create("complaints", MFD_CLOEXEC)};
     if (ends[0] >= 0 && doveadm->input >= 0 && doveadm->output >= 0 && doveadm->complaints >= 0)
-        return g_steal_pointer(&doveadm);
+        return hand_to_broker(g_steal_pointer(&doveadm));
     wf_fail_errno(error, errno, "cannot prepare to run doveadm");
     return NULL;
 }
@@ -188,6 +227,63 @@ gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error)
     }
     wf_doveadm_attach(doveadm);
     return TRUE;
+}
+
+/* The sender has no privilege, so nothing that it says is trusted: the name must be that of one
+ * user, and root writes to nothing but files in memory, which alone have seals. */
+static gboolean is_sound(const WfDoveadm *doveadm)
+{
+    return *doveadm->user && !strpbrk(doveadm->user, "*?") &&
+           fcntl(doveadm->input, F_GET_SEALS) >= 0 && fcntl(doveadm->output, F_GET_SEALS) >= 0 &&
+           fcntl(doveadm->complaints, F_GET_SEALS) >= 0;
+}
+
+/* FALSE when nobody is left to ask, or one who asks breaks the protocol. */
+static gboolean take_handover(const WfSettings *settings, int broker)
+{
+    char user[USER_SIZE] = "";
+    Attachment attachment = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){user, sizeof user - 1},
+                             .msg_iovlen = 1,
+                             .msg_control = &attachment,
+                             .msg_controllen = sizeof attachment};
+    if (TEMP_FAILURE_RETRY(recvmsg(broker, &message, MSG_CMSG_CLOEXEC)) <= 0 ||
+        attachment.head.cmsg_len != CMSG_LEN(sizeof(Handover)))
+        return FALSE;
+    Handover ends;
+    memcpy(ends, CMSG_DATA(&attachment.head), sizeof ends);
+    WfDoveadm doveadm = {settings, user, ends[0], -1, ends[1], ends[2], ends[3]};
+    if (!(message.msg_flags & MSG_TRUNC) && is_sound(&doveadm) && fork() == 0) {
+        close(broker);
+        signal(SIGCHLD, SIG_DFL);
+        wf_doveadm_serve(&doveadm);
+        _exit(0);
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(ends); i++)
+        close(ends[i]);
+    return TRUE;
+}
+
+gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
+        return wf_fail_errno(error, errno, "cannot prepare to run doveadm");
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[1]);
+        signal(SIGCHLD, SIG_IGN);
+        while (take_handover(settings, ends[0]))
+            continue;
+        _exit(0);
+    }
+    int broker = child < 0 ? -1 : fcntl(ends[1], F_DUPFD_CLOEXEC, BROKER_FD_LEAST);
+    if (broker < 0)
+        wf_fail_errno(error, errno, "cannot start a process");
+    close(ends[0]);
+    close(ends[1]);
+    g_autofree char *number = g_strdup_printf("%d", broker);
+    return broker >= 0 && g_setenv(BROKER_VARIABLE, number, TRUE);
 }
 
 /* A copy, since the next query empties the file. It ends in a NUL that its size leaves out. */

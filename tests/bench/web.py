@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from http.cookiejar import CookieJar
 from pathlib import Path
 from statistics import median
@@ -20,13 +21,29 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 WHYFOLDER = os.environ.get("WHYFOLDER", Path(__file__).resolve().parents[2] / "tools/whyfolder")
 VIEWS = ["global", "global-neighbours", "projected", "projected-neighbours", "certain"]
 REPEATS = 5
+WAITING = 300
+
+
+def ticks_of(pid: int) -> int:
+    """The processor time of a process and of all its descendants, living or dead."""
+    children: dict[int, list[int]] = defaultdict(list)
+    ticks = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            fields = (process / "stat").read_text().rpartition(")")[2].split()
+            children[int(fields[1])].append(int(process.name))
+            ticks[int(process.name)] = sum(map(int, fields[11:15]))
+    family = [pid]
+    for member in family:
+        family += children[member]
+    return sum(ticks[member] for member in family)
 
 
 class Timer:
     """A signed-in client that notes what each request cost the server."""
 
     def __init__(self, pid: int, link: str) -> None:
-        self.stat = Path(f"/proc/{pid}/stat")
+        self.pid = pid
         self.root = link.partition("sign-in")[0]
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
         self.token = re.findall(r'name="token" value="(\w+)"', self.fetch(link))[0]
@@ -37,15 +54,14 @@ class Timer:
             return str(reply.read().decode())
 
     def processor_seconds(self) -> float:
-        """Of the server and its helpers."""
-        ticks = self.stat.read_text().rpartition(")")[2].split()[11:15]
-        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        """Of the server, its workers and its helpers."""
+        return ticks_of(self.pid) / os.sysconf("SC_CLK_TCK")
 
     def time(self, name: str, link: str, **fields: object) -> str:
         while self.opener.open(self.root + "progress").status == 200:
             time.sleep(0.1)
         form = urlencode({"token": self.token, **fields}, doseq=True).encode() if fields else None
-        start, used = time.monotonic(), self.processor_seconds()
+        used, start = self.processor_seconds(), time.monotonic()
         page = self.fetch(self.root + link, form)
         self.costs[name].append((time.monotonic() - start, self.processor_seconds() - used))
         return page
@@ -63,21 +79,26 @@ class Timer:
 
 
 def lay_out(corpus: Path, maildir: Path) -> str:
-    """Returns the largest folder."""
+    """Leaves the newest messages unread in the inbox. Returns the largest folder."""
     with (corpus / "labels.tsv").open() as labels:
         rows = [(row[0], row[2]) for row in csv.reader(labels, delimiter="\t")]
-    for file, folder in rows:
+    for number, (file, folder) in enumerate(rows):
         for directory in (maildir, maildir / f".{folder}"):
             for part in ("cur", "new"):
                 (directory / part).mkdir(parents=True, exist_ok=True)
-        shutil.copy(corpus / file, directory / f"cur/{file}:2,S")
+        waits = number >= len(rows) - WAITING
+        shutil.copy(corpus / file, maildir / "new" if waits else directory / f"cur/{file}:2,S")
     return Counter(folder for _, folder in rows).most_common(1)[0][0]
 
 
 def time_mail(timer: Timer, largest: str, turn: int) -> None:
-    message = re.findall(r"message\?id=\w+", timer.time("recent mail", ""))[turn]
+    message = re.findall(r"message\?id=\w+", timer.time("inbox", "?part=live"))[0]
+    timer.time("recent mail", "recent?part=live")
     for query in ("show=unsure", "show=misfiled", "q=meeting", "q=nosuchword"):
-        timer.time(f"recent mail, {query}", f"?{query}&part=live")
+        timer.time(f"recent mail, {query}", f"recent?{query}&part=live")
+    listing = timer.fetch(f"{timer.root}recent?show=misfiled&part=live")
+    misfiled = re.findall(r"message\?id=\w+", listing)
+    timer.time("misfiled message", f"{misfiled[turn]}&then=1")
     for style in ("keywords", "rules", "similar"):
         timer.time(f"message, {style}", f"{message}&style={style}")
     for page in ("folders", "trend", "history"):
@@ -86,9 +107,10 @@ def time_mail(timer: Timer, largest: str, turn: int) -> None:
     timer.time("largest folder", folder)
     for part in ("teaching", "telling", "suggested"):
         timer.time(f"largest folder, part {part}", f"{folder}&part={part}")
-    timer.change("correction", message, do="learn", folder=largest)
     timer.change("keyword", message, do="keyword-add", folder=largest,
                  words=["contract", "price", "friday", "budget", "memo"][turn])
+    timer.time("tap: move, and show the inbox", "", do="learn", folder=largest,
+               message=message.partition("=")[2])
 
 
 def time_concept(timer: Timer, turn: int) -> None:

@@ -1,9 +1,11 @@
 #include "tools/web/jobs.h"
 
+#include "learner/doveadm.h"
 #include "learner/helper.h"
 #include "tools/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <gio/gio.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -66,6 +68,9 @@ static char *run(GStrv command, GCancellable *ending)
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
         G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
     g_subprocess_launcher_take_fd(launcher, failures, ERROR_FD);
+    int broker = wf_doveadm_broker();
+    if (broker >= 0)
+        g_subprocess_launcher_take_fd(launcher, fcntl(broker, F_DUPFD_CLOEXEC, 0), broker);
     g_autoptr(GError) error = NULL;
     g_autoptr(GSubprocess) process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)command, &error);

@@ -1,5 +1,6 @@
 /* whyfolder-web, which `whyfolder web` runs. */
 #include "learner/account.h"
+#include "learner/doveadm.h"
 #include "learner/imap.h"
 #include "learner/import.h"
 #include "learner/source.h"
@@ -9,6 +10,7 @@
 #include "tools/web/server.h"
 
 #include <glib-unix.h>
+#include <unistd.h>
 
 #define TEND_SECONDS 5
 
@@ -61,6 +63,11 @@ static gboolean serve(WfSite *site, int socket, guint port, GError **error)
            wf_fail(error, WF_ERROR_IO, "the process that starts the workers has ended");
 }
 
+static gboolean needs_broker(const WfSettings *settings)
+{
+    return geteuid() == 0 && !settings->mail_path && wf_dovecot_is_configured(settings);
+}
+
 static gboolean run_server(WfCall *call, GError **error)
 {
     if (call->count > 0 || call->user)
@@ -68,6 +75,7 @@ static gboolean run_server(WfCall *call, GError **error)
     /* Unlike other commands it faces the network, so it keeps none of root's right to read. */
     call->settings = wf_settings_load(call->config, call->store, error);
     if (!call->settings || !wf_account_create_store(call->settings, error) ||
+        (needs_broker(call->settings) && !wf_doveadm_start_broker(call->settings, error)) ||
         !wf_account_assume(call->settings, FALSE, error))
         return FALSE;
     guint port = chosen_port < 0 ? call->settings->web_port : (guint)chosen_port;

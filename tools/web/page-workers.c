@@ -1,5 +1,6 @@
 #include "tools/web/page-workers.h"
 
+#include "learner/doveadm.h"
 #include "learner/workers.h"
 #include "tools/web/limits.h"
 #include "tools/web/router.h"
@@ -107,7 +108,8 @@ WfPageWorkers *wf_page_workers_start(WfSite *site, GError **error)
                           .answer_name = "page",
                           .most = WF_WEB_WORKERS_MAX,
                           .wait_seconds = WF_WEB_TURN_SECONDS_MAX,
-                          .work_seconds = WF_WEB_PAGE_SECONDS_MAX};
+                          .work_seconds = WF_WEB_PAGE_SECONDS_MAX,
+                          .shared_descriptor = wf_doveadm_broker()};
     WfWorkers *workers = wf_workers_start(&plan, error);
     if (!workers)
         return NULL;
