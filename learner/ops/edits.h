@@ -13,7 +13,8 @@ gboolean wf_rule_add_step(WfSnapshot *snapshot, const char *folder, char **terms
                           const WfDigest *about, WfRuleReport *report, char **description,
                           GError **error);
 
-/* Feedback on keywords or on rules, for a snapshot that is only tried. `about` may be NULL. */
+/* Feedback on keywords or on rules, for a snapshot that is only tried. `about` may be NULL. So
+ * may the report on keywords, which spares reading all the sorted mail for their records. */
 gboolean wf_keywords_step(WfSnapshot *snapshot, const WfFeedback *feedback, WfKeywordReport *report,
                           GError **error);
 gboolean wf_rules_step(WfSnapshot *snapshot, const WfFeedback *feedback, const WfDigest *about,

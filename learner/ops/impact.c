@@ -61,7 +61,7 @@ static gboolean apply(const Probe *probe, const WfFeedback *feedback, WfTrackRec
     if (feedback->kind == WF_FEEDBACK_LEARN)
         ok = apply_learn(probe, feedback->folder, error);
     else if (feedback->kind == WF_FEEDBACK_KEYWORD)
-        ok = wf_keywords_step(snapshot, feedback, &keywords, error);
+        ok = wf_keywords_step(snapshot, feedback, record ? &keywords : NULL, error);
     else if (feedback->kind == WF_FEEDBACK_FILING_ON)
         wf_folders_find(snapshot->folders, feedback->folder)->choice = WF_CHOICE_ON;
     else

@@ -65,6 +65,7 @@ typedef struct {
     const char *folder;
     char **terms;
     WfKeywordReport *report;
+    gboolean unreported;
 } KeywordEdit;
 
 /* The keywords while they are being changed. They borrow their terms. */
@@ -253,6 +254,8 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     if (!wf_user_rules_reload(snapshot, error))
         return FALSE;
     wf_constraints_solve(snapshot);
+    if (self->unreported)
+        return TRUE;
     GArray *infos = self->report->keywords = describe(snapshot, draft.touched, error);
     for (guint i = 0; infos && i < infos->len; i++)
         g_array_index(infos, WfKeywordInfo, i).was = g_array_index(draft.was, WfEmphasis, i);
@@ -270,7 +273,10 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
 gboolean wf_keywords_step(WfSnapshot *snapshot, const WfFeedback *feedback, WfKeywordReport *report,
                           GError **error)
 {
-    KeywordEdit self = {{0}, feedback->action, feedback->folder, feedback->terms, report};
+    g_auto(WfKeywordReport) unwanted = {0};
+    KeywordEdit self = {
+        {0},    feedback->action, feedback->folder, feedback->terms, report ? report : &unwanted,
+        !report};
     gboolean applied = apply(&self.edit, snapshot, error);
     g_free(self.edit.description);
     return applied;
@@ -280,7 +286,7 @@ gboolean wf_keywords_change(WfMailbox *mailbox, WfKeywordAction action, const ch
                             char **terms, WfKeywordReport *report, WfPreview *preview,
                             GError **error)
 {
-    KeywordEdit self = {{.apply = apply}, action, folder, terms, report};
+    KeywordEdit self = {{.apply = apply}, action, folder, terms, report, FALSE};
     return wf_edit_run(&self.edit, mailbox, preview, error);
 }
 

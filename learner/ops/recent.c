@@ -50,12 +50,16 @@ static guint32 recall(WfRecentMessage *message, const WfExample *example, const 
     return message->act == WF_ACT_LEFT ? WF_INBOX_ID : example->delivered_folder;
 }
 
-static guint32 judge(WfRecentMessage *message, WfSnapshot *snapshot, const WfDigest *digest)
+static guint32 judge(WfRecentMessage *message, WfSnapshot *snapshot, const WfExample *example,
+                     const WfDigest *digest, WfRecentFilter filter)
 {
     g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, WF_DECIDE_AS_NEW);
     message->confidence = decision->confidence;
-    message->reason = wf_reason(snapshot, decision);
-    return wf_decision_folder(decision);
+    guint32 folder = wf_decision_folder(decision);
+    /* Few messages pass this filter, and a reason takes as long as a verdict. */
+    if (filter != WF_RECENT_MISFILED || (folder != WF_INBOX_ID && folder != example->label.folder))
+        message->reason = wf_reason(snapshot, decision);
+    return folder;
 }
 
 static WfStanding standing_of(const WfLabel *label, guint32 folder)
@@ -111,7 +115,7 @@ static void locate(WfRecentMessage *message, const WfFolders *folders, const WfE
 }
 
 static WfRecentMessage *describe(WfSnapshot *snapshot, const WfExample *example,
-                                 const WfDigest *digest)
+                                 const WfDigest *digest, WfRecentFilter filter)
 {
     WfRecentMessage *message = g_new(WfRecentMessage, 1);
     *message = (WfRecentMessage){
@@ -125,8 +129,9 @@ static WfRecentMessage *describe(WfSnapshot *snapshot, const WfExample *example,
         .shown_by = shown_by(example),
     };
     locate(message, snapshot->folders, example);
-    guint32 folder = wf_example_has_verdict(example) ? recall(message, example, digest)
-                                                     : judge(message, snapshot, digest);
+    guint32 folder = wf_example_has_verdict(example)
+                         ? recall(message, example, digest)
+                         : judge(message, snapshot, example, digest, filter);
     if (folder != WF_INBOX_ID)
         message->folder = g_strdup(wf_folders_name(snapshot->folders, folder));
     message->standing = standing_of(&example->label, folder);
@@ -169,7 +174,8 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
         }
         if (unlearning)
             wf_rewind(snapshot, examples, i, &reached);
-        g_autoptr(WfRecentMessage) message = describe(snapshot, example, digest);
+        g_autoptr(WfRecentMessage) message =
+            describe(snapshot, example, digest, listing->query->filter);
         if (is_wanted(listing, message)) {
             g_ptr_array_add(listing->recent->messages, g_steal_pointer(&message));
             found++;
@@ -202,7 +208,7 @@ WfRecent *wf_recent_one(WfMailbox *mailbox, const WfId *id, GError **error)
     if (example && wf_example_needs_rewind(example))
         wf_rewind_to(snapshot, id);
     if (example && digest)
-        g_ptr_array_add(recent->messages, describe(snapshot, example, digest));
+        g_ptr_array_add(recent->messages, describe(snapshot, example, digest, WF_RECENT_ALL));
     return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&recent) : NULL;
 }
 

@@ -241,3 +241,19 @@ def test_a_damaged_store_gives_a_page_that_says_so(mailbox, web):
     assert "is damaged" in web.get(status=500).text
     file.write_bytes(whole)
     assert "Zucchini" in web.get().text
+
+
+def test_leaving_a_message_moves_nothing_even_from_a_page_that_is_out_of_date(mailbox, web):
+    fields = dict(web.get().hidden()[2:7])
+    (path,) = mailbox.maildir.glob("new/*")
+    moved = mailbox.move(path, "Music")
+    assert "Left in the inbox" in web.post("", **fields, folder="INBOX").text
+    assert moved.exists()
+
+
+def test_the_choices_for_when_and_the_summary_are_stored(mailbox, web):
+    web.change("folders", do="when", when="read")
+    page = web.change("folders", do="summary", summary="weekly")
+    assert [entry["action"] for entry in mailbox.records("history")] == [
+        "set summary weekly", "set when read"]
+    assert page.all("button", value="read", **{"aria-pressed": "true"})

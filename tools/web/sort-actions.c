@@ -113,8 +113,8 @@ static gboolean sort(WfChange *change, GError **error)
     g_autoptr(GPtrArray) digests = folder ? find_messages(change, error) : NULL;
     if (!digests)
         return FALSE;
-    /* All that the main page lists lies in the inbox, so leaving it there needs no mail server. */
-    gboolean stays = g_str_equal(folder, WF_INBOX) && !*change->request->page;
+    /* "Leave it" moves nothing, even if the message has gone elsewhere since the last import. */
+    gboolean stays = g_str_equal(folder, wf_form_get(change->form, "lies_in"));
     g_autoptr(GError) obstacle = NULL;
     WfSource *mail = stays ? NULL : wf_mail_open(change->request, &obstacle);
     g_auto(WfLearned) learned = {0};
