@@ -3,12 +3,12 @@
 
 typedef struct {
     const char *value, *label, *meaning;
-} WfChoice;
+} WfOptionChoice;
 
 typedef struct {
     const char *name; /* of the option, of its field and of its action */
     const char *title;
-    WfChoice choices[4]; /* up to one that has no value */
+    WfOptionChoice choices[4]; /* up to one that has no value */
 } WfChoosable;
 
 enum {

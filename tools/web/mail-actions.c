@@ -22,17 +22,16 @@ static void say_rest(WfChange *change, const WfRemarks *remarks, const char *fol
         wf_change_say(change, wf_json_take(wf_near_text(folder, near, change->preview != NULL)));
 }
 
-/* Feedback that is given on a message's page is about that message. This hands the message back
- * and, for a preview, adds what the feedback does to it. On other pages it does nothing. */
+/* Feedback that is given on a message's page is about that message. This adds what it does to the
+ * message to the change's account, and hands the message back; on other pages it does nothing. */
 static gboolean try_on_message(WfChange *change, const WfFeedback *feedback, WfDigest **message,
                                GError **error)
 {
     if (!g_str_equal(change->request->page, "message"))
         return TRUE;
     *message = wf_lookup(change->mailbox, wf_form_get(change->request->query, "id"), error);
-    if (!*message || !change->preview)
-        return *message != NULL;
-    g_autoptr(WfImpact) impact = wf_impact(change->mailbox, feedback, *message, error);
+    g_autoptr(WfImpact) impact =
+        *message ? wf_impact(change->mailbox, feedback, *message, error) : NULL;
     if (!impact)
         return FALSE;
     json_t *report = wf_report_impact(impact);
@@ -202,7 +201,7 @@ static gboolean set_option(WfChange *change, GError **error)
 {
     const WfChoosable *option = &wf_choosables[change->variant];
     const char *value = wf_form_get(change->form, option->name);
-    for (const WfChoice *choice = option->choices; choice->value; choice++) {
+    for (const WfOptionChoice *choice = option->choices; choice->value; choice++) {
         if (!g_str_equal(choice->value, value))
             continue;
         wf_change_say(change, wf_view_text("%s: %s.", option->title, choice->label));

@@ -90,9 +90,9 @@ static void offer_the_same(WfChange *change, const WfDigest *digest, const char 
                                                   wf_json_text(message->subject)));
     }
     json_object_set_new(change->account, "offer",
-                        json_pack("{ss sb si so}", "folder", folder, "leave",
-                                  g_str_equal(folder, WF_INBOX), "count", (int)like->messages->len,
-                                  "like", messages));
+                        json_pack("{ss sb sb si so}", "folder", folder, "several",
+                                  like->messages->len > 1, "leave", g_str_equal(folder, WF_INBOX),
+                                  "count", (int)like->messages->len, "like", messages));
 }
 
 /* From a waiting message's own page, the way leads on to the next one, or back to the inbox. */

@@ -10,7 +10,7 @@ static json_t *view_setting(const WfChoosable *option, const char *current)
 {
     json_t *choices = json_array();
     gboolean offered = FALSE;
-    for (const WfChoice *choice = option->choices; choice->value; choice++) {
+    for (const WfOptionChoice *choice = option->choices; choice->value; choice++) {
         gboolean chosen = g_strcmp0(current, choice->value) == 0;
         offered |= chosen;
         json_array_append_new(choices, json_pack("{ss ss ss sb}", "value", choice->value, "label",
