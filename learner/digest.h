@@ -23,12 +23,14 @@ typedef enum {
     WF_PICTURE_USELESS,  /* it is a tracking pixel, or the decoder refused it */
     WF_PICTURE_FAILED,   /* time ran out, or the decoder does not work */
     WF_PICTURE_TOO_MANY, /* the message has too many larger ones */
+    WF_PICTURE_BAD_PDF,  /* it is a PDF, and the decoder refused it */
 } WfPictureOutcome;
 
 typedef struct {
-    char *name;   /* "" when the part has none */
-    guint32 part; /* its place among the message's leaf parts, from 0 */
-    GBytes *data; /* NULL unless read with WF_READ_PICTURES; never stored */
+    char *name;      /* "" when the part has none */
+    guint32 part;    /* its place among the message's leaf parts, from 0 */
+    gboolean is_pdf; /* never stored */
+    GBytes *data;    /* NULL unless read with WF_READ_PICTURES; never stored */
 
     WfPictureOutcome outcome;
     GBytes *descriptor; /* all that concepts see of it; NULL unless it was described */

@@ -10,3 +10,4 @@ dist_man_MANS += man/whyfolder-dovecot.7
 dist_man_MANS += man/whyfolder-mailboxes.7
 dist_man_MANS += man/whyfolder-imap.7
 dist_man_MANS += man/whyfolder-watch.7
+dist_man_MANS += man/whyfolder-attachments.7

@@ -15,6 +15,7 @@ static const struct {
     const char *sentence;
 } omissions[] = {
     {WF_PICTURE_FAILED, "Its pictures could not be looked at."},
+    {WF_PICTURE_BAD_PDF, "The first page of a PDF could not be looked at."},
     {WF_PICTURE_TOO_MANY,
      "Only its " G_STRINGIFY(WF_MESSAGE_PICTURES_MAX) " largest pictures were looked at."},
 };

@@ -29,7 +29,7 @@ void wf_body_keep(WfBodyWalk *walk, GBytes *entity);
 
 /* For these two, `name` and `type` may be NULL, and `content` is still in its transfer encoding. */
 void wf_body_add_picture(WfBodyWalk *walk, const char *name, WfByteRange content,
-                         GMimeContentEncoding encoding);
+                         GMimeContentEncoding encoding, gboolean is_pdf);
 void wf_body_add_document(WfBodyWalk *walk, WfDocumentKind kind, const char *name,
                           GMimeContentType *type, WfByteRange content,
                           GMimeContentEncoding encoding);

@@ -94,11 +94,12 @@ static gboolean is_picture(GMimeContentType *type, const char *name)
 }
 
 void wf_body_add_picture(WfBodyWalk *walk, const char *name, WfByteRange content,
-                         GMimeContentEncoding encoding)
+                         GMimeContentEncoding encoding, gboolean is_pdf)
 {
     if (walk->digest->pictures->len == WF_ATTACHMENTS_MAX)
         return;
-    WfPicture picture = {.name = wf_visible_line(name, WF_NAME_MAX), .part = walk->leaves};
+    WfPicture picture = {
+        .name = wf_visible_line(name, WF_NAME_MAX), .part = walk->leaves, .is_pdf = is_pdf};
     if (walk->flags & WF_READ_PICTURES) {
         picture.data = wf_decode_transfer(content, encoding, WF_MESSAGE_MAX);
         /* The digest outlives the message. */
@@ -163,7 +164,7 @@ static void read_leaf(WfBodyWalk *walk, Place place, GMimePart *part)
     else if (wf_document_kind_find(type, name, content, encoding, &kind))
         wf_body_add_document(walk, kind, name, type, content, encoding);
     else if (is_picture(type, name))
-        wf_body_add_picture(walk, name, content, encoding);
+        wf_body_add_picture(walk, name, content, encoding, FALSE);
     walk->leaves++;
 }
 

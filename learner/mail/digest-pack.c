@@ -77,6 +77,7 @@ GBytes *wf_digest_pack(const WfDigest *digest)
         const WfPicture *picture = &g_array_index(digest->pictures, WfPicture, i);
         put_string(out, picture->name);
         put_number(out, picture->part);
+        put_number(out, picture->is_pdf);
         put_number(out, picture->data != NULL);
         if (picture->data)
             put(out, g_bytes_get_data(picture->data, NULL), g_bytes_get_size(picture->data));
@@ -134,6 +135,7 @@ static WfPicture take_picture(WfByteRange *in)
 {
     WfPicture picture = {.name = take_string(in)};
     picture.part = take_number(in);
+    picture.is_pdf = take_number(in) != 0;
     if (take_number(in)) {
         WfByteRange data = take(in);
         picture.data = g_bytes_new(data.start, wf_range_length(data));

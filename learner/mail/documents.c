@@ -28,7 +28,7 @@ void wf_body_add_document(WfBodyWalk *walk, WfDocumentKind kind, const char *nam
                           GMimeContentEncoding encoding)
 {
     if (kind == WF_DOCUMENT_PDF)
-        wf_body_add_picture(walk, name, content, encoding);
+        wf_body_add_picture(walk, name, content, encoding, TRUE);
     if ((walk->flags & WF_READ_NO_DOCUMENTS) || walk->documents_met++ >= WF_ATTACHMENTS_MAX)
         return;
     Unopened *document = g_new(Unopened, 1);

@@ -95,6 +95,13 @@ def test_documents_are_found_inside_each_other(read, signer):
     assert [each["kind"] for each in digest["documents"]] == ["smime", "tnef", "tnef", "pdf"]
 
 
+def test_clear_signed_mail_is_read_inside_winmail(read):
+    signed = multipart(text("Amount due"), part("application/pkcs7-signature", b"x"),
+                       subtype="signed")
+    stream = tnef(tnef_file(b"SMIME.P7M", signed, "smime.p7m", b"multipart/signed"))
+    assert texts(read(mail(winmail(stream)))) == ["Amount due"]
+
+
 def test_nesting_ends_at_the_limit(read):
     stream = tnef(tnef_file(b"bill.pdf", pdf("Amount due")))
     for _ in range(40):

@@ -39,9 +39,12 @@ def decoder(tmp_path, monkeypatch):
 
 
 def kept_reason(account, message):
-    """The reason for the stored digest, which is what the page goes by."""
-    (digest,) = account.records("inspect", stdin=message)
-    return account.records("explain", digest["id"])[0]["reason"]
+    """The reason for the stored digest, which is what the page goes by. It is asked for without a
+    decoder, so that only the store can supply a document's text."""
+    with pytest.MonkeyPatch.context() as without:
+        without.setenv("WHYFOLDER_HELPERS", os.devnull)
+        (digest,) = account.records("inspect", stdin=message)
+        return account.records("explain", digest["id"])[0]["reason"]
 
 
 def test_the_milter_a_command_and_the_store_agree(bo):
@@ -117,7 +120,7 @@ def test_a_document_that_fails_twice_is_left_alone(bo, decoder):
     assert started.read_text() == "\n\n"
 
 
-def test_mail_kept_by_the_first_release_gains_its_documents(bo, monkeypatch):
+def test_mail_kept_by_the_first_release_gains_its_documents(bo):
     """Its digests had only the message's own text, and neither headers nor documents."""
     bo.deliver("INBOX", BILL)
     bo.run("import", bo.maildir)
@@ -153,6 +156,9 @@ def test_a_concept_is_taught_with_first_pages_and_matches_them(mailbox):
     packed = mail(winmail(tnef(tnef_file(b"a.pdf", slip(7)))))
     assert mailbox.classify(packed)["concepts"] == ["slip"]
     assert mailbox.classify(covering(part("application/pdf", letter(6))))["concepts"] == []
+    locked = part("application/pdf", encrypted(mailbox.home, slip(6), "secret"))
+    assert mailbox.classify(covering(locked, note="A long letter. " * 50))["reason"].endswith(
+        "The first page of a PDF could not be looked at.")
 
     before = len(mailbox.records("concept", "pool", "list"))
     mailbox.deliver("INBOX", packed)

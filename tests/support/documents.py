@@ -125,8 +125,9 @@ def _properties(values: dict[int, bytes]) -> bytes:
 _NEXT_ATTACHMENT = _attribute(2, 0x69002, struct.pack("<HiHHI", 1, -1, 0, 0, 0))
 
 
-def tnef_file(title: bytes, content: bytes, long_name: str = "") -> bytes:
-    names = _properties({0x3707001F: (long_name + "\0").encode("utf-16-le")})
+def tnef_file(title: bytes, content: bytes, long_name: str = "", kind: bytes = b"") -> bytes:
+    names = _properties({0x3707001F: (long_name + "\0").encode("utf-16-le"),
+                         0x370E001E: kind + b"\0"})
     return (_NEXT_ATTACHMENT + _attribute(2, 0x18010, title + b"\0")
             + _attribute(2, 0x6800F, content)
             + (_attribute(2, 0x69005, names) if long_name else b""))

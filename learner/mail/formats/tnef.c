@@ -119,6 +119,9 @@ static char *type_of(Attachment *attachment, Text name)
 {
     Text tag = find_text(&attachment->MAPI, PR_ATTACH_MIME_TAG, UTF8_CODE_PAGE);
     g_autofree char *type = g_strndup(tag.length ? tag.bytes : "", MIN(tag.length, WF_NAME_MAX));
+    /* Outlook keeps clear-signed mail as one attachment, which has its own MIME headers. */
+    if (g_ascii_strcasecmp(type, "multipart/signed") == 0)
+        return g_strdup("message/rfc822");
     if (g_regex_match_simple("^(?!multipart/)[-+.\\w]+/[-+.\\w]+\\z", type,
                              G_REGEX_RAW | G_REGEX_CASELESS, 0))
         return g_steal_pointer(&type);
