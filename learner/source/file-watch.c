@@ -115,6 +115,9 @@ gboolean wf_file_watch_wait(WfFileWatch *watch, const WfSource *source, int stop
 {
     gint64 end = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
     *changes = add_folders(watch, source);
+    /* No event would ever come from a mailbox that went away before it could be watched. */
+    if (access(wf_source_path(source), F_OK) < 0)
+        return wf_fail_errno(error, errno, "cannot watch %s", wf_source_path(source));
     *changes |= read_events(watch);
     while (*changes == WF_CHANGE_NONE) {
         struct pollfd fds[] = {{.fd = watch->fd, .events = POLLIN},
