@@ -1,4 +1,4 @@
-/* How it is doing: the shares filed and corrected over time, and the commonest confusions. */
+/* Results: the shares filed and corrected over time, and the commonest confusions. */
 #include "tools/report/figures.h"
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
@@ -98,8 +98,8 @@ gboolean wf_page_trend(WfRequest *request, GError **error)
         return FALSE;
     show_periods(request, trend, kind);
     wf_request_set(request, "dates", wf_report_dates(&trend->dates));
-    wf_request_set_all(request, json_pack("{ss sb so}", "title", "How it is doing", "monthly",
-                                          kind == WF_BY_MONTH, "confusions",
-                                          view_confusions(trend->confusions)));
+    wf_request_set_all(request,
+                       json_pack("{ss sb so}", "title", "Results", "monthly", kind == WF_BY_MONTH,
+                                 "confusions", view_confusions(trend->confusions)));
     return wf_request_render(request, "trend");
 }
