@@ -14,8 +14,11 @@
 /* A later move ends a rescue if the moved message has this share of what makes the kind. */
 #define OVERRULING_SHARE 0.6
 
-/* A feature marks a kind of mail if chance would split the messages so cleanly this seldom. */
+/* A feature marks a kind of mail if chance would split the messages so cleanly this seldom. A long
+ * message has more features that may do so by luck, so the bound falls in proportion for one that
+ * has more than a short notice does (Bonferroni's correction). */
 #define CHANCE_MOST 0.004
+#define SHORT_NOTICE_FEATURES 30.0
 
 /* It may turn up on the other side once for so many times on its own. */
 #define STRAY_ONE_IN 8
@@ -233,7 +236,8 @@ static gboolean is_kept_kind(WfTxn *txn, const WfFilingHistories *histories,
     gboolean mostly_kept = habit.folder != folder && kept.messages >= MOSTLY_KEPT_LEAST &&
                            kept.messages >= MOSTLY_KEPT_RATIO * filed.messages &&
                            filed.likeness < nearer_than(kept.likeness) + KIND_TOLERANCE;
-    gboolean is_kept = fmin(kept_by_chance, filed_by_chance) <= CHANCE_MOST
+    double chance_most = CHANCE_MOST / fmax(1, of_message->lesson->count / SHORT_NOTICE_FEATURES);
+    gboolean is_kept = fmin(kept_by_chance, filed_by_chance) <= chance_most
                            ? kept_by_chance < filed_by_chance
                            : mostly_kept;
     return is_kept && !wf_lifted_at(txn, wf_block_id_of_kept(histories));
