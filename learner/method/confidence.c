@@ -5,7 +5,7 @@
 /* Fitted on public mailboxes, with most regard for sure guesses (tests/bench/README.md). Those are
  * mostly one company's mail, so the weight of a new domain is set by judgement. */
 const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS] = {
-    [WF_INPUT_BIAS] = -2.15,
+    [WF_INPUT_BIAS] = -2.25,
     [WF_INPUT_MARGIN] = 3.25,
     [WF_INPUT_LEAD] = 2.1,
     [WF_INPUT_SCORE] = -0.95,

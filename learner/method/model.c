@@ -26,7 +26,13 @@
 
 /* The more mail a user neglects, the less any message in their inbox proves, also one for which the
  * model sees no folder. It counts for less by this many times the rate. */
-#define NEGLECT_DISTRUST 1.5
+#define NEGLECT_DISTRUST 1.6
+
+/* Neglected mail that is learned as the inbox's makes right guesses look weaker than they are. So
+ * the bias, which is the doubt that every guess starts with, shrinks by this many times the rate of
+ * neglect, up to that rate. */
+#define NEGLECT_RELIEF 0.18
+#define NEGLECT_RELIEVED_MOST 0.25
 
 /* Mail that we filed, and that the user read and left, may be a mistake that they did not mind. */
 #define FILED_WEIGHT 0.9
@@ -208,6 +214,14 @@ static gboolean is_from_new_domain(const WfVector *vector)
     return TRUE;
 }
 
+/* The share of their folders' mail that the user leaves in the inbox. */
+static double neglect_rate(const WfModel *model)
+{
+    WfRecord record = model->state.neglect;
+    double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
+    return CLAMP(left, SURE_BUT_WRONG, NEGLECT_MOST) - SURE_BUT_WRONG;
+}
+
 void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
 {
     prediction->guess = best_folder(prediction, WF_NO_FOLDER, WF_NO_FOLDER);
@@ -237,6 +251,8 @@ void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
     const WfMethod *method = model->method;
     gboolean supported = !method->weigh || method->weigh(model, prediction, &evidence);
     prediction->inputs = wf_confidence_inputs_of(&evidence);
+    prediction->inputs.inputs[WF_INPUT_BIAS] -=
+        NEGLECT_RELIEF * fmin(neglect_rate(model), NEGLECT_RELIEVED_MOST);
     prediction->confidence =
         wf_confidence(method->confidence_weights, &model->state.calibration, &prediction->inputs);
     if (folder.examples - folder.guesses < LEAST_IN_FOLDER)
@@ -309,14 +325,6 @@ WfBlock wf_model_block(const WfModel *model, const WfPrediction *prediction, gui
 {
     return wf_block_find(model->txn, &prediction->histories, prediction->vector, prediction->habit,
                          folder);
-}
-
-/* The share of their folders' mail that the user leaves in the inbox. */
-static double neglect_rate(const WfModel *model)
-{
-    WfRecord record = model->state.neglect;
-    double left = (record.right + NEGLECT_PRIOR_LEFT) / (record.tried + NEGLECT_PRIOR_TRIED);
-    return CLAMP(left, SURE_BUT_WRONG, NEGLECT_MOST) - SURE_BUT_WRONG;
 }
 
 static gboolean was_left_in_inbox(const WfLabel *label)
