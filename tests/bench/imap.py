@@ -21,6 +21,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(TESTS), str(TESTS / "server"), str(TESTS.parent / "contrib")]
 
+import servers.machine  # noqa: E402
 from servers.hosted import HostedCyrus, HostedDovecot, Phone  # noqa: E402
 from servers.machine import Machine  # noqa: E402
 from support import WHYFOLDER  # noqa: E402
@@ -64,11 +65,15 @@ def messages(corpus: Path) -> Iterator[tuple[str, bytes]]:
 
 def fill(phone: Phone, corpus: Path, count: int) -> None:
     folders: set[str] = set()
-    for folder, text in itertools.islice(messages(corpus), count):
+    for number, (folder, text) in enumerate(itertools.islice(messages(corpus), count)):
         if folder not in folders:
             phone.create(folder)
             folders.add(folder)
-        phone.add(folder, text, r"(\Seen)")
+        if isinstance(phone.provider, HostedCyrus):
+            phone.add(folder, text, r"(\Seen)")
+        else:  # which is many times quicker
+            maildir = phone.provider.home / phone.user / f"Maildir/.{folder}"
+            (maildir / f"cur/{number}.bench:2,S").write_bytes(text)
 
 
 def timed(machine: Machine, *command: object) -> tuple[float, float]:
@@ -116,6 +121,7 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=10000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    setattr(servers.machine, "TIMEOUT", 3600)  # the limit for a test is too short here
     with Machine() as machine:
         provider = (HostedCyrus if options.cyrus else HostedDovecot)(machine)
         phone = provider.new_user()

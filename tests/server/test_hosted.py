@@ -174,9 +174,14 @@ def test_the_web_page_moves_mail_with_the_password_typed_once(hosted, named):
         web.get(entrance)
         web.settle()
         page = web.post("", do="learn", message=web.find("Zucchini").split("=")[1], folder="Bills")
-        assert "Moved to Bills" in page.text
-    assert hosted.places("Zucchini") == (0, 1)
-    assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
+        assert "Moved to Bills" in page.text and hosted.places("Zucchini") == (0, 1)
+        assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
+
+        # The password is changed elsewhere, and is then tried once more and no oftener.
+        hosted.relay.meddle = lambda command: {b"CAPA": None, b"AUTH": b"NO Wrong"}.get(
+            command[:4], CUT_BEFORE)
+        wait_for(lambda: "refused to let you sign in" in web.get("recent").text, "a second try")
+        assert len(hosted.relay.sent(b"AUTHENTICATE")) == 2
 
 
 @pytest.mark.parametrize("hidden, mechanism", [([], b"XOAUTH2"),

@@ -17,6 +17,7 @@ void wf_imap_account_free(WfImapAccount *account)
     g_free(account->ca_file);
     g_free(account->master_user);
     g_free(account->typed);
+    g_free(account->refused);
     g_free(account);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     char *password_command, *token_command, *ca_file, *master_user; /* each may be NULL */
 
     WfPasswordFunc ask;
-    char *typed; /* the password, once the user has typed it */
+    char *typed;   /* the password, once the user has typed it */
+    char *refused; /* the last password or token that the server refused */
 } WfImapAccount;
 
 WfImapAccount *wf_imap_account_load(const char *url, WfPasswordFunc ask, GError **error);

@@ -131,6 +131,10 @@ static gboolean sign_in(WfImapSession *session, GError **error)
         check_mechanism(session, error) ? wf_imap_account_secret(account, error) : NULL;
     if (!secret)
         return FALSE;
+    /* The web page would otherwise try it at every visit, until the provider locks the account. */
+    if (g_strcmp0(secret, account->refused) == 0)
+        return wf_fail(error, WF_ERROR_PERMISSION, "%s has refused to let you sign in",
+                       account->url->host);
     session->reached = TRUE;
     g_autoptr(GError) cause = NULL;
     if ((account->token_command ? send_token : send_password)(session, secret, &cause))
@@ -142,6 +146,8 @@ static gboolean sign_in(WfImapSession *session, GError **error)
         g_string_replace(said, secret, "...", 0);
     if (cause->code == WF_ERROR_BUSY)
         return wf_fail(error, WF_ERROR_BUSY, "cannot sign in just now: %s", said->str);
+    g_free(account->refused);
+    account->refused = g_steal_pointer(&secret);
     return wf_fail_hint(
         error, WF_ERROR_PERMISSION,
         account->token_command ? NULL
