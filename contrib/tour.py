@@ -84,8 +84,14 @@ class Site:
                 time.sleep(0.05)
         raise Failure(f"the milter did not start:\n{self.log.read_text()}")
 
-    def send(self, milter: Connection, name: str) -> None:
+    def show_headers(self, milter: Connection, name: str) -> None:
         """Hands the milter one of the new messages, and shows the headers that it adds."""
+        for header, value in milter.send((SAMPLE / "new" / name).read_bytes(), [OWNER]).added:
+            print(textwrap.indent(f"{header}: {value}".expandtabs(), "    "))
+        print()
+
+    def send(self, milter: Connection, name: str) -> None:
+        """Does the same, but shows the message and its verdict in short."""
         message = (SAMPLE / "new" / name).read_bytes()
         answer = milter.send(message, [OWNER])
         reason = answer.header("X-Whyfolder-Reason")
@@ -107,8 +113,11 @@ def tour(site: Site) -> None:
 
     heading("2. New mail arrives")
     say("The milter now listens on a private socket, and we speak to it as Postfix or Sendmail "
-        "would. Folder and reason are the headers that it adds.")
+        "would. It changes a message only by adding headers, such as these:")
     with site.milter() as milter:
+        site.show_headers(milter, "1-launch.eml")
+        say("The mail server then files the message by those headers. Here is what they say of "
+            "that message and five more:")
         for path in sorted((SAMPLE / "new").glob("[1-6]-*.eml")):
             site.send(milter, path.name)
 
