@@ -8,11 +8,12 @@ CLI_TESTS = $(srcdir)/tests/cli
 PYTEST = /usr/bin/python3 -B -m pytest
 
 check-local: all
+	$(srcdir)/tests/layers
 	test -z '$(CLI_TESTS)' || WHYFOLDER_BUILD='$(abs_builddir)' $(PYTEST) $(CLI_TESTS)
 
 # Whole directories are distributed, so that a new test needs no line here.
 EXTRA_DIST += tests/conftest.py tests/pytest.ini tests/support tests/cli tests/fuzz
-EXTRA_DIST += tests/run tests/stages.sh
+EXTRA_DIST += tests/layers tests/run tests/stages.sh
 
 # For tests/fuzz/run, in a build that is instrumented for it.
 .PHONY: fuzzer

@@ -84,7 +84,7 @@ GPtrArray *wf_user_rules_parse(WfSnapshot *snapshot, char **texts, GError **erro
 static gboolean check_for_operators(char **texts, GError **error)
 {
     static const struct {
-        const char *word, *user_rules;
+        const char *word, *advice;
     } operators[] = {
         {"and", "to ask for both, write 'this + that'"},
         {"not", "to rule a word out, write not:word"},
@@ -95,7 +95,7 @@ static gboolean check_for_operators(char **texts, GError **error)
             if (g_ascii_strcasecmp(*text, operators[i].word) == 0)
                 return wf_fail(error, WF_ERROR_USAGE,
                                "%s does not join terms; %s (the word itself is '\"%s\"')", *text,
-                               operators[i].user_rules, *text);
+                               operators[i].advice, *text);
     return TRUE;
 }
 

@@ -255,7 +255,6 @@ static gboolean take_handover(const WfSettings *settings, int broker)
     WfDoveadm doveadm = {settings, user, ends[0], -1, ends[1], ends[2], ends[3]};
     if (!(message.msg_flags & MSG_TRUNC) && is_sound(&doveadm) && fork() == 0) {
         close(broker);
-        signal(SIGCHLD, SIG_DFL);
         wf_doveadm_serve(&doveadm);
         _exit(0);
     }
@@ -272,9 +271,9 @@ gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error)
     pid_t child = fork();
     if (child == 0) {
         close(ends[1]);
-        signal(SIGCHLD, SIG_IGN);
         while (take_handover(settings, ends[0]))
-            continue;
+            while (waitpid(-1, NULL, WNOHANG) > 0)
+                continue;
         _exit(0);
     }
     int broker = child < 0 ? -1 : fcntl(ends[1], F_DUPFD_CLOEXEC, BROKER_FD_LEAST);
