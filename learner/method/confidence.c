@@ -5,7 +5,7 @@
 /* Fitted on public mailboxes, with most regard for sure guesses (tests/bench/README.md). Those are
  * mostly one company's mail, so the weight of a new domain is set by judgement. */
 const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS] = {
-    [WF_INPUT_BIAS] = -2.25,
+    [WF_INPUT_BIAS] = -2.32,
     [WF_INPUT_MARGIN] = 3.25,
     [WF_INPUT_LEAD] = 2.1,
     [WF_INPUT_SCORE] = -0.95,
@@ -16,7 +16,7 @@ const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS] = {
     [WF_INPUT_FOLDER_RECORD] = 0.33,
     [WF_INPUT_MAILBOX_RECORD] = 0.27,
     [WF_INPUT_SENDER_AGREES] = 0.1,
-    [WF_INPUT_SENDER_DISAGREES] = -0.9,
+    [WF_INPUT_SENDER_DISAGREES] = -0.53,
     [WF_INPUT_PEOPLE_DISAGREE] = -0.26,
     [WF_INPUT_THREAD_AGREES] = 0.4,
     [WF_INPUT_THREAD_DISAGREES] = -1.1,

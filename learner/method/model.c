@@ -28,11 +28,12 @@
  * model sees no folder. It counts for less by this many times the rate. */
 #define NEGLECT_DISTRUST 1.6
 
-/* Neglected mail that is learned as the inbox's makes right guesses look weaker than they are. So
- * the bias, which is the doubt that every guess starts with, shrinks by this many times the rate of
- * neglect, up to that rate. */
-#define NEGLECT_RELIEF 0.18
-#define NEGLECT_RELIEVED_MOST 0.25
+/* The confidence's weights are fitted on tidy mailboxes. Refitted on ones where this share of the
+ * mail or more is neglected, two differ by these factors: right guesses look weaker there, so the
+ * bias doubts less, and it tells more that the sender's recent mail went elsewhere. */
+#define UNTIDY_RATE 0.25
+#define UNTIDY_BIAS 0.927
+#define UNTIDY_SENDER_DISAGREES 1.7
 
 /* Mail that we filed, and that the user read and left, may be a mistake that they did not mind. */
 #define FILED_WEIGHT 0.9
@@ -222,6 +223,13 @@ static double neglect_rate(const WfModel *model)
     return CLAMP(left, SURE_BUT_WRONG, NEGLECT_MOST) - SURE_BUT_WRONG;
 }
 
+static void allow_for_neglect(const WfModel *model, WfConfidenceInputs *inputs)
+{
+    double untidiness = fmin(neglect_rate(model) / UNTIDY_RATE, 1);
+    inputs->inputs[WF_INPUT_BIAS] *= 1 + untidiness * (UNTIDY_BIAS - 1);
+    inputs->inputs[WF_INPUT_SENDER_DISAGREES] *= 1 + untidiness * (UNTIDY_SENDER_DISAGREES - 1);
+}
+
 void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
 {
     prediction->guess = best_folder(prediction, WF_NO_FOLDER, WF_NO_FOLDER);
@@ -251,8 +259,7 @@ void wf_model_conclude(const WfModel *model, WfPrediction *prediction)
     const WfMethod *method = model->method;
     gboolean supported = !method->weigh || method->weigh(model, prediction, &evidence);
     prediction->inputs = wf_confidence_inputs_of(&evidence);
-    prediction->inputs.inputs[WF_INPUT_BIAS] -=
-        NEGLECT_RELIEF * fmin(neglect_rate(model), NEGLECT_RELIEVED_MOST);
+    allow_for_neglect(model, &prediction->inputs);
     prediction->confidence =
         wf_confidence(method->confidence_weights, &model->state.calibration, &prediction->inputs);
     if (folder.examples - folder.guesses < LEAST_IN_FOLDER)
