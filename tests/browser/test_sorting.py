@@ -52,7 +52,7 @@ def test_twenty_messages_take_twenty_taps_and_really_move(site, phone):
     for subject, topic in reversed(wanted.items()):
         assert phone.texts("#waiting strong")[0] == subject
         phone.find(f"{row(phone, subject)} .best [value={topic}]").click()
-    phone.find(f"{row(phone, 'Lunch?')} [value=INBOX]").click()
+    phone.find(f"{row(phone, 'Lunch?')} button[value=INBOX]").click()
     phone.shows("Nothing is waiting")
     assert phone.execute_script("return taps") == 20  # and so the page was never left
     assert (wanted | {"Lunch?": "INBOX"}).items() <= places(site).items()
