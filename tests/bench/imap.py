@@ -29,8 +29,7 @@ from support.mail import message  # noqa: E402
 
 ARRIVALS = 10
 
-# By default mbsync waits for the disk after each message, which would flatter us.
-MBSYNC = """FSync no
+MBSYNC = """FSync {fsync}
 
 IMAPStore far
 Host localhost
@@ -120,6 +119,8 @@ def main() -> None:
     parser.add_argument("--cyrus", action="store_true", help="instead of Dovecot")
     parser.add_argument("--messages", type=int, default=10000)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--fsync", action="store_true",
+                        help="let mbsync wait for the disk after each message, as is its default")
     options = parser.parse_args()
     setattr(servers.machine, "TIMEOUT", 3600)  # the limit for a test is too short here
     with Machine() as machine:
@@ -135,7 +136,8 @@ def main() -> None:
                           f"[{url}]\npassword_command = echo {phone.password}\n"
                           f"ca_file = {provider.pem}\n")
             settings = machine.write(home / "mbsyncrc", MBSYNC.format(
-                user=phone.user, password=phone.password, pem=provider.pem, home=home))
+                user=phone.user, password=phone.password, pem=provider.pem, home=home,
+                fsync="yes" if options.fsync else "no"))
             whyfolder: list[object] = ["env", "-i", f"HOME={home}", WHYFOLDER]
             theirs.append(timed(machine, "mbsync", "-q", "-c", settings, "all"))
             first.append(timed(machine, *whyfolder, "import", url))
