@@ -373,6 +373,7 @@ def run(steps: Callable[[str], None]) -> None:
         steps(sys.argv[1])
     except Exception:
         subprocess.run("journalctl --output=cat | grep -v ^imap | tail -n 40", shell=True)
+        subprocess.run("systemctl status --no-pager --lines=15 whyfolder-milter", shell=True)
         raise
     print("All is well.")
 
