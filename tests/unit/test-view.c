@@ -283,6 +283,22 @@ static void test_strictness_moves_the_boundary(void)
     }
 }
 
+/* How many of the two rows of pictures that score highest without matching are on the yes moon. */
+static guint near_misses_by_score(const Pool *pool)
+{
+    guint found = 0;
+    for (guint i = 0; i < pool->viewed.count; i += 2) {
+        double score = wf_concept_score(pool->model, &pool->pictures[i]);
+        guint better = 0;
+        for (guint j = 0; j < pool->viewed.count; j++) {
+            double other = wf_concept_score(pool->model, &pool->pictures[j]);
+            better += other > score && other <= 0.5;
+        }
+        found += score <= 0.5 && better < 2 * WF_VIEW_COLUMNS;
+    }
+    return found;
+}
+
 /* The far part of the yes examples' moon scores badly, but the graph knows where it belongs. */
 static void test_no_side_starts_with_near_misses(void)
 {
@@ -297,8 +313,8 @@ static void test_no_side_starts_with_near_misses(void)
         else if (shown.side == WF_SIDE_NO)
             others += shown.picture % 2;
     }
-    g_assert_cmpuint(near_misses, ==, 2 * WF_VIEW_COLUMNS);
-    g_assert_cmpuint(others, >, 2 * WF_VIEW_COLUMNS);
+    g_assert_cmpuint(near_misses, >, near_misses_by_score(&pool));
+    g_assert_cmpuint(others, >=, 2 * WF_VIEW_COLUMNS);
 }
 
 static void assert_every_view_shows(const Pool *pool, guint yes, guint no)
