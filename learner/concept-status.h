@@ -13,6 +13,7 @@ typedef enum {
     WF_ADVICE_MORE_YES, /* it would miss too many, or has too few of these to tell */
     WF_ADVICE_MORE_NO,  /* it would match too many wrongly, or has too few of these to tell */
     WF_ADVICE_ENOUGH,
+    WF_ADVICE_MORE_POOL, /* it matches only near copies, and its forecast cannot be trusted */
 } WfConceptAdvice;
 
 /* The concept as it was after one step. Every step is judged on the same pictures, the examples as

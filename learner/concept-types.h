@@ -58,6 +58,7 @@ typedef struct {
     double hits;   /* they are of the kind, and match */
     double misses; /* they are of the kind, and do not match */
     double wrong;  /* they are not of the kind, and match */
+    double unseen; /* the part of `wrong` that is assumed for look-alikes that the pool lacks */
 } WfForecast;
 
 /* A new copy of a concept's name with its article: "an invoice". */

@@ -1,5 +1,7 @@
 #include "learner/concept/line.h"
 
+#include "learner/concept/metric.h"
+
 #include <math.h>
 
 /* The first condition for a match is that it is like the yes examples: its value must be this share
@@ -28,18 +30,50 @@
  * copy of the others if it then still has this score. */
 #define NEAR_COPY_HELD_OUT_SCORE 0.4
 
+/* That score is only relative to the other pictures, and a few photographs are enough to make any
+ * two sheets of paper look alike. So near copies must also have no more than this variety. */
+#define NEAR_COPY_VARIETY_MAX 0.3
+
+/* WF_SCORER_NEAREST has a scale of its own, on which 0 is half way between a yes and a no example.
+ * The other pictures' values are spread far below 0 and end soon above it, so the second condition
+ * would put the line above nearly all of the kind. With a pool we therefore use only the first,
+ * measured from 0, and make it stricter. */
+#define NEAREST_SHARE_OF_THE_WAY 0.9
+#define NEAREST_IMAGINED_YES_VALUE 0.4
+#define NEAREST_LINE_MIN 0.15
+
 /* Scores follow a logistic curve, whose unit is called the spread. We choose the spread so that an
  * ordinary picture lies this many units below the line, and so scores 2 out of 100. */
 #define SPREADS_TO_ORDINARY 4
 #define SPREAD_MIN 0.02
 
 /* The chance that an unmarked picture is of the kind follows a cumulative normal curve of its
- * distance from the line, in spreads. The chance reaches a half somewhat below the line, because
- * the line is cautious on purpose. With fewer examples we know less, so the curve is wider.
+ * distance from the line, in spreads. For the kernel the chance reaches a half somewhat below the
+ * line, because that line is cautious on purpose. With fewer examples, or a scorer that ranks
+ * worse, we know less, so the curve is wider.
  * tests/bench/concepts.py compares the resulting forecasts with what really happens. */
-#define EVEN_CHANCE_AT (-0.4)
-#define CURVE_WIDTH 0.5
+static const struct {
+    double even_chance_at, width;
+} curves[WF_SCORERS] = {[WF_SCORER_KERNEL] = {-0.4, 0.5}, [WF_SCORER_NEAREST] = {0, 0.8}};
 #define CURVE_WIDENING 8
+
+/* Mail brings look-alikes that the pool happens to lack, and the smaller the pool, the more of
+ * them. A forecast assumes this many for a pool of WF_OTHERS_NEEDED, and that they match as often
+ * as the kind itself does. */
+#define UNSEEN_LOOK_ALIKES 2
+
+static guint count_side(const WfReference *references, guint count, WfSide side)
+{
+    guint found = 0;
+    for (guint i = 0; i < count; i++)
+        found += references[i].side == side;
+    return found;
+}
+
+gboolean wf_line_lacks_pool(const WfReference *references, guint count)
+{
+    return count - count_side(references, count, WF_SIDE_YES) < WF_OTHERS_NEEDED;
+}
 
 static int compare_values(const void *left, const void *right)
 {
@@ -68,54 +102,60 @@ static double beyond_the_others(const GArray *others, double ordinary, double li
     return ordinary + sqrt(-2 * log(may_stray) * squares / below);
 }
 
-WfLine wf_line_place(const double *values, const WfReference *references, guint count)
+static double mean_of_yes(const double *values, const WfReference *references, guint count,
+                          double imagined)
+{
+    double sum = IMAGINED_YES * imagined;
+    for (guint i = 0; i < count; i++)
+        if (references[i].side == WF_SIDE_YES)
+            sum += values[i];
+    return sum / (IMAGINED_YES + count_side(references, count, WF_SIDE_YES));
+}
+
+WfLine wf_line_place(WfScorer scorer, const double *values, const WfReference *references,
+                     guint count)
 {
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(double));
-    double yes_sum = IMAGINED_YES * IMAGINED_YES_VALUE, yes_count = IMAGINED_YES;
-    for (guint i = 0; i < count; i++) {
-        if (references[i].side == WF_SIDE_YES) {
-            yes_sum += values[i];
-            yes_count++;
-        } else {
+    for (guint i = 0; i < count; i++)
+        if (references[i].side != WF_SIDE_YES)
             g_array_append_val(others, values[i]);
-        }
-    }
     /* Most of a pool is not of the kind, so its median is an ordinary picture. Where the kind fills
      * half of it, the median would be a yes, and the scorer's own zero is the better guide. */
     g_array_sort(others, compare_values);
     double ordinary = others->len ? fmin(g_array_index(others, double, others->len / 2), 0) : 0;
-    double like_yes = ordinary + SHARE_OF_THE_WAY * (yes_sum / yes_count - ordinary);
-    double given = fmax(yes_count - IMAGINED_YES, 1);
-    double near_copy = NEAR_COPY * given / (given + NEAR_COPY_SHRINK);
-    double centre = fmin(fmax(like_yes, beyond_the_others(others, ordinary, like_yes)), near_copy);
+
+    double centre;
+    if (scorer == WF_SCORER_NEAREST && !wf_line_lacks_pool(references, count)) {
+        double typical = mean_of_yes(values, references, count, NEAREST_IMAGINED_YES_VALUE);
+        centre = fmax(NEAREST_SHARE_OF_THE_WAY * typical, NEAREST_LINE_MIN);
+    } else {
+        double typical = mean_of_yes(values, references, count, IMAGINED_YES_VALUE);
+        double like_yes = ordinary + SHARE_OF_THE_WAY * (typical - ordinary);
+        double given = MAX(count - others->len, 1);
+        double near_copy = NEAR_COPY * given / (given + NEAR_COPY_SHRINK);
+        centre = fmin(fmax(like_yes, beyond_the_others(others, ordinary, like_yes)), near_copy);
+    }
     return (WfLine){centre, fmax((centre - ordinary) / SPREADS_TO_ORDINARY, SPREAD_MIN)};
 }
 
-static guint count_side(const WfReference *references, guint count, WfSide side)
-{
-    guint found = 0;
-    for (guint i = 0; i < count; i++)
-        found += references[i].side == side;
-    return found;
-}
-
-static double chance_of_yes(double score, guint examples)
+static double chance_of_yes(WfScorer scorer, double score, guint examples)
 {
     double spreads = log(score / (1 - score));
-    double width = CURVE_WIDTH * (1 + CURVE_WIDENING / (double)MAX(examples, 1));
-    return erfc((EVEN_CHANCE_AT - spreads) / (width * G_SQRT2)) / 2;
+    double width = curves[scorer].width * (1 + CURVE_WIDENING / (double)MAX(examples, 1));
+    return erfc((curves[scorer].even_chance_at - spreads) / (width * G_SQRT2)) / 2;
 }
 
 /* People mark the pictures that a concept gets wrong, so the examples alone would make it look far
  * worse than it is. Together with the unmarked pictures they are a fair sample of the pool. */
-WfForecast wf_line_forecast(const double *scores, const WfReference *references, guint count,
-                            double threshold)
+static WfForecast count_outcomes(WfScorer scorer, const double *scores,
+                                 const WfReference *references, guint count, double threshold)
 {
     guint examples = count - count_side(references, count, WF_SIDE_UNKNOWN);
     WfForecast forecast = {0};
     for (guint i = 0; i < count; i++) {
-        double yes = references[i].side == WF_SIDE_UNKNOWN ? chance_of_yes(scores[i], examples)
-                                                           : references[i].side == WF_SIDE_YES;
+        double yes = references[i].side == WF_SIDE_UNKNOWN
+                         ? chance_of_yes(scorer, scores[i], examples)
+                         : references[i].side == WF_SIDE_YES;
         if (scores[i] > threshold) {
             forecast.hits += yes;
             forecast.wrong += 1 - yes;
@@ -126,18 +166,37 @@ WfForecast wf_line_forecast(const double *scores, const WfReference *references,
     return forecast;
 }
 
-WfReadiness wf_line_readiness(const double *scores, const WfReference *references, guint count)
+WfForecast wf_line_forecast(WfScorer scorer, const double *scores, const WfReference *references,
+                            guint count, double threshold)
 {
-    guint yes = count_side(references, count, WF_SIDE_YES);
-    if (yes == 0)
+    WfForecast forecast = count_outcomes(scorer, scores, references, count, threshold);
+    double others = MAX(count - count_side(references, count, WF_SIDE_YES), 1);
+    double recall = forecast.hits / fmax(forecast.hits + forecast.misses, 1);
+    forecast.unseen = recall * UNSEEN_LOOK_ALIKES * WF_OTHERS_NEEDED / others;
+    forecast.wrong += forecast.unseen;
+    return forecast;
+}
+
+/* With few other pictures the line is so high that only pictures very like an example match. Even
+ * so, a kind that varies has look-alikes in mail, of which such a concept knows nothing. */
+static gboolean can_do_without_pool(WfScorer scorer, const double *scores,
+                                    const WfReference *references, guint count)
+{
+    WfForecast copies = count_outcomes(scorer, scores, references, count, NEAR_COPY_HELD_OUT_SCORE);
+    return copies.hits >= copies.misses &&
+           wf_metric_variety(references, count) <= NEAR_COPY_VARIETY_MAX;
+}
+
+WfReadiness wf_line_readiness(WfScorer scorer, const double *scores, const WfReference *references,
+                              guint count)
+{
+    if (count_side(references, count, WF_SIDE_YES) == 0)
         return WF_UNREADY_WITHOUT_YES;
     if (count_side(references, count, WF_SIDE_NO) == 0)
         return WF_UNREADY_WITHOUT_NO;
-    WfForecast copies = wf_line_forecast(scores, references, count, NEAR_COPY_HELD_OUT_SCORE);
-    /* With few other pictures the line is so high that only near copies of an example match. That
-     * is safe and of use for a kind that hardly varies, and neither for one that does. */
-    if (count - yes < WF_OTHERS_NEEDED && yes > 1 && copies.misses > copies.hits)
+    if (wf_line_lacks_pool(references, count) &&
+        !can_do_without_pool(scorer, scores, references, count))
         return WF_UNREADY_SMALL_POOL;
-    WfForecast forecast = wf_line_forecast(scores, references, count, 0.5);
+    WfForecast forecast = count_outcomes(scorer, scores, references, count, 0.5);
     return forecast.wrong > fmax(forecast.hits, 1) ? WF_UNREADY_OFTEN_WRONG : WF_READY;
 }

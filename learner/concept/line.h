@@ -13,11 +13,17 @@ typedef struct {
     double spread; /* how fast scores leave a half */
 } WfLine;
 
-WfLine wf_line_place(const double *values, const WfReference *references, guint count);
+WfLine wf_line_place(WfScorer scorer, const double *values, const WfReference *references,
+                     guint count);
 
-/* What would become of these pictures if they came in mail, and matched above `threshold`. */
-WfForecast wf_line_forecast(const double *scores, const WfReference *references, guint count,
-                            double threshold);
+/* Whether there are too few pictures besides the yes examples to tell what else mail will bring. */
+gboolean wf_line_lacks_pool(const WfReference *references, guint count);
+
+/* What would become of these pictures if they came in mail, and matched above `threshold`. Without
+ * a pool it says nothing of wrong matches that can be trusted. */
+WfForecast wf_line_forecast(WfScorer scorer, const double *scores, const WfReference *references,
+                            guint count, double threshold);
 
 /* Whether a concept with these scores may move mail, and if not, why. */
-WfReadiness wf_line_readiness(const double *scores, const WfReference *references, guint count);
+WfReadiness wf_line_readiness(WfScorer scorer, const double *scores, const WfReference *references,
+                              guint count);

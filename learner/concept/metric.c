@@ -137,6 +137,24 @@ static void find_units(double *units, const WfReference *references, guint count
     }
 }
 
+double wf_metric_variety(const WfReference *references, guint count)
+{
+    double sum = 0;
+    guint pairs = 0;
+    for (guint i = 0; i < count; i++) {
+        for (guint j = 0; references[i].side == WF_SIDE_YES && j < i; j++) {
+            if (references[j].side != WF_SIDE_YES)
+                continue;
+            guint32 squares[WF_COMPONENTS];
+            wf_descriptor_compare(&references[i].descriptor, &references[j].descriptor, squares);
+            for (WfComponent c = 0; c < WF_COMPONENTS; c++)
+                sum += squares[c];
+            pairs++;
+        }
+    }
+    return pairs > 0 ? sum / pairs / WF_COMPONENTS / ORDINARY_SQUARE : INFINITY;
+}
+
 void wf_metric_learn(WfMetric *metric, const WfReference *references, guint count, guint examples)
 {
     find_units(metric->units, references, count);

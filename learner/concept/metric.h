@@ -8,6 +8,11 @@
  * With too few examples to learn from, the weights are equal. */
 void wf_metric_learn(WfMetric *metric, const WfReference *references, guint count, guint examples);
 
+/* How much the yes examples differ from each other: about 1 for pictures that are picked at random
+ * from mail, and 0 for copies. It does not depend on the other references. With fewer than two
+ * such examples it is infinite, since nothing is known of it. */
+double wf_metric_variety(const WfReference *references, guint count);
+
 /* What wf_metric_learn() minimises. `examples` must outlive it. */
 typedef struct WfObjective WfObjective;
 

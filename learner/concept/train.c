@@ -65,7 +65,7 @@ WfConcept *wf_concept_train(const WfReference *references, guint count, WfScorer
     for (guint i = concept->count; i < count; i++)
         values[i] = wf_concept_value(concept, &references[i].descriptor);
 
-    WfLine line = wf_line_place(values, references, count);
+    WfLine line = wf_line_place(scorer, values, references, count);
     concept->centre = line.centre;
     concept->spread = line.spread;
     for (guint i = 0; held_out && i < count; i++)

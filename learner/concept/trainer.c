@@ -22,7 +22,7 @@ int wf_trainer_serve(int socket)
     g_autofree double *scores = g_new(double, given->count);
     g_autofree WfConcept *trained =
         wf_concept_train(given->references, given->count, given->scorer, scores);
-    guint32 readiness = wf_line_readiness(scores, given->references, given->count);
+    guint32 readiness = wf_line_readiness(given->scorer, scores, given->references, given->count);
     g_autoptr(GBytes) reply = readiness == WF_READY
                                   ? g_bytes_new_static(trained, wf_concept_size(trained))
                                   : g_bytes_new_static(&readiness, sizeof readiness);

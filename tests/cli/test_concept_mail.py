@@ -51,9 +51,9 @@ def test_other_pictures_match_nothing_even_of_a_kind_never_taught(taught):
     assert verdict["concepts"] == [] and "look" not in verdict["reason"]
 
 
-def test_a_concept_of_one_example_does_not_match_all_that_is_pale(mailbox):
+def test_a_concept_of_two_examples_does_not_match_all_that_is_pale(mailbox):
     mailbox.run("concept", "teach", "receipt", *examples(
-        *(save(mailbox.home / "in", draw, [0]) for draw in (receipt, landscape))))
+        *(save(mailbox.home / "in", draw, [0, 1]) for draw in (receipt, landscape))))
     blank = png([[(250, 250, 250)] * 96] * 72)
     chequered = png([[(20 if (x // 8 + y // 8) % 2 else 250,) * 3 for x in range(96)]
                      for y in range(72)])

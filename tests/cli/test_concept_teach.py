@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.account import Account
-from support.pictures import carrying, disc, examples, landscape, receipt, save
+from support.pictures import carrying, chart, disc, examples, landscape, mosaic, receipt, save
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +102,10 @@ def test_status_asks_for_the_kind_of_example_that_is_lacking(taught, stock):
     def advice():
         return taught.records("concept", "status", "receipt")[0]["advice"]
 
-    taught.run("concept", "teach", "receipt", *examples(stock.receipts[2:4]))
+    said = taught.run("concept", "teach", "receipt", *examples(stock.receipts[2:4])).stdout
+    assert advice() == "more_pool" and "only near copies" in said and "expect" not in said.lower()
+    assert taught.records("concept", "status", "receipt")[0]["expected"] is None
+    taught.run("concept", "pool", "add", *save(taught.home / "more", disc, range(20, 80)))
     assert advice() == "more_yes"
     # Marking a picture and taking it back are steps, but they teach nothing.
     for option in ("--yes", "--drop") * 2:
@@ -138,6 +141,26 @@ def test_a_varied_kind_moves_no_mail_until_there_is_a_pool(mailbox, stock):
                    for row in mailbox.records("concept", "overview", "bright"))
     mailbox.run("concept", "pool", "add", *save(mailbox.home / "more", disc, range(20, 70)))
     assert mailbox.classify(mail)["folder"] == "Bright"
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_only_near_copies_can_do_without_a_pool(mailbox, stock, count):
+    """Discs differ from each other, however well they stand out against a few receipts."""
+    (concept,) = mailbox.records("concept", "teach", "disc",
+                                 *examples(stock.discs[:count], stock.receipts[:8]))
+    assert concept["readiness"] == "needs_pool"
+    assert mailbox.classify(carrying(disc(0)))["concepts"] == []
+
+
+def test_the_nearest_scorer_finds_most_of_a_varied_kind(mailbox):
+    charts, mosaics = (save(mailbox.home / "in", draw, range(count))
+                       for draw, count in ((chart, 28), (mosaic, 60)))
+    mailbox.run("concept", "pool", "add", "in")
+    mailbox.run("concept", "teach", "chart", "--scorer", "nearest",
+                *examples(charts[:8], mosaics[:8]))
+    matching = paths(row for row in mailbox.records("concept", "rank", "chart")
+                     if row["matches"] and not row["taught"])
+    assert len(matching & set(charts)) >= 10 and len(matching - set(charts)) <= 2
 
 
 def test_more_like_one_picture_needs_no_concept_yet(taught, stock):

@@ -105,6 +105,8 @@ def test_strictness_is_checked_and_stored(mailbox, web):
 
 
 def test_the_curve_advises_to_stop_and_leads_back(mailbox, web, pool):
+    mailbox.run("concept", "pool", "add", *save(mailbox.home / "more", disc, range(20, 80)),
+                *save(mailbox.home / "more", receipt, range(20, 28)))
     for number in range(2, 6):
         web.change(LINK, do="mark-yes", picture=pool[f"receipt-{number}.png"])
     assert "needs more “no” examples" in web.get(LINK + "&part=quality").text

@@ -159,11 +159,11 @@ static WfLine place_line(Values given, WfReadiness *readiness)
                                                    : WF_SIDE_UNKNOWN;
         values[i] = i < 5 + given.kind ? given.yes : given.scatter * (i % 11 / 5.0 - 1);
     }
-    WfLine line = wf_line_place(values, references, count);
+    WfLine line = wf_line_place(WF_SCORER_KERNEL, values, references, count);
     for (guint i = 0; i < count; i++)
         values[i] = 1 / (1 + exp((line.centre - values[i]) / line.spread));
     if (readiness)
-        *readiness = wf_line_readiness(values, references, count);
+        *readiness = wf_line_readiness(WF_SCORER_KERNEL, values, references, count);
     return line;
 }
 
@@ -197,11 +197,13 @@ static void test_concept_that_is_mostly_wrong_is_not_ready(void)
         references[i].side = i < 4 ? WF_SIDE_YES : i < 10 ? WF_SIDE_NO : WF_SIDE_UNKNOWN;
         scores[i] = i == 0 || (i >= 4 && i < 8) ? 0.9 : 0.001;
     }
-    WfForecast forecast = wf_line_forecast(scores, references, 100, 0.5);
+    WfForecast forecast = wf_line_forecast(WF_SCORER_KERNEL, scores, references, 100, 0.5);
     g_assert_cmpfloat_with_epsilon(forecast.hits, 1, 0.01);
     g_assert_cmpfloat_with_epsilon(forecast.misses, 3, 0.01);
-    g_assert_cmpfloat_with_epsilon(forecast.wrong, 4, 0.01);
-    g_assert_cmpint(wf_line_readiness(scores, references, 100), ==, WF_UNREADY_OFTEN_WRONG);
+    /* Four are seen to be wrong, and a quarter of one unseen look-alike is expected to match. */
+    g_assert_cmpfloat_with_epsilon(forecast.wrong, 4.25, 0.02);
+    g_assert_cmpint(wf_line_readiness(WF_SCORER_KERNEL, scores, references, 100), ==,
+                    WF_UNREADY_OFTEN_WRONG);
 }
 
 static void test_cut_concept_is_refused(void)

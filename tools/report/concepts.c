@@ -37,7 +37,16 @@ static const struct {
                                       "pictures that match wrongly, or that nearly match."},
     [WF_ADVICE_ENOUGH] = {"enough",
                           "You can stop, unless you still see pictures on the wrong side."},
+    [WF_ADVICE_MORE_POOL] = {"more_pool",
+                             "For now it matches only near copies of its examples. To match more, "
+                             "and to tell how often it will be wrong, it needs a pool of "
+                             "about " G_STRINGIFY(WF_OTHERS_NEEDED) " other pictures."},
 };
+
+static gboolean has_forecast(const WfConceptStatus *status)
+{
+    return status->advice != WF_ADVICE_NONE && status->advice != WF_ADVICE_MORE_POOL;
+}
 
 const char *wf_side_name(WfSide side)
 {
@@ -83,10 +92,10 @@ static void remark_readiness(WfRemarks *remarks, WfReadiness readiness)
 void wf_concept_remarks(WfRemarks *remarks, const WfConceptStatus *status)
 {
     remark_readiness(remarks, status->readiness);
-    if (status->advice != WF_ADVICE_NONE) {
+    if (has_forecast(status))
         remark_forecast(remarks, &status->forecast);
+    if (status->advice != WF_ADVICE_NONE)
         wf_remark(remarks, NULL, "%s", advices[status->advice].sentence);
-    }
     if (status->best_step && status->best_step != status->last_step)
         wf_remark(remarks, "\"whyfolder concept back\" returns to that",
                   "It was better after step %u.", status->best_step);
@@ -106,7 +115,7 @@ static json_t *report_steps(const GArray *steps)
 
 static json_t *report_forecast(const WfConceptStatus *status)
 {
-    if (status->advice == WF_ADVICE_NONE)
+    if (!has_forecast(status))
         return json_null();
     return json_pack("{sf sf sf}", "hits", status->forecast.hits, "misses", status->forecast.misses,
                      "wrong", status->forecast.wrong);

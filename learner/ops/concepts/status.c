@@ -67,7 +67,7 @@ static WfTeachingStep judge(WfTxn *txn, const WfTeaching *teaching, guint number
     g_autofree WfConcept *model =
         wf_concept_train(given->references, given->count, given->scorer, held_out);
     if (forecast)
-        *forecast = wf_line_forecast(held_out, given->references, given->count,
+        *forecast = wf_line_forecast(given->scorer, held_out, given->references, given->count,
                                      teaching->strictness / 100.0);
 
     WfTeachingStep step = {.number = number,
@@ -103,12 +103,15 @@ static guint best_step(const GArray *steps)
 
 /* If the concept both misses pictures and matches wrong ones, we first ask for help with the wrong
  * matches, because those move mail. */
-static WfConceptAdvice advise(const WfConceptStatus *status)
+static WfConceptAdvice advise(const WfConceptStatus *status, gboolean lacks_pool)
 {
     const WfForecast *forecast = &status->forecast;
     if (status->readiness != WF_READY)
         return WF_ADVICE_NONE;
-    if (forecast->hits < ENOUGH_PRECISION * (forecast->hits + forecast->wrong))
+    if (lacks_pool)
+        return WF_ADVICE_MORE_POOL;
+    /* No mark can prevent a match with a picture that the pool lacks. */
+    if (forecast->hits < ENOUGH_PRECISION * (forecast->hits + forecast->wrong - forecast->unseen))
         return WF_ADVICE_MORE_NO;
     if (forecast->hits < ENOUGH_RECALL * (forecast->hits + forecast->misses) ||
         status->yes < ENOUGH_YES)
@@ -128,14 +131,15 @@ WfConceptStatus *wf_concept_status(WfMailbox *mailbox, const char *name, guint s
         status->steps = g_array_new(FALSE, FALSE, sizeof(WfTeachingStep));
     if (status->yes && status->no && steps) {
         g_autoptr(GArray) today = wf_teaching_examples(teaching, G_MAXUINT);
-        g_autofree WfConcept *judges = wf_models_gather(txn, teaching->scorer, today, today, 0);
+        g_autofree WfConcept *judges =
+            wf_models_gather(txn, teaching->scorer, today, today, WF_OTHERS_NEEDED);
         for (guint n = MIN(steps, status->last_step); n-- > 0;) {
             WfTeachingStep step = judge(txn, teaching, status->last_step - n, today,
                                         judges->references, n == 0 ? &status->forecast : NULL);
             g_array_append_val(status->steps, step);
         }
         status->best_step = best_step(status->steps);
-        status->advice = advise(status);
+        status->advice = advise(status, wf_line_lacks_pool(judges->references, judges->count));
     }
     return wf_txn_check(txn, error) ? g_steal_pointer(&status) : NULL;
 }
