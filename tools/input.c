@@ -1,5 +1,6 @@
 #include "tools/input.h"
 
+#include "learner/judge.h"
 #include "learner/lookup.h"
 #include "learner/message.h"
 #include "learner/parallel.h"
@@ -45,18 +46,25 @@ void wf_input_blame(const char *path, GError **error)
     g_prefix_error(error, "%s: ", is_stdin(path) ? "standard input" : path);
 }
 
-WfDigest *wf_input_digest(const char *path, GError **error)
+/* With a mailbox, the message is read as that mailbox would read it at delivery. */
+static WfDigest *read_digest(WfMailbox *mailbox, const char *path, GError **error)
 {
     gint64 modified = 0;
     g_autoptr(GBytes) bytes = load(path, &modified, error);
     if (!bytes)
         return NULL;
-    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
+    WfDigest *digest = mailbox ? wf_judge_digest(mailbox, bytes, error)
+                               : wf_digest_read(bytes, WF_READ_TEXT, error);
     if (!digest)
         wf_input_blame(path, error);
     else if (digest->arrived == 0)
         digest->arrived = modified;
     return digest;
+}
+
+WfDigest *wf_input_digest(const char *path, GError **error)
+{
+    return read_digest(NULL, path, error);
 }
 
 /* A Message-ID may hold slashes, and be longer than any file's name. */
@@ -86,7 +94,7 @@ WfDigest *wf_input_message(WfMailbox *mailbox, const char *argument, GError **er
     /* Root often runs us in a directory where the service account cannot even look for a file. */
     gboolean cannot_tell = !is_stdin(argument) && access(argument, F_OK) != 0;
     WfDigest *kept = cannot_tell ? wf_lookup(mailbox, argument, NULL) : NULL;
-    return kept ? kept : wf_input_digest(argument, error);
+    return kept ? kept : read_digest(mailbox, argument, error);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "learner/core/intake.h"
 
 #include "learner/core/decision.h"
+#include "learner/store/descriptions.h"
 
 static guint32 delivered_folder(WfSnapshot *snapshot, const WfDigest *digest, const char *lies_in)
 {
@@ -17,8 +18,10 @@ WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file
                              const char *lies_in)
 {
     WfExample *example = wf_example_get(snapshot->txn, &digest->id);
-    if (example)
+    if (example) {
+        wf_descriptions_put_early(snapshot->txn, digest);
         return example;
+    }
 
     /* A sender may write any date, but one that the file's own time bears out is true even if our
      * clock is slow. */
@@ -32,6 +35,7 @@ WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file
     example->delivered_folder = delivered_folder(snapshot, digest, lies_in);
     example->delivered_confidence = digest->delivered_confidence;
     wf_digest_put(snapshot->txn, digest);
+    wf_descriptions_put_early(snapshot->txn, digest);
     wf_example_put(snapshot->txn, example);
     return example;
 }

@@ -5,7 +5,7 @@
 
 /* The message's example, for the caller to free. A new message is stored first, unsorted, with the
  * verdict that it was delivered with. `lies_in` names its folder, if that is known. A digest with
- * no time of arrival takes `file_time`. */
+ * no time of arrival takes `file_time`. If its pictures were examined, what was found is kept. */
 WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file_time,
                              const char *lies_in);
 

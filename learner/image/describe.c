@@ -62,4 +62,6 @@ void wf_pictures_describe(WfDigest *digest, WfDecoder *decoder)
         }
         wf_picture_set_outcome(picture, &description, error);
     }
+    for (guint i = 0; i < digest->pictures->len; i++)
+        g_clear_pointer(&g_array_index(digest->pictures, WfPicture, i).data, g_bytes_unref);
 }

@@ -28,5 +28,5 @@ GPtrArray *wf_pictures_within_limit(WfDigest *digest);
 void wf_picture_set_outcome(WfPicture *picture, const WfDescription *description,
                             const GError *error);
 
-/* Gives each picture of such a digest its outcome. */
+/* Gives each picture of such a digest its outcome, and frees its bytes. */
 void wf_pictures_describe(WfDigest *digest, WfDecoder *decoder);

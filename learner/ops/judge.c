@@ -1,6 +1,10 @@
 #include "learner/ops/judge-private.h"
 
+#include "learner/core/mailbox-private.h"
 #include "learner/explain/verdict-private.h"
+#include "learner/image/describe.h"
+#include "learner/image/match.h"
+#include "learner/message.h"
 
 /* What is kept of one mailbox from message to message: its folders, model and compiled rules. */
 typedef struct {
@@ -54,14 +58,40 @@ void wf_judge_forget(WfJudge *judge, const WfMailbox *mailbox)
     g_hash_table_remove(judge->kept, wf_mailbox_name(mailbox));
 }
 
-static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, WfDecideMode mode, GError **error)
+static gboolean needs_pictures(WfMailbox *mailbox)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    return txn && wf_concepts_are_in_force(txn);
+}
+
+WfDigest *wf_judge_digest(WfMailbox *mailbox, GBytes *message, GError **error)
+{
+    if (!needs_pictures(mailbox))
+        return wf_digest_read(message, WF_READ_TEXT, error);
+    WfDigest *digest = wf_digest_read(message, WF_READ_PICTURES, error);
+    if (digest) {
+        WfDecoder *decoder = wf_image_decoder_new();
+        wf_pictures_describe(digest, decoder);
+        wf_decoder_free(decoder);
+    }
+    return digest;
+}
+
+static WfVerdict *judge_by(WfSnapshot *snapshot, GBytes *message, WfDecideMode mode,
+                           WfDigest **judged, GError **error)
 {
     g_autoptr(WfDigest) digest = wf_decision_read(snapshot, message, error);
     if (!digest)
         return NULL;
     g_autoptr(WfDecision) decision = wf_decide(snapshot, digest, mode);
     g_autoptr(WfVerdict) verdict = wf_verdict_of(snapshot, decision);
-    return wf_txn_check(snapshot->txn, error) ? g_steal_pointer(&verdict) : NULL;
+    if (!wf_txn_check(snapshot->txn, error))
+        return NULL;
+    if (judged) {
+        wf_digest_free(*judged);
+        *judged = g_steal_pointer(&digest);
+    }
+    return g_steal_pointer(&verdict);
 }
 
 static Kept *kept_for(WfJudge *judge, const WfMailbox *mailbox)
@@ -96,13 +126,13 @@ static void take_back(WfJudge *judge, Kept *kept)
 }
 
 static WfVerdict *judge_in(WfJudge *judge, WfMailbox *mailbox, GBytes *message, WfDecideMode mode,
-                           GError **error)
+                           WfDigest **judged, GError **error)
 {
     Kept *kept = kept_for(judge, mailbox);
     WfSnapshot *snapshot = kept->snapshot;
     lend(judge, kept);
     WfVerdict *verdict = wf_snapshot_renew(snapshot, mailbox, error)
-                             ? judge_by(snapshot, message, mode, error)
+                             ? judge_by(snapshot, message, mode, judged, error)
                              : NULL;
     wf_snapshot_release(snapshot);
     take_back(judge, kept);
@@ -111,11 +141,12 @@ static WfVerdict *judge_in(WfJudge *judge, WfMailbox *mailbox, GBytes *message, 
 
 WfVerdict *wf_judge_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message, GError **error)
 {
-    return judge_in(judge, mailbox, message, WF_DECIDE_AS_KNOWN, error);
+    return judge_in(judge, mailbox, message, WF_DECIDE_AS_KNOWN, NULL, error);
 }
 
-WfVerdict *wf_judge_read_message(WfJudge *judge, WfMailbox *mailbox, GBytes *message,
-                                 GError **error)
+WfVerdict *wf_judge_keeping_digest(WfJudge *judge, WfMailbox *mailbox, GBytes *message,
+                                   gboolean once_read, WfDigest **digest, GError **error)
 {
-    return judge_in(judge, mailbox, message, WF_DECIDE_ONCE_READ, error);
+    return judge_in(judge, mailbox, message, once_read ? WF_DECIDE_ONCE_READ : WF_DECIDE_AS_KNOWN,
+                    digest, error);
 }

@@ -7,9 +7,13 @@
 #include "learner/core/size-limit.h"
 #include "learner/core/targets.h"
 #include "learner/folder-name.h"
+#include "learner/image/match.h"
+#include "learner/judge.h"
 #include "learner/message.h"
 #include "learner/namespaces.h"
 #include "learner/spool.h"
+#include "learner/store/descriptions.h"
+#include "learner/store/journal.h"
 
 /* Moves are in a row if they are this close. Uploads have the network between them. */
 #define COPY_GAP (G_TIME_SPAN_SECOND / 2)
@@ -25,6 +29,7 @@ typedef struct {
     const char *from, *to; /* our names; NULL for a folder that is never learned */
     gboolean in_bulk;
     WfDigest *digest;
+    gboolean has_unexamined_pictures;
 } Step;
 
 /* The latest row of moves. It is stored, since the next batch may go on with it. */
@@ -129,7 +134,7 @@ static void take_into_folder(WfSnapshot *snapshot, WfExample *example, const Ste
     wf_snapshot_relabel(snapshot, example, label);
 }
 
-static void take_step(WfSnapshot *snapshot, const Step *step)
+static void take_step(WfSnapshot *snapshot, Step *step)
 {
     if (!step->digest || wf_message_is_forgotten(snapshot->txn, &step->digest->id))
         return;
@@ -147,6 +152,8 @@ static void take_step(WfSnapshot *snapshot, const Step *step)
         take_into_folder(snapshot, example, step, to);
     wf_example_place(example, to);
     wf_example_put(snapshot->txn, example);
+    step->has_unexamined_pictures = step->digest->pictures->len > 0 &&
+                                    !wf_descriptions_are_collected(snapshot->txn, &example->id);
 }
 
 static void take_steps(WfSnapshot *snapshot, Step *steps, guint count)
@@ -160,6 +167,22 @@ static void take_steps(WfSnapshot *snapshot, Step *steps, guint count)
         if (steps[i].in_bulk)
             snapshot->replay = WF_REPLAY_IF_DISORDERED;
     }
+}
+
+/* Lists and dry runs need to know the pictures of mail that no import has seen yet. Decoding is
+ * slow, so it waits until the store is unlocked. What fails here is left to the next import, and so
+ * is mail that was moved in bulk. */
+static void examine_pictures(WfMailbox *mailbox, const Step *step)
+{
+    if (!step->has_unexamined_pictures || step->in_bulk)
+        return;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(step->move->message, step->move->size);
+    g_autoptr(WfDigest) digest = wf_judge_digest(mailbox, bytes, NULL);
+    g_autoptr(WfTxn) txn = digest ? wf_txn_begin(mailbox->store, WF_TXN_WRITE, NULL) : NULL;
+    if (!txn)
+        return;
+    wf_descriptions_put_early(txn, digest);
+    wf_journal_commit_unrecorded(txn, NULL);
 }
 
 static gboolean learn_batch(WfMailbox *mailbox, const WfNamespaces *namespaces, guint *waiting,
@@ -186,7 +209,13 @@ static gboolean learn_batch(WfMailbox *mailbox, const WfNamespaces *namespaces, 
     *taught += snapshot->relabelled->len;
     wf_change_note_origin(snapshot, "moves in your mail program");
     wf_size_limit_enforce(snapshot, NULL);
-    return wf_change_commit_unrecorded(snapshot, error) && wf_spool_done(directory, error);
+    gboolean has_concepts = wf_concepts_are_in_force(snapshot->txn);
+    if (!wf_change_commit_unrecorded(snapshot, error) || !wf_spool_done(directory, error))
+        return FALSE;
+    wf_snapshot_release(snapshot);
+    for (guint i = 0; has_concepts && i < count; i++)
+        examine_pictures(mailbox, &steps[i]);
+    return TRUE;
 }
 
 gboolean wf_moves_learn(WfMailbox *mailbox, guint *taught, GError **error)

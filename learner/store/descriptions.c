@@ -1,6 +1,9 @@
 #include "learner/store/descriptions.h"
 
-/* For each picture, in the digest's order: its outcome, id and descriptor. */
+#include "learner/store/examples.h"
+
+/* For each picture, in the digest's order: its outcome, id and descriptor. The ids of an early
+ * record are empty. */
 #define DESCRIPTIONS_TYPE "a(uayay)"
 
 static GVariant *get(WfTxn *txn, const WfId *message)
@@ -13,7 +16,7 @@ static GVariant *new_bytes(const void *bytes, gsize size)
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, size, 1);
 }
 
-void wf_descriptions_put(WfTxn *txn, const WfDigest *digest)
+static void put(WfTxn *txn, const WfDigest *digest, gboolean with_ids)
 {
     GVariantBuilder record;
     g_variant_builder_init(&record, G_VARIANT_TYPE(DESCRIPTIONS_TYPE));
@@ -23,16 +26,37 @@ void wf_descriptions_put(WfTxn *txn, const WfDigest *digest)
         const void *descriptor =
             picture->descriptor ? g_bytes_get_data(picture->descriptor, &size) : NULL;
         g_variant_builder_add(&record, "(u@ay@ay)", picture->outcome,
-                              new_bytes(&picture->id, descriptor ? sizeof picture->id : 0),
+                              new_bytes(&picture->id, with_ids ? sizeof picture->id : 0),
                               new_bytes(descriptor, size));
     }
     wf_txn_put_record(txn, WF_TABLE_DESCRIPTIONS, WF_SLICE(digest->id),
                       g_variant_builder_end(&record));
 }
 
-gboolean wf_descriptions_exist(WfTxn *txn, const WfId *message)
+void wf_descriptions_put(WfTxn *txn, const WfDigest *digest)
 {
-    return wf_txn_get(txn, WF_TABLE_DESCRIPTIONS, WF_SLICE(*message), NULL);
+    put(txn, digest, TRUE);
+}
+
+void wf_descriptions_put_early(WfTxn *txn, const WfDigest *digest)
+{
+    if (digest->pictures->len == 0 ||
+        g_array_index(digest->pictures, WfPicture, 0).outcome == WF_PICTURE_UNEXAMINED ||
+        wf_txn_get(txn, WF_TABLE_DESCRIPTIONS, WF_SLICE(digest->id), NULL))
+        return;
+    g_autoptr(WfDigest) kept = wf_digest_get(txn, &digest->id);
+    if (kept && kept->pictures->len == digest->pictures->len)
+        put(txn, digest, FALSE);
+}
+
+gboolean wf_descriptions_are_collected(WfTxn *txn, const WfId *message)
+{
+    g_autoptr(GVariant) record = get(txn, message);
+    if (!record || g_variant_n_children(record) == 0)
+        return record != NULL;
+    g_autoptr(GVariant) id = NULL;
+    g_variant_get_child(record, 0, "(u@ay@ay)", NULL, &id, NULL);
+    return g_variant_get_size(id) > 0;
 }
 
 void wf_descriptions_load(WfTxn *txn, WfDigest *digest)

@@ -9,7 +9,12 @@
  * pictures gets an empty record, which says that it need not be read for them. */
 void wf_descriptions_put(WfTxn *txn, const WfDigest *digest);
 
-gboolean wf_descriptions_exist(WfTxn *txn, const WfId *message);
+/* For a kept message whose pictures were examined outside an import. Unless the message has a
+ * record already, or they were not examined, records them without their ids. */
+void wf_descriptions_put_early(WfTxn *txn, const WfDigest *digest);
+
+/* Whether there is a record, other than an early one. If so, the pool has had the pictures. */
+gboolean wf_descriptions_are_collected(WfTxn *txn, const WfId *message);
 
 /* Gives the digest's pictures what was recorded of them, if anything was. */
 void wf_descriptions_load(WfTxn *txn, WfDigest *digest);

@@ -1,8 +1,13 @@
 """The pictures of the mail in a mailbox: they count as at delivery, and the pool follows them."""
 
+import fcntl
+import subprocess
+
 import pytest
 
+from support import BUILD
 from support.account import Account
+from support.mail import message
 from support.pictures import carrying, disc, examples, landscape, receipt, save
 
 
@@ -35,6 +40,36 @@ def test_lists_explanations_and_dry_runs_count_pictures_as_delivery_does(taught)
 
     trial = taught.records("concept", "strictness", "receipt", "99", "--dry-run")[-1]
     assert (trial["fixed"], trial["broken"]) == (0, 1)
+
+
+@pytest.mark.parametrize("way", ["learn", "sort", "move"])
+def test_mail_that_is_stored_between_imports_counts_at_once_and_is_collected_later(taught, way):
+    taught.deliver("Receipts", message("First"))
+    taught.run("import", taught.maildir)
+    taught.run("rule", "add", "Receipts", "image:receipt")
+    mail = carrying(receipt(8), name="new.png")
+    path = taught.deliver("INBOX", mail, flags=None)
+    if way == "learn":
+        taught.run("learn", "Receipts", path)
+    elif way == "sort":
+        taught.run("sort", "--move", taught.maildir)
+    else:
+        taught.config.write_text(f"store = {taught.store}\n")
+        with open(taught.store / taught.user / "moves.watch", "w") as watch:
+            fcntl.flock(watch, fcntl.LOCK_EX)  # Otherwise a watcher would start, and race us.
+            subprocess.run([BUILD / "tools/whyfolder-spool", "--config", taught.config, taught.user,
+                            "COPY", "INBOX", "Receipts"], input=mail, check=True)
+            taught.run("moves")
+    (row,) = [row for row in taught.records("recent", "--all") if row["subject"] == "Here"]
+    said = taught.run("explain", row["id"]).stdout
+    assert "looks like a receipt" in said and "not been examined" not in said
+    assert pool_after_import(taught) == {"new.png"}
+
+
+def test_a_change_is_tried_on_the_pictures_of_a_file(taught):
+    said = taught.run("rule", "add", "Receipts", "image:receipt", "--dry-run",
+                      "--about", taught.save(carrying(receipt(8)))).stdout
+    assert "Receipts" in said.partition("After:")[2].splitlines()[0]
 
 
 def test_pictures_join_the_pool_once_there_is_a_concept_or_a_request(mailbox):

@@ -59,6 +59,18 @@ guint wf_pictures_page(WfRequest *request, guint count)
     return (page - 1) * WF_PICTURES_PER_PAGE;
 }
 
+/* Pictures that were examined when their message was learned or sorted have no id yet. */
+static gboolean awaits_import(const WfDigest *digest)
+{
+    for (guint i = 0; i < digest->pictures->len; i++) {
+        const WfPicture *picture = &g_array_index(digest->pictures, WfPicture, i);
+        if (picture->outcome == WF_PICTURE_UNEXAMINED ||
+            (picture->descriptor && wf_id_equal(&picture->id, &(WfId){0})))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean wf_pictures_show_of_message(WfRequest *request, const WfDigest *digest, GError **error)
 {
     if (digest->pictures->len == 0)
@@ -69,9 +81,7 @@ gboolean wf_pictures_show_of_message(WfRequest *request, const WfDigest *digest,
     json_t *list = json_array();
     for (guint i = 0; i < pictures->len; i++)
         json_array_append_new(list, wf_report_picture(g_ptr_array_index(pictures, i)));
-    gboolean unexamined =
-        g_array_index(digest->pictures, WfPicture, 0).outcome == WF_PICTURE_UNEXAMINED;
     wf_request_set_all(request, json_pack("{so sb}", "pictures", list, "can_collect",
-                                          unexamined && wf_mail_is_found(request)));
+                                          awaits_import(digest) && wf_mail_is_found(request)));
     return TRUE;
 }

@@ -106,7 +106,7 @@ static gboolean find_work(Collecting *self, WfMailbox *mailbox, const GArray *co
     g_autoptr(GHashTable) met = g_hash_table_new(wf_id_hash, wf_id_equal);
     for (guint i = 0; i < count; i++) {
         WfMailCopy *copy = &g_array_index(copies, WfMailCopy, i);
-        if (wf_descriptions_exist(txn, &copy->id) || !g_hash_table_add(met, &copy->id))
+        if (wf_descriptions_are_collected(txn, &copy->id) || !g_hash_table_add(met, &copy->id))
             continue;
         g_autoptr(WfDigest) digest = wf_digest_get(txn, &copy->id);
         if (digest && digest->pictures->len > 0)

@@ -5,6 +5,7 @@
 #include "learner/error.h"
 #include "learner/message.h"
 #include "learner/ops/import/copies.h"
+#include "learner/ops/judge-private.h"
 #include "learner/ops/sort/move-log.h"
 #include "learner/store/handling.h"
 
@@ -160,8 +161,8 @@ gboolean wf_sort_plan_judge(WfSortPlan *plan, const WfSourceMessage *message, gb
             g_ptr_array_add(plan->sorted->problems, g_strdup(problem->message));
         return TRUE;
     }
-    judged->verdict = (once_read ? wf_judge_read_message
-                                 : wf_judge_message)(plan->judge, plan->mailbox, bytes, error);
+    judged->verdict = wf_judge_keeping_digest(plan->judge, plan->mailbox, bytes, once_read,
+                                              &judged->digest, error);
     return judged->verdict != NULL;
 }
 
