@@ -108,11 +108,12 @@ def test_the_servers_own_tls_and_starttls(hosted, provider, scheme):
                          *hosted.mailbox.command("import", url))
 
 
-@pytest.mark.parametrize("host, days, trusted, cause", [
-    ("localhost", 2, False, "no authority"), ("other.example", 2, True, "another name"),
-    ("localhost", -1, True, "expired")])
-def test_a_bad_certificate_gets_no_command(hosted, provider, tmp_path, host, days, trusted, cause):
-    pem = certificate(tmp_path, "bad", host, days)
+@pytest.mark.parametrize("issued, trusted, cause", [
+    (["localhost"], False, "no authority"), (["other.example"], True, "another name"),
+    (["localhost", -1], True, "expired"),
+    (["localhost", 2, "clientAuth"], True, "not issued for a server")])
+def test_a_bad_certificate_gets_no_command(hosted, provider, tmp_path, issued, trusted, cause):
+    pem = certificate(tmp_path, "bad", *issued)
     with Relay(provider.connect, pem) as relay:
         url = f"imaps://{hosted.phone.user}@localhost:{relay.port}"
         hosted.configure(url, ca_file=pem if trusted else provider.pem)
@@ -138,6 +139,15 @@ def test_a_wrong_password_is_tried_once(hosted):
     hosted.configure(password_command="echo hunter2")
     said = hosted.run("import", hosted.url, status=EX_NOPERM).stderr
     assert "was refused" in said and "hunter2" not in said
+    assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
+
+
+def test_a_refusal_is_not_obeyed_if_it_says_try_again_nor_shown_if_it_quotes_us(hosted):
+    hosted.relay.meddle = lambda command: (
+        b"NO [AUTHENTICATIONFAILED] Please try again: " + command[:-2]
+        if command.startswith(b"AUTHENTICATE") else None)
+    said = hosted.run("import", hosted.url, status=EX_NOPERM).stderr
+    assert "Please try again: AUTHENTICATE PLAIN ...)" in said
     assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
 
 
@@ -182,6 +192,17 @@ def test_the_web_page_moves_mail_with_the_password_typed_once(hosted, named):
             command[:4], CUT_BEFORE)
         wait_for(lambda: "refused to let you sign in" in web.get("recent").text, "a second try")
         assert len(hosted.relay.sent(b"AUTHENTICATE")) == 2
+
+
+def test_the_web_page_starts_while_the_server_is_away(hosted):
+    hosted.with_bills()
+    hosted.relay.meddle = lambda command: CUT_BEFORE
+    with Terminal(hosted.mailbox.command("web"), "/") as terminal:
+        terminal.expect("the page cannot move mail")
+        site, entrance = re.findall(r"(http:\S+/)(sign-in\S+)", terminal.expect(r"token=\S+\s"))[0]
+        web = Client(site)
+        web.get(entrance)
+        assert "Bills" in web.get("folders").text
 
 
 @pytest.mark.parametrize("hidden, mechanism", [([], b"XOAUTH2"),

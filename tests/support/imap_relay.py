@@ -18,14 +18,16 @@ CUT_BEFORE, CUT_AFTER = "cut before the server hears it", "cut before the client
 Meddler = Callable[[bytes], bytes | str | None]
 
 
-def certificate(directory: Path, name: str, host: str, days: int = 2) -> Path:
+def certificate(directory: Path, name: str, host: str, days: int = 2,
+                purpose: str = "serverAuth") -> Path:
     """Writes NAME.pem, which is signed by itself, and NAME.key."""
     path = directory / f"{name}.pem"
     request = subprocess.run(
         ["openssl", "req", "-new", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
          "-subj", f"/CN={host}", "-keyout", path.with_suffix(".key")],
         check=True, capture_output=True).stdout
-    path.with_suffix(".ext").write_text(f"subjectAltName=DNS:{host}\nbasicConstraints=CA:TRUE\n")
+    path.with_suffix(".ext").write_text(
+        f"subjectAltName=DNS:{host}\nbasicConstraints=CA:TRUE\nextendedKeyUsage={purpose}\n")
     subprocess.run(["openssl", "x509", "-req", "-days", str(days), "-signkey",
                     path.with_suffix(".key"), "-extfile", path.with_suffix(".ext"), "-out", path],
                    input=request, check=True, capture_output=True)

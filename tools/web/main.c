@@ -92,9 +92,17 @@ static gboolean open_mail(char **named, char **imported, GError **error)
     for (char **path = *named ? named : imported; *path; path++) {
         if (!*named && !wf_imap_is_url(*path))
             continue;
-        g_autoptr(WfSource) source = wf_source_open(*path, error);
-        if (!source)
+        g_autoptr(GError) problem = NULL;
+        g_autoptr(WfSource) source = wf_source_open(*path, &problem);
+        if (source)
+            continue;
+        /* Rules and reasons are in the store, so the page is of use while the server is away. */
+        if (*named || !g_error_matches(problem, WF_ERROR, WF_ERROR_BUSY)) {
+            g_propagate_error(error, g_steal_pointer(&problem));
             return FALSE;
+        }
+        wf_warn("%s; until that changes, the page cannot move mail or show new mail",
+                problem->message);
     }
     return TRUE;
 }

@@ -3,6 +3,9 @@
 
 #include "learner/error.h"
 
+/* So many characters of base64 show that a server is quoting us. */
+#define QUOTED_LEAST 8
+
 static gboolean read_greeting(WfImapSession *session, mailstream *stream, GError **error)
 {
     const WfImapUrl *url = session->account->url;
@@ -48,6 +51,22 @@ static gboolean connect_securely(WfImapSession *session, GError **error)
     return secure && wf_imap_command(session, error, "CAPABILITY");
 }
 
+/* Some servers quote a command that they refuse, perhaps only its start. So all is cut off from
+ * where the encoded secret begins. */
+static gboolean finish_without(WfImapSession *session, gboolean line_is_read, const char *encoded,
+                               GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (wf_imap_finish(session, line_is_read, &cause))
+        return TRUE;
+    g_autofree char *start = g_strndup(encoded, QUOTED_LEAST);
+    char *quoted = strstr(cause->message, start);
+    if (quoted)
+        g_strlcpy(quoted, "...", strlen(quoted) + 1);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return FALSE;
+}
+
 /* Each of our mechanisms sends one message. A refused token gets a challenge, which `ending`
  * answers. */
 static gboolean authenticate(WfImapSession *session, const char *mechanism, const GString *message,
@@ -66,7 +85,7 @@ static gboolean authenticate(WfImapSession *session, const char *mechanism, cons
     gboolean challenged = wf_imap_await_turn(session, NULL);
     if (challenged)
         wf_imap_send(session, ending, strlen(ending));
-    return wf_imap_finish(session, !challenged, error);
+    return finish_without(session, !challenged, encoded, error);
 }
 
 /* XOAUTH2 is as Google and Microsoft describe it, and OAUTHBEARER is RFC 7628. */

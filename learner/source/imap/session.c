@@ -84,7 +84,9 @@ static gboolean refuse(WfImapSession *session, const char *code, GError **error)
 {
     g_autofree char *text = g_utf8_make_valid(session->imap->imap_response, -1);
     g_autofree char *said = code ? g_strdup_printf("[%s] %s", code, text) : g_strdup(text);
-    gboolean throttled = g_regex_match_simple(THROTTLED, said, G_REGEX_RAW, 0);
+    /* A wrong password may be answered with "try again", but doing so would lock the account. */
+    gboolean throttled = g_strcmp0(code, "AUTHENTICATIONFAILED") != 0 &&
+                         g_regex_match_simple(THROTTLED, said, G_REGEX_RAW, 0);
     return wf_fail(error, throttled ? WF_ERROR_BUSY : WF_ERROR_IO, "%s says: %s",
                    session->account->url->host, said);
 }

@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 #include <gnutls/gnutls.h>
+#include <gnutls/x509.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
@@ -19,6 +20,7 @@ typedef struct {
     GSocket *socket;
     gnutls_session_t tls; /* NULL while nothing is encrypted */
     gnutls_certificate_credentials_t trusted;
+    gnutls_typed_vdata_st expected[2]; /* of the certificate; GnuTLS keeps the pointer */
     gboolean broken;
 } Transport;
 
@@ -142,6 +144,8 @@ static gboolean refuse_certificate(gnutls_session_t tls, const WfImapAccount *ac
     } else if (status & GNUTLS_CERT_UNEXPECTED_OWNER) {
         cause = "it is for another name";
         hint = "use the server's name that your provider gives for mail programs";
+    } else if (status & GNUTLS_CERT_PURPOSE_MISMATCH) {
+        cause = "it was not issued for a server";
     } else if (status & (GNUTLS_CERT_EXPIRED | GNUTLS_CERT_NOT_ACTIVATED)) {
         cause = "it has expired or is not valid yet";
         hint = "check this machine's clock";
@@ -168,7 +172,10 @@ gboolean wf_imap_transport_secure(mailstream *stream, const WfImapAccount *accou
     gnutls_session_t tls = transport->tls;
     if (!g_hostname_is_ip_address(host))
         gnutls_server_name_set(tls, GNUTLS_NAME_DNS, host, strlen(host));
-    gnutls_session_set_verify_cert(tls, host, 0);
+    transport->expected[0] = (gnutls_typed_vdata_st){GNUTLS_DT_DNS_HOSTNAME, (guchar *)host, 0};
+    transport->expected[1] =
+        (gnutls_typed_vdata_st){GNUTLS_DT_KEY_PURPOSE_OID, (guchar *)GNUTLS_KP_TLS_WWW_SERVER, 0};
+    gnutls_session_set_verify_cert2(tls, transport->expected, G_N_ELEMENTS(transport->expected), 0);
     gnutls_transport_set_ptr(tls, transport);
     gnutls_transport_set_pull_function(tls, receive_raw);
     gnutls_transport_set_pull_timeout_function(tls, await_raw);

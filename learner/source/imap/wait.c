@@ -5,8 +5,8 @@
 
 #include <poll.h>
 
-/* How often a server without IDLE is asked. */
-#define POLL_MILLISECONDS 3000
+/* How often a server without IDLE is asked, so that new mail is filed within two seconds. */
+#define POLL_MILLISECONDS 1000
 
 /* RFC 2177 lets a server hang up on a client that has been idle for half an hour. */
 #define IDLE_MILLISECONDS (25 * 60 * 1000)
