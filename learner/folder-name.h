@@ -32,6 +32,11 @@ typedef enum {
  * inbox. */
 WfFolderRole wf_folder_role(const char *name);
 
+/* Where a name's role comes only from one level below an ordinary folder, as in Invoices/Sent, the
+ * length of "Invoices/"; else 0. Only the other folders can tell whether that one is special, so
+ * wf_folder_role() and wf_folder_is_unlearned() take it to be. */
+gsize wf_folder_doubtful_level(const char *name);
+
 /* The role that IMAP's special-use flags (RFC 6154) give, with spaces between them, as in
  * "\HasNoChildren \Trash". WF_ROLE_ORDINARY if none of them gives one. */
 WfFolderRole wf_folder_role_of_flags(const char *flags);
@@ -43,11 +48,14 @@ const char *wf_folder_role_name(WfFolderRole role);
  * folder can have is WF_ERROR_USAGE. */
 char *wf_folder_name_clean(const char *typed, GError **error);
 
-/* `name` comes from wf_folder_name_clean(). */
+/* `name` comes from wf_folder_name_clean(). A doubtful level counts as an ordinary one. */
 WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name);
 
-/* Whether that is WF_FOLDER_UNLEARNED, which is quicker to tell. */
+/* Whether the name alone is enough to keep a folder from being learned. */
 gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name);
+
+/* Whether the setting unlearned_folders covers it. */
+gboolean wf_folder_is_excluded(const WfSettings *settings, const char *name);
 
 /* Whether one level of a name is just a year or a month. */
 gboolean wf_folder_level_is_date(const char *level);

@@ -224,6 +224,23 @@ WfFolderRole wf_folder_role(const char *name)
     return role_of_path(path);
 }
 
+gsize wf_folder_doubtful_level(const char *name)
+{
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        gsize length = strcspn(slash + 1, "/");
+        g_autofree char *level = g_strndup(slash + 1, length);
+        WfFolderRole role = wf_folder_role(level);
+        if (role != WF_ROLE_TRASH && role != WF_ROLE_JUNK && role != WF_ROLE_SENT)
+            continue;
+        g_autofree char *parent = g_strndup(name, slash - name);
+        gboolean doubtful = wf_folder_role(parent) == WF_ROLE_ORDINARY &&
+                            !strpbrk(level, ANY_SEPARATOR) &&
+                            wf_folder_role(slash + 1 + length) == WF_ROLE_ORDINARY;
+        return doubtful ? (gsize)(slash + 1 - name) : 0;
+    }
+    return 0;
+}
+
 WfFolderRole wf_folder_role_of_flags(const char *flags)
 {
     g_autofree char *lower = g_ascii_strdown(flags, -1);
@@ -242,14 +259,25 @@ const char *wf_folder_role_name(WfFolderRole role)
     return roles[role].word;
 }
 
+static gboolean is_excluded(const WfSettings *settings, const char *path)
+{
+    return is_within(path, settings->unlearned_folders) ||
+           is_within(below_top(path), settings->unlearned_folders);
+}
+
+gboolean wf_folder_is_excluded(const WfSettings *settings, const char *name)
+{
+    g_autofree char *path = comparable(name);
+    return !g_str_equal(name, WF_INBOX) && is_excluded(settings, path);
+}
+
 static gboolean is_unlearned(const WfSettings *settings, const char *path)
 {
     WfFolderRole role = role_of_path(path);
     /* A site may take archives and drafts out of the setting, but none of the other roles. */
     if (role != WF_ROLE_ORDINARY && role != WF_ROLE_ARCHIVE && role != WF_ROLE_DRAFTS)
         return TRUE;
-    return is_within(path, settings->unlearned_folders) ||
-           is_within(below_top(path), settings->unlearned_folders);
+    return is_excluded(settings, path);
 }
 
 gboolean wf_folder_is_unlearned(const WfSettings *settings, const char *name)
@@ -263,7 +291,7 @@ WfFolderKind wf_folder_kind(const WfSettings *settings, const char *name)
     if (g_str_equal(name, WF_INBOX))
         return WF_FOLDER_INBOX;
     g_autofree char *path = comparable(name);
-    if (is_unlearned(settings, path))
+    if (wf_folder_doubtful_level(name) ? is_excluded(settings, path) : is_unlearned(settings, path))
         return WF_FOLDER_UNLEARNED;
 
     g_auto(GStrv) levels = g_strsplit(path, "/", -1);

@@ -63,11 +63,21 @@ WfHold wf_hold_of_name(const WfSettings *settings, const char *name)
 static WfFolderRole special_role(const WfSnapshot *snapshot, const char *name)
 {
     WfFolderRole role = wf_folder_role_get(snapshot->txn, name);
+    /* An import has seen the other folders, and has found this one to be ordinary. */
+    const WfFolder *known = wf_folders_find(snapshot->folders, name);
+    if (role == WF_ROLE_ORDINARY && known && known->source && wf_folder_doubtful_level(name) &&
+        !wf_folder_is_excluded(snapshot->settings, name))
+        return WF_ROLE_ORDINARY;
     gboolean by_name = wf_folder_role(name) == role;
     if (!wf_folder_is_unlearned(snapshot->settings, name))
         return by_name ? WF_ROLE_ORDINARY : role;
     role = role == WF_ROLE_ORDINARY ? wf_folder_role(name) : role;
     return role == WF_ROLE_ORDINARY ? WF_ROLE_VIRTUAL : role;
+}
+
+gboolean wf_target_is_special(const WfSnapshot *snapshot, const char *name)
+{
+    return special_role(snapshot, name) != WF_ROLE_ORDINARY;
 }
 
 static WfFolder *refuse(const char *name, WfFolderRole role, GError **error)

@@ -19,6 +19,9 @@ const char *wf_hold_describe(WfHold hold);
 /* What the name alone says. */
 WfHold wf_hold_of_name(const WfSettings *settings, const char *name);
 
+/* Whether the folder is never learned, going by its name and by what an import found. */
+gboolean wf_target_is_special(const WfSnapshot *snapshot, const char *name);
+
 /* The folder that the user typed, made if it is new and brought back if it was deleted. A name
  * that is never learned, such as Trash, is WF_ERROR_USAGE. */
 WfFolder *wf_target_ensure(WfSnapshot *snapshot, const char *typed, GError **error);

@@ -1,6 +1,7 @@
 #include "learner/waiting.h"
 
 #include "learner/core/decision.h"
+#include "learner/core/targets.h"
 #include "learner/folder-name.h"
 
 #include <math.h>
@@ -31,7 +32,7 @@ static gboolean can_be_offered(const WfSnapshot *snapshot, guint32 id)
 {
     const WfFolder *folder = wf_folders_get(snapshot->folders, id);
     return id != WF_INBOX_ID && folder && !folder->deleted &&
-           !wf_folder_is_unlearned(snapshot->settings, folder->name);
+           !wf_target_is_special(snapshot, folder->name);
 }
 
 static gboolean open_inbox(Inbox *inbox, WfMailbox *mailbox, GError **error)

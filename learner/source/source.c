@@ -55,10 +55,55 @@ static void give_role(WfSourceFolder *folder)
         folder->role = wf_folder_role(folder->name + strlen(folder->account));
 }
 
+static gboolean is_own(const WfSourceFolder *folder)
+{
+    return !folder->foreign && !folder->unread;
+}
+
+static const char *name_in_account(const WfSourceFolder *folder)
+{
+    return folder->name + (folder->account ? strlen(folder->account) : 0);
+}
+
+/* Whether a folder such as Invoices/Sent only happens to have that name. Its account must have the
+ * real one, and Invoices must not look like an old account, with an inbox or a trash of its own. */
+static gboolean is_namesake(const GPtrArray *folders, GHashTable *doubtful,
+                            const WfSourceFolder *folder)
+{
+    const char *name = name_in_account(folder);
+    gsize parent = (gsize)(name - folder->name) + wf_folder_doubtful_level(name);
+    gboolean has_real_one = FALSE;
+    for (guint i = 0; i < folders->len; i++) {
+        const WfSourceFolder *other = folders->pdata[i];
+        WfFolderRole role = other->role;
+        if (role != folder->role && role != WF_ROLE_ORDINARY &&
+            strncmp(other->name, folder->name, parent) == 0 && !strchr(other->name + parent, '/'))
+            return FALSE;
+        has_real_one |= role == folder->role && is_own(other) &&
+                        !g_hash_table_contains(doubtful, other) &&
+                        g_strcmp0(other->account, folder->account) == 0;
+    }
+    return has_real_one;
+}
+
 static void arrange(GPtrArray *folders)
 {
+    g_autoptr(GHashTable) doubtful = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < folders->len; i++) {
+        WfSourceFolder *folder = folders->pdata[i];
+        if (folder->role == WF_ROLE_ORDINARY && wf_folder_doubtful_level(folder->name) &&
+            wf_folder_doubtful_level(name_in_account(folder)))
+            g_hash_table_add(doubtful, folder);
+        give_role(folder);
+    }
+    /* All are judged before any role changes, so that their order does not matter. */
+    g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
     for (guint i = 0; i < folders->len; i++)
-        give_role(folders->pdata[i]);
+        if (g_hash_table_contains(doubtful, folders->pdata[i]) &&
+            is_namesake(folders, doubtful, folders->pdata[i]))
+            g_ptr_array_add(namesakes, folders->pdata[i]);
+    for (guint i = 0; i < namesakes->len; i++)
+        ((WfSourceFolder *)namesakes->pdata[i])->role = WF_ROLE_ORDINARY;
     g_ptr_array_sort(folders, compare_folders);
 }
 
@@ -106,11 +151,6 @@ const char *wf_source_path(const WfSource *source)
 const GPtrArray *wf_source_folders(const WfSource *source)
 {
     return source->folders;
-}
-
-static gboolean is_own(const WfSourceFolder *folder)
-{
-    return !folder->foreign && !folder->unread;
 }
 
 const WfSourceFolder *wf_source_find(const WfSource *source, const char *name)

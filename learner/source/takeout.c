@@ -39,7 +39,8 @@ static WfFolderRole role_of(const Export *export, const char *label)
     void *known;
     if (g_hash_table_lookup_extended(export->roles, label, NULL, &known))
         return GPOINTER_TO_UINT(known);
-    WfFolderRole role = wf_folder_role(label);
+    /* Gmail's own labels have no levels. */
+    WfFolderRole role = wf_folder_doubtful_level(label) ? WF_ROLE_ORDINARY : wf_folder_role(label);
     if (g_regex_match(export->state, label, 0, NULL))
         role = WF_ROLE_VIRTUAL;
     else if (g_regex_match(export->drafts, label, 0, NULL))

@@ -25,6 +25,24 @@ def test_no_special_folder_of_any_account_is_a_target(mailbox):
     mailbox.run("learn", "work/Drafts", stdin=message(), status=64)
 
 
+def test_a_folder_that_only_shares_a_special_name_is_ordinary(mailbox):
+    for folder in ["Invoices/Sent", "Invoices/Sent/2019", "Lab/Quarantine", "Old/Sent", "Old/Trash",
+                   "INBOX/Outbox", "Trash/Sent", "Trash"]:
+        mailbox.deliver(folder, message(folder))
+
+    def targets():
+        return [name for name, row in rows(mailbox, mailbox.maildir).items() if row["target"]]
+
+    assert targets() == ["Invoices/Sent"]
+    mailbox.run("rule", "add", "Invoices/Sent", "invoice")
+    for folder in ["Old/Sent", "Lab/Quarantine", "New/Trash"]:
+        mailbox.run("learn", folder, stdin=message(), status=64)
+    mail = message("An invoice")
+    mailbox.deliver("INBOX", mail, None)
+    mailbox.run("sort", "--move")
+    assert mailbox.find(mail, "Invoices/Sent")
+
+
 def test_the_labels_of_a_gmail_export_are_learned(mailbox):
     path = mailbox.home / "All mail Including Spam and Trash.mbox"
     labels = {"Music": b"Archived,Opened,Gigs", "Garden": b"Archived,Home/Garden",

@@ -40,11 +40,11 @@ static void free_folder(void *data)
 
 static WfFolderRole role_in_effect(const WfSettings *settings, WfFolderRole role, const char *name)
 {
-    gboolean excluded = wf_folder_is_unlearned(settings, name);
     if (role == WF_ROLE_ORDINARY)
-        return excluded ? WF_ROLE_VIRTUAL : WF_ROLE_ORDINARY;
+        return wf_folder_is_excluded(settings, name) ? WF_ROLE_VIRTUAL : WF_ROLE_ORDINARY;
     /* The site has taken the name out of unlearned_folders. */
-    if (role != WF_ROLE_INBOX && !excluded && role == wf_folder_role(name))
+    if (role != WF_ROLE_INBOX && !wf_folder_is_unlearned(settings, name) &&
+        role == wf_folder_role(name))
         return WF_ROLE_ORDINARY;
     return role == WF_ROLE_ALL ? WF_ROLE_ARCHIVE : role;
 }

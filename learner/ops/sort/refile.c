@@ -141,7 +141,7 @@ static const WfSourceMessage *locate(const Action *action, WfSnapshot *snapshot,
             const WfSourceFolder *folder = folders->pdata[i];
             if (turn_of(snapshot, example, folder, message->folder) != turn ||
                 (action->only_from_inbox && folder->role != WF_ROLE_INBOX) ||
-                (turn == SEARCH_OTHERS && wf_folder_is_unlearned(snapshot->settings, folder->name)))
+                (turn == SEARCH_OTHERS && wf_target_is_special(snapshot, folder->name)))
                 continue;
             const WfSourceMessage *found = wf_finder_take(finder, folder, &sought);
             if (found)
