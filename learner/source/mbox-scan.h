@@ -4,8 +4,10 @@
  * Writers differ: some quote each "From " line in a text, some give the text's size in
  * Content-Length, and some do neither. So a "From " line starts a message only if it looks like a
  * postmark, and does not lie within a size that proves right or within a MIME part that goes on
- * after it. GMime's parser cannot do this for us, because it takes every such line for a postmark
- * or else trusts a wrong size. */
+ * after it. GMime's parser cannot do this for us. Its check_boundary() ends a message at any line
+ * that starts with "From ", even within a MIME part. Told to respect Content-Length, it passes over
+ * all such lines up to that size without checking it, so a size that is too large merges messages.
+ */
 #pragma once
 
 #include "learner/mail/header.h"
