@@ -4,7 +4,7 @@
 #include "learner/mailbox.h"
 
 typedef struct {
-    guint number;
+    guint number; /* 0 for a filing, which is not in the history */
     gint64 time;
     char *description;
     char *subject; /* of the one message that it was about, if that is still kept; else NULL */
@@ -20,3 +20,10 @@ GPtrArray *wf_history(WfMailbox *mailbox, GError **error);
 /* Reverses the newest action and returns it. Unless `number` is 0, that must be the action's: a
  * page shown earlier cannot then undo something else. Nothing to undo is WF_ERROR_USAGE. */
 WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error);
+
+/* Moves back the mail that `watch` or the timer filed last, and returns what that filing was. With
+ * none left it is WF_ERROR_USAGE. */
+WfHistoryEntry *wf_undo_filing(WfMailbox *mailbox, GError **error);
+
+/* Whether there is such a filing, and it was made after that time. */
+gboolean wf_has_filed_since(WfMailbox *mailbox, gint64 time);

@@ -23,5 +23,5 @@ gboolean wf_watch_begin(WfMailbox *mailbox, const WfSource *source, GError **err
 
 /* Judges the unread mail that has come to the inbox since the last call, in this process or an
  * earlier one, and stores each verdict with its reason. If mail is filed on arrival, it moves those
- * that belong in a folder, as one action in the history. */
+ * that belong in a folder, as one filing for wf_undo_filing(). */
 WfSortReport *wf_watch_new_mail(WfMailbox *mailbox, WfSource *source, GError **error);

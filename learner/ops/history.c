@@ -1,6 +1,7 @@
 #include "learner/history.h"
 
 #include "learner/core/change.h"
+#include "learner/core/mailbox-private.h"
 #include "learner/core/places-lock.h"
 #include "learner/core/user-rules.h"
 #include "learner/error.h"
@@ -135,4 +136,49 @@ WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
     g_autoptr(WfHistoryEntry) entry =
         lock && wf_move_log_recover(mailbox, error) ? undo_newest(mailbox, number, error) : NULL;
     return entry && wf_move_log_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
+}
+
+static WfHistoryEntry *entry_of_filing(WfTxn *txn, GVariant *stored)
+{
+    g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
+    guint count = record->entries->len;
+    g_autoptr(WfDigest) digest =
+        count == 1 ? wf_digest_get(txn, &g_array_index(record->entries, WfMoveEntry, 0).id) : NULL;
+    WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
+    *entry = (WfHistoryEntry){0, record->time / G_USEC_PER_SEC, wf_move_log_describe(record),
+                              digest && *digest->subject ? g_strdup(digest->subject) : NULL, count};
+    return entry;
+}
+
+static WfHistoryEntry *undo_last_filing(WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
+    if (!snapshot)
+        return NULL;
+    g_autoptr(GVariant) stored = wf_move_log_last_filing(snapshot->txn);
+    if (!stored) {
+        wf_fail(error, WF_ERROR_USAGE, "there is no filing to undo");
+        return NULL;
+    }
+    g_autoptr(WfHistoryEntry) entry = entry_of_filing(snapshot->txn, stored);
+    if (!wf_move_log_reverse(mailbox, stored, error))
+        return NULL;
+    wf_move_log_drop_last_filing(snapshot->txn);
+    return wf_change_commit_unrecorded(snapshot, error) ? g_steal_pointer(&entry) : NULL;
+}
+
+WfHistoryEntry *wf_undo_filing(WfMailbox *mailbox, GError **error)
+{
+    g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);
+    g_autoptr(WfHistoryEntry) entry =
+        lock && wf_move_log_recover(mailbox, error) ? undo_last_filing(mailbox, error) : NULL;
+    return entry && wf_move_log_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
+}
+
+gboolean wf_has_filed_since(WfMailbox *mailbox, gint64 time)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    g_autoptr(GVariant) stored = txn ? wf_move_log_last_filing(txn) : NULL;
+    g_autoptr(WfMoveRecord) record = stored ? wf_move_log_decode(stored) : NULL;
+    return record && record->time / G_USEC_PER_SEC >= time;
 }

@@ -77,7 +77,7 @@ def test_a_message_that_comes_back_stays_also_after_a_restart(filing):
         filing.deliver("INBOX", moved, None)
         watcher.expect("Learned from 1 move of yours.")
         undone = file_another(filing, "Second gig")
-        assert "filed on arrival" in filing.run("undo").stdout
+        assert "filed on arrival" in filing.run("undo", "--filing").stdout
         file_another(filing, "Third gig")
     meanwhile = gig("Fourth gig")
     filing.deliver("INBOX", meanwhile, None)
@@ -86,6 +86,26 @@ def test_a_message_that_comes_back_stays_also_after_a_restart(filing):
         wait_for(lambda: filing.find(meanwhile, "Music"), "the mail that came meanwhile")
     assert filing.find(moved, "INBOX") and filing.find(undone, "INBOX")
     assert filing.records("status")[0]["by_hand"] == 1
+
+
+def test_filings_stay_out_of_the_history_and_are_undone_apart(filing):
+    with Watcher(filing):
+        first = file_another(filing, "First gig")
+        filing.run("keyword", "add", "Music", "encore")
+        history = filing.records("history")
+        second = file_another(filing, "Second gig")
+    assert filing.records("history") == history
+    said = filing.run("undo").stdout
+    assert "encore" in said and "undo --filing" in said
+    assert filing.find(first, "Music") and filing.find(second, "Music")
+    assert "Second gig" in filing.run("undo", "--filing").stdout
+    assert filing.find(first, "Music") and filing.find(second, "INBOX")
+    assert "First gig" in filing.run("undo", "--filing").stdout
+    assert "no filing to undo" in filing.run("undo", "--filing", status=64).stderr
+    assert filing.records("history") == history[1:]
+    filing.run("import", filing.maildir)
+    (status,) = filing.records("status")
+    assert (status["filed"], status["by_hand"]) == (0, 0)
 
 
 def test_a_verdict_in_a_header_counts_only_where_delivery_files_mail(filing):

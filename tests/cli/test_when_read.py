@@ -74,7 +74,7 @@ def test_urgent_mail_goes_too_but_teaches_nothing_and_undo_lasts(reader):
     (status,) = reader.records("status")
     assert (status["examples"], status["filed"], status["accepted"]) == (before, 1, 0)
 
-    assert "filed once read" in reader.run("undo").stdout
+    assert "filed once read" in reader.run("undo", "--filing").stdout
     run_timer(reader, 100)
     assert reader.find(code, "INBOX")
 
@@ -104,6 +104,17 @@ def test_watch_moves_nothing_on_arrival(reader):
         unread, read = receive(reader, "Unread gig", None), receive(reader, "Read gig", "S")
         wait_for(lambda: reader.find(read, "Music"), "the message that was read")
     assert reader.find(unread, "INBOX")
+
+
+def test_in_mbox_files_it_says_so_and_the_timer_does_not_fail(mailbox):
+    top = mailbox.home / "mail" / mailbox.user
+    top.mkdir(parents=True)
+    (top / "Inbox").write_bytes(b"From a Mon Jan  1 00:00:00 2024\n" + message())
+    mailbox.config.write_text(f"mail_path = {top.parent}/%u\n")
+    mailbox.run("import", top)
+    mailbox.run("filing", "on")
+    assert "Nothing will be filed" in mailbox.run("set", "when", "read").stdout
+    assert "mbox files are only read" in run_timer(mailbox, 1)
 
 
 def test_it_is_bolder(mailbox):

@@ -85,7 +85,7 @@ def test_mail_is_filed_once_read_and_undo_brings_it_back_for_good(dovecot):
     run_timer(dovecot, "bo")
     assert places(dovecot, "bo") == [("INBOX", "New gig"), ("INBOX", "Next gig"),
                                      ("Music", "Read gig")]
-    dovecot.store.run("bo", "undo")
+    dovecot.store.run("bo", "undo", "--filing")
     run_timer(dovecot, "bo")
     assert places(dovecot, "bo") == before
     assert dovecot.store.records("bo", "status")[0]["by_hand"] == 0

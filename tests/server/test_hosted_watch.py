@@ -32,7 +32,7 @@ def test_it_files_learns_a_move_back_and_lets_undo_stand(filing):
         watcher.expect("Learned from 1 move of yours.")
         file_bill(filing, "Water")
         assert "Your rule 1" in filing.records("recent")[0]["reason"]
-        filing.run("undo")
+        filing.run("undo", "--filing")
         file_bill(filing, "Rent")
     assert filing.places("Gas") == filing.places("Water") == (1, 0)
     assert filing.phone.mail("Bills")[-1] == ("Rent", set())

@@ -44,10 +44,14 @@ const WfCommand wf_command_history = {
     .run = run_history,
 };
 
+static gboolean filing;
+
 static gboolean run_undo(WfCall *call, GError **error)
 {
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_CHANGE, error);
-    g_autoptr(WfHistoryEntry) entry = access ? wf_undo(call->mailbox, 0, error) : NULL;
+    g_autoptr(WfHistoryEntry) entry = !access  ? NULL
+                                      : filing ? wf_undo_filing(call->mailbox, error)
+                                               : wf_undo(call->mailbox, 0, error);
     if (entry && call->json)
         wf_print_json(wf_report_history_entry(entry));
     else if (entry)
@@ -55,14 +59,24 @@ static gboolean run_undo(WfCall *call, GError **error)
     g_autofree char *moved = entry && !call->json ? wf_history_undo_text(entry, TRUE) : NULL;
     if (moved)
         wf_say("%s", moved);
+    if (entry && !filing && !call->json && wf_has_filed_since(call->mailbox, entry->time))
+        wf_say("Mail filed since then stays where it is. To move it back: whyfolder undo --filing");
     return entry != NULL;
 }
+
+static const GOptionEntry undo_options[] = {
+    {"filing", 0, 0, G_OPTION_ARG_NONE, &filing,
+     "Move back the mail that watch or the server's timer filed last", NULL},
+    G_OPTION_ENTRY_NULL,
+};
 
 const WfCommand wf_command_undo = {
     .name = "undo",
     .summary = "Reverse your last change",
     .details = "Run it again to go further back. It does not reverse import, forget or restore.",
-    .example = "whyfolder undo",
+    .example = "whyfolder undo\n"
+               "whyfolder undo --filing",
+    .options = undo_options,
     .json = TRUE,
     .needs = WF_NEEDS_NOTHING,
     .run = run_undo,

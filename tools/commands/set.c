@@ -1,7 +1,25 @@
 #include "learner/feedback.h"
+#include "learner/refile.h"
 #include "learner/status.h"
+#include "learner/watch.h"
 #include "tools/commands.h"
 #include "tools/output.h"
+
+/* Only the site's own mail is looked at, since an IMAP account would ask for its password. */
+static void say_who_files(WfCall *call)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(WfSource) source = call->settings->mail_path
+                                     ? wf_user_mail_open(call->mailbox, WF_MAIL_SERVERS_OWN, NULL)
+                                     : NULL;
+    if (source && !wf_watch_check(source, &problem))
+        wf_say_wrapped("", "Nothing will be filed now: %s. To go back: whyfolder set when arrival",
+                       problem->message);
+    else
+        wf_say_wrapped("", "Nothing moves on arrival now. With filing on, \"whyfolder watch\" or "
+                           "the server's timer files mail a day after you have read it, and so "
+                           "does \"whyfolder sort --move\".");
+}
 
 static gboolean show(WfCall *call, const char *only, GError **error)
 {
@@ -16,9 +34,7 @@ static gboolean show(WfCall *call, const char *only, GError **error)
             wf_say("%-13s%s", option->name, option->value);
     }
     if (status && status->once_read && !call->json && g_strcmp0(only, "when") == 0)
-        wf_say_wrapped("", "Nothing moves on arrival now. With filing on, \"whyfolder watch\" or "
-                           "the server's timer files mail a day after you have read it, and so "
-                           "does \"whyfolder sort --move\".");
+        say_who_files(call);
     return status != NULL;
 }
 

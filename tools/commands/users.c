@@ -98,21 +98,26 @@ static void copy_from_dovecot(const WfTurn *turn)
                 error->message);
 }
 
-/* What `watch` does for a person with no server, apart from filing on arrival. */
-static gboolean file_and_summarise(WfCall *call, WfSource *source, GError **error)
+static void summarise(WfCall *call, WfSource *source)
 {
     const char *name = wf_mailbox_name(call->mailbox);
     g_autoptr(GError) problem = NULL;
     guint told;
-    /* A site may let us only read its mail, and its timer must not fail for that. */
     if (!wf_summary_deliver(call->mailbox, source, wf_summary_mail, &told, &problem))
         wf_warn("%s: %s", name, problem->message);
     else if (told && !call->json)
         wf_say("%s: added a summary of %u message%s.", name, told, wf_plural(told));
+}
 
-    g_autoptr(WfSortReport) sorted = wf_sort_read_mail(call->mailbox, source, error);
-    if (!sorted)
-        return FALSE;
+static void file_read_mail(WfCall *call, WfSource *source)
+{
+    const char *name = wf_mailbox_name(call->mailbox);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(WfSortReport) sorted = wf_sort_read_mail(call->mailbox, source, &problem);
+    if (!sorted) {
+        wf_warn("%s: mail that has been read is not filed: %s", name, problem->message);
+        return;
+    }
     guint moved = 0;
     const char *cause = NULL;
     for (guint i = 0; i < sorted->messages->len; i++) {
@@ -122,8 +127,9 @@ static gboolean file_and_summarise(WfCall *call, WfSource *source, GError **erro
     }
     if (moved && !call->json)
         wf_say("%s: filed %u message%s that had been read.", name, moved, wf_plural(moved));
-    return sorted->failed == 0 || wf_fail(error, WF_ERROR_IO, "%u message%s could not be moved: %s",
-                                          sorted->failed, wf_plural(sorted->failed), cause);
+    if (sorted->failed)
+        wf_warn("%s: %u message%s could not be moved: %s", name, sorted->failed,
+                wf_plural(sorted->failed), cause);
 }
 
 static gboolean import_one(const WfTurn *turn, GError **error)
@@ -141,8 +147,13 @@ static gboolean import_one(const WfTurn *turn, GError **error)
         copy_from_dovecot(turn);
     if (imported)
         report_import(turn->call, imported);
-    return imported && wf_compact_if_wasteful(mailbox, error) &&
-           file_and_summarise(turn->call, source, error);
+    if (!imported || !wf_compact_if_wasteful(mailbox, error))
+        return FALSE;
+    /* These two only warn. A site may keep mbox files or let us only read its mail, and one user's
+     * choice must not then make its timer fail. */
+    summarise(turn->call, source);
+    file_read_mail(turn->call, source);
+    return TRUE;
 }
 
 static gboolean run_add(WfCall *call, GError **error)

@@ -8,12 +8,18 @@
 #include "learner/ops/sort/instructions.h"
 #include "learner/ops/sort/user-mail.h"
 #include "learner/phrasing.h"
+#include "learner/store/handling.h"
+#include "learner/store/journal.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #define OPEN_FILE "sorting"
 #define LATEST_KEY "latest"
+
+/* The key of a filing is this and a number, in an order that puts the newest first. */
+#define FILING_PREFIX "filed"
+#define FILINGS_KEPT 200
 
 static void clear_move(void *data)
 {
@@ -55,7 +61,7 @@ GVariant *wf_move_log_latest(WfTxn *txn)
     return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), "ay");
 }
 
-static WfMoveRecord *decode_stored(GVariant *stored)
+WfMoveRecord *wf_move_log_decode(GVariant *stored)
 {
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(stored);
     return wf_move_record_decode(bytes);
@@ -64,14 +70,62 @@ static WfMoveRecord *decode_stored(GVariant *stored)
 guint wf_move_log_count_latest(WfTxn *txn)
 {
     g_autoptr(GVariant) stored = wf_move_log_latest(txn);
-    g_autoptr(WfMoveRecord) record = stored ? decode_stored(stored) : NULL;
+    g_autoptr(WfMoveRecord) record = stored ? wf_move_log_decode(stored) : NULL;
     return record ? record->entries->len : 0;
+}
+
+/* A new text. The number counts down, since a clock may be set back. */
+static char *filing_key(guint32 number)
+{
+    return g_strdup_printf(FILING_PREFIX "%08x", number);
+}
+
+/* The number of the newest filing; G_MAXUINT32 if there is none. */
+static guint32 newest_filing(WfTxn *txn)
+{
+    g_autoptr(WfCursor) cursor =
+        wf_cursor_new_within(txn, WF_TABLE_SORTED, wf_slice_text(FILING_PREFIX));
+    WfSlice key;
+    if (!wf_cursor_next(cursor, &key, NULL))
+        return G_MAXUINT32;
+    g_autofree char *text = g_strndup(key.data, key.size);
+    return g_str_has_prefix(text, FILING_PREFIX)
+               ? (guint32)g_ascii_strtoull(text + strlen(FILING_PREFIX), NULL, 16)
+               : G_MAXUINT32;
+}
+
+GVariant *wf_move_log_last_filing(WfTxn *txn)
+{
+    g_autofree char *key = filing_key(newest_filing(txn));
+    return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(key), "ay");
+}
+
+static void delete_filing(WfTxn *txn, guint32 number)
+{
+    g_autofree char *key = filing_key(number);
+    wf_txn_delete(txn, WF_TABLE_SORTED, wf_slice_text(key));
+}
+
+void wf_move_log_drop_last_filing(WfTxn *txn)
+{
+    delete_filing(txn, newest_filing(txn));
+}
+
+/* Returns the key for one more filing. */
+static char *make_room_for_filing(WfTxn *txn)
+{
+    guint32 number = newest_filing(txn) - 1;
+    delete_filing(txn, number + FILINGS_KEPT);
+    /* An exact undo of an earlier action could delete the folder that this mail now lies in. */
+    wf_journal_drop_models(txn);
+    return filing_key(number);
 }
 
 void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record)
 {
     g_autoptr(GBytes) bytes = wf_move_record_encode(record, FALSE);
-    wf_txn_put(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY),
+    g_autofree char *key = record->unasked ? make_room_for_filing(txn) : g_strdup(LATEST_KEY);
+    wf_txn_put(txn, WF_TABLE_SORTED, wf_slice_text(key),
                (WfSlice){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
 }
 
@@ -148,6 +202,7 @@ static void note_moved(WfSnapshot *snapshot, const WfMoveEntry *entry)
             wf_example_put(snapshot->txn, example);
         return;
     }
+    wf_handling_mark(snapshot->txn, &entry->id, WF_HANDLED_ARRIVAL | WF_HANDLED_FILING);
     example->delivered_status = WF_STATUS_FILE;
     example->delivered_folder = folder->id;
     example->delivered_confidence = entry->confidence;
@@ -292,8 +347,9 @@ static gboolean finish(WfMailbox *mailbox, WfMoveRecord *record, GError **error)
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
         return FALSE;
-    g_autoptr(GVariant) stored = wf_move_log_latest(snapshot->txn);
-    g_autoptr(WfMoveRecord) latest = stored ? decode_stored(stored) : NULL;
+    g_autoptr(GVariant) stored = record->unasked ? wf_move_log_last_filing(snapshot->txn)
+                                                 : wf_move_log_latest(snapshot->txn);
+    g_autoptr(WfMoveRecord) latest = stored ? wf_move_log_decode(stored) : NULL;
     if (!record->undoing && latest && latest->time == record->time)
         return TRUE;
     if (!record->settled && !settle(snapshot, mailbox, record, error))
@@ -307,6 +363,8 @@ static gboolean finish(WfMailbox *mailbox, WfMoveRecord *record, GError **error)
     if (record->instructions)
         wf_instructions_follow(snapshot, record->instructions, NULL);
     wf_move_log_keep(snapshot->txn, record);
+    if (record->unasked)
+        return wf_change_commit_unrecorded(snapshot, error);
     g_autofree char *description = wf_move_log_describe(record);
     return wf_change_commit(snapshot, description, NULL, error);
 }
@@ -370,7 +428,7 @@ static gboolean move_back(const WfMailbox *mailbox, WfMoveRecord *record, WfSour
 
 gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error)
 {
-    g_autoptr(WfMoveRecord) record = decode_stored(stored);
+    g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
     g_autoptr(WfSource) source = NULL;
     record->undoing = TRUE;
     if (!reopen(mailbox, record, &source, error))

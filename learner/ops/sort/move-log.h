@@ -15,14 +15,21 @@ WfMoveEntry *wf_move_log_plan(WfSnapshot *snapshot, WfMoveRecord *record, const 
                               const WfSourceMove *move, WfBasis basis);
 
 /* Opens the log, carries out `moves`, which has one for each of the record's entries, and notes
- * them in the snapshot. Afterwards the record holds only those that were made. Commit the snapshot
- * as an action, and then call wf_move_log_close(). */
+ * them in the snapshot. Afterwards the record holds only those that were made. Commit the snapshot,
+ * as an action unless the record is unasked, and then call wf_move_log_close(). */
 gboolean wf_move_log_carry_out(WfSnapshot *snapshot, const WfMailbox *mailbox, WfSource *source,
                                WfMoveRecord *record, WfSourceMove *moves, GError **error);
 gboolean wf_move_log_close(const WfMailbox *mailbox, GError **error);
 
-/* Makes the record the one that undoing the snapshot's action reverses. */
+/* Makes the record the one that undoing the snapshot's action reverses. An unasked one joins the
+ * filings instead, which are kept apart so that they never displace the user's own changes. */
 void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record);
+
+/* The stored record of the newest of those filings, or NULL; and its removal. */
+GVariant *wf_move_log_last_filing(WfTxn *txn);
+void wf_move_log_drop_last_filing(WfTxn *txn);
+
+WfMoveRecord *wf_move_log_decode(GVariant *stored);
 
 /* A new text for `history`. */
 char *wf_move_log_describe(const WfMoveRecord *record);

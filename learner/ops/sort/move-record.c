@@ -5,7 +5,7 @@
 
 #define ENTRY_TYPE "(sayayaysxuuydsyud)"
 #define ENTRY_FORMAT "(s^ay^ay^aysxuuydsyud)"
-#define RECORD_TYPE "(xaymsaaya" ENTRY_TYPE "bbm" WF_INSTRUCTIONS_TYPE ")"
+#define RECORD_TYPE "(xaymsaaya" ENTRY_TYPE "bbbm" WF_INSTRUCTIONS_TYPE ")"
 
 #define OLD_ENTRY_FORMAT "(&s^ay^&ay^ay^&ayudyud)"
 #define OLD_RECORD_TYPE "(xa(sayayayayudyud))"
@@ -91,10 +91,10 @@ GBytes *wf_move_record_encode(const WfMoveRecord *record, gboolean with_reasons)
     }
     GVariant *created = g_variant_new_bytestring_array((const char *const *)record->created->pdata,
                                                        record->created->len);
-    g_autoptr(GVariant) whole = g_variant_ref_sink(
-        g_variant_new("(x^ayms@aaya" ENTRY_TYPE "bbm@" WF_INSTRUCTIONS_TYPE ")", record->time,
-                      record->source, record->description, created, &list, record->undoing,
-                      record->settled, with_reasons ? record->instructions : NULL));
+    g_autoptr(GVariant) whole = g_variant_ref_sink(g_variant_new(
+        "(x^ayms@aaya" ENTRY_TYPE "bbbm@" WF_INSTRUCTIONS_TYPE ")", record->time, record->source,
+        record->description, created, &list, record->unasked, record->undoing, record->settled,
+        with_reasons ? record->instructions : NULL));
     GString *bytes = g_string_new(MAGIC);
     g_string_append_len(bytes, g_variant_get_data(whole), (gssize)g_variant_get_size(whole));
     return g_string_free_to_bytes(bytes);
@@ -119,9 +119,9 @@ static WfMoveRecord *decode(GBytes *bytes)
     WfMoveRecord *record = wf_move_record_new(NULL);
     g_autofree const char **created = NULL;
     g_autoptr(GVariantIter) list = NULL;
-    g_variant_get(whole, "(x^ayms^a&aya" ENTRY_TYPE "bbm@" WF_INSTRUCTIONS_TYPE ")", &record->time,
-                  &record->source, &record->description, &created, &list, &record->undoing,
-                  &record->settled, &record->instructions);
+    g_variant_get(whole, "(x^ayms^a&aya" ENTRY_TYPE "bbbm@" WF_INSTRUCTIONS_TYPE ")", &record->time,
+                  &record->source, &record->description, &created, &list, &record->unasked,
+                  &record->undoing, &record->settled, &record->instructions);
     for (const char **path = created; *path; path++)
         g_ptr_array_add(record->created, g_strdup(*path));
     for (;;) {

@@ -37,6 +37,8 @@ typedef struct {
 
     GVariant *instructions; /* see instructions.h; may be NULL, and is only in the open log */
 
+    gboolean unasked; /* `watch` or the timer made these moves, so they are not in the history */
+
     gboolean undoing; /* the messages are going back */
     gboolean settled; /* all of them are known to have moved */
 } WfMoveRecord;

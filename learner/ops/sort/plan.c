@@ -7,7 +7,6 @@
 #include "learner/ops/import/copies.h"
 #include "learner/ops/judge-private.h"
 #include "learner/ops/sort/move-log.h"
-#include "learner/store/handling.h"
 
 /* The messages of a large inbox are moved and recorded in one go, so this is kept of each. */
 typedef struct {
@@ -226,11 +225,8 @@ static void note_result(WfSortPlan *plan, WfTxn *txn, const WfSourceMove *move,
     filing->report->gone = g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT);
     plan->sorted->failed += problem && !filing->report->gone;
     g_autoptr(WfExample) example = problem ? NULL : wf_example_get(txn, &filing->id);
-    if (!example)
-        return;
-    wf_handling_mark(txn, &filing->id, WF_HANDLED_ARRIVAL | WF_HANDLED_FILING);
     /* If the user reads it before the next import, they have read it in its folder. */
-    if (!move->message->seen) {
+    if (example && !move->message->seen) {
         example->reading = WF_READING_UNREAD;
         wf_example_put(txn, example);
     }
@@ -256,6 +252,7 @@ gboolean wf_sort_plan_carry_out(WfSortPlan *plan, const char *action, GError **e
     const Filing *filings = (Filing *)plan->filings->data;
     g_autoptr(WfMoveRecord) record = wf_move_record_new(wf_source_path(plan->source));
     record->description = action ? describe(plan, action) : NULL;
+    record->unasked = action != NULL;
     for (guint i = 0; i < plan->moves->len; i++)
         plan_entry(snapshot, record, &moves[i], &filings[i]);
     if (!wf_move_log_carry_out(snapshot, plan->mailbox, plan->source, record, moves, error))
@@ -264,7 +261,9 @@ gboolean wf_sort_plan_carry_out(WfSortPlan *plan, const char *action, GError **e
     for (guint i = 0; i < plan->moves->len; i++)
         note_result(plan, snapshot->txn, &moves[i], &filings[i]);
     g_autofree char *description = wf_move_log_describe(record);
-    const WfId *only = action && plan->moves->len == 1 ? &filings->id : NULL;
-    return (record->entries->len == 0 || wf_change_commit(snapshot, description, only, error)) &&
-           wf_move_log_close(plan->mailbox, error);
+    if (record->entries->len > 0 &&
+        !(record->unasked ? wf_change_commit_unrecorded(snapshot, error)
+                          : wf_change_commit(snapshot, description, NULL, error)))
+        return FALSE;
+    return wf_move_log_close(plan->mailbox, error);
 }

@@ -54,6 +54,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfJudged, wf_judged_clear)
  * the digest if the store lacks the message. */
 gboolean wf_sort_plan_add(WfSortPlan *plan, WfTxn *txn, WfJudged *judged);
 
-/* Moves the messages, as one action in the history. `action` starts its description, and is NULL
- * for `sort`. The caller holds the lock of core/places-lock.h. */
+/* Moves the messages. For `sort`, `action` is NULL and this is one action in the history. Otherwise
+ * it is a filing for wf_undo_filing(), and `action` starts its description. The caller holds the
+ * lock of core/places-lock.h. */
 gboolean wf_sort_plan_carry_out(WfSortPlan *plan, const char *action, GError **error);
