@@ -14,7 +14,8 @@ static gboolean is_evidence(WfSnapshot *snapshot, const WfLessonHead *head)
     return example && !example->expired;
 }
 
-GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
+GArray *wf_sorted_list_lessons(WfSnapshot *snapshot, guint most, WfSortedLessonFunc visit,
+                               void *data)
 {
     GArray *sorted = g_array_new(FALSE, FALSE, sizeof(WfSorted));
     g_autoptr(WfCursor) cursor = wf_cursor_new(snapshot->txn, WF_TABLE_LESSONS);
@@ -23,10 +24,18 @@ GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
         if (!lesson)
             break;
         WfSorted message = {lesson->head.id, lesson->head.folder};
-        if (is_evidence(snapshot, &lesson->head))
-            g_array_append_val(sorted, message);
+        if (!is_evidence(snapshot, &lesson->head))
+            continue;
+        g_array_append_val(sorted, message);
+        if (visit)
+            visit(lesson, data);
     }
     return sorted;
+}
+
+GArray *wf_sorted_list(WfSnapshot *snapshot, guint most)
+{
+    return wf_sorted_list_lessons(snapshot, most, NULL, NULL);
 }
 
 typedef struct {
@@ -45,7 +54,7 @@ static void visit_one(guint item, guint worker, void *data)
     if (!digest)
         return;
     g_autoptr(WfDocument) document =
-        wf_document_new(digest, g_ptr_array_index(batch->languages, worker));
+        wf_document_new_lazy(digest, g_ptr_array_index(batch->languages, worker));
     if (batch->matcher)
         wf_image_matcher_apply(batch->matcher, document);
     batch->visit(document, batch->first + item, batch->data);
@@ -91,28 +100,115 @@ static const WfImageMatcher *matcher_for(WfSnapshot *snapshot, const GArray *rul
     return NULL;
 }
 
-static void match_rules(const WfDocument *document, guint place, void *data)
+/* What is known of one rule and one message. The first two are the values of a finished count. */
+typedef enum {
+    FAILS,
+    MATCHES,
+    UNKNOWN,
+    HAS_WORDS, /* the terms that are plain words match, and the others are yet to be tried */
+} Finding;
+
+/* Reading thousands of messages takes too long for a web page. So their lessons are asked first,
+ * which list their words, and a message is read only if that leaves a rule undecided. */
+typedef struct {
+    WfMatchCounts *matches;
+    GPtrArray *features; /* for each rule, a GArray with the WfTermFeature of each of its terms */
+    gboolean reads_all;
+    GByteArray *findings; /* laid out as WfMatchCounts' `matches` */
+    GArray *to_read;      /* WfSorted */
+    GArray *places;       /* for each of those, its place among all the sorted messages */
+    guint listed;
+} Count;
+
+static GArray *features_of(const WfRule *rule, WfLanguage *language)
 {
-    WfMatchCounts *matches = data;
+    GArray *features = g_array_new(FALSE, FALSE, sizeof(WfTermFeature));
+    for (guint i = 0; i < rule->terms->len; i++) {
+        WfTermFeature feature = wf_term_feature(g_ptr_array_index(rule->terms, i), language);
+        g_array_append_val(features, feature);
+    }
+    return features;
+}
+
+static Finding ask_lesson(const WfLesson *lesson, const GArray *features)
+{
+    if (!lesson->head.lists_words)
+        return UNKNOWN;
+    Finding finding = MATCHES;
+    for (guint i = 0; i < features->len; i++) {
+        const WfTermFeature *feature = &g_array_index(features, WfTermFeature, i);
+        if (feature->key && !wf_lesson_has(lesson, feature->key))
+            return FAILS;
+        if (!feature->suffices)
+            finding = HAS_WORDS;
+    }
+    return finding;
+}
+
+static void match_lesson(const WfLesson *lesson, void *data)
+{
+    Count *count = data;
+    gboolean must_read = count->reads_all;
+    for (guint i = 0; i < count->features->len; i++) {
+        guint8 finding = ask_lesson(lesson, count->features->pdata[i]);
+        g_byte_array_append(count->findings, &finding, 1);
+        must_read |= finding > MATCHES;
+    }
+    if (must_read) {
+        WfSorted message = {lesson->head.id, lesson->head.folder};
+        g_array_append_val(count->to_read, message);
+        g_array_append_val(count->places, count->listed);
+    }
+    count->listed++;
+}
+
+static gboolean other_terms_match(const WfRule *rule, const GArray *features,
+                                  const WfDocument *document)
+{
+    for (guint i = 0; i < features->len; i++)
+        if (!g_array_index(features, WfTermFeature, i).suffices &&
+            !wf_term_match(g_ptr_array_index(rule->terms, i), document, NULL))
+            return FALSE;
+    return TRUE;
+}
+
+static void match_document(const WfDocument *document, guint place, void *data)
+{
+    const Count *count = data;
+    WfMatchCounts *matches = count->matches;
     if (document->image_matches)
         g_atomic_int_inc(document->pictures_unknown ? &matches->pictures_unknown
                                                     : &matches->pictures_known);
-    for (guint i = 0; i < matches->rules->len; i++)
-        matches->matches[(gsize)place * matches->rules->len + i] =
-            wf_rule_matches(&g_array_index(matches->rules, WfRule, i), document);
+    guint8 *findings = count->findings->data +
+                       (gsize)g_array_index(count->places, guint, place) * matches->rules->len;
+    for (guint i = 0; i < matches->rules->len; i++) {
+        const WfRule *rule = &g_array_index(matches->rules, WfRule, i);
+        if (findings[i] == UNKNOWN)
+            findings[i] = wf_rule_matches(rule, document);
+        else if (findings[i] == HAS_WORDS)
+            findings[i] = other_terms_match(rule, count->features->pdata[i], document);
+    }
 }
 
 WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, guint most,
                                    GError **error)
 {
     g_autoptr(WfMatchCounts) matches = g_new0(WfMatchCounts, 1);
-    matches->sorted = wf_sorted_list(snapshot, rules->len ? most : 0);
+    g_autoptr(GPtrArray) features = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < rules->len; i++)
+        g_ptr_array_add(features,
+                        features_of(&g_array_index(rules, WfRule, i), snapshot->language));
+    g_autoptr(GArray) to_read = g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+    /* Messages with pictures are counted whether they match or not, so all of them are read. */
+    const WfImageMatcher *matcher = matcher_for(snapshot, rules);
+    Count count = {matches, features, matcher != NULL, g_byte_array_new(), to_read, places, 0};
+
     matches->rules = rules;
-    matches->matches = g_malloc0_n(matches->sorted->len, rules->len);
-    if (!visit_all(snapshot, matches->sorted, matcher_for(snapshot, rules), match_rules, matches,
-                   error))
-        return NULL;
-    return g_steal_pointer(&matches);
+    matches->sorted = wf_sorted_list_lessons(snapshot, rules->len ? most : 0, match_lesson, &count);
+    gboolean read = visit_all(snapshot, to_read, matcher, match_document, &count, error);
+    matches->matches = g_byte_array_free(count.findings, FALSE);
+    return read ? g_steal_pointer(&matches) : NULL;
 }
 
 void wf_match_counts_free(WfMatchCounts *matches)

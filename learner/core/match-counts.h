@@ -12,7 +12,13 @@ typedef struct {
 /* A new array of the last `most` WfSorted, newest first. */
 GArray *wf_sorted_list(WfSnapshot *snapshot, guint most);
 
-/* Calls `visit` with each one's document and its place in `sorted`, on all cores. */
+/* The same, and it calls `visit` with the lesson of each. That is far quicker than reading it. */
+typedef void (*WfSortedLessonFunc)(const WfLesson *lesson, void *data);
+GArray *wf_sorted_list_lessons(WfSnapshot *snapshot, guint most, WfSortedLessonFunc visit,
+                               void *data);
+
+/* Calls `visit` with each one's document and its place in `sorted`, on all cores. The document is
+ * one of wf_document_new_lazy(). */
 typedef void (*WfSortedFunc)(const WfDocument *document, guint place, void *data);
 gboolean wf_sorted_visit(WfSnapshot *snapshot, const GArray *sorted, WfSortedFunc visit, void *data,
                          GError **error);
@@ -33,7 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfMatchCounts, wf_match_counts_free)
 
 static inline gboolean wf_match_counts_has(const WfMatchCounts *matches, guint message, guint rule)
 {
-    return matches->matches[(gsize)message * matches->rules->len + rule];
+    return matches->matches[(gsize)message * matches->rules->len + rule] == TRUE;
 }
 
 /* The caller frees its `rival`. */

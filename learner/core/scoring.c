@@ -16,6 +16,7 @@ WfScoringInput wf_scoring_input(const WfUserRules *user_rules, const WfDocument 
         .filing_keys = wf_filing_keys_of(document),
         .traits = wf_traits_of(document->digest),
         .keyword_scores = wf_keyword_scores_find(user_rules, document, features),
+        .lists_words = !document->is_foreign,
     };
 }
 
@@ -30,6 +31,7 @@ WfPrediction *wf_score(WfSnapshot *snapshot, WfScoringInput *input, WfScorePurpo
     WfPrediction *prediction =
         wf_model_consider(snapshot->model, input->features, &input->filing_keys, input->traits,
                           wf_folders_limit(snapshot->folders));
+    prediction->lists_words = input->lists_words;
     if (purpose == WF_SCORE_TO_DECIDE)
         wf_keyword_scores_apply(&input->keyword_scores, snapshot->model, prediction);
     else

@@ -10,6 +10,7 @@ typedef struct {
     WfFilingKeys filing_keys;
     WfTraits traits;
     WfKeywordScores keyword_scores;
+    gboolean lists_words; /* see WfLessonHead */
 } WfScoringInput;
 
 WfTraits wf_traits_of(const WfDigest *digest);

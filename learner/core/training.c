@@ -44,7 +44,8 @@ static void learn(WfSnapshot *snapshot, const WfExample *example, const WfScorin
         input = (WfScoringInput){fingerprint.features,
                                  fingerprint.filing_keys,
                                  fingerprint.traits,
-                                 {.hits = no_hits, .overturned = WF_NO_FOLDER}};
+                                 {.hits = no_hits, .overturned = WF_NO_FOLDER},
+                                 FALSE};
     }
     g_autoptr(WfPrediction) prediction = wf_score(snapshot, &input, WF_SCORE_TO_LEARN);
     if (wf_model_learn(snapshot->model, example, prediction) &&
@@ -56,7 +57,8 @@ void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
                                const WfDecision *decision)
 {
     WfScoringInput input = {decision->features, decision->prediction->histories.filing_keys,
-                            wf_traits_of(decision->document->digest), decision->keyword_scores};
+                            wf_traits_of(decision->document->digest), decision->keyword_scores,
+ decision->prediction->lists_words};
     learn(snapshot, example, &input);
     wf_senders_learn(snapshot->txn, example, decision->document->digest);
 }

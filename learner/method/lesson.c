@@ -16,6 +16,14 @@ void wf_lesson_free(WfLesson *lesson)
     g_free(lesson);
 }
 
+gboolean wf_lesson_has(const WfLesson *lesson, guint64 key)
+{
+    for (guint i = 0; i < lesson->count; i++)
+        if (lesson->keys[i] == key)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_sound(const WfLessonHead *head)
 {
     for (guint i = 0; i < G_N_ELEMENTS(head->steps); i++)

@@ -21,7 +21,11 @@ typedef struct {
     guint32 number; /* rises with each lesson */
     guint32 folder;
     guint32 basis;     /* WfBasis */
-    guint32 neglected; /* it lies in the inbox but seems to belong elsewhere, so it did nothing */
+    guint16 neglected; /* it lies in the inbox but seems to belong elsewhere, so it did nothing */
+
+    /* The keys include each of the message's words but the stop words, stemmed in the mailbox's
+     * language. They can then say whether it has a word, without the message being read. */
+    guint16 lists_words;
 
     /* The verdict on it just before it was learned. */
     guint32 guess;
@@ -42,6 +46,8 @@ typedef struct {
 WfLesson *wf_lesson_new(guint count);
 void wf_lesson_free(WfLesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfLesson, wf_lesson_free)
+
+gboolean wf_lesson_has(const WfLesson *lesson, guint64 key);
 
 /* NULL for a message that has not been learned. */
 WfLesson *wf_lesson_get(WfTxn *txn, const WfId *id);

@@ -48,7 +48,7 @@
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
 
 /* Raise it when a derived record changes its meaning or the order of its fields. */
-#define LAYOUT_VERSION 3
+#define LAYOUT_VERSION 4
 
 static guint64 layout(void)
 {
@@ -433,7 +433,8 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
         .number = ++model->state.lessons,
         .folder = label->folder,
         .basis = label->basis,
-        .neglected = (guint32)neglected,
+        .neglected = (guint16)neglected,
+        .lists_words = (guint16)prediction->lists_words,
         .guess = prediction->guess,
         .confidence = prediction->ready ? (float)prediction->confidence : 0,
         .habit_kind = prediction->habit.kind,

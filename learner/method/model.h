@@ -66,6 +66,7 @@ struct WfPrediction {
     WfVector *vector;
     WfFilingHistories histories;
     WfHabit habit;
+    gboolean lists_words; /* for its lesson; see WfLessonHead */
     gboolean ready; /* wf_model_is_ready(), when it was made */
     guint32 limit;  /* of folder ids */
     double *scores; /* -INFINITY for a folder without examples */

@@ -77,6 +77,7 @@ static void count_spelling(Tally *tally, const WfFeature *feature, gboolean ther
 static void visit_own(const WfDocument *document, guint place, void *data)
 {
     Tally *tally = data;
+    wf_document_find_words(document);
     g_autoptr(GArray) features = wf_features_extract(document);
     WfLanguageSet languages = wf_document_languages(document);
     g_mutex_lock(&tally->lock);
@@ -106,10 +107,11 @@ static void count_outside(const Tally *tally, const GArray *words, gboolean ther
     }
 }
 
-/* This is most of the mail, and weighing its words as features would be wasted. */
+/* Only which words it has matters here, so they are not weighed as features. */
 static void visit_other(const WfDocument *document, guint place, void *data)
 {
     const Tally *tally = data;
+    wf_document_find_words(document);
     g_autofree guint8 *counted = g_malloc0(tally->words->len);
     count_outside(tally, document->subject, is_in_folder(tally, place), counted);
     count_outside(tally, document->body, is_in_folder(tally, place), counted);
@@ -255,6 +257,34 @@ static gboolean count(WfSnapshot *snapshot, Tally *tally, const GArray *messages
     return wf_sorted_visit(snapshot, messages, visit, tally, error);
 }
 
+static void count_lesson(const Tally *tally, const WfLesson *lesson)
+{
+    for (guint i = 0; i < lesson->count; i++) {
+        guint32 number = wf_key_index_get(&tally->index, lesson->keys[i]);
+        if (!number)
+            continue;
+        Word *word = &g_array_index(tally->words, Word, number - 1);
+        word->outside++;
+        word->there += lesson->head.folder == tally->folder;
+    }
+}
+
+/* This is most of the mail, so a message is read only if its lesson does not list its words. */
+static gboolean count_others(WfSnapshot *snapshot, Tally *tally, const GArray *messages,
+                             GError **error)
+{
+    g_autoptr(GArray) unlisted = g_array_new(FALSE, FALSE, sizeof(WfSorted));
+    for (guint i = 0; i < messages->len; i++) {
+        const WfSorted *message = &g_array_index(messages, WfSorted, i);
+        g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &message->id);
+        if (lesson && lesson->head.lists_words)
+            count_lesson(tally, lesson);
+        else
+            g_array_append_vals(unlisted, message, 1);
+    }
+    return count(snapshot, tally, unlisted, visit_other, error);
+}
+
 GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, const char *like, guint most,
                             GError **error)
 {
@@ -274,7 +304,7 @@ GArray *wf_keywords_suggest(WfMailbox *mailbox, const char *folder, const char *
     g_auto(Tally) tally = {.folder = target->id};
     tally_init(&tally);
     if (!count(snapshot, &tally, split.inside, visit_own, error) ||
-        !count(snapshot, &tally, split.outside, visit_other, error))
+        !count_others(snapshot, &tally, split.outside, error))
         return NULL;
     const GArray *keywords = wf_snapshot_user_rules(snapshot)->keywords;
     for (guint i = 0; i < keywords->len; i++) {

@@ -154,6 +154,32 @@ static gboolean is_wanted(const Listing *listing, const WfRecentMessage *message
     }
 }
 
+static gboolean meets_user_rules(WfSnapshot *snapshot, const WfDigest *digest)
+{
+    const WfUserRules *user_rules = wf_snapshot_user_rules(snapshot);
+    g_autoptr(WfDocument) document = digest->pictures->len > 0
+                                         ? wf_snapshot_document(snapshot, digest)
+                                         : wf_document_new_lazy(digest, snapshot->language);
+    for (guint i = 0; i < user_rules->rules->len; i++)
+        if (wf_rule_matches(&g_array_index(user_rules->rules, WfRule, i), document))
+            return TRUE;
+    for (guint i = 0; i < user_rules->keywords->len; i++)
+        if (wf_term_match(g_array_index(user_rules->keywords, WfKeyword, i).term, document, NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* A lesson records how its message was judged just before it was learned. If that guess was right,
+ * and no rule or keyword applies, the search for misfiled mail need not judge it again. */
+static gboolean was_guessed_right(WfSnapshot *snapshot, const WfDigest *digest)
+{
+    g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &digest->id);
+    const WfLessonHead *head = lesson ? &lesson->head : NULL;
+    return head && head->guess == head->folder &&
+           (head->habit_kind == WF_HABIT_NONE || head->habit_folder == head->folder) &&
+           !meets_user_rules(snapshot, digest);
+}
+
 /* Adds the newest that are wanted, either of those that must be unlearned or of the others. */
 static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearning)
 {
@@ -172,8 +198,12 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
             listing->recent->cut_short = TRUE;
             return;
         }
+        gboolean passed_over = unlearning && listing->query->filter == WF_RECENT_MISFILED &&
+                               was_guessed_right(snapshot, digest);
         if (unlearning)
             wf_rewind(snapshot, examples, i, &reached);
+        if (passed_over)
+            continue;
         g_autoptr(WfRecentMessage) message =
             describe(snapshot, example, digest, listing->query->filter);
         if (is_wanted(listing, message)) {

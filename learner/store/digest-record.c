@@ -12,6 +12,22 @@
 #define COMPLETE_TAG G_MININT64
 #define AWAITING_TAG (G_MININT64 + 1)
 
+/* Thousands of records are read for one web page. These two avoid GVariant's format strings,
+ * which take longer to interpret than the values take to copy. */
+static void unpack_string(GVariant *record, gsize field, char **string)
+{
+    g_autoptr(GVariant) value = g_variant_get_child_value(record, field);
+    g_free(*string);
+    *string = g_variant_dup_string(value, NULL);
+}
+
+static void unpack_strings(GVariant *record, gsize field, GStrv *strings)
+{
+    g_autoptr(GVariant) value = g_variant_get_child_value(record, field);
+    g_strfreev(*strings);
+    *strings = g_variant_dup_strv(value, NULL);
+}
+
 static void unpack_content(GVariant *record, WfDigest *digest)
 {
     g_variant_get_child(record, 0, "x", &digest->arrived);
@@ -20,15 +36,11 @@ static void unpack_content(GVariant *record, WfDigest *digest)
     gsize field = 1;
     char **texts[] = {&digest->message_id, &digest->from, &digest->from_name,       &digest->list,
                       &digest->subject,    &digest->text, &digest->delivered_reason};
-    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_free(*texts[i]);
-        g_variant_get_child(record, field++, "s", texts[i]);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        unpack_string(record, field++, texts[i]);
     GStrv *lists[] = {&digest->recipients, &digest->references, &digest->link_hosts};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_strfreev(*lists[i]);
-        g_variant_get_child(record, field++, "^as", lists[i]);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        unpack_strings(record, field++, lists[i]);
 
     g_autoptr(GVariantIter) attachments = NULL;
     g_autoptr(GVariantIter) pictures = NULL;
@@ -44,13 +56,12 @@ static void unpack_content(GVariant *record, WfDigest *digest)
 
 static void unpack_headers(GVariant *record, WfDigest *digest)
 {
-    g_strfreev(digest->headers);
-    g_free(digest->author);
-    g_free(digest->author_name);
-    g_strfreev(digest->aliases);
-    g_strfreev(digest->authentication_results);
-    g_variant_get(record, "(^asss^as^as)", &digest->headers, &digest->author, &digest->author_name,
-                  &digest->aliases, &digest->authentication_results);
+    gsize field = 0;
+    unpack_strings(record, field++, &digest->headers);
+    unpack_string(record, field++, &digest->author);
+    unpack_string(record, field++, &digest->author_name);
+    unpack_strings(record, field++, &digest->aliases);
+    unpack_strings(record, field, &digest->authentication_results);
 }
 
 static void unpack_documents(GVariant *record, WfDigest *digest)

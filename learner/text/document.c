@@ -36,19 +36,41 @@ static void split(WfDocument *document, WfLanguage *language)
     document->body = wf_words_split(language, document->digest->text);
 }
 
-WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language)
+static void find_words(WfDocument *document)
+{
+    WfLanguage *language = document->language;
+    split(document, language);
+
+    WfLanguage *its_own = wf_language_of_message(language, document->subject, document->body);
+    document->is_foreign = its_own != language;
+    if (document->is_foreign)
+        split(document, its_own);
+    note_stems(document->index, document->subject);
+    note_stems(document->index, document->body);
+}
+
+void wf_document_find_words(const WfDocument *document)
+{
+    /* This only fills in what follows from the digest, so to the caller it is the same document. */
+    if (!document->body)
+        find_words((WfDocument *)document);
+}
+
+WfDocument *wf_document_new_lazy(const WfDigest *digest, WfLanguage *language)
 {
     WfDocument *document = g_new0(WfDocument, 1);
 
     document->digest = digest;
-    split(document, language);
-
-    WfLanguage *its_own = wf_language_of_message(language, document->subject, document->body);
-    if (its_own != language)
-        split(document, its_own);
+    document->language = language;
     document->index = g_new0(struct WfDocumentIndex, 1);
-    note_stems(document->index, document->subject);
-    note_stems(document->index, document->body);
+    return document;
+}
+
+WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language)
+{
+    WfDocument *document = wf_document_new_lazy(digest, language);
+
+    find_words(document);
     return document;
 }
 
@@ -56,8 +78,8 @@ void wf_document_free(WfDocument *document)
 {
     if (!document)
         return;
-    g_array_unref(document->subject);
-    g_array_unref(document->body);
+    g_clear_pointer(&document->subject, g_array_unref);
+    g_clear_pointer(&document->body, g_array_unref);
     g_clear_pointer(&document->index->subject_letters, g_array_unref);
     g_clear_pointer(&document->index->body_letters, g_array_unref);
     g_clear_pointer(&document->image_matches, g_array_unref);

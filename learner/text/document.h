@@ -17,6 +17,7 @@ typedef struct {
     WfLanguage *language;          /* the one that the message is in; borrowed */
     GArray *subject;               /* WfWord */
     GArray *body;                  /* WfWord */
+    gboolean is_foreign;           /* its language is not the mailbox's */
     gboolean author_doubted;       /* so terms and features pass over the digest's author */
     gboolean is_read;              /* its owner has seen it, so it is no longer urgent */
     struct WfDocumentIndex *index; /* private */
@@ -51,6 +52,14 @@ typedef struct {
 WfDocument *wf_document_new(const WfDigest *digest, WfLanguage *language);
 void wf_document_free(WfDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDocument, wf_document_free)
+
+/* The same, but the words are not found until wf_document_find_words() is called. That saves most
+ * of the time where only terms are matched, since wf_term_match() calls it for the terms that need
+ * words. Until then `subject` and `body` are NULL, and `language` is the mailbox's. */
+WfDocument *wf_document_new_lazy(const WfDigest *digest, WfLanguage *language);
+
+/* Does nothing if they have been found already. */
+void wf_document_find_words(const WfDocument *document);
 
 /* Quick, and never wrong when it says that no word of the subject or body has this stem. */
 gboolean wf_document_may_have(const WfDocument *document, guint64 stem);

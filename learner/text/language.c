@@ -163,6 +163,20 @@ static gboolean is_stop_word(const WfLanguage *language, const char *form)
     return chars > WORD_CHARS_MAX || g_hash_table_contains(language->stop_set, form);
 }
 
+gboolean wf_language_may_stop(WfLanguage *language, const char *text, const WfWord *word)
+{
+    /* With an ending, a long word may become too long, and without one a word may be one letter. */
+    if (word->stop || word->length > WORD_CHARS_MAX / 2)
+        return TRUE;
+    g_autofree char *form = form_of(text + word->offset, word->length);
+    g_autofree char *letter = g_utf8_substring(form, 0, 1);
+    gboolean found = hash_stem(language, letter) == word->stem;
+
+    for (char **stop = language->stop_words; !found && *stop; stop++)
+        found = hash_stem(language, *stop) == word->stem;
+    return found;
+}
+
 gboolean wf_word_is_common(WfLanguage *language, WfLanguageSet others, const char *text,
                            gsize length)
 {

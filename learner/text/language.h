@@ -14,3 +14,7 @@ WfLanguage *wf_language_of_message(WfLanguage *language, const GArray *subject, 
 /* Like the `form` of this word of `text`, but without accents. Names are compared so: Mr Roberts
  * is not Robert. */
 guint64 wf_hash_unaccented(const char *text, const WfWord *word);
+
+/* Whether this word of `text`, or another with the same stem, may be a stop word. "Beings" is none,
+ * but it has the stem of "be". */
+gboolean wf_language_may_stop(WfLanguage *language, const char *text, const WfWord *word);

@@ -5,6 +5,8 @@
 
 #include "learner/base/fold.h"
 #include "learner/mail/marks.h"
+#include "learner/text/features.h"
+#include "learner/text/language.h"
 
 typedef struct {
     const WfDocument *document;
@@ -340,6 +342,9 @@ static void drop_spans(Search *search, guint kept)
 
 static guint match_part(Search *search, const WfPart *part)
 {
+    if (part->phrase)
+        wf_document_find_words(search->document);
+
     WfLanguage *language = search->document->language;
     gboolean is_foreign = part->phrase && part->phrase->language != wf_language_name(language);
     WfPhrase *restemmed =
@@ -412,4 +417,36 @@ const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document)
     return has_any(&search, part->members)
                ? NULL
                : wf_document_urgent_phrase(document, part->urgent_words).kind;
+}
+
+static WfTermFeature feature_of_part(const WfPart *part, WfLanguage *language)
+{
+    gboolean in_text =
+        part->scope == WF_IN_TEXT || part->scope == WF_IN_SUBJECT || part->scope == WF_IN_BODY;
+    if (!in_text || part->target != WF_FOR_WORDS || part->negated || part->phrase->unspaced)
+        return (WfTermFeature){0, FALSE};
+
+    /* The feature of a word does not tell the body from the subject. */
+    const WfPhrase *phrase = part->phrase;
+    gboolean suffices = part->scope != WF_IN_BODY && part->times == 1 && phrase->length == 1 &&
+                        phrase->compare == WF_COMPARE_STEM && !*phrase->before && !*phrase->after;
+    WfFeatureKind kind = part->scope == WF_IN_SUBJECT ? WF_FEATURE_SUBJECT_WORD : WF_FEATURE_WORD;
+    g_autoptr(GArray) words = wf_words_split(language, part->value);
+    for (guint i = 0; i < words->len; i++) {
+        const WfWord *word = &g_array_index(words, WfWord, i);
+
+        if (!wf_language_may_stop(language, part->value, word))
+            return (WfTermFeature){wf_feature_key(kind, word->stem), suffices};
+    }
+    return (WfTermFeature){0, FALSE};
+}
+
+WfTermFeature wf_term_feature(const WfTerm *term, WfLanguage *language)
+{
+    WfTermFeature feature = {0, FALSE};
+
+    for (guint i = 0; !feature.key && i < term->parts->len; i++)
+        feature = feature_of_part(&g_array_index(term->parts, WfPart, i), language);
+    feature.suffices &= term->parts->len == 1;
+    return feature;
 }

@@ -72,3 +72,11 @@ typedef struct {
 } WfPlain;
 
 WfPlain wf_term_plain(const WfTerm *term);
+
+/* A feature (features.h) that every message in `language` has if the term matches it. */
+typedef struct {
+    guint64 key;       /* 0 if the term has no such feature */
+    gboolean suffices; /* the term also matches every such message that has the feature */
+} WfTermFeature;
+
+WfTermFeature wf_term_feature(const WfTerm *term, WfLanguage *language);

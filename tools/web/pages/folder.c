@@ -1,4 +1,5 @@
 /* One folder: its record, its words and its rules. */
+#include "learner/folder-name.h"
 #include "learner/quote.h"
 #include "tools/report/feedback.h"
 #include "tools/web/pages.h"
@@ -65,12 +66,21 @@ static gboolean show_suggested(WfRequest *request, const char *name, GError **er
     return rules != NULL;
 }
 
+static gboolean show_record(WfRequest *request, const WfFolderStatus *folder, GError **error)
+{
+    g_autoptr(WfFolderRecords) records = wf_folder_records(request->mailbox, error);
+    if (!records)
+        return FALSE;
+    wf_request_set(request, "dates", wf_report_dates(&records->dates));
+    wf_request_set_all(request, wf_view_folder(folder, records));
+    return TRUE;
+}
+
 gboolean wf_page_folder(WfRequest *request, GError **error)
 {
     const char *name = wf_form_get(request->query, "name");
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
-    g_autoptr(WfFolderRecords) records = status ? wf_folder_records(request->mailbox, error) : NULL;
-    if (!records)
+    if (!status)
         return FALSE;
     const WfFolderStatus *folder = NULL;
     for (guint i = 0; i < status->folders->len; i++)
@@ -83,9 +93,10 @@ gboolean wf_page_folder(WfRequest *request, GError **error)
         (wf_request_wants(request, "telling") && !show_telling(request, name, error)) ||
         (wf_request_wants(request, "suggested") && !show_suggested(request, name, error)))
         return FALSE;
-    wf_request_set(request, "dates", wf_report_dates(&records->dates));
-    wf_request_set_all(request, wf_view_folder(folder, records));
-    wf_request_set_all(request, json_pack("{ss sb ss?}", "title", name, "filing", status->filing,
+    /* The script takes only the part that it asked for, so the record would be worked out in vain. */
+    if (!wf_form_find(request->query, "part") && !show_record(request, folder, error))
+        return FALSE;
+    wf_request_set_all(request, json_pack("{ss ss ss sb ss?}", "title", name, "folder", name, "place", wf_place(name), "filing", status->filing,
                                           "like", wf_form_find(request->query, "like")));
     return wf_request_render(request, "folder");
 }
