@@ -25,10 +25,18 @@ gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error);
 
 /* For a service to all users, which is about to give up root: forks a broker that stays root. From
  * then on, each new WfDoveadm of this process is served by a child of the broker. So is that of any
- * process that inherits both our environment and the descriptor which the second call gives, or -1.
- * The broker ends when the last of them has. Call it before any thread starts. */
+ * process that inherits both our environment and the descriptor of wf_doveadm_broker(). The broker
+ * ends when this process does. Call it before any thread starts. */
 gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error);
+
+/* -1 if there is no broker. */
 int wf_doveadm_broker(void);
+
+/* The broker serves a new WfDoveadm only if its user has been admitted more often than dismissed.
+ * Only the process that started the broker can do either, so a worker cannot choose whose mail it
+ * reaches. Without a broker these do nothing. Safe in any thread. */
+void wf_doveadm_admit(const char *user);
+void wf_doveadm_dismiss(const char *user);
 
 typedef enum {
     WF_QUERY_FOLDERS,       /* JSON: mailbox, guid; for each folder that the pattern matches */

@@ -66,6 +66,7 @@ EXTRA_DIST += tests/bench/chain.py tests/bench/milter.py
 EXTRA_DIST += tests/bench/peers.py tests/bench/rspamd.conf tests/bench/scale.py
 EXTRA_DIST += tests/bench/concepts.py
 check_PROGRAMS += tests/unit/test-store tests/unit/test-workers
+check_PROGRAMS += tests/unit/test-doveadm
 check_PROGRAMS += tests/unit/test-keyword-scores
 EXTRA_DIST += tests/install
 check_PROGRAMS += tests/unit/test-web

@@ -1,18 +1,19 @@
 #include "tools/dry-run.h"
 
-/* So many messages are named of those that are fixed, and of those that are broken. */
+/* At most this many messages of each list are named. */
 #define NAMED_EACH 3
 
-static void print_some(const WfPreview *preview, WfEffect effect, const char *heading)
+static void print_some(const WfPreview *preview, WfPreviewList list)
 {
-    guint count = preview->counts[effect];
+    guint count = wf_preview_list_length(preview, list);
+    g_autofree char *heading = wf_preview_list_heading(preview, list);
     if (count > 0)
         wf_say("%s%s:", heading, count > NAMED_EACH ? ", for example" : "");
     /* Where there is a choice, three messages of one conversation would tell little. */
     g_autoptr(GHashTable) subjects = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0, named = 0; i < preview->affected->len && named < NAMED_EACH; i++) {
         const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
-        if (one->effect != effect ||
+        if (wf_preview_list_of(one) != list ||
             (count > NAMED_EACH && !g_hash_table_add(subjects, one->subject)))
             continue;
         g_autofree char *what = wf_affected_text(one);
@@ -29,12 +30,13 @@ static void print_effects(const WfPreview *preview)
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_preview_remarks(remarks, preview);
     wf_say_remarks("", remarks);
-    print_some(preview, WF_EFFECT_FIXED, "Fixed");
+    print_some(preview, WF_PREVIEW_FIXED);
     if (!counts[WF_EFFECT_FIXED])
-        print_some(preview, WF_EFFECT_GUESS_FIXED, "Better guess");
-    print_some(preview, WF_EFFECT_BROKEN, "Broken");
+        print_some(preview, WF_PREVIEW_BETTER_GUESS);
+    print_some(preview, WF_PREVIEW_MISFILED);
+    print_some(preview, WF_PREVIEW_UNFILED);
     if (!counts[WF_EFFECT_BROKEN])
-        print_some(preview, WF_EFFECT_GUESS_BROKEN, "Worse guess");
+        print_some(preview, WF_PREVIEW_WORSE_GUESS);
 }
 
 void wf_print_preview(const WfPreview *preview, gboolean json)

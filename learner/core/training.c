@@ -58,7 +58,7 @@ void wf_training_learn_decided(WfSnapshot *snapshot, const WfExample *example,
 {
     WfScoringInput input = {decision->features, decision->prediction->histories.filing_keys,
                             wf_traits_of(decision->document->digest), decision->keyword_scores,
- decision->prediction->lists_words};
+                            decision->prediction->lists_words};
     learn(snapshot, example, &input);
     wf_senders_learn(snapshot->txn, example, decision->document->digest);
 }

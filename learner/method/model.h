@@ -67,9 +67,9 @@ struct WfPrediction {
     WfFilingHistories histories;
     WfHabit habit;
     gboolean lists_words; /* for its lesson; see WfLessonHead */
-    gboolean ready; /* wf_model_is_ready(), when it was made */
-    guint32 limit;  /* of folder ids */
-    double *scores; /* -INFINITY for a folder without examples */
+    gboolean ready;       /* wf_model_is_ready(), when it was made */
+    guint32 limit;        /* of folder ids */
+    double *scores;       /* -INFINITY for a folder without examples */
 
     guint32 guess; /* WF_NO_FOLDER when no folder has a score */
     guint32 rival; /* the next best, likewise */

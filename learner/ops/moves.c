@@ -111,8 +111,13 @@ static void take_into_inbox(WfSnapshot *snapshot, WfExample *example, const Step
 }
 
 static void take_into_folder(WfSnapshot *snapshot, WfExample *example, const Step *step,
-                             WfFolder *folder)
+                             const WfFolder *from, WfFolder *folder)
 {
+    /* A move out of the very folder that the user named shows a later change of mind. */
+    if (example->label.basis > WF_BASIS_MOVED && !step->move->appended && from && from != folder &&
+        from->id == example->label.folder)
+        example->label.basis = WF_BASIS_MOVED;
+
     WfLabel label = {folder->id, WF_BASIS_MOVED, 0, WF_NO_FOLDER};
     WfBasis old = example->label.basis;
     guint32 former = former_folder(example);
@@ -149,7 +154,7 @@ static void take_step(WfSnapshot *snapshot, Step *step)
     if (to->id == WF_INBOX_ID)
         take_into_inbox(snapshot, example, step, from);
     else
-        take_into_folder(snapshot, example, step, to);
+        take_into_folder(snapshot, example, step, from, to);
     wf_example_place(example, to);
     wf_example_put(snapshot->txn, example);
     step->has_unexamined_pictures = step->digest->pictures->len > 0 &&

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,6 +21,12 @@
 #define BROKER_VARIABLE "WHYFOLDER_DOVEADM_FD"
 /* Above those that workers and jobs use for other things. */
 #define BROKER_FD_LEAST 10
+/* Several times as many as all workers and jobs need, since each of these processes is root's. */
+#define BROKER_CHILDREN_MOST 64
+
+/* An order to the broker is one of these, followed by the user's name. */
+#define ADMIT '+'
+#define DISMISS '-'
 
 enum {
     FOLDER_SIZE = 4096,
@@ -229,17 +236,67 @@ gboolean wf_doveadm_start_server(WfDoveadm *doveadm, GError **error)
     return TRUE;
 }
 
-/* The sender has no privilege, so nothing that it says is trusted: the name must be that of one
- * user, and root writes to nothing but files in memory, which alone have seals. */
-static gboolean is_sound(const WfDoveadm *doveadm)
+typedef struct {
+    const WfSettings *settings;
+    int handovers;        /* any worker or job can write to this socket */
+    int orders;           /* only the process that started the broker can write to this one */
+    GHashTable *admitted; /* a user's name -> the number of pages and jobs at work for them */
+    guint children;
+} Broker;
+
+/* The other end of the broker's `orders`. Workers close it, and jobs lose it as they start. */
+static int order_socket = -1;
+
+static void give_order(char kind, const char *user)
 {
-    return *doveadm->user && !strpbrk(doveadm->user, "*?") &&
-           fcntl(doveadm->input, F_GET_SEALS) >= 0 && fcntl(doveadm->output, F_GET_SEALS) >= 0 &&
-           fcntl(doveadm->complaints, F_GET_SEALS) >= 0;
+    g_autofree char *order = g_strdup_printf("%c%s", kind, user);
+    if (order_socket >= 0)
+        TEMP_FAILURE_RETRY(send(order_socket, order, strlen(order), MSG_NOSIGNAL));
+}
+
+void wf_doveadm_admit(const char *user)
+{
+    give_order(ADMIT, user);
+}
+
+void wf_doveadm_dismiss(const char *user)
+{
+    give_order(DISMISS, user);
+}
+
+/* Takes all that are waiting. FALSE once the process that gives them has ended. */
+static gboolean take_orders(Broker *broker)
+{
+    char order[1 + USER_SIZE];
+    ssize_t size;
+    while ((size = recv(broker->orders, order, sizeof order - 1, MSG_DONTWAIT)) > 0) {
+        order[size] = '\0';
+        const char *user = order + 1;
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(broker->admitted, user));
+        count += *order == ADMIT ? 1 : -1;
+        if (count > 0)
+            g_hash_table_insert(broker->admitted, g_strdup(user), GINT_TO_POINTER(count));
+        else
+            g_hash_table_remove(broker->admitted, user);
+    }
+    return size < 0 && errno == EAGAIN;
+}
+
+/* The sender has no privilege, so nothing that it says is trusted: the name must be that of one
+ * admitted user, and root writes to nothing but files in memory, which alone have seals. */
+static gboolean may_serve(Broker *broker, const WfDoveadm *doveadm)
+{
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        broker->children--;
+    /* The order that admits this user may have arrived only just before the handover. */
+    return broker->children < BROKER_CHILDREN_MOST && take_orders(broker) &&
+           g_hash_table_contains(broker->admitted, doveadm->user) &&
+           !strpbrk(doveadm->user, "*?") && fcntl(doveadm->input, F_GET_SEALS) >= 0 &&
+           fcntl(doveadm->output, F_GET_SEALS) >= 0 && fcntl(doveadm->complaints, F_GET_SEALS) >= 0;
 }
 
 /* FALSE when nobody is left to ask, or one who asks breaks the protocol. */
-static gboolean take_handover(const WfSettings *settings, int broker)
+static gboolean take_handover(Broker *broker)
 {
     char user[USER_SIZE] = "";
     Attachment attachment = {0};
@@ -247,40 +304,58 @@ static gboolean take_handover(const WfSettings *settings, int broker)
                              .msg_iovlen = 1,
                              .msg_control = &attachment,
                              .msg_controllen = sizeof attachment};
-    if (TEMP_FAILURE_RETRY(recvmsg(broker, &message, MSG_CMSG_CLOEXEC)) <= 0 ||
+    if (TEMP_FAILURE_RETRY(recvmsg(broker->handovers, &message, MSG_CMSG_CLOEXEC)) <= 0 ||
         attachment.head.cmsg_len != CMSG_LEN(sizeof(Handover)))
         return FALSE;
     Handover ends;
     memcpy(ends, CMSG_DATA(&attachment.head), sizeof ends);
-    WfDoveadm doveadm = {settings, user, ends[0], -1, ends[1], ends[2], ends[3]};
-    if (!(message.msg_flags & MSG_TRUNC) && is_sound(&doveadm) && fork() == 0) {
-        close(broker);
+    WfDoveadm doveadm = {broker->settings, user, ends[0], -1, ends[1], ends[2], ends[3]};
+    pid_t child = !(message.msg_flags & MSG_TRUNC) && may_serve(broker, &doveadm) ? fork() : -1;
+    if (child == 0) {
+        close(broker->handovers);
+        close(broker->orders);
         wf_doveadm_serve(&doveadm);
         _exit(0);
     }
+    broker->children += child > 0;
     for (guint i = 0; i < G_N_ELEMENTS(ends); i++)
         close(ends[i]);
     return TRUE;
 }
 
+static void run_broker(const WfSettings *settings, int handovers, int orders)
+{
+    g_autoptr(GHashTable) admitted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Broker broker = {settings, handovers, orders, admitted, 0};
+    struct pollfd sockets[] = {{handovers, POLLIN, 0}, {orders, POLLIN, 0}};
+    while (TEMP_FAILURE_RETRY(poll(sockets, G_N_ELEMENTS(sockets), -1)) > 0 && take_orders(&broker))
+        if (sockets[0].revents && !take_handover(&broker))
+            return;
+}
+
 gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
-        return wf_fail_errno(error, errno, "cannot prepare to run doveadm");
-    pid_t child = fork();
+    int handovers[] = {-1, -1};
+    int orders[] = {-1, -1};
+    pid_t child = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, handovers) == 0 &&
+                          socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, orders) == 0
+                      ? fork()
+                      : -1;
     if (child == 0) {
-        close(ends[1]);
-        while (take_handover(settings, ends[0]))
-            while (waitpid(-1, NULL, WNOHANG) > 0)
-                continue;
+        close(handovers[1]);
+        close(orders[1]);
+        run_broker(settings, handovers[0], orders[0]);
         _exit(0);
     }
-    int broker = child < 0 ? -1 : fcntl(ends[1], F_DUPFD_CLOEXEC, BROKER_FD_LEAST);
-    if (broker < 0)
-        wf_fail_errno(error, errno, "cannot start a process");
-    close(ends[0]);
-    close(ends[1]);
+    int broker = child < 0 ? -1 : fcntl(handovers[1], F_DUPFD_CLOEXEC, BROKER_FD_LEAST);
+    if (broker < 0) {
+        wf_fail_errno(error, errno, "cannot start the process that runs doveadm");
+        close_fd(&orders[1]);
+    }
+    order_socket = orders[1];
+    close_fd(&orders[0]);
+    close_fd(&handovers[0]);
+    close_fd(&handovers[1]);
     g_autofree char *number = g_strdup_printf("%d", broker);
     return broker >= 0 && g_setenv(BROKER_VARIABLE, number, TRUE);
 }

@@ -88,7 +88,40 @@ def test_a_dry_run_counts_and_names_what_it_would_fix_and_break(mailbox):
         ("broken", "An oboe in the shed", "Music"), ("fixed", "Oboe reeds", "Music")]
     assert preview["after"]["misfiled"] == preview["before"]["misfiled"] + 1
     output = mailbox.run("rule", "add", "--dry-run", "Music", "oboe").stdout
-    assert "fix 1 and break 1" in output and "but belongs in Garden" in output
+    assert "fix 1 and misfile 1" in output and "but belongs in Garden" in output
+
+
+def test_a_dry_run_does_not_call_mail_misfiled_that_would_stay_in_the_inbox(mailbox):
+    fill(mailbox)
+    mailbox.run("import", mailbox.maildir)
+    (preview,) = mailbox.records("rule", "add", "INBOX", "tomato", "--dry-run")
+    output = mailbox.run("rule", "add", "--dry-run", "INBOX", "tomato").stdout
+    assert preview["broken"] > 0 and "and misfile 0." in output and "wrong folder" not in output
+    assert f"{preview['broken']} would stay in the inbox for you to sort" in output
+
+
+def test_why_not_says_how_far_behind_the_other_folder_is(mailbox):
+    fill(mailbox)
+    mailbox.run("import", mailbox.maildir)
+    mail = about("Garden")
+    (why,) = mailbox.records("explain", "--instead", "Music", stdin=mail)
+    ahead = why["balance"]["percent"]
+    output = " ".join(mailbox.run("explain", "--instead", "Music", stdin=mail).stdout.split())
+    assert ahead > 50 and f"{ahead}% speaks for Garden and {100 - ahead}% for Music" in output
+
+
+@pytest.mark.parametrize("term, count", [
+    ("oboes", 4), ("subject:oboe", 1), ("body:oboe", 3), ("=oboes", 1), ("oboe reeds", 1),
+    ("oboe+not:reed", 3), ("Häuser", 1), ("wills", 1), ("ignoramus", 1)])
+def test_a_track_record_counts_words_wherever_they_stand(mailbox, term, count):
+    """Most are counted from lessons, which leave out stop words and stem each language its way."""
+    mailbox.run("keyword", "ignore", "ignoramus")
+    for subject, body in [("Oboe", "ignoramus"), ("One", "two oboes"), ("Two", "oboe reeds"),
+                          ("Three", "it will come"),
+                          ("Vier", "Die Oboe und das Haus sind nicht mit der Post gekommen")]:
+        mailbox.deliver("Music", message(subject, body))
+    mailbox.run("import", mailbox.maildir)
+    assert f"It matches {count} sorted" in mailbox.run("rule", "add", "Music", term).stdout
 
 
 def test_a_dry_run_judges_each_message_before_the_model_has_seen_it(mailbox):

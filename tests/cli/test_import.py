@@ -207,13 +207,15 @@ def test_a_move_by_way_of_the_trash_counts(mailbox):
     assert labels(mailbox)["wanderer"] == ("Bills", "moved")
 
 
-def test_a_move_back_to_the_inbox_corrects_even_a_correction(mailbox):
-    path = mailbox.deliver("Garden", message("wanderer"))
+@pytest.mark.parametrize("named, to", [
+    ("Garden", "INBOX"), ("Garden", "Bills"), ("INBOX", "Bills")])
+def test_a_move_out_of_the_folder_that_was_named_corrects_even_a_correction(mailbox, named, to):
+    path = mailbox.deliver(named, message("wanderer"))
     mailbox.run("import", mailbox.maildir)
-    mailbox.run("learn", "Garden", path)
-    mailbox.move(path, "INBOX")
+    mailbox.run("learn", named, path)
+    mailbox.move(path, to)
     mailbox.run("import", mailbox.maildir)
-    assert labels(mailbox)["wanderer"] == ("INBOX", "moved")
+    assert labels(mailbox)["wanderer"] == (to, "moved")
 
 
 def test_a_message_in_two_folders_keeps_one_label(mailbox):

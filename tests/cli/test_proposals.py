@@ -6,6 +6,7 @@ import pytest
 
 from support.mail import message
 from support.newcomer import CODE, FRIEND, NEWS, SHOP, fill_inbox, letter, post, receipt
+from support.owner import examples
 
 
 @pytest.fixture
@@ -77,6 +78,17 @@ def test_a_group_is_renamed_and_a_dropped_sender_stays_dropped(newcomer):
     assert newcomer.classify(receipt())["folder"] is None
     newcomer.run("undo")
     assert SHOP in senders(newcomer)
+
+
+def test_mail_that_is_dragged_elsewhere_later_is_learned_there(newcomer):
+    newcomer.run("folders", "accept", "Receipts", "--without", SHOP)
+    dropped = [path for path in (newcomer.maildir / "cur").iterdir()
+               if SHOP.encode() in path.read_bytes()]
+    dragged = dropped + list((newcomer.folder("Receipts") / "cur").iterdir())
+    for path in dragged:
+        newcomer.move(path, "Money")
+    newcomer.run("import", newcomer.maildir)
+    assert len(dropped) >= 6 and examples(newcomer)["Money"] == len(dragged)
 
 
 @pytest.mark.parametrize("args, problem", [

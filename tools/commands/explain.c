@@ -109,6 +109,9 @@ static void print_text(const WfCall *call, const WfExplanation *explanation,
     g_autofree char *notes = g_strjoinv(" ", explanation->notes);
     if (*notes)
         wf_say_wrapped("", "%s", notes);
+    g_autofree char *balance = wf_balance_text(explanation);
+    if (balance)
+        wf_say_wrapped("", "%s", balance);
     print_side(explanation->chosen, FALSE);
     print_side(explanation->other, TRUE);
 

@@ -158,6 +158,14 @@ static json_t *report_side(const WfFolderExplanation *side, WfStyle style)
     return object;
 }
 
+static json_t *report_balance(const WfExplanation *explanation)
+{
+    double balance = wf_explanation_balance(explanation);
+    return balance < 0 ? json_null()
+                       : json_pack("{si so}", "percent", (int)lround(100 * balance), "text",
+                                   wf_json_take(wf_balance_text(explanation)));
+}
+
 json_t *wf_report_explanation(const WfExplanation *explanation, WfStyle style)
 {
     json_t *report = wf_report_verdict(explanation->verdict);
@@ -169,5 +177,6 @@ json_t *wf_report_explanation(const WfExplanation *explanation, WfStyle style)
                   wf_json_texts(explanation->notes), "message", report_marked(explanation->message),
                   "chosen", report_side(explanation->chosen, style), "other",
                   report_side(explanation->other, style)));
+    json_object_set_new(report, "balance", report_balance(explanation));
     return report;
 }

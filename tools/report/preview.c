@@ -23,6 +23,35 @@ json_t *wf_report_affected(const WfAffected *one)
                      one->before, "after", one->after, "text", wf_json_take(wf_affected_text(one)));
 }
 
+WfPreviewList wf_preview_list_of(const WfAffected *one)
+{
+    if (one->effect == WF_EFFECT_BROKEN)
+        return g_str_equal(one->after, "INBOX") ? WF_PREVIEW_UNFILED : WF_PREVIEW_MISFILED;
+    if (one->effect == WF_EFFECT_FIXED)
+        return WF_PREVIEW_FIXED;
+    return one->effect == WF_EFFECT_GUESS_FIXED ? WF_PREVIEW_BETTER_GUESS : WF_PREVIEW_WORSE_GUESS;
+}
+
+guint wf_preview_list_length(const WfPreview *preview, WfPreviewList list)
+{
+    guint length = 0;
+    for (guint i = 0; i < preview->affected->len; i++)
+        length += wf_preview_list_of(&g_array_index(preview->affected, WfAffected, i)) == list;
+    return length;
+}
+
+char *wf_preview_list_heading(const WfPreview *preview, WfPreviewList list)
+{
+    static const char *const outcomes[WF_PREVIEW_LISTS] = {
+        [WF_PREVIEW_MISFILED] = "go to a wrong folder",
+        [WF_PREVIEW_FIXED] = "be put right",
+        [WF_PREVIEW_UNFILED] = "stay in the inbox for you to sort",
+        [WF_PREVIEW_WORSE_GUESS] = "stay in the inbox with a worse guess",
+        [WF_PREVIEW_BETTER_GUESS] = "stay in the inbox with a better guess",
+    };
+    return g_strdup_printf("%u would %s", wf_preview_list_length(preview, list), outcomes[list]);
+}
+
 void wf_preview_remarks(WfRemarks *remarks, const WfPreview *preview)
 {
     const guint *counts = preview->counts;
@@ -30,9 +59,12 @@ void wf_preview_remarks(WfRemarks *remarks, const WfPreview *preview)
         wf_remark(remarks, NULL, "There is no sorted mail to try this on.");
     else
         wf_remark(remarks, NULL,
-                  "Of your last %u sorted message%s, this would fix %u and break %u.",
+                  "Of your last %u sorted message%s, this would fix %u and misfile %u.",
                   preview->judged, wf_plural(preview->judged), counts[WF_EFFECT_FIXED],
-                  counts[WF_EFFECT_BROKEN]);
+                  wf_preview_list_length(preview, WF_PREVIEW_MISFILED));
+    guint unfiled = wf_preview_list_length(preview, WF_PREVIEW_UNFILED);
+    if (unfiled > 0)
+        wf_remark(remarks, NULL, "It would leave %u more in the inbox for you to sort.", unfiled);
     if (counts[WF_EFFECT_FIXED] || counts[WF_EFFECT_BROKEN])
         wf_remark(remarks, NULL, "%u would be filed, %u of them wrongly; without it, %u and %u.",
                   preview->after.filed, preview->after.misfiled, preview->before.filed,

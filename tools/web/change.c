@@ -7,7 +7,7 @@
 #include "tools/web/notice.h"
 #include "tools/web/view.h"
 
-/* So many messages are named for each effect. */
+/* At most this many messages of each list are named in a preview. */
 #define NAMED_EACH 8
 
 void wf_change_say(WfChange *change, json_t *sentence)
@@ -24,7 +24,8 @@ void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks)
         wf_change_say(change, wf_json_text(g_array_index(remarks, WfRemark, i).text));
 }
 
-/* `folder` is clean. It is replaced if it is only another spelling of one that exists. */
+/* `folder` comes from wf_folder_name_clean(). If it differs from the name of an existing folder
+ * only in case, it is replaced by that name. */
 static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new, GError **error)
 {
     g_autoptr(WfMailboxStatus) status = wf_status(mailbox, error);
@@ -37,7 +38,7 @@ static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new,
         return TRUE;
     g_autofree char *folded = g_utf8_casefold(*folder, -1);
     for (const char **name = names; *name; name++) {
-        /* The page itself calls one of them "the inbox". */
+        /* The page calls INBOX "the inbox", so users may type that too. */
         g_autofree char *spelling = g_utf8_casefold(wf_place(*name), -1);
         if (g_str_equal(folded, spelling)) {
             g_free(*folder);
@@ -96,41 +97,31 @@ gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error)
     return entries != NULL;
 }
 
-/* Mail that would only stay in the inbox is told apart from mail that would be misfiled, since the
- * one costs a tap and the other may hide a message. */
-static const char *list_for(const WfAffected *one)
+static json_t *view_list(const WfPreview *preview, WfPreviewList list)
 {
-    static const char *const lists[WF_EFFECTS] = {[WF_EFFECT_FIXED] = "fixed",
-                                                  [WF_EFFECT_BROKEN] = "misfiled",
-                                                  [WF_EFFECT_GUESS_FIXED] = "better",
-                                                  [WF_EFFECT_GUESS_BROKEN] = "worse"};
-    gboolean unfiled = one->effect == WF_EFFECT_BROKEN && g_str_equal(one->after, WF_INBOX);
-    return unfiled ? "unfiled" : lists[one->effect];
-}
-
-static void count_in(json_t *list, const char *counter)
-{
-    json_int_t count = json_integer_value(json_object_get(list, counter));
-    json_object_set_new(list, counter, json_integer(count + 1));
+    guint length = wf_preview_list_length(preview, list);
+    if (length == 0)
+        return json_null();
+    json_t *named = json_array();
+    for (guint i = 0; i < preview->affected->len && json_array_size(named) < NAMED_EACH; i++) {
+        const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
+        if (wf_preview_list_of(one) == list)
+            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
+    }
+    int more = (int)(length - json_array_size(named));
+    return json_pack("{so so si}", "heading", wf_json_take(wf_preview_list_heading(preview, list)),
+                     "named", named, "more", more);
 }
 
 static json_t *view_trial(const WfPreview *preview)
 {
+    static const char *const names[WF_PREVIEW_LISTS] = {"misfiled", "fixed", "unfiled", "worse",
+                                                        "better"};
     if (!preview->affected)
         return json_null();
     json_t *lists = json_object();
-    for (guint i = 0; i < preview->affected->len; i++) {
-        const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
-        if (!json_object_get(lists, list_for(one)))
-            json_object_set_new(lists, list_for(one), json_pack("{s[]}", "named"));
-        json_t *list = json_object_get(lists, list_for(one));
-        json_t *named = json_object_get(list, "named");
-        count_in(list, "count");
-        if (json_array_size(named) < NAMED_EACH)
-            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
-        else
-            count_in(list, "more");
-    }
+    for (WfPreviewList list = 0; list < WF_PREVIEW_LISTS; list++)
+        json_object_set_new(lists, names[list], view_list(preview, list));
     json_t *trial = wf_report_preview(preview);
     json_object_set_new(trial, "lists", lists);
     return trial;
@@ -185,7 +176,8 @@ static gboolean show_outcome(const WfChange *change, guint undoable)
                                    change->next ? change->next : request->here);
 }
 
-/* A preview is good only while nothing else has changed, and history numbers are never reused. */
+/* A preview holds only while nothing else has changed. Its form therefore carries the number of the
+ * newest change, which shows that reliably because such numbers are never reused. */
 static gboolean run(WfChange *change, const WfFormAction *action, GError **error)
 {
     WfRequest *request = change->request;
@@ -232,7 +224,8 @@ gboolean wf_change_take(WfRequest *request, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;
     }
-    /* A form of mere buttons has no name, and no field to stand beside. */
+    /* A form that has only buttons has no field to show the error beside, so the error goes at the
+     * top of the page. */
     const char *form = change.field ? wf_form_find(request->form, "form") : NULL;
     wf_request_blame(request, form ? form : "page", form ? change.field : "top", problem->message);
     return wf_notice_report_problem(request);

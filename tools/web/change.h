@@ -16,27 +16,27 @@ gboolean wf_change_take(WfRequest *request, GError **error);
 /* The number of the newest change in the history, or 0. */
 gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error);
 
-/* The rest is for actions. */
+/* The rest of this file is for the functions that carry out actions. */
 typedef struct {
     WfRequest *request;
     WfMailbox *mailbox;
     const GArray *form;
     int variant;        /* from the table of actions */
-    WfPreview *preview; /* NULL when it is meant */
+    WfPreview *preview; /* NULL when the change is really made */
     json_t *account;    /* "what" and "notes", true both before and after */
-    const char *field;  /* that a problem is shown beside */
+    const char *field;  /* the one beside which an error is shown */
     char *next;         /* a new link to go on to; NULL: the same */
 } WfChange;
 
 typedef struct {
     const char *name; /* the value of the button "do" */
     gboolean (*run)(WfChange *change, GError **error);
-    const char *field; /* at first */
+    const char *field; /* the first value of WfChange's `field` */
     int variant;
     gboolean at_once; /* it is made without a preview */
 } WfFormAction;
 
-/* Each ends with one that has no name. */
+/* Each of these tables ends with an action that has no name. */
 extern const WfFormAction wf_mail_actions[];
 extern const WfFormAction wf_sort_actions[];
 extern const WfFormAction wf_concept_actions[];
@@ -47,8 +47,8 @@ extern const WfFormAction wf_habit_actions[];
 void wf_change_say(WfChange *change, json_t *sentence);
 void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks);
 
-/* The form's "folder" as it is stored, in a new string. A problem is blamed on that field. Unless
- * `is_new` is there to receive that fact, a folder that does not exist is one. */
+/* The form's "folder" as it is stored, in a new string. An error is shown beside that field. A
+ * folder that does not exist is an error if `is_new` is NULL, and otherwise sets `*is_new`. */
 char *wf_change_folder(WfChange *change, gboolean *is_new, GError **error);
 
 /* Adds a rule that files mail with these terms in the form's folder. */

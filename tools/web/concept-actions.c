@@ -6,7 +6,8 @@
 #include "tools/web/pictures.h"
 #include "tools/web/view.h"
 
-/* So many pictures are shown of those that would change sides, each way. */
+/* A preview shows at most this many of the pictures that would begin to match, and as many of those
+ * that would cease to. */
 #define SHOWN_EACH 12
 
 static const char *name_of(const WfChange *change)
@@ -35,7 +36,8 @@ static gboolean teach(WfChange *change, const WfConceptChange *lesson, GError **
 static GStrv take_selection(WfChange *change, GError **error)
 {
     g_auto(GStrv) pictures = wf_form_all(change->form, "picture");
-    /* The library would also take a path. */
+    /* The library would also accept a file's path, with which a visitor could read the server's
+     * files. */
     WfId id;
     for (char **picture = pictures; *picture; picture++) {
         if (!wf_id_from_hex(*picture, &id)) {

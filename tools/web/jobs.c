@@ -93,7 +93,9 @@ static void work(void *data, void *owner)
     WfJobs *jobs = owner;
     for (gboolean more = TRUE; more;) {
         gint64 start = g_get_monotonic_time();
+        wf_doveadm_admit(runner->mailbox);
         char *problem = run(runner->running, jobs->ending);
+        wf_doveadm_dismiss(runner->mailbox);
         gint64 end = g_get_monotonic_time();
         if (problem)
             wf_warn("cannot read the mail of %s: %s", runner->mailbox, problem);

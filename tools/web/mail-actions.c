@@ -44,7 +44,8 @@ static gboolean try_on_message(WfChange *change, const WfFeedback *feedback, WfD
     return TRUE;
 }
 
-/* "words" are picked from a message, and so are never syntax; a "term" may be. */
+/* The field "words" holds text that was picked from a message, which is quoted so that it is
+ * matched literally. The field "term" is typed, and may use the term language. */
 static char *term_of(WfChange *change, GError **error)
 {
     const char *words = wf_form_find(change->form, "words");
@@ -104,7 +105,7 @@ static gboolean add_rule_and_folder(WfChange *change, const WfFeedback *rule, co
                                     WfRuleReport *report, WfRemarks *remarks, GError **error)
 {
     WfSource *mail = wf_mail_open(change->request, NULL);
-    /* The report then says that the user must create the folder. */
+    /* If the mail cannot be reached, the report tells the user to create the folder. */
     if (!mail)
         return wf_rule_add(change->mailbox, rule->folder, rule->terms, about, report,
                            change->preview, error);

@@ -64,7 +64,7 @@ void wf_mail_show_progress(WfRequest *request)
 
 void wf_mail_catch_up(WfRequest *request)
 {
-    /* Not just after a change: the next tap would have to wait for the import. */
+    /* No import starts straight after a change, because the next tap would have to wait for it. */
     if (wf_mailbox_is_enrolled(request->mailbox) && !wf_form_find(request->query, "part") &&
         !json_object_get(request->data, "notice"))
         wf_mail_start(request, WF_JOB_CATCH_UP);

@@ -7,14 +7,14 @@
  * reached is WF_ERROR_NO_INPUT, with a message that is fit for the visitor. */
 WfSource *wf_mail_open(WfRequest *request, GError **error);
 
-/* Whether there is any mail to do this job on. */
+/* Whether we know where the visitor's mail lies. */
 gboolean wf_mail_is_found(const WfRequest *request);
 
-/* Starts it, if there is. */
+/* Starts a job on that mail. FALSE if we do not know where it lies. */
 gboolean wf_mail_start(WfRequest *request, WfJob job);
 
 /* Starts to catch up with the mailbox if this is a good time, and tells the template so. */
 void wf_mail_catch_up(WfRequest *request);
 
-/* Tells the template how the jobs stand. */
+/* Tells the template whether a job is running, and whether the last one failed. */
 void wf_mail_show_progress(WfRequest *request);

@@ -44,7 +44,8 @@ gboolean wf_notice_show(WfRequest *request, GError **error)
         return TRUE;
     }
 
-    /* One that offers Undo stays until the visitor leaves its page, or it cannot be undone. */
+    /* A notice that offers Undo is shown again until the visitor leaves the page, or the change can
+     * no longer be undone. */
     json_int_t undo = json_integer_value(json_object_get(notice, "undo"));
     json_auto_t *place = place_of(request);
     const json_t *shown_at = json_object_get(notice, "shown_at");

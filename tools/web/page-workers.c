@@ -156,8 +156,15 @@ static void act_on_answer(WfRequest *request, GBytes *bytes)
 gboolean wf_page_workers_answer(WfPageWorkers *pages, WfRequest *request, GError **error)
 {
     g_autoptr(GBytes) question = pack_question(request);
+    /* Only a posted form that has passed the check of its token may reach the visitor's mail, or
+     * else the preview of one, which must find out whether a folder exists. */
+    gboolean needs_mail = request->http.posted || request->previewing;
+    if (needs_mail)
+        wf_doveadm_admit(request->visitor.mailbox);
     g_autoptr(GBytes) answer =
         wf_workers_ask(pages->workers, request->visitor.mailbox, question, error);
+    if (needs_mail)
+        wf_doveadm_dismiss(request->visitor.mailbox);
     if (answer)
         act_on_answer(request, answer);
     return answer != NULL;

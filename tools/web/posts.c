@@ -3,14 +3,15 @@
 #include "tools/web/limits.h"
 #include "tools/web/secret.h"
 
-/* The same form within this time is a double click, and after it the user's wish. */
+/* A form that arrives again within this time is taken for a double click. After that, the user is
+ * taken to want the change made again. */
 #define REPEAT_SPAN (10 * G_TIME_SPAN_SECOND)
 
 typedef struct {
     char *key, *body;
 } Draft;
 
-/* One mailbox's. */
+/* What is remembered of one mailbox's forms. */
 typedef struct {
     GPtrArray *drafts; /* the oldest first */
     gboolean changing;

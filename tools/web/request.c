@@ -80,7 +80,8 @@ void wf_request_blame(WfRequest *request, const char *form, const char *field, c
     request->reply.status = WF_HTTP_WRONG_FORM;
 }
 
-/* Lax lets a link in the daily summary open its page. No GET changes anything. */
+/* SameSite=Lax lets a link in the daily summary open its page without a new sign-in. That is safe,
+ * because no GET request changes anything. */
 void wf_request_set_cookie(WfRequest *request, const char *name, const char *value)
 {
     const WfSite *site = request->site;
@@ -141,7 +142,8 @@ gboolean wf_request_refuse(WfRequest *request, WfHttpStatus status, const char *
 char *wf_sentence_new(const char *message)
 {
     char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
-    /* Only our own opening words: a message may also start with a name that the user typed. */
+    /* Only our own opening words get a capital, since a message may also start with a name that the
+     * user typed. */
     if (g_regex_match_simple(
             "^(a|an|in|the|there|that|no|nothing|cannot|choose|type|tick|mail|this|your) ", message,
             0, 0))

@@ -51,7 +51,7 @@ typedef struct {
     char *here;           /* with its query, as a link */
     GArray *query, *form; /* WfFormField; the form is what was posted, or else the draft */
     char *draft_key;      /* of the draft (posts.h) that the address names, or NULL */
-    gboolean previewing;  /* that draft; otherwise it only fills in its form again */
+    gboolean previewing;  /* that draft is to be previewed, and not just put back into its form */
     WfVisitor visitor;
     WfMailbox *mailbox; /* always the visitor's own: nothing in a request chooses it */
     WfSource *mail;     /* see wf_mail_open() */
@@ -79,7 +79,7 @@ void wf_request_set_all(WfRequest *request, json_t *object);
  * script then asks for each; with no script, a link asks for all. */
 gboolean wf_request_wants(const WfRequest *request, const char *part);
 
-/* Says what a form's field shows, unless it is to keep what was typed. */
+/* Gives a form's field a value to show, unless it already shows what the visitor typed. */
 void wf_request_fill_in(WfRequest *request, const char *form, const char *field, const char *value);
 
 /* Shows a problem beside a field of the posted form, which keeps what was typed. */

@@ -51,7 +51,8 @@ static gboolean parse(WfRequest *request, GError **error)
     return request->form != NULL;
 }
 
-/* What a script fetches is not seen whole, so it is no place for a preview or a notice. */
+/* A script shows only one part of the page that it fetches, so a preview or a notice on that page
+ * would never be seen. */
 static gboolean is_whole_page(const WfRequest *request, const Route *route)
 {
     return route->section && (request->http.posted || !wf_form_find(request->query, "part"));
@@ -96,7 +97,8 @@ static gboolean make_change(WfRequest *request, GError **error)
         return FALSE;
     gboolean answered = repeated || wf_page_workers_answer(site->pages, request, error);
     wf_posts_end(site->posts, request);
-    /* Back then passes over the preview, which would say that nothing has changed yet. */
+    /* Without its draft, the preview redirects to its page. Otherwise the browser's Back button
+     * would show it again, saying that nothing has changed yet. */
     if (wf_notice_is_of_change(request->notice))
         wf_posts_drop_draft(site->posts, request->visitor.mailbox, request->draft_key);
     return answered;
@@ -162,7 +164,8 @@ static gboolean serve_visitor(WfRequest *request)
                              "There is no such page.");
 }
 
-/* No template, since each names the site's path, and one person's is a secret. */
+/* This uses no template, because each contains the site's path, which is a secret when the site
+ * serves one person. */
 static gboolean refuse_plainly(WfRequest *request, WfHttpStatus status, const char *text)
 {
     request->reply = (WfHttpReply){.status = status,
@@ -175,7 +178,8 @@ static gboolean serve(WfRequest *request)
 {
     const WfSite *site = request->site;
     const WfHttpRequest *http = &request->http;
-    /* Or a page elsewhere could point its own name at us, and read our replies. */
+    /* This check stops DNS rebinding, in which another site points its own host name at this
+     * machine so that its scripts can read our replies. */
     if (!http->host || g_ascii_strcasecmp(http->host, site->host) != 0)
         return refuse_plainly(request, WF_HTTP_MISDIRECTED,
                               "whyfolder is not at this host name.\n");

@@ -6,5 +6,5 @@
 /* Fills in the reply, whatever happens. */
 void wf_route(WfRequest *request);
 
-/* The part of that which a worker does: it answers a request that has passed all checks. */
+/* Runs in a worker, and answers a request that has passed all the checks. */
 gboolean wf_route_page(WfRequest *request, GError **error);

@@ -17,10 +17,12 @@ void wf_visitor_clear(WfVisitor *visitor);
 WfSessions *wf_sessions_new(guint idle_seconds);
 void wf_sessions_free(WfSessions *sessions);
 
-/* Returns the new session's key, for the cookie. One too many ends that mailbox's stalest. */
+/* Returns the new session's key, for the cookie. If the mailbox then has too many sessions, the one
+ * that was used longest ago ends. */
 char *wf_sessions_begin(WfSessions *sessions, const char *mailbox);
 
-/* Here and below, `key` may be anything. This one counts as use. */
+/* Here and below, `key` comes from a cookie and may be anything. Finding a session counts as using
+ * it. */
 WfVisitor wf_sessions_find(WfSessions *sessions, const char *key);
 void wf_sessions_end(WfSessions *sessions, const char *key);
 

@@ -11,7 +11,7 @@
 
 #define ORIGIN "the web page"
 
-/* So many at most are offered at once, so that their ids fit in a form. */
+/* At most this many similar messages are offered at once, so that their ids fit in a form. */
 #define LIKE_MOST 200
 G_STATIC_ASSERT(LIKE_MOST < WF_WEB_FORM_FIELDS_MAX - 8);
 

@@ -33,7 +33,8 @@ WfThrottle *wf_throttle_new(void)
 {
     WfThrottle *throttle = g_new0(WfThrottle, 1);
     g_mutex_init(&throttle->lock);
-    /* Anybody can fail in another's name, so that wait stays short. An office shares an address. */
+    /* Anybody can cause failures in another user's name, so the wait for a mailbox stays short. An
+     * address is allowed more failures, because a whole office may share it. */
     throttle->mailboxes = failures_new(3, G_TIME_SPAN_MINUTE);
     throttle->clients = failures_new(10, 15 * G_TIME_SPAN_MINUTE);
     /* A server with one of two password databases down answers "unavailable" to each wrong guess,
@@ -121,7 +122,8 @@ void wf_throttle_forgive(WfThrottle *throttle, const char *mailbox, const char *
     g_mutex_lock(&throttle->lock);
     g_hash_table_remove(throttle->mailboxes.records, mailbox);
     g_hash_table_remove(throttle->unanswered.records, mailbox);
-    /* Only this try: signing in to one's own mailbox must not buy guesses at others. */
+    /* Only this attempt is taken off the address's count. Otherwise an attacker could clear the
+     * count by signing in to a mailbox of their own. */
     take_back_one(&throttle->clients, network);
     g_mutex_unlock(&throttle->lock);
 }

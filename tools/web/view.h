@@ -25,8 +25,8 @@ json_t *wf_view_rules(const GArray *rules, const char *folder);
 /* The buttons for the best folders. With `sure`, the first stands out. */
 json_t *wf_view_choices(char *const *folders, gboolean sure);
 
-/* How many rows a list of mail is to have. If it has more, the second offers them or, at the limit,
- * says that it ends there. */
+/* The first gives the number of rows that a list of mail is to show. Call the second if there are
+ * more: it offers "Show more" or, at the limit, says that the list ends there. */
 guint wf_view_rows(const WfRequest *request);
 void wf_view_offer_more(WfRequest *request, guint rows);
 

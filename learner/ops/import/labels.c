@@ -161,7 +161,7 @@ WfLabel wf_label_resolve(const WfExample *example, const WfWhereabouts *whereabo
     gboolean moved = find_move(example, whereabouts->before, folders, &move) ||
                      ends_a_copy(example, whereabouts, folders, &move);
     /* Only a move out of the very folder that the user named shows a later change of mind. */
-    gboolean taken_back = moved && move.to == WF_INBOX_ID && move.from == label->folder;
+    gboolean taken_back = moved && move.from == label->folder;
     if (label->basis >= WF_BASIS_TAUGHT && !taken_back)
         return *label;
     if (moved)

@@ -153,7 +153,8 @@ static WfConceptView *find_pictures(const WfRequest *request, const char *name, 
                                     GError **error)
 {
     const char *like = view == &more_like_this ? wf_form_get(request->query, "like") : NULL;
-    /* The library would also take a path. */
+    /* The library would also accept a file's path, with which a visitor could read the server's
+     * files. */
     WfId id;
     if (like && !wf_id_from_hex(like, &id)) {
         wf_fail(error, WF_ERROR_NO_INPUT, "that is not one of your pictures");

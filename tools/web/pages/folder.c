@@ -47,7 +47,7 @@ static gboolean show_keywords_and_rules(WfRequest *request, const char *name, GE
 
 static gboolean show_telling(WfRequest *request, const char *name, GError **error)
 {
-    /* What is typed in a search box is never the syntax of a term. */
+    /* What is typed in the search box is quoted, so that it is not read as the term language. */
     const char *typed = wf_form_find(request->query, "like");
     g_autofree char *like = typed ? wf_term_quote(typed) : NULL;
     g_autoptr(GArray) words =
@@ -93,10 +93,12 @@ gboolean wf_page_folder(WfRequest *request, GError **error)
         (wf_request_wants(request, "telling") && !show_telling(request, name, error)) ||
         (wf_request_wants(request, "suggested") && !show_suggested(request, name, error)))
         return FALSE;
-    /* The script takes only the part that it asked for, so the record would be worked out in vain. */
+    /* The script takes only the part that it asked for, so the record would be worked out in
+     * vain. */
     if (!wf_form_find(request->query, "part") && !show_record(request, folder, error))
         return FALSE;
-    wf_request_set_all(request, json_pack("{ss ss ss sb ss?}", "title", name, "folder", name, "place", wf_place(name), "filing", status->filing,
-                                          "like", wf_form_find(request->query, "like")));
+    wf_request_set_all(request, json_pack("{ss ss ss sb ss?}", "title", name, "folder", name,
+                                          "place", wf_place(name), "filing", status->filing, "like",
+                                          wf_form_find(request->query, "like")));
     return wf_request_render(request, "folder");
 }

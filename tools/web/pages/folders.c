@@ -1,5 +1,5 @@
-/* All the folders, the switches for filing, and the keywords and rules that concerns no one folder.
- */
+/* All the folders, the switches for filing, and the keywords and rules that are not about one
+ * folder. */
 #include "learner/keywords.h"
 #include "learner/trend.h"
 #include "tools/web/choosables.h"

@@ -114,12 +114,7 @@ static void show_explanation(WfRequest *request, const WfExplanation *explanatio
     json_t *sides = json_array();
     add_side(sides, report, "chosen", explanation, explanation->chosen);
     add_side(sides, report, "other", explanation, explanation->other);
-    double balance = wf_explanation_balance(explanation);
-    if (balance >= 0)
-        json_object_set_new(report, "balance",
-                            json_pack("{si so}", "percent", (int)lround(100 * balance), "text",
-                                      wf_json_take(wf_balance_text(explanation))));
-    /* With no model, the only note is advice for someone at a shell. */
+    /* While nothing has been learned, the only note advises a command, which is of no use here. */
     if (explanation->chosen)
         wf_request_set(request, "notes", wf_json_texts(explanation->notes));
     wf_request_set_all(request, json_pack("{so so so}", "why", report, "sides", sides, "message",

@@ -109,7 +109,7 @@ static gboolean settle_group(WfChange *change, GError **error)
     return TRUE;
 }
 
-/* The page itself is the preview. */
+/* These have no preview, since the page already shows what they will do. */
 const WfFormAction wf_start_actions[] = {
     {"group-accept", settle_group, NULL, TRUE, TRUE},
     {"group-decline", settle_group, NULL, FALSE, TRUE},
