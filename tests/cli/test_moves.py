@@ -62,7 +62,8 @@ def imap(mailbox):
 
 
 def from_shop(number):
-    return message(f"Offer {number}", f"item{number} price{number}", sender="shop@example.com")
+    return message(f"Offer {number}", f"item{number} price{number}", sender="shop@example.com",
+                   list_unsubscribe="<mailto:stop@example.com>")
 
 
 def filed(mail, folder):

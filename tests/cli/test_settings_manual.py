@@ -20,5 +20,6 @@ def test_the_sample_shows_every_setting():
 def test_every_line_of_the_sample_works_once_uncommented(mailbox):
     lines = re.sub(r"^#(?=\S)(?!account)", "", SAMPLE, flags=re.MULTILINE)
     mailbox.config.write_text(lines)
+    mailbox.config.with_name("urgent-words.txt").touch()
     mailbox.user = "bo.lind@example.com"
     assert "bo@example.com" in mailbox.run("status").stdout
