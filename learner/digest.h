@@ -20,10 +20,11 @@ typedef struct {
 typedef enum {
     WF_PICTURE_UNEXAMINED,
     WF_PICTURE_DESCRIBED,
-    WF_PICTURE_USELESS,  /* it is a tracking pixel, or the decoder refused it */
+    WF_PICTURE_USELESS,  /* it is a tracking pixel */
     WF_PICTURE_FAILED,   /* time ran out, or the decoder does not work */
     WF_PICTURE_TOO_MANY, /* the message has too many larger ones */
     WF_PICTURE_BAD_PDF,  /* it is a PDF, and the decoder refused it */
+    WF_PICTURE_REFUSED,  /* it is not a PDF, and the decoder refused it */
 } WfPictureOutcome;
 
 typedef struct {

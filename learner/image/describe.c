@@ -35,9 +35,9 @@ void wf_picture_set_outcome(WfPicture *picture, const WfDescription *description
 {
     if (error && !g_error_matches(error, WF_ERROR, WF_ERROR_DATA)) {
         picture->outcome = WF_PICTURE_FAILED;
-    } else if (error && picture->is_pdf) {
-        picture->outcome = WF_PICTURE_BAD_PDF;
-    } else if (error || wf_is_tracking_pixel(description)) {
+    } else if (error) {
+        picture->outcome = picture->is_pdf ? WF_PICTURE_BAD_PDF : WF_PICTURE_REFUSED;
+    } else if (wf_is_tracking_pixel(description)) {
         picture->outcome = WF_PICTURE_USELESS;
     } else {
         picture->outcome = WF_PICTURE_DESCRIBED;

@@ -16,6 +16,8 @@ static const struct {
 } omissions[] = {
     {WF_PICTURE_FAILED, "Its pictures could not be looked at."},
     {WF_PICTURE_BAD_PDF, "The first page of a PDF could not be looked at."},
+    {WF_PICTURE_REFUSED,
+     "A picture was passed over, because it is damaged, too large or in another format."},
     {WF_PICTURE_TOO_MANY,
      "Only its " G_STRINGIFY(WF_MESSAGE_PICTURES_MAX) " largest pictures were looked at."},
 };

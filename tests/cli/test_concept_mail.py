@@ -40,7 +40,7 @@ def test_a_match_is_in_the_verdict_the_reason_and_a_header(taught):
     mail = carrying(b"not a picture", landscape(8), receipt(8), receipt(9))
     verdict = taught.classify(mail)
     assert verdict["concepts"] == ["receipt"]
-    assert verdict["reason"].endswith(" scan.png looks like a receipt.")
+    assert " scan.png looks like a receipt. A picture was passed over" in verdict["reason"]
     stamped = filtered(taught, mail)
     assert stamped.get_all("X-Whyfolder-Concept") == ["receipt"]
     assert stamped["X-Whyfolder-Reason"].split() == verdict["reason"].split()
@@ -49,6 +49,13 @@ def test_a_match_is_in_the_verdict_the_reason_and_a_header(taught):
 def test_other_pictures_match_nothing_even_of_a_kind_never_taught(taught):
     verdict = taught.classify(carrying(landscape(8), disc(1), TRACKING_PIXEL))
     assert verdict["concepts"] == [] and "look" not in verdict["reason"]
+
+
+def test_a_picture_that_the_decoder_refuses_is_mentioned_unlike_a_tracking_pixel(taught):
+    for refused in (receipt(8)[:60], b"<svg/>"):
+        verdict = taught.classify(carrying(refused, receipt(9)))
+        assert verdict["concepts"] == ["receipt"] and "was passed over" in verdict["reason"]
+    assert "passed over" not in taught.classify(carrying(TRACKING_PIXEL))["reason"]
 
 
 def test_a_concept_of_two_examples_does_not_match_all_that_is_pale(mailbox):

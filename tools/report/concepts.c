@@ -17,7 +17,7 @@ static const struct {
                                "It matches no mail yet, because it knows too few other pictures to "
                                "tell what is ordinary. It needs a pool of about " G_STRINGIFY(
                                    WF_OTHERS_NEEDED) ".",
-                               "\"whyfolder concept pool add\" adds more"},
+                               "an import or \"whyfolder concept pool add\" adds more"},
     [WF_UNREADY_OFTEN_WRONG] =
         {"often_wrong",
          "It matches no mail yet, because it expects more wrong matches than "
