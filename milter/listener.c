@@ -15,6 +15,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+/* Another milter holds the lock on the socket's directory only for a moment. */
+#define LOCK_TRIES 100
+#define LOCK_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
+
 /* TCP is not offered: whoever reaches the socket can try out any user's model. */
 static gboolean find_path(WfListener *listener, const char *address, GError **error)
 {
@@ -135,12 +139,14 @@ static gboolean bind_socket(const WfListener *listener, GError **error)
 gboolean wf_listener_open(const WfListener *listener, GError **error)
 {
     /* Without a lock, two milters that start at the same moment could each take the other's new
-     * socket for a stale one, and remove it. */
+     * socket for a stale one, and remove it. Whoever can read the directory can hold that lock
+     * too, so in the end we go on without it. */
     g_autofree char *directory = g_path_get_dirname(listener->path);
     int lock = open(directory, O_RDONLY | O_DIRECTORY);
     if (lock < 0)
         return wf_fail_errno(error, errno, "cannot open %s", directory);
-    flock(lock, LOCK_EX);
+    for (int tries = 0; tries < LOCK_TRIES && flock(lock, LOCK_EX | LOCK_NB) != 0; tries++)
+        g_usleep(LOCK_PAUSE);
     gboolean opened = check_unused(listener->path, error) && bind_socket(listener, error);
     close(lock);
     return opened;

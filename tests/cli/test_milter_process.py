@@ -1,5 +1,6 @@
 """How the milter starts, reports to systemd, and stops."""
 
+import fcntl
 import os
 import signal
 import socket
@@ -51,6 +52,17 @@ def test_a_live_socket_is_left_alone_and_a_stale_one_replaced(mailbox):
     assert first.socket.exists()
     with start(mailbox) as third:
         assert third.send(about("rockets"), mailbox.user).added == []
+
+
+def test_a_lock_on_the_sockets_directory_does_not_keep_it_from_starting(mailbox):
+    directory = os.open(mailbox.home, os.O_RDONLY)
+    try:
+        fcntl.flock(directory, fcntl.LOCK_EX)
+        with start(mailbox) as milter:
+            assert milter.socket.parent == mailbox.home
+            assert milter.send(about("rockets"), mailbox.user).added == []
+    finally:
+        os.close(directory)
 
 
 @pytest.mark.parametrize("hanging", [0, 1], ids=["the milter", "what starts its workers"])
