@@ -15,11 +15,11 @@ from contextlib import suppress
 from datetime import datetime, timezone
 from email.utils import format_datetime, parsedate_to_datetime
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
+from urllib.request import urlopen
 
 from support import spam_site
 from support.pictures import carrying, examples, landscape, receipt, save
+from support.web import Client
 
 GUIDE = Path("/man/whyfolder-deploy.7")
 DEBIAN_12 = Path("/etc/debian_version").read_text().startswith("12.")
@@ -217,6 +217,11 @@ class Site:
         found = imap.search(None, "HEADER", "Message-ID", f"<check-{self.sent}@")[1][0]
         return list(found.decode().split())
 
+    def count(self, folder: str, subject: str) -> int:
+        with self.imap() as imap:
+            assert imap.select(folder)[0] == "OK", folder
+            return len(imap.search(None, "SUBJECT", f'"{subject}"')[1][0].split())
+
 
 def sample(name: str) -> bytes:
     return (SAMPLE / "new" / f"{name}.eml").read_bytes()
@@ -237,6 +242,17 @@ def check_filing(site: Site) -> None:
     site.step("Turn filing on")
     assert site.deliver(sample("1-launch"))[0] == site.apollo
     assert site.deliver(sample("6-unsure"))[0] == "INBOX"
+
+
+def check_summary(site: Site) -> None:
+    """This must be the first import since filing was turned on: only that one adds a summary."""
+    assert site.deliver(sample("1-launch"))[0] == site.apollo
+    with site.imap() as imap:
+        imap.select(site.apollo)
+        assert imap.store(site.last_sent(imap)[0], "-FLAGS", r"\Seen")[0] == "OK"
+    assert site.count("INBOX", "1 unread message was filed") == 0
+    shell("systemctl start whyfolder-import.service")
+    assert site.count("INBOX", "1 unread message was filed") == 1
 
 
 def check_moving(site: Site) -> None:
@@ -310,14 +326,19 @@ def check_web(site: Site) -> None:
         return False
 
     wait_for(asks_for_password, "the web page")
-    browser = build_opener(HTTPCookieProcessor())
-    with browser.open("http://127.0.0.1:8642/sign-in") as page:
-        fields = dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', page.read().decode()))
-    form = urlencode(fields | {"user": site.user, "password": PASSWORD}).encode()
-    browser.open(Request("http://127.0.0.1:8642/sign-in", form,
-                         {"Origin": "http://127.0.0.1:8642"})).close()
-    with browser.open("http://127.0.0.1:8642/folders") as page:
-        assert b"Apollo" in page.read()
+    browser = Client("http://127.0.0.1:8642/")
+    browser.sign_in(site.user, PASSWORD)
+    assert "Apollo" in browser.get("folders").text
+
+    # Within the unit's limits, doveadm must be able to make a folder and move mail both ways.
+    assert site.deliver(b"From: cy@example.net\nSubject: Mainsail\n\nRope.\n")[0] == "INBOX"
+    wait_for(lambda: browser.get("recent", q="Mainsail").links("message?"), "the page to catch up")
+    browser.settle()
+    done = browser.post(browser.find("Mainsail"), do="learn", folder="Boats", create=1)
+    assert "Moved to Boats" in done.text, done.text
+    assert (site.count("INBOX", "Mainsail"), site.count("Boats", "Mainsail")) == (0, 1)
+    browser.post("history", do="undo", number=dict(done.hidden())["number"])
+    assert site.count("INBOX", "Mainsail") == 1
     assert shell("systemctl show -P NRestarts whyfolder-web") == "0\n"
 
 
@@ -347,6 +368,7 @@ def main(kind: str) -> None:
     for title in STEPS[kind][1:]:
         site.step(title)
     check_filing(site)
+    check_summary(site)
     check_moving(site)
     check_import(site)
     if not site.virtual:
