@@ -44,6 +44,10 @@ typedef enum {
     WF_PRESENCE_IN_FOLDER,
     WF_PRESENCE_ARCHIVED,
     WF_PRESENCE_GONE,
+    /* An import takes these for gone. Only a search finds them (discarded.h). */
+    WF_PRESENCE_IN_JUNK,
+    WF_PRESENCE_IN_TRASH,
+    WF_PRESENCE_MARKED_DELETED,
 } WfPresence;
 
 typedef struct {
@@ -62,9 +66,10 @@ typedef struct {
     WfShownBy shown_by;
 
     WfPresence presence;
-    char *lies_in;           /* with WF_PRESENCE_IN_FOLDER */
-    gboolean reached_folder; /* with WF_ACT_FILED: it is known to have got to `folder` */
-    gboolean folder_missing; /* likewise: the mailbox has no such folder */
+    char *lies_in;            /* the folder that holds it, if one is known */
+    gboolean found_by_search; /* it lies where no import looks (discarded.h) */
+    gboolean reached_folder;  /* with WF_ACT_FILED: it is known to have got to `folder` */
+    gboolean folder_missing;  /* likewise: the mailbox has no such folder */
 } WfRecentMessage;
 
 typedef struct {

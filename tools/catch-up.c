@@ -44,12 +44,14 @@ const WfSource *wf_catch_up(WfCall *call, WfMailAccess *access)
 }
 
 guint wf_say_discarded(const WfCall *call, const WfSource *source, const char *words,
-                       const char *message_id)
+                       const char *message_id, WfRecent *known)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) found = source ? wf_discarded_find(source, words, message_id, &error) : NULL;
     if (error)
-        wf_warn("Junk and Trash could not be searched: %s", error->message);
+        wf_warn("junk and deleted mail could not be searched: %s", error->message);
+    if (found && known)
+        wf_discarded_merge(found, known);
     for (guint i = 0; found && i < found->len; i++) {
         const WfDiscarded *discarded = &g_array_index(found, WfDiscarded, i);
         if (call->json) {

@@ -17,7 +17,7 @@ def site():
     with Machine() as machine:
         store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
         dovecot = Dovecot(machine, store, [ANA])
-        dovecot.create(ANA, "Space", "Art", "Junk", "Trash")
+        dovecot.create(ANA, "Space", "Art", "Junk", "Trash", "Sent")
         store.enrol(ANA, {"rockets": "Space", "sketches": "Art"}, filing="on")
         store.users("import", ANA)
         postfix = Postfix(machine, {ANA: dovecot}, split=False,
@@ -44,7 +44,8 @@ def test_explain_follows_a_message_from_its_delivery_to_the_trash(site):
     move(site, mail, "Space", "Art")
     assert "was filed in Space. Now it lies in Art." in explain(site, mail)
     move(site, mail, "Art", "Trash")
-    assert "It was deleted, and lies in Trash" in explain(site, mail)
+    said = explain(site, mail)
+    assert "Now it lies in Trash." in said and "no longer" not in said
 
 
 def test_search_gives_the_place_and_the_reason_that_delivery_gave(site):
@@ -64,3 +65,34 @@ def test_mail_that_went_straight_to_junk_is_found_there(site):
     assert (found["lies_in"], found["presence"]) == ("Junk", "junk")
     assert "It lies in Junk" in explain(site, mail)
     site.store.run(ANA, "explain", "<never@sent.example>", status=66)
+
+
+def places(site, word):
+    return [(found["lies_in"], found["presence"])
+            for found in site.store.records(ANA, "recent", "--search", word)]
+
+
+def test_known_mail_that_went_to_junk_is_listed_once(site):
+    mail = message("Your theremin is ready", sender="shop@example.com")
+    site.postfix.send(mail, [ANA])
+    assert places(site, "theremin") == [("INBOX", "folder")]
+    move(site, mail, "INBOX", "Junk")
+    assert places(site, "theremin") == [("Junk", "junk")]
+
+
+def test_mail_that_was_dragged_into_sent_is_found_but_no_reply_is(site):
+    mail = message("The ocarina", sender="eve@example.com")
+    site.postfix.send(mail, [ANA])
+    move(site, mail, "INBOX", "Sent")
+    with site.dovecot.imap(ANA) as session:
+        assert session.append("Sent", None, None, message("Re: The ocarina", sender=ANA))[0] == "OK"
+    assert places(site, "ocarina") == [("Sent", "folder")]
+
+
+def test_mail_that_is_marked_as_deleted_is_found(site):
+    mail = message("The sousaphone", sender="eve@example.com")
+    site.postfix.send(mail, [ANA])
+    with site.dovecot.imap(ANA) as session:
+        session.select("INBOX")
+        assert session.store("*", "+FLAGS", r"\Deleted")[0] == "OK"
+    assert "It lies in the inbox, marked as deleted" in explain(site, mail)

@@ -144,7 +144,7 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
     g_autoptr(WfDigest) digest = wf_input_kept(call->mailbox, name, error);
     if (!digest) {
         if (g_error_matches(*error, WF_ERROR, WF_ERROR_NO_INPUT) &&
-            wf_say_discarded(call, source, NULL, name) > 0)
+            wf_say_discarded(call, source, NULL, name, NULL) > 0)
             g_clear_error(error);
         return *error == NULL;
     }
@@ -153,7 +153,7 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
         return FALSE;
     const WfRecentMessage *kept = recent->messages->len ? recent->messages->pdata[0] : NULL;
     if (kept && kept->presence == WF_PRESENCE_GONE && !call->json && *digest->message_id)
-        wf_say_discarded(call, source, NULL, digest->message_id);
+        wf_say_discarded(call, source, NULL, digest->message_id, recent);
     g_autoptr(WfExplanation) explanation = wf_explain_kept(call->mailbox, digest, question, error);
     return print(call, explanation, question->style, kept);
 }

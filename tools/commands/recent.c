@@ -82,7 +82,7 @@ static gboolean run(WfCall *call, GError **error)
     if (!recent)
         return FALSE;
     gboolean looks_everywhere = words && query.filter == WF_RECENT_ALL;
-    guint discarded = looks_everywhere ? wf_say_discarded(call, source, words, NULL) : 0;
+    guint discarded = looks_everywhere ? wf_say_discarded(call, source, words, NULL, recent) : 0;
     for (guint i = 0; call->json && i < recent->messages->len; i++)
         wf_print_json(wf_report_recent(g_ptr_array_index(recent->messages, i)));
     if (!call->json)

@@ -2,6 +2,13 @@
 
 #include "learner/folder-name.h"
 
+static const char *const presences[] = {
+    [WF_PRESENCE_UNKNOWN] = "unknown",        [WF_PRESENCE_IN_FOLDER] = "folder",
+    [WF_PRESENCE_ARCHIVED] = "archive",       [WF_PRESENCE_GONE] = "gone",
+    [WF_PRESENCE_IN_JUNK] = "junk",           [WF_PRESENCE_IN_TRASH] = "trash",
+    [WF_PRESENCE_MARKED_DELETED] = "deleted",
+};
+
 char *wf_recent_act_text(const WfRecentMessage *message)
 {
     static const char *const to_folder[] = {
@@ -30,6 +37,13 @@ static const char *absence_text(const WfRecentMessage *message)
     if (message->presence == WF_PRESENCE_ARCHIVED)
         return "it lies in the archive";
     return message->presence == WF_PRESENCE_GONE ? "it is no longer in your mailbox" : NULL;
+}
+
+static char *lies_text(const WfRecentMessage *message)
+{
+    gboolean marked = message->presence == WF_PRESENCE_MARKED_DELETED;
+    return g_strconcat("it lies in ", wf_place(message->lies_in),
+                       marked ? ", marked as deleted" : "", NULL);
 }
 
 static char *unsorted_text(const WfRecentMessage *message)
@@ -62,6 +76,10 @@ static char *sorted_text(const WfRecentMessage *message)
 
 char *wf_recent_standing_text(const WfRecentMessage *message)
 {
+    if (message->found_by_search) {
+        g_autofree char *lies = lies_text(message);
+        return g_strconcat("now ", lies, NULL);
+    }
     if (message->folder_missing && message->shown_by != WF_SHOWN_BY_SAYING)
         return g_strdup("but your mailbox has no such folder, so it lies in the inbox");
     if (message->standing == WF_STANDING_UNTOUCHED)
@@ -69,6 +87,10 @@ char *wf_recent_standing_text(const WfRecentMessage *message)
                                               : "you have not confirmed that");
     if (!message->belongs)
         return unsorted_text(message);
+    /* It may have gone by way of the archive, without ever having been in the inbox. */
+    if (message->presence == WF_PRESENCE_GONE && message->shown_by == WF_SHOWN_BY_FINDING &&
+        g_str_equal(message->belongs, WF_INBOX))
+        return g_strdup(absence_text(message));
     g_autofree char *text = sorted_text(message);
     if (message->presence == WF_PRESENCE_GONE)
         return g_strconcat(text, ", and ", absence_text(message), NULL);
@@ -77,7 +99,6 @@ char *wf_recent_standing_text(const WfRecentMessage *message)
 
 json_t *wf_report_recent(const WfRecentMessage *message)
 {
-    static const char *const presences[] = {"unknown", "folder", "archive", "gone"};
     return json_pack("{ss sI so so so ss so sf so ss so sb so so so ss}", "id", message->id, "time",
                      (json_int_t)message->arrived, "from", wf_json_text(message->from), "from_name",
                      wf_json_text(message->from_name), "subject", wf_json_text(message->subject),
@@ -93,8 +114,7 @@ json_t *wf_report_recent(const WfRecentMessage *message)
 char *wf_recent_whereabouts_text(const WfRecentMessage *message)
 {
     g_autofree char *when = wf_time_text(message->arrived);
-    g_autofree char *lies =
-        message->lies_in ? g_strconcat("it lies in ", wf_place(message->lies_in), NULL) : NULL;
+    g_autofree char *lies = message->lies_in ? lies_text(message) : NULL;
     const char *now = lies ? lies : absence_text(message);
     if (!now)
         return NULL;
@@ -109,7 +129,12 @@ char *wf_recent_whereabouts_text(const WfRecentMessage *message)
 char *wf_discarded_text(const WfDiscarded *discarded)
 {
     const char *name = discarded->folder->name;
-    if (discarded->folder->role == WF_ROLE_JUNK)
+    if (discarded->presence == WF_PRESENCE_MARKED_DELETED)
+        return g_strdup_printf(
+            "It lies in %s, marked as deleted, so your mail program may hide it.", wf_place(name));
+    if (discarded->presence == WF_PRESENCE_IN_FOLDER)
+        return g_strdup_printf("It lies in %s; whyfolder never files mail there.", name);
+    if (discarded->presence == WF_PRESENCE_IN_JUNK)
         return g_strdup_printf("It lies in %s, where a spam filter or you put it; whyfolder never "
                                "files mail there.",
                                name);
@@ -124,6 +149,6 @@ json_t *wf_report_discarded(const WfDiscarded *discarded)
                      wf_json_text(digest->from), "from_name", wf_json_text(digest->from_name),
                      "subject", wf_json_text(digest->subject), "lies_in",
                      wf_json_text(discarded->folder->name), "presence",
-                     discarded->folder->role == WF_ROLE_JUNK ? "junk" : "trash", "standing_text",
+                     presences[discarded->presence], "standing_text",
                      wf_json_take(wf_discarded_text(discarded)));
 }
