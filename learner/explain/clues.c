@@ -86,16 +86,19 @@ GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision)
 GPtrArray *wf_clues_of_rule(const WfDecision *decision)
 {
     const GArray *conditions = decision->prediction->rule->conditions;
-    GPtrArray *clues = g_ptr_array_new();
+    WfLanguageSet languages = wf_document_languages(decision->document);
+    g_autoptr(GPtrArray) telling = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint c = 0; c < conditions->len; c++) {
         for (guint i = 0; i < decision->features->len; i++) {
             WfFeature *feature = &g_array_index(decision->features, WfFeature, i);
             if (feature->key == g_array_index(conditions, WfRipperCondition, c).key &&
                 !was_given_to_another(decision, feature))
-                g_ptr_array_add(clues, feature);
+                g_ptr_array_add(
+                    wf_feature_says_little(feature, decision->document, languages) ? others : telling, feature);
         }
     }
-    return clues;
+    return g_ptr_array_ref(telling->len > 0 ? telling : others);
 }
 
 gboolean wf_clues_take_sender(GPtrArray *clues)

@@ -8,7 +8,8 @@
  * made a keyword of another folder. */
 GPtrArray *wf_clues_find(const WfModel *model, const WfDecision *decision);
 
-/* The same for all that the rule which fired asks for. */
+/* The same for what the rule which fired asks for. Words that say little are there only if it asks
+ * for nothing better. */
 GPtrArray *wf_clues_of_rule(const WfDecision *decision);
 
 /* Removes the clues that come from the sender's address; FALSE if there were none. */

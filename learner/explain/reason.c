@@ -159,10 +159,26 @@ void wf_reason_clear(WfReason *reason)
     g_clear_pointer(&reason->clues, g_ptr_array_unref);
 }
 
+/* NULL unless a regular expression was given up on, and the reason proper does not say so. */
+static char *untried_text(const WfDecision *decision)
+{
+    if (decision->doubt == WF_DOUBT_UNTRIED_RULE ||
+        wf_document_searches_cut_short(decision->document) == 0)
+        return NULL;
+    if (decision->caution.untried_rule)
+        return g_strdup_printf("The regular expression in your rule %u takes too long on it, so "
+                               "that rule could not be tried.",
+                               decision->caution.untried_rule);
+    return g_strdup("A regular expression in your keywords or groups takes too long on it, so that "
+                    "could not be tried.");
+}
+
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     g_auto(WfReason) reason = wf_reason_find(snapshot, decision);
     g_autofree char *text = wf_reason_text(&reason);
     g_autofree char *omission = wf_documents_omission(reason.digest);
-    return g_strjoin(" ", text, omission, NULL);
+    g_autofree char *untried = untried_text(decision);
+    g_autofree char *so_far = g_strjoin(" ", text, untried, NULL);
+    return g_strjoin(" ", so_far, omission, NULL);
 }

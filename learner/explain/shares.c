@@ -53,6 +53,23 @@ static int compare_largest_first(const void *a, const void *b)
     return (first->rarity < second->rarity) - (first->rarity > second->rarity);
 }
 
+static gboolean has_letter(WfSpan span)
+{
+    for (const char *p = span.text; p < span.text + span.length; p = g_utf8_next_char(p))
+        if (g_unichar_isalpha(g_utf8_get_char(p)))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean wf_feature_says_little(const WfFeature *feature, const WfDocument *document,
+                                WfLanguageSet languages)
+{
+    return wf_feature_kind(feature->key) <= WF_FEATURE_SUBJECT_WORD &&
+           (!has_letter(feature->span) ||
+            wf_word_is_common(document->language, languages,
+                              feature->span.text, feature->span.length));
+}
+
 /* Nothing beyond the first few telling shares is ever named, so the rest are not looked up. */
 static void pass_over_common_words(GArray *shares, const WfDocument *document)
 {
@@ -64,10 +81,7 @@ static void pass_over_common_words(GArray *shares, const WfDocument *document)
         WfShare *share = &all[looked_at];
         if (telling == 0 && share->share < WF_CLUE_LEAST_SHARE * all[0].share)
             break;
-        share->passed_over =
-            wf_share_is_word(share) &&
-            wf_word_is_common(document->language, languages, share->feature->span.text,
-                              share->feature->span.length);
+        share->passed_over = share->feature && wf_feature_says_little(share->feature, document, languages);
         telling += !share->passed_over;
     }
     for (guint i = 0; telling == 0 && i < looked_at; i++)

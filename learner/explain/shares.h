@@ -11,7 +11,7 @@ typedef struct {
     const WfKeywordHit *hit;  /* NULL for a feature */
     double share;
     double rarity;        /* of a feature; 0 if the user has it ignored */
-    gboolean passed_over; /* a common word, which is not to be named since a telling one can be */
+    gboolean passed_over; /* it says little, and is not to be named since a telling one can be */
 } WfShare;
 
 /* A new array of WfShare, largest first, which point into the decision. A word is there once, with
@@ -19,6 +19,11 @@ typedef struct {
  * adds to that folder is taken off. */
 GArray *wf_shares_of(const WfModel *model, const WfDecision *decision, guint32 folder,
                      guint32 against);
+
+/* Whether it is a common word or a bare number, which a reader would call an arbitrary reason.
+ * `languages` are those of wf_document_languages(). */
+gboolean wf_feature_says_little(const WfFeature *feature, const WfDocument *document,
+                                WfLanguageSet languages);
 
 static inline gboolean wf_share_is_word(const WfShare *share)
 {

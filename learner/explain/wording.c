@@ -154,7 +154,8 @@ static char *taken_back_text(const WfReason *reason)
         reason->folder, source);
 }
 
-/* What a learned rule excludes is a word of other messages, so it goes unnamed. */
+/* What a learned rule excludes is a word of other messages, so it goes unnamed. So do the words
+ * that wf_clues_of_rule() leaves out. */
 static char *learned_rule_text(const WfReason *reason, const char *clues)
 {
     const WfRipperRule *rule = reason->learned_rule;
@@ -162,7 +163,7 @@ static char *learned_rule_text(const WfReason *reason, const char *clues)
                            is_unsure(reason) ? "Not sure enough to file it, though it" : "It",
                            wf_place(reason->folder), rule->right, rule->fired, clues,
                            reason->clues && reason->clues->len < rule->conditions->len
-                               ? ", and has nothing that the rule excludes"
+                               ? ", and the rest of the rule holds"
                                : "");
 }
 

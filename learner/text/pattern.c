@@ -19,10 +19,17 @@ enum {
     ERROR_BYTES_MAX = 256,
 };
 
+/* Where a match has to be sought. One that starts further on implies one that starts there. */
+typedef enum {
+    START_ANYWHERE,
+    START_OF_LINE,
+    START_OF_TEXT,
+} Start;
+
 struct WfPattern {
     pcre2_code *code;
     pcre2_code *one_pass; /* for pcre2_dfa_match(); NULL where that would differ, or be no faster */
-    gboolean by_line;     /* it matches at the start of any line that it matches in */
+    Start start;
     guint16 *item_effort; /* of trying the item that starts at each offset of the source */
     guint byte_effort;    /* of passing over a byte: long classes are searched one by one */
 };
@@ -74,7 +81,9 @@ static int charge(pcre2_callout_block *block, void *data)
     /* Going from one starting place to the next passes over the text only once. */
     if (block->callout_flags & PCRE2_CALLOUT_STARTMATCH)
         passed = 0;
-    if (meter->pattern->by_line && block->start_match > meter->from &&
+    if (meter->pattern->start == START_OF_TEXT && block->start_match > meter->from)
+        return PCRE2_ERROR_NOMATCH;
+    if (meter->pattern->start == START_OF_LINE && block->start_match > meter->from &&
         block->subject[block->start_match - 1] != '\n')
         return 1; /* No match starts here. */
     meter->effort -= meter->pattern->item_effort[block->pattern_position];
@@ -125,14 +134,27 @@ static gboolean suits_one_pass(const char *source)
     return !strstr(source, "(?=.") && !strstr(source, "(?!.");
 }
 
-/* Whether it is the usual way of asking for several things on one line: (?=.*one)(?=.*other). */
-static gboolean is_only_lookaheads(const char *source)
+/* Whether it is the usual way of asking for several things at once: (?=.*one)(?=.*other).
+ * `flags` is an expression for the options in front of it, and `any` is one for the dot. */
+static gboolean is_only_lookaheads(const char *source, const char *flags, const char *any)
 {
-    return g_str_has_prefix(source, "(?=.*") &&
-           g_regex_match_simple("^(?:\\(\\?=\\.\\*(?!\\+)"
-                                "(?:[^()|[\\\\]|\\\\[^Q]|\\[[^]\\\\]+\\]|\\((?:\\?:)?[\\w |]+\\))*+"
-                                "\\))++(?:\\.[*+])?$",
-                                source, 0, 0);
+    g_autofree char *shape =
+        g_strdup_printf("^%s(?:\\(\\?=%s[*+](?!\\+)"
+                        "(?:[^()|[\\\\]|\\\\[^Q]|\\[[^]\\\\]+\\]|\\((?:\\?:)?[\\w |]+\\))*+"
+                        "\\))++(?:%s[*+])?$",
+                        flags, any, any);
+
+    return g_regex_match_simple(shape, source, 0, 0);
+}
+
+static Start find_start(const char *source)
+{
+    if (!strstr(source, "(?="))
+        return START_ANYWHERE;
+    if (is_only_lookaheads(source, "\\(\\?i?si?(?:-i)?\\)", "\\.") ||
+        is_only_lookaheads(source, "(?:\\(\\?-?i\\))?", "\\[(?:\\\\s\\\\S|\\\\S\\\\s)\\]"))
+        return START_OF_TEXT;
+    return is_only_lookaheads(source, "(?:\\(\\?-?i\\))?", "\\.") ? START_OF_LINE : START_ANYWHERE;
 }
 
 typedef struct {
@@ -175,8 +197,8 @@ static void prepare_shortcuts(WfPattern *pattern, const char *source)
     PCRE2_SIZE offset = 0;
     int code = 0;
 
-    pattern->by_line = is_only_lookaheads(source);
-    if (suits_one_pass(source))
+    pattern->start = find_start(source);
+    if (pattern->start == START_ANYWHERE && suits_one_pass(source))
         pattern->one_pass = pcre2_compile((PCRE2_SPTR)anywhere, PCRE2_ZERO_TERMINATED, OPTIONS,
                                           &code, &offset, NULL);
 }
@@ -351,7 +373,7 @@ void wf_pattern_search(const WfPattern *pattern, const char *text, gint64 *effor
             search.end += strcspn(text + search.end, "\n");
         }
         found(text + search.start, search.end - search.start, data);
-        from = search.end + is_empty;
+        from = pattern->start == START_OF_TEXT ? search.length : search.end + is_empty;
     }
     *effort = search.meter.effort;
     pcre2_match_data_free(search.match);

@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfPattern, wf_pattern_free)
 typedef void WfPatternFound(const char *start, gsize length, gpointer data);
 
 /* Calls `found` for each match in valid UTF-8 `text`, and takes the cost from `effort`. If that
- * is negative afterwards, the search was cut short. A match of no length counts as its line. */
+ * is negative afterwards, the search was cut short. A match of no length counts as its line.
+ * Lookaheads that span the whole text, as in (?s)(?=.*one)(?=.*other), match at most once. */
 void wf_pattern_search(const WfPattern *pattern, const char *text, gint64 *effort,
                        WfPatternFound *found, gpointer data);

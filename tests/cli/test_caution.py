@@ -122,3 +122,11 @@ def test_a_rule_whose_expression_takes_too_long_is_named(shopper):
     shopper.run("rule", "add", "Garden", r"/(?=.*z)a\d/")
     verdict = shopper.classify(receipt(opening="a" * 16000 + "z"))
     assert verdict["folder"] is None and "your rule 1 takes too long" in verdict["reason"]
+
+
+@pytest.mark.parametrize("kind, words", [("rule", "your rule 1"), ("keyword", "your keywords")])
+def test_an_expression_that_takes_too_long_is_named_where_nothing_else_files(mailbox, kind, words):
+    mailbox.run(kind, "add", "Garden", r"/(?=.*z)a\d/")
+    assert "takes too long" not in mailbox.classify(message(body="a z"))["reason"]
+    reason = mailbox.classify(message(body="a" * 16000 + "z"))["reason"]
+    assert words in reason and "takes too long" in reason

@@ -100,8 +100,23 @@ def test_rippers_reason_gives_the_rule_but_no_word_of_another_message(sorted_mai
     sorted_mail.run("method", "ripper")
     reason = sorted_mail.classify(bill())["reason"]
     assert "rule for Bills, right 30 of 30 times" in reason
-    assert "nothing that the rule excludes" in reason
+    assert "the rest of the rule holds" in reason
     assert "holiday" not in reason
+
+
+@pytest.mark.parametrize("method", ["bayes", "ripper"])
+@pytest.mark.parametrize("vague", ["help", "4711"])
+def test_a_reason_passes_over_a_common_word_and_a_bare_number(mailbox, method, vague):
+    """Only the two words together single out Bills, so ripper's rule asks for both."""
+    for n in range(30):
+        for folder, words in (("Bills", f"{vague} invoice"), ("Family", vague),
+                              ("Travel", "invoice"), ("Travel", "holiday"), ("Family", "supper")):
+            mailbox.deliver(folder, chatter(words, f"a{n}@b{n}.example", n))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.run("method", method)
+    verdict = mailbox.classify(chatter(f"{vague} invoice", "new@new.example", 100))
+    assert verdict["guess"] == "Bills"
+    assert '"invoice"' in verdict["reason"] and vague not in verdict["reason"]
 
 
 def test_where_no_rule_fires_the_largest_folder_is_only_the_guess(sorted_mail):

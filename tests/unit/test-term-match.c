@@ -315,6 +315,12 @@ static void test_a_pattern_that_backtracks_badly_still_gives_pcre2s_answer(void)
                           {"not:/(?=.*refund)(?=.*plain)/", 1, ""},
                           {"/(?<=bye)$/", 1, "Bye"},
                           {0}});
+    /* The same questions about the whole text, and with an option in front. */
+    check(prose, (Case[]){{"not:/(?s)(?=.*plain)(?=.*invoice)/", 1, ""},
+                          {"not:/(?=[\\s\\S]*plain)(?=[\\s\\S]*invoice)/", 1, ""},
+                          {"not:/(?-i)(?=.*plain)(?=.*Thanks)/", 1, ""},
+                          {"/(?is)(?=.*plain)(?=.*bye).+/", 1, prose},
+                          {0}});
 }
 
 static void test_an_at_sign_belongs_to_the_name_after_it(void)
