@@ -13,4 +13,5 @@ typedef struct {
     guint there;    /* those of them that the user keeps in its folder */
     char *rival;    /* the other folder that holds most of them, or NULL */
     guint in_rival; /* how many */
+    guint untried;  /* other messages, on which its regular expression took too long */
 } WfTrackRecord;

@@ -183,10 +183,13 @@ static void match_document(const WfDocument *document, guint place, void *data)
                        (gsize)g_array_index(count->places, guint, place) * matches->rules->len;
     for (guint i = 0; i < matches->rules->len; i++) {
         const WfRule *rule = &g_array_index(matches->rules, WfRule, i);
+        guint cut_short = wf_document_searches_cut_short(document);
         if (findings[i] == UNKNOWN)
             findings[i] = wf_rule_matches(rule, document);
         else if (findings[i] == HAS_WORDS)
             findings[i] = other_terms_match(rule, count->features->pdata[i], document);
+        if (findings[i] == FAILS && wf_document_searches_cut_short(document) > cut_short)
+            g_atomic_int_inc(&matches->untried[i]);
     }
 }
 
@@ -205,6 +208,7 @@ WfMatchCounts *wf_match_counts_new(WfSnapshot *snapshot, const GArray *rules, gu
     Count count = {matches, features, matcher != NULL, g_byte_array_new(), to_read, places, 0};
 
     matches->rules = rules;
+    matches->untried = g_new0(int, rules->len);
     matches->sorted = wf_sorted_list_lessons(snapshot, rules->len ? most : 0, match_lesson, &count);
     gboolean read = visit_all(snapshot, to_read, matcher, match_document, &count, error);
     matches->matches = g_byte_array_free(count.findings, FALSE);
@@ -217,6 +221,7 @@ void wf_match_counts_free(WfMatchCounts *matches)
         return;
     g_array_unref(matches->sorted);
     g_free(matches->matches);
+    g_free(matches->untried);
     g_free(matches);
 }
 
@@ -241,6 +246,7 @@ WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
             rival = folder;
         }
     }
+    record.untried = (guint)matches->untried[rule];
     record.rival = g_strdup(wf_folders_name(folders, rival));
     return record;
 }

@@ -27,6 +27,7 @@ typedef struct {
     GArray *sorted;
     const GArray *rules; /* WfRule; borrowed */
     guint8 *matches;     /* for each message, for each rule */
+    int *untried;        /* for each rule, the messages on which a search was cut short */
 
     /* The messages with pictures, by whether those have been examined. */
     int pictures_known, pictures_unknown;

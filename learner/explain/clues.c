@@ -94,8 +94,10 @@ GPtrArray *wf_clues_of_rule(const WfDecision *decision)
             WfFeature *feature = &g_array_index(decision->features, WfFeature, i);
             if (feature->key == g_array_index(conditions, WfRipperCondition, c).key &&
                 !was_given_to_another(decision, feature))
-                g_ptr_array_add(
-                    wf_feature_says_little(feature, decision->document, languages) ? others : telling, feature);
+                g_ptr_array_add(wf_feature_says_little(feature, decision->document, languages)
+                                    ? others
+                                    : telling,
+                                feature);
         }
     }
     return g_ptr_array_ref(telling->len > 0 ? telling : others);

@@ -66,8 +66,8 @@ gboolean wf_feature_says_little(const WfFeature *feature, const WfDocument *docu
 {
     return wf_feature_kind(feature->key) <= WF_FEATURE_SUBJECT_WORD &&
            (!has_letter(feature->span) ||
-            wf_word_is_common(document->language, languages,
-                              feature->span.text, feature->span.length));
+            wf_word_is_common(document->language, languages, feature->span.text,
+                              feature->span.length));
 }
 
 /* Nothing beyond the first few telling shares is ever named, so the rest are not looked up. */
@@ -81,7 +81,8 @@ static void pass_over_common_words(GArray *shares, const WfDocument *document)
         WfShare *share = &all[looked_at];
         if (telling == 0 && share->share < WF_CLUE_LEAST_SHARE * all[0].share)
             break;
-        share->passed_over = share->feature && wf_feature_says_little(share->feature, document, languages);
+        share->passed_over =
+            share->feature && wf_feature_says_little(share->feature, document, languages);
         telling += !share->passed_over;
     }
     for (guint i = 0; telling == 0 && i < looked_at; i++)

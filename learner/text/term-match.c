@@ -138,12 +138,16 @@ static void try_headers(Tally *tally, char *const *headers)
     }
 }
 
-static gboolean has_any(const Search *search, const GPtrArray *terms)
+/* A term whose regular expression is given up on counts as `in_doubt`. */
+static gboolean has_any(const Search *search, const GPtrArray *terms, gboolean in_doubt)
 {
     for (guint i = 0; i < terms->len; i++) {
         Search quiet = {search->document, NULL, WF_PATTERN_EFFORT};
+        guint count = match_term(&quiet, terms->pdata[i]);
 
-        if (match_term(&quiet, terms->pdata[i]))
+        if (quiet.effort < 0)
+            wf_document_note_search_cut_short(search->document);
+        if (count > 0 || (quiet.effort < 0 && in_doubt))
             return TRUE;
     }
     return FALSE;
@@ -157,14 +161,14 @@ static void try_urgent(Tally *tally)
 
     if (document->is_read)
         return;
-    if (has_any(tally->search, part->members)) {
+    if (has_any(tally->search, part->members, TRUE)) {
         tally->count = 1;
         return;
     }
 
     WfUrgentFinding finding = wf_document_urgent_phrase(document, part->urgent_words);
     tally->field = finding.in_subject ? WF_FIELD_SUBJECT : WF_FIELD_BODY;
-    if (finding.kind && !has_any(tally->search, part->exceptions))
+    if (finding.kind && !has_any(tally->search, part->exceptions, FALSE))
         found(finding.start, finding.length, tally);
 }
 
@@ -259,6 +263,9 @@ static void try_text(Tally *tally, WfField field)
     tally->field = field;
     if (part->target == WF_FOR_PATTERN) {
         wf_pattern_search(part->pattern, text, &tally->search->effort, found, tally);
+        /* What was found before the effort ran out may already settle the question. */
+        if (tally->count >= part->times)
+            tally->search->effort = MAX(tally->search->effort, 0);
         return;
     }
     if (tally->phrase->unspaced)
@@ -414,7 +421,7 @@ const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document)
     const WfPart *part = &g_array_index(term->parts, WfPart, 0);
     Search search = {.document = document};
 
-    return has_any(&search, part->members)
+    return has_any(&search, part->members, TRUE)
                ? NULL
                : wf_document_urgent_phrase(document, part->urgent_words).kind;
 }

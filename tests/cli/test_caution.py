@@ -130,3 +130,17 @@ def test_an_expression_that_takes_too_long_is_named_where_nothing_else_files(mai
     assert "takes too long" not in mailbox.classify(message(body="a z"))["reason"]
     reason = mailbox.classify(message(body="a" * 16000 + "z"))["reason"]
     assert words in reason and "takes too long" in reason
+
+
+def test_a_record_counts_the_messages_on_which_its_expression_takes_too_long(shopper):
+    shopper.run("learn", "Receipts", stdin=receipt(opening="a" * 16000 + "z"))
+    said = shopper.run("rule", "add", "Garden", r"/(?=.*z)a\d/", "--dry-run").stdout
+    assert "takes too long on 1 message," in " ".join(said.split())
+
+
+def test_an_urgent_group_that_cannot_be_tried_keeps_the_message(shopper):
+    long = receipt(opening="a" * 16000 + "z")
+    assert shopper.classify(long)["folder"] == "Receipts"
+    shopper.run("group", "add", "urgent", r"/(?=.*z)a\d/")
+    verdict = shopper.classify(long)
+    assert verdict["folder"] is None and "takes too long" in verdict["reason"]

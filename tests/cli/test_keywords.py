@@ -158,7 +158,7 @@ def test_the_list_flags_what_the_filing_contradicts(mailbox):
     keywords = {k["term"]: k for k in mailbox.records("keyword", "list")}
     assert {term for term, k in keywords.items() if k["contradicted"]} == {"violin", "hotel"}
     assert keywords["violin"]["record"] == {"matched": violins, "there": 0, "rival": "Music",
-                                            "in_rival": violins}
+                                            "in_rival": violins, "untried": 0}
     assert f"! {violins} belong in Music" in mailbox.run("keyword", "list", "Garden").stdout
 
 

@@ -67,7 +67,8 @@ def test_the_first_rule_decides_and_the_order_can_be_changed(mailbox):
     mailbox.run("rule", "move", "3", "1")
     added = mailbox.records("rule", "list")[-1]
     assert (added["number"], added["overruled"]) == (3, hotels)
-    assert added["record"] == {"matched": hotels, "there": hotels, "rival": None, "in_rival": 0}
+    assert added["record"] == {"matched": hotels, "there": hotels, "rival": None, "in_rival": 0,
+                               "untried": 0}
     assert mailbox.classify(message("hotel"))["folder"] == "Music"
 
     mailbox.run("rule", "move", "3", "1")

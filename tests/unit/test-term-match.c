@@ -293,6 +293,7 @@ static void test_a_costly_pattern_gives_up_and_matches_neither_way(void)
     const Case cases[] = {
         {"not:/(*LIMIT_MATCH=4000000000)(a|aa)+b/", 0, ""},
         {"not:/(?=.*c)a\\d/", 0, ""},
+        {"/^a|(?=.*c)a\\d/", 1, "a"}, /* It was found before the search gave up. */
         {0},
     };
 

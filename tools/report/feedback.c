@@ -46,7 +46,7 @@ void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned)
     remark_held(remarks, learned->held);
 }
 
-char *wf_track_record_text(const WfTrackRecord *record, const char *folder)
+static char *matches_text(const WfTrackRecord *record, const char *folder)
 {
     if (record->unknown)
         return g_strdup(
@@ -67,12 +67,23 @@ char *wf_track_record_text(const WfTrackRecord *record, const char *folder)
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
+char *wf_track_record_text(const WfTrackRecord *record, const char *folder)
+{
+    g_autofree char *matches = matches_text(record, folder);
+    if (record->untried == 0)
+        return g_steal_pointer(&matches);
+    return g_strdup_printf("%s Its regular expression takes too long on %u message%s, which could "
+                           "not be tried.",
+                           matches, record->untried, wf_plural(record->untried));
+}
+
 static json_t *report_track_record(const WfTrackRecord *record)
 {
     if (record->unknown)
         return json_null();
-    return json_pack("{si si ss? si}", "matched", (int)record->matched, "there", (int)record->there,
-                     "rival", record->rival, "in_rival", (int)record->in_rival);
+    return json_pack("{si si ss? si si}", "matched", (int)record->matched, "there",
+                     (int)record->there, "rival", record->rival, "in_rival", (int)record->in_rival,
+                     "untried", (int)record->untried);
 }
 
 char *wf_keyword_text(const WfKeywordInfo *keyword)
