@@ -123,16 +123,22 @@ def test_some_folders_are_never_learned(imap, target):
     assert imap.mailbox.run("dump").stdout == before
 
 
-def test_three_moves_make_a_habit_and_one_move_back_suspends_it(imap):
+def test_three_moves_make_a_habit_and_one_move_back_keeps_that_kind_in_the_inbox(imap):
     for number in range(3):
         imap.move(from_shop(number), "INBOX", "Offers")
     assert imap.learn() == 3
     assert imap.folder_for(from_shop(3)) == "Offers"
     assert HABIT in imap.mailbox.classify(from_shop(3))["reason"]
-    imap.move(filed(from_shop(4), "Offers"), "Offers", "INBOX")
+
+    def recall(number):
+        return from_shop(number).replace(b"item", b"Safety recall: stop using the kettle item")
+
+    assert imap.folder_for(recall(4)) == "Offers"
+    imap.move(filed(recall(4), "Offers"), "Offers", "INBOX")
     imap.learn()
     assert imap.label("Offer 4") == ("INBOX", "moved", "Offers")
-    assert imap.folder_for(from_shop(5)) is None
+    assert imap.folder_for(recall(5)) is None
+    assert imap.folder_for(from_shop(6)) == "Offers"
 
 
 def test_uploading_filed_mail_to_the_inbox_is_a_move_back(imap):
