@@ -1,6 +1,6 @@
-/* User co-training (Stumpf et al., 2009, figure A6, for any number of folders): unsorted mail on
- * which the keywords and the model agree is learned as guesses, which spreads a few keywords to the
- * words around them. */
+/* User co-training (Stumpf et al., 2009, figure A6, extended to any number of folders). Where the
+ * user's keywords and the model agree on an unsorted message, it is learned as a guess. In that way
+ * the model picks up the words that occur together with a few keywords. */
 #pragma once
 
 #include "learner/digest.h"
@@ -10,7 +10,7 @@
 
 #define WF_COTRAIN_GUESSES_EACH 10
 
-/* Of the unsorted mail that is kept, only the newest so many messages are looked at. */
+/* Co-training looks at no more than this many of the kept unsorted messages, the newest first. */
 #define WF_COTRAIN_MESSAGES 5000
 
 typedef struct {

@@ -59,8 +59,8 @@ typedef enum {
 
 #define WF_QUERY_UIDS_MOST 256
 
-/* doveadm's output. `guid` is the folder's; `uids` has commas between them. What a query has no use
- * for is "". One thread at a time. */
+/* Returns doveadm's output. `guid` is the folder's, and `uids` is a list with commas. Pass "" for
+ * an argument that the query does not use. Only one thread may call this at a time. */
 GBytes *wf_doveadm_ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const char *guid,
                        const char *uids, GError **error);
 

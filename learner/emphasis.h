@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* How much the user wants a term to count. Stored, so the order is part of the format. */
+/* How much the user wants a term to count. These numbers are stored, so their order is part of the
+ * store's format. */
 typedef enum {
     WF_EMPHASIS_IGNORED, /* in every folder */
     WF_EMPHASIS_AGAINST,
@@ -17,6 +18,6 @@ typedef enum {
     WF_EMPHASES,
 } WfEmphasis;
 
-/* One word for programs, and a few for people: "counts half". */
+/* The name is one word, for programs. The description is for people, as in "counts half". */
 const char *wf_emphasis_name(WfEmphasis emphasis);
 const char *wf_emphasis_describe(WfEmphasis emphasis);

@@ -1,4 +1,5 @@
-/* A trial run: how a mailbox's mail would have been sorted, each message by those before it. */
+/* A trial run, which shows how a mailbox's mail would have been sorted if each message had been
+ * judged by a model of the messages before it. */
 #pragma once
 
 #include "learner/parallel.h"
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
     GPtrArray *methods; /* WfMethodScore, the method in use first */
 
-    /* Mail that shows nothing, since it is not known where it belongs. */
+    /* Messages that are left out of the figures, because it is not known where they belong. */
     guint unsorted, filed_by_us;
     GPtrArray *skipped;  /* names of folders that are not learned */
     GPtrArray *problems; /* a line of text for each message that could not be read */
@@ -39,8 +40,9 @@ typedef struct {
     gboolean personal; /* the user's options, keywords and rules took part */
 } WfEvaluation;
 
-/* Reads `paths` as wf_import() does, and tries `method`, or with NULL each. Of the mailbox it uses
- * what the user has chosen but nothing that was learned. It stores nothing. */
+/* Reads `paths` as wf_import() does, and tries `method`, or each method if that is NULL. It uses
+ * the mailbox's options, keywords and rules, but nothing that the mailbox has learned. It stores
+ * nothing. */
 WfEvaluation *wf_evaluate(WfMailbox *mailbox, char **paths, const char *method,
                           WfProgressFunc progress, GError **error);
 void wf_evaluation_free(WfEvaluation *evaluation);

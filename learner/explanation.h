@@ -27,7 +27,8 @@ typedef struct {
     WfTone tone;
 } WfPiece;
 
-/* A message to show. Each array is of WfPiece, which spell the field when put together. */
+/* A message to show. Each field is an array of WfPiece, whose texts make up the field when they are
+ * joined. */
 typedef struct {
     char *id; /* for wf_lookup(); NULL if it is not kept */
     gint64 arrived;
@@ -72,8 +73,8 @@ typedef struct {
     gboolean scored; /* FALSE for a folder without mail or keywords */
     double score;
 
-    /* The base, the clues' shares and the rest add up to the score. Where two scored folders are
-     * compared, each of them is a difference, and they add up to the lead over the other. */
+    /* The base, the clues' shares and the rest add up to the score. When two folders are compared,
+     * each of these is the difference between the two, and they add up to this folder's lead. */
     GArray *clues; /* WfClue, strongest first */
     double base, rest;
 

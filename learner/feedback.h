@@ -6,7 +6,8 @@
 #include "learner/parallel.h"
 #include "learner/preview.h"
 
-/* Up to so many messages at once are corrections, which form habits. More are a lesson in bulk. */
+/* Teaching up to this many messages at once counts as correcting each of them, which can form
+ * habits. Teaching more is a lesson in bulk, which cannot. */
 #define WF_CORRECTIONS_MOST 10
 
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 void wf_learned_clear(WfLearned *learned);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfLearned, wf_learned_clear)
 
-/* These WfDigest belong in `folder`. `origin` is for `status`: "the command line". */
+/* Records that the messages, an array of WfDigest, belong in `folder`. `origin` says where the
+ * feedback came from, as in "the command line", and is shown by `status`. */
 gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *digests,
                   const char *origin, WfLearned *learned, WfPreview *preview, GError **error);
 

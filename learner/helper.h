@@ -8,9 +8,11 @@
  * program, else where it is installed. The file may not exist. */
 char *wf_helper_path(const char *name);
 
-/* whyfolder itself: beside this program, else where it is installed. No variable changes that. */
+/* A new string with the path of the `whyfolder` program: the one beside this program if there is
+ * one, or else the installed one. No environment variable can change that. */
 char *wf_helper_main_path(void);
 
-/* A new copy of our environment, for a program that links LAPACKE. Left alone, OpenBLAS starts a
- * spinning thread a core as it loads, and matrices as small as ours only lose by that. */
+/* A new copy of our environment, for starting a program that links LAPACKE. It keeps OpenBLAS to
+ * one thread. Otherwise OpenBLAS starts a spinning thread for each core as it loads, which only
+ * slows down matrices as small as ours. */
 GStrv wf_helper_environment(void);

@@ -17,8 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfHistoryEntry, wf_history_entry_free)
 /* A new array of WfHistoryEntry, newest first. */
 GPtrArray *wf_history(WfMailbox *mailbox, GError **error);
 
-/* Reverses the newest action and returns it. Unless `number` is 0, that must be the action's: a
- * page shown earlier cannot then undo something else. Nothing to undo is WF_ERROR_USAGE. */
+/* Reverses the newest action and returns it. If `number` is not 0, it fails unless the newest
+ * action has that number, so that a page that was shown earlier cannot undo something else. Having
+ * nothing to undo is WF_ERROR_USAGE. */
 WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error);
 
 /* Moves back the mail that `watch` or the timer filed last, and returns what that filing was. With

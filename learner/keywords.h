@@ -37,10 +37,10 @@ typedef struct {
 void wf_keyword_report_clear(WfKeywordReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfKeywordReport, wf_keyword_report_clear)
 
-/* Does the same to each term, as one change. `folder` is NULL to ignore. To remove it may be NULL
- * too: the first of several terms is then taken for the folder if one has that name, and otherwise
- * the terms go from wherever they are. A term cannot be both ignored and a keyword; the newer wish
- * wins. */
+/* Applies the action to each term, as one change. For ignoring terms, `folder` is NULL. For
+ * removing, it may be NULL: then the first of several terms is taken as the folder if a folder has
+ * that name, and otherwise the terms are removed wherever they are. A term cannot be both ignored
+ * and a keyword, so the newer of the two replaces the older. */
 gboolean wf_keywords_change(WfMailbox *mailbox, WfKeywordAction action, const char *folder,
                             char **terms, WfKeywordReport *report, WfPreview *preview,
                             GError **error);

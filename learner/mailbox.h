@@ -21,9 +21,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfMailbox, wf_mailbox_free)
 const char *wf_mailbox_name(const WfMailbox *mailbox);
 gboolean wf_mailbox_is_enrolled(const WfMailbox *mailbox);
 
-/* FALSE once its files have been removed, replaced or cut short, or under WF_OPEN_READ written to:
- * free it and open it again. */
+/* FALSE if the store's files have been removed, replaced or cut short since it was opened or, under
+ * WF_OPEN_READ, if they have been written to. The caller should then free the mailbox and open it
+ * again. */
 gboolean wf_mailbox_is_current(const WfMailbox *mailbox);
 
-/* A change then waits only so long for other writers, and not minutes, before WF_ERROR_BUSY. */
+/* Limits how long a change waits for other writers before it fails with WF_ERROR_BUSY. Without this
+ * it waits for minutes. */
 void wf_mailbox_set_lock_timeout(WfMailbox *mailbox, guint seconds);

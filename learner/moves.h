@@ -3,9 +3,10 @@
 
 #include "learner/mailbox.h"
 
-/* More moves than this in a row are a tidying or a migration. They teach, but form no habit. */
+/* A run of more moves than this is taken for a tidying or a migration. Such moves are learned, but
+ * form no habit. */
 #define WF_MOVES_BY_HAND_MOST 50
 
-/* Learns all that waited when it was called, in order. `taught` receives how many moves changed
- * what the mailbox knows. */
+/* Learns, in order, the moves that were in the spool when it was called. `taught` receives how many
+ * of them changed what the mailbox knows. */
 gboolean wf_moves_learn(WfMailbox *mailbox, guint *taught, GError **error);

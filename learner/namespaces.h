@@ -28,8 +28,9 @@ WfNamespaces *wf_namespaces_recall(const WfSettings *settings, const char *direc
 void wf_namespaces_free(WfNamespaces *namespaces);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfNamespaces, wf_namespaces_free)
 
-/* Our name for the folder, which is the one that its Maildir gives it: no prefix, and "/" between
- * levels. NULL if it is not the user's own, or no name of ours can stand for it. */
+/* Our name for an IMAP folder, which is the name that reading its Maildir would give: it has no
+ * namespace prefix, and "/" between levels. NULL if the folder is not the user's own, or if it
+ * cannot be named in that way. */
 char *wf_namespaces_folder(const WfNamespaces *namespaces, const char *imap_name);
 
 /* The other way round: the IMAP name that a new folder of ours gets. A name that this server cannot

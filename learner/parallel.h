@@ -6,8 +6,8 @@
 /* How many workers wf_parallel_for() uses at most. */
 guint wf_parallel_workers(void);
 
-/* Calls `work` once for each item below `count`, and returns when all are done. No two calls with
- * the same `worker` overlap, so it can index what one thread needs for itself. */
+/* Calls `work` once for each item below `count`, and returns when all are done. Two calls with the
+ * same `worker` never overlap, so that number can index data that each thread needs for itself. */
 typedef void (*WfWorkFunc)(guint item, guint worker, void *data);
 void wf_parallel_for(guint count, WfWorkFunc work, void *data);
 

@@ -7,7 +7,8 @@
 
 #include <glib.h>
 
-/* The last so many sorted messages are each judged again, by a model that has not yet seen them. */
+/* A dry run judges this many of the newest sorted messages again, each by a model that has not yet
+ * learned it. */
 #define WF_PREVIEW_MESSAGES 300
 
 typedef enum {
@@ -24,8 +25,9 @@ typedef struct {
     gint64 arrived;
     char *folder; /* where the user keeps it */
 
-    /* Where it goes without the change and with it, "INBOX" if nowhere. For an effect on the guess
-     * alone, the two guesses: NULL for none. */
+    /* Where the message goes without the change and with it; "INBOX" if it is not filed. If the
+     * change alters only the best guess, these are the two guesses, and NULL means that there is
+     * none. */
     char *before, *after;
 } WfAffected;
 

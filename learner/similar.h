@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* The nearest of the NULL-terminated `names`, or NULL if none is near. Case and accents count for
- * nothing, and about one slip in four letters is forgiven, three at most. A name that is spelled
- * exactly so wins, and otherwise the first of equals. Neither need be valid UTF-8. */
+/* The nearest of the NULL-terminated `names`, or NULL if none is near. Case and accents are
+ * ignored, and about one typing error in four letters is allowed, up to three in all. An exact
+ * match wins; among equally near names, the first does. The strings need not be valid UTF-8. */
 const char *wf_similar_name(const char *typed, const char *const *names);

@@ -8,7 +8,8 @@
 
 #include <glib.h>
 
-/* Past so many bytes, further moves are left for an import to find. */
+/* Once the spool has this many bytes, further moves are not added, and the next import finds
+ * them. */
 #define WF_SPOOL_MAX ((guint64)256 << 20)
 
 typedef struct {
@@ -37,8 +38,9 @@ typedef struct {
     GArray *moves; /* WfMove, which point into the file; oldest first */
 } WfSpooled;
 
-/* The oldest moves. They are given again until wf_spool_done(). One taker at a time: hold the
- * store's writer's lock throughout. */
+/* Returns the oldest moves, and returns the same ones again until wf_spool_done() is called. Only
+ * one process may take moves at a time, so hold the store's write lock from the one call to the
+ * other. */
 WfSpooled *wf_spool_take(const char *directory, GError **error);
 gboolean wf_spool_done(const char *directory, GError **error);
 

@@ -5,14 +5,16 @@
 
 #define WF_HEADER_PREFIX "X-Whyfolder-"
 
-/* Bytes of a folder's name that a header carries; of a reason; and Concept headers written. */
+/* The longest folder name and the longest reason that a header carries, in bytes, and the most
+ * Concept headers that are written. */
 enum {
     WF_STAMP_FOLDER_MAX = 1000,
     WF_STAMP_REASON_MAX = 400,
     WF_STAMP_CONCEPTS_MAX = 10
 };
 
-/* It owns nothing. Any string may be NULL, and may hold any bytes. */
+/* A verdict in the form that the headers carry. The struct does not own its strings, each of which
+ * may be NULL and may hold any bytes. */
 typedef struct {
     WfStatus status;     /* WF_STATUS_NONE: no headers at all */
     const char *folder;  /* with "/" between levels; written unless the status is inbox */
@@ -32,8 +34,9 @@ typedef struct {
 /* Whether a header of this name, in any case, is ours and so must go from incoming mail. */
 gboolean wf_header_is_ours(const char *name);
 
-/* A new array of WfHeader, which frees their values. A folder that the delivery agent would take
- * for another (a level holds the separator, say) is left out, and the status becomes inbox. */
+/* A new array of WfHeader, which frees their values. If the delivery agent would mistake the folder
+ * for another, for example because a level of its name holds the separator, the folder is left out
+ * and the status becomes inbox. */
 GArray *wf_stamp_headers(const WfStamp *stamp);
 
 /* The status that those headers state. */
@@ -59,7 +62,7 @@ WfStatus wf_stamp_parse_status(const char *value, double *confidence);
  * those that it has are dropped, and the stamp's go on top, after any mbox "From " line. */
 typedef struct WfStamper WfStamper;
 
-/* With a NULL stamp it only drops. */
+/* With a NULL stamp it removes our headers and adds none. */
 WfStamper *wf_stamper_new(const WfStamp *stamp);
 void wf_stamper_free(WfStamper *stamper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfStamper, wf_stamper_free)

@@ -47,7 +47,8 @@ typedef struct {
 
 #define WF_TREND_PERIODS_MAX 1000U
 
-/* Of the last `periods`, which is at least 1, up to the newest message. */
+/* The figures for the last `periods` periods, at least 1, of which the last holds the newest
+ * message. */
 WfTrend *wf_trend(WfMailbox *mailbox, WfPeriodKind kind, guint periods, GError **error);
 void wf_trend_free(WfTrend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTrend, wf_trend_free)

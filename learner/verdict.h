@@ -17,5 +17,5 @@ typedef struct {
 void wf_verdict_free(WfVerdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfVerdict, wf_verdict_free)
 
-/* The verdict as headers. It borrows from both. */
+/* The verdict in the form that the headers carry. The result points into both arguments. */
 WfStamp wf_verdict_stamp(const WfVerdict *verdict, const WfMailbox *mailbox);

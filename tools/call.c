@@ -29,7 +29,8 @@ static gboolean load_settings(WfCall *call, gboolean enrolling, GError **error)
     call->settings = wf_settings_load(call->config, call->store, error);
     if (!call->settings || (enrolling && !check_user_exists(call, error)))
         return FALSE;
-    /* Otherwise the directory appears with the first store in it, and not if that fails. */
+    /* The store directory is made now, while we may still be root. Without a service account it is
+     * made later, together with the first store, so that a failed command leaves nothing. */
     if (enrolling && call->settings->account && !wf_account_create_store(call->settings, error))
         return FALSE;
     return wf_account_assume(call->settings, TRUE, error);
@@ -45,7 +46,8 @@ gboolean wf_call_prepare(WfCall *call, WfNeeds needs, GError **error)
     wf_imap_show_progress(wf_progress);
     if (call->preview)
         needs = MIN(needs, WF_NEEDS_READ);
-    /* Asked before we become the service account, and remembered by GLib. */
+    /* The login name must be asked for before we become the service account. GLib remembers the
+     * answer. */
     const char *login = needs >= WF_NEEDS_SETTINGS && !call->user ? g_get_user_name() : NULL;
     if (needs >= WF_NEEDS_SETTINGS && !load_settings(call, needs == WF_NEEDS_ENROL, error))
         return FALSE;

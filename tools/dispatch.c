@@ -110,7 +110,8 @@ static gboolean fail_unknown(const WfCommand *const *commands, const char *famil
     return wf_fail_hint(error, WF_ERROR_USAGE, hint, "there is no command \"%s%s\"", family, word);
 }
 
-/* The words name no command, but at most a family of them, such as "keyword". */
+/* Handles words that name no command, though they may name a family of commands, such as
+ * "keyword". */
 static gboolean list_family(const WfCommand *const *commands, char **words, guint matched,
                             Options *options, GError **error)
 {

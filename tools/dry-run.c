@@ -9,7 +9,8 @@ static void print_some(const WfPreview *preview, WfPreviewList list)
     g_autofree char *heading = wf_preview_list_heading(preview, list);
     if (count > 0)
         wf_say("%s%s:", heading, count > NAMED_EACH ? ", for example" : "");
-    /* Where there is a choice, three messages of one conversation would tell little. */
+    /* If there are more messages than are named, those with a subject that was already shown are
+     * skipped. */
     g_autoptr(GHashTable) subjects = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0, named = 0; i < preview->affected->len && named < NAMED_EACH; i++) {
         const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);

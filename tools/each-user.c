@@ -14,7 +14,8 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-/* A damaged store can hang its reader too. An import that is cut short goes on next time. */
+/* A damaged store can make its reader hang, so each user's job has a time limit. An import that is
+ * cut short goes on next time. */
 #define TURN_SECONDS 3600
 
 gboolean wf_each_user_prepare(WfCall *call, gboolean enrolling, GError **error)

@@ -6,7 +6,8 @@
 
 #define PLAIN_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "@:,./_+-"
 
-/* What we would not print, the shell has to make. */
+/* Bytes that are unsafe to print are written as a printf command, from which the shell makes them
+ * again. */
 static void append_escaped(GString *line, const char *word)
 {
     g_string_append(line, "\"$(printf '");

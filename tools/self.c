@@ -24,7 +24,7 @@ typedef struct {
     const char *options; /* each between spaces; "=" ends one that takes a value */
 } Allowed;
 
-/* Whatever names a file, a store or a user must stay out. */
+/* No option or argument that names a file, a store or a user may be added here. */
 static const Allowed allowed[] = {
     {"status", 0, ""},
     {"folders suggest", 0, " all "}, /* before "folders", which would take these for its own */

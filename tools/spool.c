@@ -27,7 +27,8 @@
 #define NICENESS 10
 #define WATCH_FILE "moves.watch"
 
-/* One watcher a mailbox: it is whoever has this file locked. Returns -1 if another is. */
+/* Each mailbox has one waiting process, which is the one that has this file locked. Returns -1 if
+ * another has the lock. */
 static int claim_watch(const char *directory)
 {
     g_autofree char *path = g_build_filename(directory, WATCH_FILE, NULL);
@@ -85,7 +86,8 @@ static void start_watcher(const WfSettings *settings, const char *name, const ch
     for (gboolean ok = detach(); ok && watch >= 0;) {
         wait_for_quiet(directory);
         ok = run_learner(settings, name);
-        /* A move that comes after this starts its own watcher, and one before it is seen here. */
+        /* A move that comes after we let go starts its own waiting process. One that came before is
+         * noticed here. */
         close(watch);
         watch = wf_spool_backlog(directory).moves > 0 ? claim_watch(directory) : -1;
     }

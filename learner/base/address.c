@@ -17,8 +17,8 @@ static char *store_entry(const char *name)
     return escaped[0] ? g_steal_pointer(&escaped) : g_strdup("%");
 }
 
-/* Not g_utf8_strdown(), which goes by the locale, nor case folding, which makes one mailbox of
- * "strauss" and "strauß". */
+/* g_utf8_strdown() would not do, because it depends on the locale. Nor would case folding, which
+ * would make one mailbox of "strauss" and "strauß". */
 static char *lower_case(const char *text)
 {
     g_autoptr(GString) lower = g_string_new(NULL);

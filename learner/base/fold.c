@@ -28,7 +28,8 @@ char *wf_fold_case(const char *text, gssize length)
     if (g_str_is_ascii(visible->str))
         return g_ascii_strdown(visible->str, -1);
 
-    /* Decomposing can uncover capitals, and folding can leave marks to compose. */
+    /* The text is normalised twice, because decomposing it can uncover capitals that must be
+     * folded, and folding can leave marks that must be composed again. */
     g_autofree char *decomposed = g_utf8_normalize(visible->str, -1, G_NORMALIZE_NFKD);
     g_autofree char *lower = g_utf8_casefold(decomposed, -1);
     return g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
@@ -52,7 +53,7 @@ static gboolean is_accent(gunichar base, gunichar mark)
     }
 }
 
-/* Unicode does not decompose these. */
+/* Unicode does not decompose letters with a stroke, so removing accents would miss them. */
 static gunichar without_stroke(gunichar c)
 {
     switch (c) {

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Decomposed accents and blanks at the ends take room that the clean name does not. */
+/* A typed name may be longer than the clean one, since it can have decomposed accents and blanks at
+ * its ends. */
 #define TYPED_MAX (4 * WF_FOLDER_NAME_MAX)
 
 static gboolean has_control_character(const char *text)
@@ -79,7 +80,8 @@ char *wf_folder_name_clean(const char *typed, GError **error)
     "|styczeń|luty|marzec|kwiecień|czerwiec|lipiec|sierpień|wrzesień|październik|listopad"                                                                      \
     "|grudzień|январь|февраль|март|апрель|май|июнь|июль|август|сентябрь|октябрь|ноябрь|декабрь" \
     "|\\d\\d? ?[月월])"
-/* Alone, these are likelier a planet, a person or a word. */
+/* Without a year beside it, each of these is more likely a planet, a person or an ordinary word
+ * than a month. */
 #define DOUBTFUL_MONTH \
     "(mars|julio|mayo|mär|mrz|mrt|okt|dez|janv|févr|déc|ene|abr|ago|dic|[qh][1-4])"
 #define YEAR "((19[7-9]\\d|20\\d\\d)[年년]?)"

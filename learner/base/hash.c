@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* 2^64 over the golden ratio. It keeps zero, which mix() leaves alone, from being special. */
+/* This is 2^64 divided by the golden ratio. Adding it keeps a hash from sticking at zero, which
+ * mix() maps to itself. */
 #define GOLDEN G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
 
 /* Stafford's Mix13: one to one, and each bit of the input flips half of the output. */

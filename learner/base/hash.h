@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-/* Stores keep these hashes, so they are the same on every machine. `seed` keeps kinds apart. */
+/* Stores keep these hashes, so they must be the same on every machine. Use a different `seed` for
+ * each kind of thing that is hashed. */
 guint64 wf_hash(guint64 seed, const void *bytes, gsize length);
 
 static inline guint64 wf_hash_text(guint64 seed, const char *text)

@@ -1,6 +1,7 @@
 #include "learner/parallel.h"
 
-/* Each worker may hold a large message, and the serial steps between leave no work for more. */
+/* More threads would cost memory, since each may hold a large message, and would gain nothing,
+ * since the serial steps between the parallel ones then take most of the time. */
 #define WORKERS_MAX 16
 
 typedef struct {
@@ -30,7 +31,7 @@ void wf_parallel_for(guint count, WfWorkFunc work, void *data)
     Job job = {.count = count, .work = work, .data = data};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint i = 1; i < MIN(count, wf_parallel_workers()); i++) {
-        /* With fewer threads than cores, the work is still done. */
+        /* If a thread cannot be started, the others do its share of the work. */
         GThread *thread = g_thread_try_new("worker", run_worker, &job, NULL);
         if (thread)
             g_ptr_array_add(threads, thread);

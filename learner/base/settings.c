@@ -157,7 +157,8 @@ static gboolean read_address(const WfSettings *settings, GHashTable *addresses, 
     return TRUE;
 }
 
-/* A chain would give a mailbox two names: its own, and the one that it maps to. */
+/* A chain of mappings would leave it unclear which mailbox is meant, since the name in the middle
+ * would be both a mailbox and another name for one. */
 static gboolean check_no_chain(GHashTable *addresses, GError **error)
 {
     GHashTableIter iter;
@@ -221,8 +222,8 @@ static gboolean read_file(WfSettings *settings, GError **error)
            wf_fail(error, WF_ERROR_CONFIG, "%s: %s", settings->path, cause->message);
 }
 
-/* A file that cannot be reached counts, and is reported: to go on without it would quietly start a
- * second, private store. */
+/* A settings file that we cannot reach counts as present, so that the error is reported. Going on
+ * without it would quietly start a second, private store. */
 static gboolean site_has_file(void)
 {
     struct stat status;

@@ -28,7 +28,8 @@ static Name skip(Name name, glong count)
     return (Name){name.chars + count, name.length - count};
 }
 
-/* Whether `slips` letters changed, added, dropped or swapped with the next make `a` into `b`. */
+/* Whether `a` can be turned into `b` by at most `slips` edits. An edit changes, adds or drops a
+ * letter, or swaps it with the next. */
 static gboolean is_within(Name a, Name b, glong slips)
 {
     while (a.length > 0 && b.length > 0 && a.chars[0] == b.chars[0]) {

@@ -12,7 +12,8 @@ static gboolean settle(WfSnapshot *snapshot, GError **error)
         return FALSE;
     wf_folders_save(snapshot->folders, snapshot->txn);
     wf_model_save(snapshot->model);
-    /* A whole model is large, and LMDB is about to need as much again. */
+    /* The model is freed now, because it is large and LMDB is about to need as much memory
+     * again. */
     g_clear_pointer(&snapshot->model, wf_model_free);
     return TRUE;
 }

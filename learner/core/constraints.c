@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Each step above a plain keyword leaves this part of the room between its bounds and certainty. */
+/* Each level of emphasis above a plain keyword moves its bounds towards certainty, leaving this
+ * share of the remaining distance. */
 #define ROOM_A_STEP 0.25
 
 guint64 wf_keyword_key(const WfKeyword *keyword)

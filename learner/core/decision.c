@@ -47,7 +47,8 @@ static gboolean decide_by_habit(WfSnapshot *snapshot, WfDecision *decision)
     if (habit.kind == WF_HABIT_NONE || !wf_folders_get(snapshot->folders, habit.folder))
         return FALSE;
     double confidence = wf_model_habit_confidence(snapshot->model, habit.kind);
-    /* One message makes a thread's habit, so it has to earn its keep in each mailbox. */
+    /* A single message is enough to make a thread's habit. So it is followed only where such habits
+     * have been right often enough in this mailbox. */
     if (habit.kind == WF_HABIT_THREAD &&
         (!snapshot->options.threads || confidence < snapshot->options.threshold))
         return FALSE;

@@ -8,7 +8,8 @@ typedef struct WfEdit WfEdit;
 
 /* The first member of a struct that has the edit's own arguments and results. */
 struct WfEdit {
-    /* Called once. It leaves the model to catch up, and may fill in the rest. */
+    /* Makes the change, and is called once. It need not update the model, and it may fill in the
+     * members below. */
     gboolean (*apply)(WfEdit *edit, WfSnapshot *snapshot, GError **error);
 
     char *description;   /* for `history`; freed by the runner. NULL: it cannot be undone. */

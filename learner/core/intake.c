@@ -7,7 +7,8 @@ static guint32 delivered_folder(WfSnapshot *snapshot, const WfDigest *digest, co
 {
     g_autofree char *name = g_strdup(digest->delivered_folder);
     g_strdelimit(name, snapshot->settings->separator, '/');
-    /* A header alone makes no folder: anyone may have written it. */
+    /* A folder is created only if the message really lies in it, because anyone may have written
+     * the header. */
     const WfFolder *folder = g_strcmp0(name, lies_in) == 0
                                  ? wf_folders_ensure(snapshot->folders, name, NULL)
                                  : wf_folders_find(snapshot->folders, name);
@@ -54,7 +55,7 @@ static guint32 rejected_folder(WfSnapshot *snapshot, const WfExample *example)
 
 gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *folder, WfBasis basis)
 {
-    /* Said of one message or of many, the user's word is as strong. */
+    /* What the user says is equally strong whether they say it of one message or of many. */
     WfBasis strength = MIN(basis, WF_BASIS_TAUGHT);
     WfBasis old_strength = MIN(example->label.basis, WF_BASIS_TAUGHT);
     gboolean takes_back = folder->id == WF_INBOX_ID && example->label.folder != WF_INBOX_ID;
@@ -68,7 +69,7 @@ gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *fol
         label.acted = g_get_real_time();
         if (folder->id == WF_INBOX_ID)
             label.taken_from = rejected_folder(snapshot, example);
-        /* However old the message, the folder is in use. */
+        /* Moving even an old message there shows that the folder is still in use. */
         folder->newest = wf_folders_newest(snapshot->folders);
     }
     wf_snapshot_relabel(snapshot, example, label);

@@ -9,7 +9,7 @@
 WfExample *wf_intake_message(WfSnapshot *snapshot, WfDigest *digest, gint64 file_time,
                              const char *lies_in);
 
-/* Gives the example a label of WF_BASIS_MOVED or stronger. Returns FALSE, and changes nothing, if
- * it has as good a label there already or a stronger one elsewhere. A move back to the inbox is a
- * correction, so none is stronger. */
+/* Gives the example a label of WF_BASIS_MOVED or stronger. It returns FALSE and changes nothing if
+ * the example already has an equally strong label for that folder, or a stronger one for another. A
+ * move back to the inbox counts as a correction, so it replaces any label. */
 gboolean wf_intake_label(WfSnapshot *snapshot, WfExample *example, WfFolder *folder, WfBasis basis);

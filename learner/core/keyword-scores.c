@@ -5,10 +5,11 @@
 
 #include <math.h>
 
-/* How many matching messages a keyword's record reaches back. */
+/* Roughly how many recent matching messages a keyword's record reflects. */
 #define KEYWORD_MEMORY 100
 
-/* Bonuses are in the method's unit, a sure guess. From 0.5, keywords hurt a trained mailbox. */
+/* What each emphasis does. A bonus is measured in the method's unit, which is the lead of a sure
+ * guess. In our benchmarks, a plain bonus of 0.5 or more made a well-trained mailbox worse. */
 static const struct {
     double bonus;
     double kept; /* of what the term was learned to add to the folder */
@@ -112,7 +113,8 @@ static const WfKeywordHit *weakener(const WfKeywordScores *keyword_scores, guint
     return found;
 }
 
-/* What already counts against the folder is left alone: less of it would raise the score. */
+/* Weakening applies only to a share that speaks for the folder. Reducing one that speaks against it
+ * would raise the score. */
 double wf_keyword_scores_share(const WfKeywordScores *keyword_scores, const WfModel *model,
                                const WfPrediction *prediction, guint feature, guint32 folder)
 {
@@ -139,7 +141,8 @@ static void weaken(const WfKeywordScores *keyword_scores, const WfModel *model,
     }
 }
 
-/* A folder without mail joins the race when a keyword speaks for it. */
+/* A folder that has no examples gets a score when a keyword speaks for it, so that it can be
+ * chosen. */
 static void admit_folders(const WfKeywordScores *keyword_scores, const WfModel *model,
                           WfPrediction *prediction)
 {
@@ -192,8 +195,9 @@ static void add_corrections(WfKeywordScores *keyword_scores, const WfModel *mode
     }
 }
 
-/* A folder's keywords tend to come together, so n of them add sqrt(n) times as much as one. It does
- * not matter how often a sender repeats one. `sign` picks those for or those against. */
+/* A folder's keywords tend to occur together, so n of them add only sqrt(n) times as much as one.
+ * Repeating a keyword in a message adds nothing. `sign` selects the keywords for a folder or those
+ * against it. */
 static void add_bonuses(WfKeywordScores *keyword_scores, const WfModel *model,
                         WfPrediction *prediction, int sign)
 {
@@ -335,9 +339,10 @@ void wf_keyword_scores_apply(WfKeywordScores *keyword_scores, const WfModel *mod
         return;
     }
 
-    /* Confidence is calibrated on learned margins, and one that keywords widened proves less:
-     * people are often wrong. So they may raise it only as far as they have been right in this
-     * mailbox. A guess that they put in another's place starts from what that one left over. */
+    /* The confidence is calibrated on learned margins. A margin that keywords widened proves less,
+     * because people are often wrong about keywords. So they may raise the confidence only as far
+     * as they have been right in this mailbox. If they changed the guess, the new guess starts from
+     * the chance that the old one was wrong. */
     double without =
         prediction->guess == learned_guess ? learned_confidence : fmin(0.5, 1 - learned_confidence);
     double earned = fmax(without, best_record(keyword_scores, model->txn, prediction->guess));

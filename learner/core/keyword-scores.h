@@ -42,8 +42,8 @@ double wf_keyword_scores_share(const WfKeywordScores *keyword_scores, const WfMo
                                const WfPrediction *prediction, guint feature, guint32 folder);
 double wf_keyword_scores_bonus(const WfKeywordScores *keyword_scores, guint32 folder);
 
-/* Keywords earn their say in the confidence, so each one's record is kept as examples are learned.
- * Forgetting a record lets it be counted afresh. */
+/* Each keyword's record is updated as examples are learned, and limits how far it can raise the
+ * confidence. Forgetting a record lets it be counted afresh. */
 void wf_keyword_scores_grade(const WfKeywordScores *keyword_scores, WfTxn *txn, guint32 folder);
 void wf_keyword_grade(WfTxn *txn, const WfKeyword *keyword, guint32 folder);
 void wf_keyword_forget_record(WfTxn *txn, const WfKeyword *keyword);

@@ -33,7 +33,7 @@ static char *check_summary(const char *value, GError **error)
     return NULL;
 }
 
-/* 0 for a boldness that there is not. */
+/* The confidence that a boldness stands for, or 0 if there is no such boldness. */
 static double threshold_of(const char *boldness)
 {
     static const struct {

@@ -1,6 +1,7 @@
-/* An import compares where mail lay when it looked with where the store says that it lay before. A
- * move that we recorded in between would look like a move back. So whoever records where mail lies
- * holds this lock from first looking to last commit. It comes before the writer's lock. */
+/* An import compares where it found mail with where the store says that the mail lay before. If we
+ * recorded a move of ours between those two steps, it would look as if the user had moved the
+ * message back. So whoever records where mail lies holds this lock from first looking at the
+ * mailbox to the last commit. Take it before the writer's lock. */
 #pragma once
 
 #include "learner/mailbox.h"

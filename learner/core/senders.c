@@ -27,7 +27,7 @@ typedef enum {
     KEY_NEAR_LABEL,
 } KeyKind;
 
-/* Stored as it is, so it has no padding. */
+/* This struct is stored as it is, so it must have no padding. */
 typedef struct {
     guint64 domain; /* the key of the domain that this leads to */
     WfId example;   /* of a domain: its newest example in a folder, or else its newest */

@@ -1,6 +1,6 @@
 #include "learner/core/size-limit.h"
 
-/* Dropping calls for a replay, so it makes room for this share of the bound at once. */
+/* Dropping messages makes a replay necessary, so this fraction of the limit is freed at once. */
 #define ROOM_ONE_IN 20
 
 /* An archive may hold decades, and its newest mail says all that there is to say. */

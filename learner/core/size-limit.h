@@ -1,10 +1,11 @@
-/* The bound on a store's growth: the setting max_messages. */
+/* The limit on a store's growth, which is the setting max_messages. */
 #pragma once
 
 #include "learner/core/snapshot.h"
 
-/* Past the bound, drops the least valuable messages, and keeps `import` from reading them again.
- * `examples` is NULL, or all of them, if the caller has them loaded: the dropped ones leave it. */
+/* If the store has more messages than the limit, drops the least valuable ones and keeps `import`
+ * from reading them again. If the caller has all the examples loaded, it passes them as `examples`,
+ * and the dropped ones are removed from that array. Otherwise it passes NULL. */
 void wf_size_limit_enforce(WfSnapshot *snapshot, GPtrArray *examples);
 
 /* How many of the messages may be ones that lie only in an archive. */

@@ -139,7 +139,8 @@ void wf_snapshot_free(WfSnapshot *snapshot)
 
 void wf_snapshot_release(WfSnapshot *snapshot)
 {
-    /* What was read from a damaged store must not pass for sound next time. */
+    /* What was read from a damaged store is dropped, so that the next message is not judged by
+     * it. */
     if (snapshot->txn && !wf_txn_check(snapshot->txn, NULL))
         unload(snapshot);
     if (snapshot->txn && snapshot->model && snapshot->upgraded) {

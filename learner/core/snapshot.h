@@ -75,12 +75,14 @@ const WfImageMatcher *wf_snapshot_image_matcher(WfSnapshot *snapshot);
 /* A new document in the model's language, with the concepts that its pictures match. */
 WfDocument *wf_snapshot_document(WfSnapshot *snapshot, const WfDigest *digest);
 
-/* The language that the mailbox should be read in, which the model's is after the next replay. */
+/* The language that the mailbox should be read in. The model takes it up at the next replay. */
 const char *wf_snapshot_chosen_language(const WfSnapshot *snapshot);
 gboolean wf_snapshot_use_language(WfSnapshot *snapshot, const char *name, GError **error);
 
-/* A new array with a WfLanguage like the model's for each worker that so many items can occupy. */
+/* A new array with a copy of the model's WfLanguage for each thread that wf_parallel_for() would
+ * use on this many items. */
 GPtrArray *wf_snapshot_languages(const WfSnapshot *snapshot, guint items, GError **error);
 
-/* Stores an example, and notes for the model a label that is not the one stored before. */
+/* Stores an example with this label. If the label differs from the stored one, it notes that the
+ * model must learn the example again. */
 void wf_snapshot_relabel(WfSnapshot *snapshot, WfExample *example, WfLabel label);

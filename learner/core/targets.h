@@ -3,7 +3,7 @@
 
 #include "learner/core/snapshot.h"
 
-/* WF_HOLD_NONE for a target. */
+/* Why nothing is filed into the folder; WF_HOLD_NONE if mail may be filed there. */
 WfHold wf_target_hold(const WfFolders *folders, const WfFolder *folder);
 
 /* Whether the hold stands even against the user's own rule or correction. */
@@ -12,11 +12,12 @@ static inline gboolean wf_hold_is_firm(WfHold hold)
     return hold == WF_HOLD_OFF || hold == WF_HOLD_DELETED;
 }
 
-/* One word for programs, and a clause for people: "it is named for a year or month". */
+/* The name is one word, for programs. The description is a clause for people: "it is named for a
+ * year or month". */
 const char *wf_hold_name(WfHold hold);
 const char *wf_hold_describe(WfHold hold);
 
-/* What the name alone says. */
+/* The hold that follows from the folder's name alone. */
 WfHold wf_hold_of_name(const WfSettings *settings, const char *name);
 
 /* Whether the folder is never learned, going by its name and by what an import found. */

@@ -8,7 +8,7 @@
 /* Features are found for this many examples at a time, on all cores, and then learned in order. */
 #define BATCH 256
 
-/* One example in so many may be out of order before a replay is worth its time. */
+/* A replay is worth its time once more than one example in this many is out of order. */
 #define DISORDER_ONE_IN 50
 
 typedef struct {

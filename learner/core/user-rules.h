@@ -33,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfUserRules, wf_user_rules_free)
 /* Parsed when first asked for. It lasts until the snapshot is reloaded or changes its language. */
 const WfUserRules *wf_snapshot_user_rules(WfSnapshot *snapshot);
 
-/* Parses it again, after its records were changed, and fails with the first fault in them. */
+/* Parses the keywords, rules and groups again after their records were changed, and fails with the
+ * first fault in them. */
 gboolean wf_user_rules_reload(WfSnapshot *snapshot, GError **error);
 
 /* Hands a folder's keywords and rules to another, when the two turn out to be one. */
@@ -42,14 +43,15 @@ void wf_user_rules_redirect(WfSnapshot *snapshot, guint32 from, guint32 to);
 /* A new array of WfTerm, which may name the mailbox's groups. Equal terms are there once. */
 GPtrArray *wf_user_rules_parse(WfSnapshot *snapshot, char **texts, GError **error);
 
-/* The same for terms that the user typed to be stored: an image concept must exist, and a bare
- * "and", "or" or "not" before another term is taken for a slip. */
+/* The same for terms that the user typed to be stored, with two more checks: an image concept must
+ * exist, and a bare "and", "or" or "not" before another term is refused as a mistake. */
 GPtrArray *wf_user_rules_parse_new(WfSnapshot *snapshot, char **texts, GError **error);
 
-/* Lessons leave ignored terms out. So once one counts again, the examples must be replayed. */
+/* Lessons leave out the terms that are ignored. So when this count falls, the examples must be
+ * replayed. */
 guint wf_keywords_count_ignored(const GArray *keywords);
 
-/* A new list of their tidy spellings. */
+/* A new list of the terms' canonical spellings. */
 GStrv wf_terms_texts(const GPtrArray *terms);
 
 gboolean wf_terms_have(const GPtrArray *terms, const WfTerm *term);

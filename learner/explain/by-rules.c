@@ -7,7 +7,7 @@
 
 #define RULES_MOST 5U
 
-/* The user's rules are tried on so many messages, which takes a twentieth of a second. */
+/* The user's rules are tried on this many messages, which takes a twentieth of a second. */
 #define RECORD_MESSAGES 1000
 
 static void clear_rule(void *data)
@@ -69,7 +69,7 @@ static void add_learned(const WfInquiry *inquiry, guint32 folder, GArray *shown)
         wf_learned_rules(snapshot->model, snapshot->language, folder, prediction);
     for (guint i = 0; i < rules->len; i++) {
         const WfLearnedRule *learned = g_ptr_array_index(rules, i);
-        /* A malformed address can be a feature and yet no term. */
+        /* A malformed address can be a feature although no term can express it. */
         g_autoptr(GPtrArray) terms = wf_user_rules_parse(snapshot, learned->terms, NULL);
         if (!terms)
             continue;

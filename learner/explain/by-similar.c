@@ -84,7 +84,8 @@ static char *heading(const WfInquiry *inquiry, guint32 folder, const WfLesson *l
 void wf_explain_by_similar(const WfInquiry *inquiry, guint32 folder, WfFolderExplanation *side)
 {
     WfSnapshot *snapshot = inquiry->snapshot;
-    /* A message is not like itself. This hides its lesson, and leaves what that taught. */
+    /* A message must not be offered as similar to itself. Deleting its lesson for a moment hides it
+     * from the search, and leaves the weights that it taught. */
     if (inquiry->lesson)
         wf_lesson_delete(snapshot->txn, inquiry->lesson);
     double fall = 0;

@@ -114,7 +114,8 @@ static gboolean make_side(const WfInquiry *inquiry, guint32 folder, WfFolderExpl
     return TRUE;
 }
 
-/* "Why not there?", asked of the guess itself, is answered by what else it might be. */
+/* The folder to compare the guess with. If the user asks "why not there?" about the guess itself,
+ * that is the next best folder. */
 static guint32 other_folder(const WfInquiry *inquiry)
 {
     const WfDecision *decision = inquiry->decision;

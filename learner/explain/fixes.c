@@ -36,7 +36,7 @@ static const char *name_of(const Fixing *fixing, guint32 folder)
     return wf_folders_name(fixing->inquiry->snapshot->folders, folder);
 }
 
-/* A sender's malformed address can be a feature and yet no term. */
+/* A sender's malformed address can be a feature although no term can express it. */
 static gboolean is_sound(const Fixing *fixing, const char *text)
 {
     g_autoptr(WfTerm) term = wf_term_parse(text, fixing->inquiry->snapshot->language, NULL, NULL);
@@ -75,7 +75,7 @@ static void offer_rule(const Fixing *fixing, guint32 folder)
               wf_inquiry_place(fixing->inquiry, folder));
 }
 
-/* The strongest that makes a term short enough to read, which a set of people is not. */
+/* The strongest clue that makes a readable term. A set of people is too long for that. */
 static const WfClue *best_clue(const Fixing *fixing, const WfFolderExplanation *side)
 {
     for (guint i = 0; side && i < side->clues->len; i++) {
@@ -87,7 +87,7 @@ static const WfClue *best_clue(const Fixing *fixing, const WfFolderExplanation *
     return NULL;
 }
 
-/* A word in its quotes; anything else reads better as a term than as a phrase. */
+/* How to name the clue in a sentence: a word in its quotes, and anything else as its term. */
 static const char *subject_of(const WfClue *clue)
 {
     return *clue->text == '"' ? clue->text : clue->term;
@@ -150,7 +150,7 @@ static void offer_urgency(const Fixing *fixing)
               "If such mail is not urgent");
 }
 
-/* Takes away whatever gave the guess. */
+/* Offers the command that removes whatever caused the guess. */
 static void offer_to_undo_cause(const Fixing *fixing, guint32 better)
 {
     const WfDecision *decision = fixing->inquiry->decision;

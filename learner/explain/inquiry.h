@@ -1,4 +1,5 @@
-/* One explanation in the making. Each function here is one file of this folder. */
+/* The state of one explanation while it is being made. Each function here has its own file in this
+ * folder. */
 #pragma once
 
 #include "learner/core/decision.h"

@@ -130,7 +130,8 @@ static Range widen(const char *text, gsize start, gsize end)
     return (Range){start, end, WF_TONE_PLAIN};
 }
 
-/* One around the first place of each thing that is marked; those that touch become one. */
+/* The parts of the text to show: one around the first occurrence of each marked thing. Parts that
+ * touch are joined. */
 static GArray *find_windows(const char *text, const GArray *ranges)
 {
     GArray *windows = g_array_new(FALSE, FALSE, sizeof(Range));

@@ -3,7 +3,8 @@
 #include "learner/base/fold.h"
 #include "learner/explain/clues.h"
 
-/* A sender controls what an expression matches, and a reason is one sentence. */
+/* Matches are limited in number and length, because a sender controls what an expression matches
+ * and a reason should be one sentence. */
 #define FINDINGS_MOST 5
 #define FINDING_CHARACTERS_MAX 80
 

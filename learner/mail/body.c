@@ -102,7 +102,8 @@ void wf_body_add_picture(WfBodyWalk *walk, const char *name, WfByteRange content
         .name = wf_visible_line(name, WF_NAME_MAX), .part = walk->leaves, .is_pdf = is_pdf};
     if (walk->flags & WF_READ_PICTURES) {
         picture.data = wf_decode_transfer(content, encoding, WF_MESSAGE_MAX);
-        /* The digest outlives the message. */
+        /* The picture's data is copied if it points into the message, because the digest outlives
+         * the message. */
         if (g_bytes_get_data(picture.data, NULL) == content.start) {
             g_bytes_unref(picture.data);
             picture.data = g_bytes_new(content.start, wf_range_length(content));
@@ -211,7 +212,8 @@ static void read_object(WfBodyWalk *walk, Place place, GMimeObject *object)
         read_leaf(walk, place, GMIME_PART(object));
 }
 
-/* Most mail is one part of text, which needs no parser. FALSE for any other. */
+/* Most mail is a single part of text, which is read here without the cost of GMime's parser.
+ * Returns FALSE for any other message. */
 static gboolean read_lone_text(WfBodyWalk *walk, Place place, const WfFields *fields)
 {
     g_autofree char *declared = wf_value_unfold(fields->first[WF_HEADER_CONTENT_TYPE]);

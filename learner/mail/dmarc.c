@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-/* Comments become blanks, and the semicolons of quoted strings commas, so that what is left splits
- * at each semicolon. Both hold text that a sender chose. */
+/* Prepares a header's value to be split at each semicolon: comments become blanks, and semicolons
+ * in quoted strings become commas. A sender chooses the text of both, and must not be able to add a
+ * result through them. */
 static char *without_comments(const char *value)
 {
     GString *plain = g_string_new(NULL);

@@ -3,7 +3,8 @@
 
 #include "learner/settings.h"
 
-/* `results` are the values of its Authentication-Results headers (RFC 8601). With no `authserv_id`
- * set, every one of them counts: a failure only ever keeps mail in the inbox, so a sender gains
- * nothing by forging one, and for the same reason no pass outweighs it. */
+/* `results` are the values of the message's Authentication-Results headers (RFC 8601). If
+ * `authserv_id` is not set, all of them count. That is safe, because a failure only keeps mail in
+ * the inbox, so a sender gains nothing by forging one. A sender could gain by forging a pass, so a
+ * pass never outweighs a failure. */
 gboolean wf_dmarc_failed(const WfSettings *settings, GStrv results);

@@ -39,7 +39,7 @@ typedef struct {
     WfByteRange value;
 } WfHeaderValue;
 
-/* It points into the message. */
+/* The values point into the message's bytes. */
 typedef struct {
     WfByteRange first[WF_HEADER_KINDS]; /* the topmost value of each kind; NULLs if there is none */
     GArray *all;                        /* WfHeaderValue, in the message's order */
@@ -59,7 +59,7 @@ char *wf_fields_text(const WfFields *fields, WfHeaderKind kind);
 /* The same for the subject, as its writer meant it. */
 char *wf_fields_subject(const WfFields *fields, WfReader *reader);
 
-/* A value on one line, fit for GMime; and that with its encoded words and undeclared bytes made
- * UTF-8. */
+/* The first function puts a header's value on one line, as GMime expects it. The second also
+ * decodes its encoded words and converts any raw bytes to UTF-8. */
 char *wf_value_unfold(WfByteRange value);
 char *wf_value_decode(WfByteRange value);

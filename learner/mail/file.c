@@ -67,7 +67,8 @@ const char *wf_file_problem(WfByteRange start)
         {"Dovecot-LZ4", "it is compressed with lz4; unpack it first"},
         {"PK\x03\x04", "it is a zip archive; unpack it first"},
         {"\xd0\xcf\x11\xe0", "it is in Outlook's own format; save it as .eml"},
-        /* These go on with a size, in which a colon would make a header of them. */
+        /* These formats continue with a size, which may hold the byte of a colon and so make the
+         * line look like a header. */
         {"GIF8", "it is a picture"},
         {"RIFF", "it is a picture, a sound or a film"},
         {"\xff\xfe", "it was saved as UTF-16; save it as UTF-8"},

@@ -12,7 +12,8 @@ int wf_file_open(const char *path, struct stat *status, GError **error);
 /* Reads up to the end of the file or `limit` bytes. `expected` is only a hint. */
 GByteArray *wf_file_read(int fd, const char *name, gsize expected, gsize limit, GError **error);
 
-/* Why a file that starts so cannot be mail, as in "it is empty", or NULL if nothing shows. */
+/* Given the start of a file, says why it cannot be mail, as in "it is empty". NULL if it may be
+ * mail. */
 const char *wf_file_problem(WfByteRange start);
 
 /* g_file_test on a name in a directory. */

@@ -42,7 +42,7 @@ static void collect_mailboxes(InternetAddressList *list, GPtrArray *mailboxes)
     }
 }
 
-/* What ends the part of an address before its "@", unless that is in quotes. */
+/* These characters end the part of an address before its "@", unless that part is in quotes. */
 #define LOCAL_PART_ENDS " \t\"(),:;<>@[\\]"
 
 /* Real addresses have dots where RFC 5322 allows them only in quotes ("j..doe@", "doe.@"), and
@@ -68,7 +68,7 @@ static char *quote_stray_dots(const char *line)
     return g_string_free(mended, FALSE);
 }
 
-/* Without quotes that it can do without, so that it has one spelling. */
+/* The address in lower case and without needless quotes, so that each address has one spelling. */
 static char *address_of(InternetAddressMailbox *mailbox)
 {
     char *address = lower_name(internet_address_mailbox_get_addr(mailbox));
@@ -99,7 +99,8 @@ static void parse_mailboxes(WfReader *reader, WfByteRange value, GPtrArray *mail
     g_autofree char *meant = wf_charsets_read_header(reader, value);
     g_autofree char *unfolded = quote_brackets(reader, wf_value_unfold(wf_range_of_string(meant)));
     g_autofree char *line = quote_stray_dots(unfolded);
-    /* GMime recurses at each colon that opens a group. */
+    /* GMime recurses at each colon that opens an address group, so the line is cut off after too
+     * many of them. */
     guint groups = 0;
     for (char *colon = line; (colon = strchr(colon, ':')); colon++)
         if (++groups > WF_GROUPS_MAX) {
@@ -278,7 +279,8 @@ static GPtrArray *references(const WfFields *fields)
 {
     GPtrArray *ids = g_ptr_array_new();
     add_references(ids, fields->first[WF_HEADER_REFERENCES], G_MAXINT);
-    /* After the parent's id, old programs put its author's address in the same brackets. */
+    /* Only the first id of In-Reply-To counts, because old mail programs follow it with the
+     * author's address, also in angle brackets. */
     add_references(ids, fields->first[WF_HEADER_IN_REPLY_TO], 1);
     return ids;
 }

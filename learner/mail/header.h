@@ -3,7 +3,7 @@
 
 #include "learner/base/fold.h"
 
-/* Bytes that belong to someone else, from `start` up to `end`. */
+/* A range of bytes from `start` up to but not including `end`. It does not own them. */
 typedef struct {
     const char *start, *end;
 } WfByteRange;
@@ -38,7 +38,7 @@ gboolean wf_name_has_prefix(WfByteRange name, const char *prefix);
 /* Whether the span starts with a line end. */
 gboolean wf_line_is_empty(WfByteRange line);
 
-/* The message less a byte order mark and an mbox "From " line. */
+/* The message without any byte order mark or mbox "From " line at its start. */
 WfByteRange wf_header_start(WfByteRange message);
 
 /* Takes the next header off `rest`. FALSE at the empty line that ends the headers, which stays. */

@@ -59,7 +59,8 @@ static Layout layout_of(const xmlChar *name)
     return found ? found->layout : INLINE;
 }
 
-/* A font size of zero is not among these: layouts set it on a parent of visible text. */
+/* A font size of zero does not count as hiding, because many layouts set it on an element whose
+ * children are visible. */
 static gboolean style_hides(const char *style)
 {
     g_autoptr(GString) rules = g_string_new(";");
@@ -171,7 +172,8 @@ void wf_html_read(WfByteRange html, WfVisible *visible, GPtrArray *hosts)
     reader.parser->userData = &reader;
     htmlCtxtUseOptions(reader.parser, HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
                                           HTML_PARSE_IGNORE_ENC);
-    /* libxml2 compares each attribute with every different one before it in the tag. */
+    /* libxml2 compares each attribute with all the different ones before it in the tag, which takes
+     * quadratic time. Limiting its dictionary of names bounds that. */
     xmlDictSetLimit(reader.parser->dict, WF_HTML_NAMES_MAX);
     xmlSwitchEncoding(reader.parser, XML_CHAR_ENCODING_UTF8);
     htmlParseDocument(reader.parser);

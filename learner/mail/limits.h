@@ -1,5 +1,5 @@
-/* Limits on all that a sender controls, beside WF_MESSAGE_MAX and WF_DIGEST_TEXT_MAX. Past one, the
- * message is judged on what was read before it. */
+/* Limits on everything that a sender controls, besides WF_MESSAGE_MAX and WF_DIGEST_TEXT_MAX. A
+ * message that passes a limit is judged on what was read up to that point. */
 #pragma once
 
 enum {
@@ -30,11 +30,12 @@ enum {
     /* Bytes kept of an address, a name, a message id, a list, a host or a type. */
     WF_NAME_MAX = 255,
 
-    /* Parts. Every line that starts with "--" counts, since it may start one. */
+    /* MIME parts. Every line that starts with "--" counts as one, since it may be a boundary. */
     WF_PARTS_MAX = 5000,
     /* Parts within parts, attached messages included. */
     WF_DEPTH_MAX = 32,
-    /* Lines of a message in several parts. Those of an attached message count once more. */
+    /* Lines of a multipart message. The lines of an attached message are counted again when it is
+     * parsed. */
     WF_LINES_MAX = 2 * 1000 * 1000,
     /* Bytes of attached messages and of what documents hold, all together. */
     WF_ATTACHED_MESSAGES_MAX = 64 * 1024 * 1024,
@@ -48,7 +49,7 @@ enum {
     WF_HTML_DEPTH_MAX = 500,
     /* Bytes of the different names of elements and attributes in one HTML part, roughly. */
     WF_HTML_NAMES_MAX = 4000,
-    /* Attachments listed; and pictures. */
+    /* Attachments that are listed, and likewise pictures. */
     WF_ATTACHMENTS_MAX = 100,
     /* Documents given to the decoder, those inside others included. */
     WF_DOCUMENTS_MAX = 16,

@@ -13,7 +13,8 @@
 #endif
 
 enum {
-    /* GMime may take a longer line in pieces, and test each piece for a boundary. */
+    /* GMime may read a line that is longer than this in pieces, and test each piece for a
+     * boundary. */
     WHOLE_LINE_MAX = 128,
 };
 
@@ -22,7 +23,8 @@ void wf_parse_init(void)
     /* GMime never frees the four registrations of its own that we replace below. */
     WITHOUT_LEAK_CHECK(g_mime_init());
 
-    /* GLib would set these up at first use, under a lock that ThreadSanitizer cannot see. */
+    /* GLib would otherwise set up these classes at their first use, under a lock that
+     * ThreadSanitizer cannot see and so reports as a race. */
     const GType inspected[] = {INTERNET_ADDRESS_TYPE_MAILBOX, INTERNET_ADDRESS_TYPE_GROUP,
                                GMIME_TYPE_TEXT_PART, GMIME_TYPE_MULTIPART,
                                GMIME_TYPE_FILTER_WINDOWS};
@@ -34,8 +36,9 @@ void wf_parse_init(void)
     g_mime_parser_options_set_fallback_charsets(options, undeclared_charsets);
     g_mime_parser_options_set_allow_addresses_without_domain(options, TRUE);
 
-    /* GMime would read every header of an attached message, and recurses without end on nested
-     * address groups. As a plain part the message comes back to us, and so under our limits. */
+    /* Left to itself, GMime would read every header of an attached message, and it recurses without
+     * limit on nested address groups. So attached messages are registered as plain parts, which we
+     * then parse within our own limits. */
     static const char *const messages[] = {"rfc822", "rfc2822", "news", "global"};
     for (gsize i = 0; i < G_N_ELEMENTS(messages); i++)
         g_mime_object_register_type("message", messages[i], GMIME_TYPE_PART);

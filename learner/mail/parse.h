@@ -4,7 +4,8 @@
 #include "learner/mail/gmime.h"
 #include "learner/mail/header.h"
 
-/* What a message and those attached to it have used of the limits. It starts as zeros. */
+/* How much of each limit a message has used, together with the messages that are attached to it.
+ * Start with all zeros. */
 typedef struct {
     gsize lines, parts, headers, content_header_bytes;
 } WfParseUsage;

@@ -14,7 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Well short of WF_DIGEST_TEXT_MAX, so that wrapping lines anew cannot move where it ends. */
+/* Only this much of the text goes into a message's id. It is well short of WF_DIGEST_TEXT_MAX, so
+ * that the same characters are hashed even if a server has wrapped the lines anew. */
 enum {
     IDENTITY_TEXT_MAX = 4096
 };
@@ -38,7 +39,8 @@ static void hash_text(GChecksum *checksum, const char *text)
     g_checksum_update(checksum, kept, length + 1);
 }
 
-/* MD5 is GLib's fastest, and enough: to pass for an earlier message takes a second preimage. */
+/* MD5 is GLib's fastest hash, and it is strong enough here. To pass for an earlier message, a
+ * sender would need a second preimage and not merely a collision. */
 static WfId identify(const WfDigest *digest, const WfFields *fields)
 {
     g_autofree char *date = wf_fields_text(fields, WF_HEADER_DATE);

@@ -24,8 +24,9 @@ gboolean wf_header_is_ours(const char *name)
     return wf_name_has_prefix(wf_range_of_string(name), WF_HEADER_PREFIX);
 }
 
-/* GMime's encoder will not do: it leaves text that looks like an encoded word as it is, and puts
- * folds where they change the text. Between encoded words a fold stands for nothing. */
+/* We encode the text ourselves, because GMime's encoder leaves text that looks like an encoded word
+ * as it is, and puts folds where they change the text. A fold between two encoded words does not
+ * change it. */
 static char *encode(const char *text, const char *between)
 {
     GString *value = g_string_new(NULL);
@@ -45,7 +46,8 @@ static gboolean needs_encoding(const char *text)
     return !g_str_is_ascii(text) || strstr(text, "=?");
 }
 
-/* Leaves readable what it can. Neighbours are encoded together, or their space would be lost. */
+/* Encodes only the words that need it, so that the rest stays readable. Neighbouring words are
+ * encoded together, because a space between two encoded words is dropped when they are decoded. */
 static char *encode_where_needed(const char *line)
 {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
@@ -115,7 +117,8 @@ static char *folder_value(const WfStamp *stamp)
         return NULL;
     g_autofree char *name = g_strdelimit(g_strdup(stamp->folder), "/", separator);
     gsize length = strlen(name);
-    /* Sieve trims a value, even a decoded one, so this would name another folder. */
+    /* Sieve trims a header's value even after decoding it, so a name that ends in a space would
+     * name another folder. */
     if (name[length - 1] == ' ')
         return NULL;
     if (stamp->unencoded)

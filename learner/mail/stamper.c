@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-/* Bytes held back at the start, in which the first header's line end should show. */
+/* This many bytes are held back at the start, so that we can see which line end the first header
+ * uses. */
 enum {
     OPENING = 4096
 };
@@ -70,7 +71,8 @@ static void pass_opening(WfStamper *stamper, WfByteRange *rest, GString *out)
 
 static void start_line(WfStamper *stamper, WfByteRange rest, GString *out)
 {
-    /* The stamp waits for a line that is no continuation, or that would become part of it. */
+    /* Our headers are written just before the first line that is not a continuation line. Otherwise
+     * a stray continuation line would become part of our last header. */
     if (*rest.start != ' ' && *rest.start != '\t') {
         if (stamper->headers)
             write_stamp(stamper, rest, out);

@@ -45,7 +45,8 @@ static gboolean is_between_words(const WfVisible *visible)
     return visible->space_due || visible->breaks_due || visible->text->len == 0;
 }
 
-/* White space is written only now that something follows it. */
+/* Pending white space is written only when a word follows it, so the text never ends in white
+ * space. */
 static void start_word(WfVisible *visible)
 {
     GString *text = visible->text;
@@ -67,11 +68,13 @@ static gboolean is_ascii_graphic(char c)
     return c > ' ' && c < 0x7f;
 }
 
-/* Takes ASCII words with single spaces between them, which is most of mail, in one copy. */
+/* Copies a run of ASCII words with single spaces between them in one step. Most of mail is such
+ * text. */
 static const char *add_ascii(WfVisible *visible, WfByteRange text)
 {
     text = wf_range_head(text, WORD_MAX);
-    /* With no branch at the end of each word, where the processor would mostly guess wrong. */
+    /* This loop avoids a branch at the end of each word, which the processor would mostly predict
+     * wrongly. */
     const char *end = text.start + 1;
     char lowest = visible->word_is_nfc ? ' ' : '!';
     while (end < text.end && (guchar)*end < 0x7f && *end >= lowest + (end[-1] == ' '))
@@ -84,7 +87,8 @@ static const char *add_ascii(WfVisible *visible, WfByteRange text)
     return end;
 }
 
-/* Joiners belong to Persian and Indic words. On their own they are a newsletter's padding. */
+/* Joiners inside a word are part of Persian and Indic spelling, and are kept. Between words they
+ * are only a newsletter's padding. */
 static gboolean is_invisible(const WfVisible *visible, gunichar c)
 {
     if (c == ZERO_WIDTH_NON_JOINER || c == ZERO_WIDTH_JOINER)
@@ -186,7 +190,7 @@ void wf_visible_add_plain(WfVisible *visible, WfByteRange text, gboolean flowed,
 {
     while (text.start < text.end && !wf_visible_is_full(visible)) {
         WfByteRange line = without_line_end(wf_range_take_line(&text));
-        /* This mark is left by a stay in an mbox, not by a reply. */
+        /* A ">" before "From " was put there by an mbox file, and does not mark quoted text. */
         if (wf_range_has_prefix(line, ">From "))
             line.start++;
         if (flowed) {

@@ -39,5 +39,5 @@ gboolean wf_visible_is_full(const WfVisible *visible);
 /* Hands over at most `limit` bytes of whole characters. Nothing can be added afterwards. */
 char *wf_visible_finish(WfVisible *visible);
 
-/* All of the above for one line of text, which may be NULL. */
+/* A new string with one line of text, cleaned as above. `text` may be NULL. */
 char *wf_visible_line(const char *text, gsize limit);

@@ -33,8 +33,8 @@ static void choose_folders(Task *task, guint32 limit)
     }
 }
 
-/* Figure A4 sets a keyword against the ten most predictive words. Their rates are not variables
- * here, so to beat the best of them is to beat them all. */
+/* Figure A4 requires a keyword to beat the ten most predictive words. We do not let those words'
+ * rates vary, so it is enough to beat the best of them. */
 static void find_rivals(Task *task, guint32 limit)
 {
     WfModel *model = task->model;
@@ -122,7 +122,8 @@ void wf_bayes_constrain(WfModel *model, const GArray *wishes, guint32 limit)
     for (guint i = 0; i < wishes->len; i++)
         g_hash_table_add(keys, &g_array_index(wishes, WfWish, i).key);
     choose_folders(&task, limit);
-    /* A lone folder has the others, which have no mail yet, to be told from. */
+    /* The solver needs two folders. A single folder is therefore compared with an imaginary one
+     * that has no mail. */
     if (folders->len == 1)
         g_array_append_val(folders, (guint32){WF_NO_FOLDER});
     find_rivals(&task, limit);

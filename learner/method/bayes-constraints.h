@@ -24,7 +24,7 @@ typedef enum {
     WF_UNMET_TYPE_2, /* and perhaps type 3 as well */
 } WfUnmet;
 
-/* Stored as it is, so it has no padding. */
+/* This struct is stored as it is, so it must have no padding. */
 typedef struct {
     guint32 folder;
     guint32 unmet; /* WfUnmet */

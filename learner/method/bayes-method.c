@@ -69,7 +69,8 @@ static double base(const WfModel *model, G_GNUC_UNUSED const WfPrediction *predi
     return wf_bayes_prior(folder_of(model, folder));
 }
 
-/* Beyond what the loss of any example does, so it is above 0 for those that share a feature. */
+/* How much more the score falls without this lesson than without one that shares no feature with
+ * the message. It is above 0 for a lesson that does share one. */
 static double further_fall(const WfLesson *lesson, const void *influence)
 {
     return wf_bayes_influence_of(influence, lesson->keys, lesson->count, TRUE) -
@@ -93,7 +94,7 @@ static WfLesson *most_influential(const WfModel *model, const WfPrediction *pred
 }
 
 /* Words are not independent, so naive Bayes is surer of a long message than it has reason to be.
- * What tells is the score for each word. */
+ * The score and the margin are therefore divided by the number of features. */
 static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfPrediction *prediction,
                       WfEvidence *evidence)
 {

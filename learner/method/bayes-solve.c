@@ -14,8 +14,8 @@ enum {
     MAX_ATTEMPTS = 3,
 };
 
-/* The paper's inequalities are strict, and the solver is not exact: aim inside them by this
- * fraction. */
+/* The paper's inequalities are strict, and the solver is not exact. So we aim to satisfy each with
+ * this fraction to spare. */
 static const double CLEARANCE = 1e-4;
 
 /* NLopt's variables are log(1 + multiplier), since multipliers span many powers of ten. One that
@@ -141,7 +141,8 @@ static void minimise_dual(Problem *problem, double *logs)
     nlopt_set_upper_bounds1(solver, MAX_LOG_MULTIPLIER);
     nlopt_set_xtol_abs1(solver, TOLERANCE);
     nlopt_set_maxeval(solver, MAX_EVALUATIONS);
-    /* Whatever made it stop, the caller judges the rates themselves. */
+    /* NLopt's result code is ignored, because the caller checks the rates against the
+     * constraints. */
     nlopt_optimize(solver, logs, &value);
     nlopt_destroy(solver);
     dual(count, logs, NULL, problem);
@@ -168,7 +169,7 @@ static gboolean solve_marked(Problem *problem, const WfConstraint *constraints, 
         if (constraints[i].held)
             g_array_append_val(problem->inequalities, inequality);
     }
-    /* A fresh start forgets a bad estimate of the curvature. */
+    /* Starting again discards the solver's estimate of the curvature, which may have been bad. */
     for (guint attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         minimise_dual(problem, logs);
         if (all_hold(problem, constraints, count))

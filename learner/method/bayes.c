@@ -52,9 +52,10 @@ double wf_bayes_weight(WfBayesFolder folder, WfBayesCount having)
                odds(folder, folder.examples, IMAGINARY_EXAMPLES));
 }
 
-/* Taking an example away changes a weight in one of four ways: it lies inside the folder or not,
- * and it has the feature or not. So its influence is that of an example that shares nothing with
- * the message, plus something for each feature that it does share. Both are indexed by `inside`. */
+/* Taking an example away changes a feature's weight in one of four ways, depending on whether the
+ * example is in the folder and whether it has the feature. So an example's influence is that of one
+ * that shares no feature with the message, plus an amount for each feature that it does share. Both
+ * are indexed by whether it is inside the folder. */
 typedef struct {
     double fall[2];
 } Shared;

@@ -24,7 +24,8 @@ const double wf_linear_confidence_weights[WF_CONFIDENCE_INPUTS] = {
 
 #define ADAPTATION_RATE 0.002
 
-/* A folder's size is measured against the usual one, and tells no more outside these bounds. */
+/* A folder's size is measured relative to a usual size. Outside these bounds, a further difference
+ * in size says nothing more. */
 #define USUAL_EXAMPLES 100.0
 #define FEW_EXAMPLES 10
 #define MANY_EXAMPLES 1000
@@ -39,7 +40,8 @@ void wf_record_add(WfRecord *record, gboolean right, float memory)
     record->tried = record->tried * kept + 1;
 }
 
-/* A fine record was earned on familiar mail, and says little of mail from somewhere new. */
+/* A good record was earned on familiar mail. For mail from a new domain, it counts for no more than
+ * an ordinary record. */
 static double log_odds(WfRecord record, gboolean new_domain)
 {
     double odds = (record.right + 1.0) / (record.tried - record.right + 1.0);

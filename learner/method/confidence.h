@@ -25,12 +25,12 @@ typedef enum {
     WF_CONFIDENCE_INPUTS,
 } WfConfidenceInput;
 
-/* How often something has been right lately: both counts fade as new cases come. */
+/* How often something has been right lately. Both counts fade as new cases are added. */
 typedef struct {
     float right, tried;
 } WfRecord;
 
-/* `memory` is roughly how many cases it reaches back. */
+/* `memory` is roughly the number of recent cases that the record reflects. */
 void wf_record_add(WfRecord *record, gboolean right, float memory);
 
 /* What is known about one guess. */

@@ -2,7 +2,8 @@
 
 #include "learner/text/term.h"
 
-/* So many of the newest examples give one folder's rules in a few hundredths of a second. */
+/* Rules are sought in this many of the newest examples, which takes a few hundredths of a second
+ * for one folder. */
 #define PATTERN_EXAMPLES 2500
 
 /* An adopted rule beats everything else, so it must have a good record. */
@@ -97,7 +98,8 @@ static GHashTable *spell_conditions(WfTxn *txn, WfLanguage *language, const GPtr
     return speller.terms;
 }
 
-/* What it asks for, then what it rules out. NULL if no example shows one of them any more. */
+/* The rule's terms: first those that it asks for, then those that it rules out. NULL if the
+ * spelling of one of them can no longer be found in any example. */
 static GStrv terms_of(const WfRipperRule *rule, GHashTable *spellings)
 {
     g_autoptr(GStrvBuilder) terms = g_strv_builder_new();
@@ -127,7 +129,7 @@ static void learned_rule_free(gpointer rule)
     g_free(rule);
 }
 
-/* The first `met` of the rules are marked so. */
+/* Spells out the rules as terms. The first `met` of them are marked as met by the message. */
 static GPtrArray *spell_rules(WfTxn *txn, WfLanguage *language, const GPtrArray *rules, guint met)
 {
     g_autoptr(GHashTable) spellings = spell_conditions(txn, language, rules);

@@ -4,8 +4,8 @@
 
 #define WEIGHT_UNIT ((double)WF_UNIT * WF_UNIT)
 
-/* A step closes this much of the gap to a margin of 1. A whole step (1/2) trusts a label too far.
- */
+/* A step closes this share of the gap to a margin of 1. The full passive-aggressive step, 1/2,
+ * would trust a single label too much. */
 #define STEP_SHARE (1.0 / 3)
 
 /* Keeps a feature that every example has from counting for nothing. */
@@ -93,7 +93,7 @@ void wf_linear_plan(WfLesson *lesson, const double *scores, guint32 limit, doubl
     steps[0] = (WfStep){right, 0};
     for (guint i = 1; i <= WF_RIVALS; i++) {
         guint32 rival = next_rival(scores, limit, steps, i);
-        /* A mailbox's first folder has only "nowhere" to beat, which scores 0. */
+        /* If the mailbox has no other folder, the rival is "no folder", whose score is 0. */
         if (rival == WF_NO_FOLDER && i > 1)
             break;
         double margin = score - (rival == WF_NO_FOLDER ? 0 : scores[rival]);

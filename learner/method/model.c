@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* How many cases each record of hits reaches back. */
+/* Roughly how many recent cases each record of right guesses reflects. */
 #define FOLDER_MEMORY 20
 #define MAILBOX_MEMORY 100
 #define HABIT_MEMORY 200
@@ -15,9 +15,10 @@
 #define HABIT_PRIOR_RIGHT 19
 #define HABIT_PRIOR_TRIED 20
 
-/* How much of their folders' mail a user leaves in the inbox is measured on sure guesses, less the
- * share of those that are simply wrong. It starts as if 3 in 10 had been left. The ceiling keeps a
- * model that has gone astray from taking all its mistakes for neglect. */
+/* Neglect is the share of mail that belongs in a folder but that the user leaves in the inbox. It
+ * is measured on guesses of at least SURE, less the share of those that are simply wrong, and
+ * starts as if 3 in 10 had been left. The ceiling keeps a model that has gone wrong from taking all
+ * its mistakes for neglect. */
 #define SURE 0.9
 #define SURE_BUT_WRONG 0.03
 #define NEGLECT_PRIOR_LEFT 3
@@ -38,13 +39,14 @@
 /* Mail that we filed, and that the user read and left, may be a mistake that they did not mind. */
 #define FILED_WEIGHT 0.9
 
-/* A folder can be told from the others once two of them have this many examples. */
+/* The model is not ready until two folders each have this many examples. */
 #define LEAST_IN_FOLDER 3
 
 /* One or two examples do not show what a folder is for, however alike this message is. */
 #define UNPROVEN_CONFIDENCE_MOST 0.7
 
-/* A guess that nothing in the message supports stays below every boldness. */
+/* The most confidence in a guess that nothing in the message supports. It is below every threshold
+ * that a user can choose. */
 #define UNSUPPORTED_CONFIDENCE_MOST 0.49
 
 /* Raise it when a derived record changes its meaning or the order of its fields. */
@@ -386,7 +388,7 @@ static void grade(WfModel *model, const WfPrediction *prediction, guint32 folder
     if (prediction->habit.kind != WF_HABIT_NONE)
         wf_record_add(&state->habit_records[prediction->habit.kind],
                       prediction->habit.folder == folder, HABIT_MEMORY);
-    /* A guess with nothing to choose between shows no skill. */
+    /* A guess that had no rival says nothing about how well the model guesses. */
     if (prediction->rival == WF_NO_FOLDER)
         return;
     gboolean right = prediction->guess == folder;

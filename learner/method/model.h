@@ -8,7 +8,7 @@
 #include "learner/method/method.h"
 #include "learner/method/rulebook.h"
 
-/* Stored as it is, so it has no padding. */
+/* This struct is stored as it is, so it must have no padding. */
 typedef struct {
     guint64 settings_hash; /* a hash of all that the model depends on besides the examples */
     gint64 newest;         /* the latest arrival among its lessons */

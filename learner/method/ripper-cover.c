@@ -9,7 +9,8 @@ enum {
     SEED = 1995,
 };
 
-/* Many conditions say nearly the same, so a rule is charged half of its bits. */
+/* Many conditions say nearly the same thing, so a rule is charged only half of the bits that it
+ * takes to describe it. */
 static const double REDUNDANCY = 0.5;
 
 typedef struct {
@@ -189,7 +190,7 @@ static gboolean add_rule(const Problem *problem, GPtrArray *rules)
     return TRUE;
 }
 
-/* IREP*, in Cohen's words. */
+/* This is the procedure that Cohen calls IREP*. */
 static void add_rules(const Problem *problem, GPtrArray *rules)
 {
     double shortest = description_bits(problem, rules);

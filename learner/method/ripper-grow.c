@@ -63,7 +63,8 @@ static void count_row(WfRipperGrower *grower, guint row, int step)
     }
 }
 
-/* Makes the tallies describe `rows`: from nothing or from the last ones, whichever is nearer. */
+/* Brings the tallies up to date for `rows`, either by counting from nothing or by adjusting the
+ * last tallies, whichever is less work. */
 static void count_rows(WfRipperGrower *grower, const WfRows *rows)
 {
     WfRows *counted = grower->counted;

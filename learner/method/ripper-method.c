@@ -1,15 +1,17 @@
-/* The rulebook as a method. The folder of the first rule that a message meets scores that rule's
- * promise, which the features that it asks for share equally. */
+/* RIPPER's rules as a method. The first rule that a message meets gives its folder a score, which
+ * is the chance that the rule is right (its promise). The features that the rule asks for have
+ * equal shares of that score. */
 #include "learner/method/model.h"
 
 #include <math.h>
 
-/* Where no rule fires, the commonest folder leads by less than any keyword or rule gives. */
+/* If no rule fires, the commonest folder leads, but by less than any keyword or rule would give. */
 #define DEFAULT_SCORE 1e-6
 
-/* Rules are learned again once the changes since reach this part of the examples that they came
- * from. A replay thus judges each example by rules that are recent but have not seen it, which
- * keeps the confidence honest, at the price of learning some ten times over. */
+/* The rules are learned again once the number of changes since reaches this fraction of the
+ * examples that they came from. A replay thus judges each example by rules that are recent but have
+ * not seen it, which keeps the confidence honest. The price is that a replay learns rules from
+ * about ten times as many examples as there are. */
 #define OUTGROWN_ONE_IN 10
 
 static void load(WfModel *model)
@@ -31,7 +33,7 @@ static guint32 commonest_folder(const WfModel *model)
     return commonest;
 }
 
-/* A folder that has lost all its examples takes its rules with it. */
+/* The rules of a folder that has lost all its examples no longer count. */
 static gboolean is_in_play(const WfPrediction *prediction, guint32 folder)
 {
     return folder < prediction->limit && isfinite(prediction->scores[folder]);
@@ -128,7 +130,8 @@ static gboolean weigh(G_GNUC_UNUSED const WfModel *model, const WfPrediction *pr
                       WfEvidence *evidence)
 {
     const WfRipperRule *rule = rule_for(prediction, evidence->folder);
-    /* The score is the lower where the user has weakened what the rule asks for. */
+    /* The score is lower than the rule's promise if the user has weakened a word that the rule asks
+     * for. */
     double promise = rule ? fmin(wf_rule_promise(rule), fmax(evidence->score, DEFAULT_SCORE)) : 0.5;
     evidence->score = log(promise / (1 - promise));
     evidence->margin = rule ? fmax(0, promise - prediction->dissent) : 0;
@@ -142,7 +145,8 @@ static void apply(WfModel *model, const WfLesson *lesson, int sign)
     wf_rulebook_note(model->rulebook, lesson, sign);
 }
 
-/* A condition is read from an example that has its feature, so it needs one. */
+/* A condition is spelled out from an example that has its feature. If no such example is left, the
+ * rules must be learned again. */
 static gboolean has_lost_a_feature(WfModel *model)
 {
     const GPtrArray *rules = model->rulebook->rules;

@@ -98,7 +98,8 @@ GPtrArray *wf_ripper_learn(WfRipperTask task)
     GPtrArray *rules = g_ptr_array_new_with_free_func(wf_ripper_rule_free);
 
     for (guint i = 0; i < folders->len; i++) {
-        /* Little but its own mail is left for the last folder, so it is told from all the rest. */
+        /* By the time of the last folder, almost only its own mail is left unclaimed. Its rules are
+         * therefore learned against all the mail. */
         const WfRows *rows = i + 1 == folders->len ? all : unclaimed;
 
         learn_folder(rules, table, task.examples, g_array_index(folders, Folder, i).id, rows,

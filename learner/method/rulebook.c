@@ -110,7 +110,8 @@ static GArray *newest_examples(WfTxn *txn, guint most, guint32 *oldest)
     return examples;
 }
 
-/* A list's footer picks out the same mail as its name, but only the name makes a sensible rule. */
+/* How much to prefer a kind of feature in a rule. A list's footer picks out the same mail as the
+ * list's name, but only the name makes a rule that a person understands. */
 static guint plainness(guint64 key)
 {
     static const WfFeatureKind rising[] = {WF_FEATURE_SUBJECT_WORD, WF_FEATURE_PEOPLE,

@@ -134,7 +134,7 @@ void wf_row_add_weight(WfRow *row, guint32 folder, gint32 amount)
         row->cells[place] = (WfCell){folder, 0};
         row->count++;
     }
-    /* Unsigned, so that even a sum that overflows is undone by subtracting. */
+    /* The sum is done in unsigned numbers, so that subtracting undoes it even if it overflowed. */
     WfCell *cell = &row->cells[place];
     cell->weight = (gint32)((guint32)cell->weight + (guint32)amount);
     if (cell->weight == 0) {

@@ -108,8 +108,8 @@ static void judge(WfSnapshot *snapshot, Candidate *candidate)
     if (!decision || decision->prediction->guess == WF_NO_FOLDER)
         return;
     score_by_keywords(decision, snapshot->model->method->unit, candidate);
-    /* A guess must not go against the user's rule, habit or taking such mail back, nor against
-     * what their sorted mail makes likely: a keyword may be wrong. */
+    /* A keyword may be wrong. So a guess must not contradict the user's rules, habits or rescues,
+     * nor what their sorted mail makes likely. */
     gboolean settled = decision->cause != WF_CAUSE_METHOD ||
                        (wf_model_is_ready(snapshot->model) && decision->confidence > 0.5);
     gboolean agrees = decision->guess == candidate->folder;

@@ -104,7 +104,8 @@ typedef struct {
     WfConfusions *confusions;
 } Marking;
 
-/* The message counts in one score, and where it was filed in the other. They may be the same. */
+/* The message counts towards the score of its own folder, and a filing counts towards that of the
+ * folder that it was filed in. The two may be the same. */
 static void count(WfScore *own, WfScore *target, guint32 belongs, const WfDecision *decision)
 {
     guint32 folder = wf_decision_folder(decision);

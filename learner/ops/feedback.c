@@ -13,7 +13,8 @@
 #include "learner/store/handling.h"
 #include "learner/store/journal.h"
 
-/* One correction must be quick, but this many out of order are old mail in bulk, file by file. */
+/* A single correction must be quick, so it normally sets off no replay. But this many lessons out
+ * of order mean that old mail is being taught file by file, and then a replay is needed. */
 #define PIECEMEAL_LEAST 100
 
 void wf_learned_clear(WfLearned *learned)
@@ -22,7 +23,9 @@ void wf_learned_clear(WfLearned *learned)
     g_clear_pointer(&learned->near, g_free);
 }
 
-/* Otherwise a habit that ten messages would stop would outlive eleven. */
+/* Taking mail out of the folder that we filed it in is a correction, however many messages it is
+ * done to. Otherwise taking back ten messages would end a habit, while taking back eleven, which is
+ * a lesson in bulk, would not. */
 static gboolean is_correction_even_in_bulk(const WfExample *example, const WfFolder *folder)
 {
     const WfLabel *label = &example->label;
@@ -110,7 +113,8 @@ gboolean wf_learn(WfMailbox *mailbox, const char *folder, const GPtrArray *diges
         return FALSE;
     if (preview || !self.crowded)
         return TRUE;
-    /* A change of its own, or the history would keep all that is dropped. */
+    /* This is a separate, unrecorded change. Otherwise the journal would keep a copy of everything
+     * that is dropped. */
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (snapshot)
         wf_size_limit_enforce(snapshot, NULL);
@@ -136,7 +140,8 @@ static gboolean apply_forget(WfEdit *edit, WfSnapshot *snapshot, GError **error)
         g_array_append_val(snapshot->relabelled, *id);
     }
     wf_pictures_forget(snapshot->txn, ids);
-    /* An earlier model would bring the message's words back. */
+    /* The journal's old models are dropped, because `undo` could otherwise bring the message's
+     * words back. */
     wf_journal_drop_models(snapshot->txn);
     return wf_txn_check(snapshot->txn, error);
 }

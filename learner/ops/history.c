@@ -129,7 +129,8 @@ static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **er
 
 WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
 {
-    /* Only one who sorts has files to move back, and so an import to wait for. */
+    /* Only a mailbox in which we have moved mail can have moves to take back, and so needs the lock
+     * that imports hold. */
     if (!wf_move_log_is_used(mailbox))
         return undo_newest(mailbox, number, error);
     g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);

@@ -8,7 +8,7 @@
 #include "learner/ops/edits.h"
 #include "learner/similar.h"
 
-/* It takes so many messages to contradict a keyword. */
+/* A keyword is marked as contradicted only once at least this many sorted messages contain it. */
 #define CONTRADICTION_LEAST 3
 
 static void clear_info(void *data)
@@ -177,7 +177,8 @@ static gboolean save(WfSnapshot *snapshot, const GArray *keywords, GError **erro
     return wf_user_rule_records_save(snapshot->txn, WF_TABLE_KEYWORDS, records, error);
 }
 
-/* A name that is only nearly a folder's counts too, so that the error can say which. */
+/* Whether the first term is meant as a folder. A name that is close to a folder's counts too, so
+ * that the error can suggest that folder. */
 static gboolean starts_with_folder(WfSnapshot *snapshot, char **terms)
 {
     if (g_strv_length(terms) < 2)
@@ -203,7 +204,7 @@ static gboolean find_folder(KeywordEdit *self, WfSnapshot *snapshot, WfFolder **
             return TRUE;
         self->folder = *self->terms++;
     }
-    /* To speak against a folder that does not exist can only be a slip. */
+    /* Weakening or removing a keyword of a folder that does not exist can only be a mistake. */
     if (self->action == WF_KEYWORD_WEAKER || self->action == WF_KEYWORD_AGAINST ||
         self->action == WF_KEYWORD_REMOVE)
         return (*folder = wf_target_find(snapshot, self->folder, error)) != NULL;

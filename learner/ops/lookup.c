@@ -38,7 +38,8 @@ WfDigest *wf_lookup(WfMailbox *mailbox, const char *name, GError **error)
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, error);
     if (!txn)
         return NULL;
-    /* Our ids come first, or a sender could take one for a Message-ID and stand in for it. */
+    /* Our own ids are tried first. Otherwise a sender could use one as a Message-ID, and their
+     * message would be found in place of the one that was meant. */
     g_autofree char *bare = wf_bare_message_id(name);
     g_autoptr(GArray) ids =
         wf_names_by_digits(txn, strchr(name, '<') ? "" : bare, CHOICES_SHOWN + 1);

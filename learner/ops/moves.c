@@ -15,11 +15,12 @@
 #include "learner/store/descriptions.h"
 #include "learner/store/journal.h"
 
-/* Moves are in a row if they are this close. Uploads have the network between them. */
+/* Moves belong to one run if they are this close in time. Uploads may be further apart, since each
+ * crosses the network. */
 #define COPY_GAP (G_TIME_SPAN_SECOND / 2)
 #define APPEND_GAP (5 * G_TIME_SPAN_SECOND)
 
-/* So many messages are parsed at a time, on all cores. */
+/* This many messages are parsed at a time, on all cores. */
 #define CHUNK 256
 
 #define ROW_KEY "row of moves"
@@ -32,7 +33,7 @@ typedef struct {
     gboolean has_unexamined_pictures;
 } Step;
 
-/* The latest row of moves. It is stored, since the next batch may go on with it. */
+/* The latest run of moves. It is stored, because the next batch may continue it. */
 typedef struct {
     gint64 last;
     guint64 length;
@@ -105,7 +106,8 @@ static void take_into_inbox(WfSnapshot *snapshot, WfExample *example, const Step
         if (wf_intake_label(snapshot, example, inbox, WF_BASIS_MOVED) && from)
             example->label.taken_from = from->id;
     } else if (example->label.basis < WF_BASIS_FILED && former != WF_NO_FOLDER) {
-        /* Or an import would take its lying in the inbox for a rejection after all. */
+        /* The message stays labelled as filed. Otherwise the next import would find it in the inbox
+         * and take that for a rejection. */
         wf_snapshot_relabel(snapshot, example, (WfLabel){former, WF_BASIS_FILED, 0, WF_NO_FOLDER});
     }
 }
@@ -232,7 +234,8 @@ gboolean wf_moves_learn(WfMailbox *mailbox, guint *taught, GError **error)
     g_autoptr(WfNamespaces) namespaces =
         wf_namespaces_recall(mailbox->settings, wf_store_directory(mailbox->store), error);
     g_autoptr(WfPlacesLock) lock = namespaces ? wf_places_lock(mailbox, error) : NULL;
-    /* The first batch may be one that a learner before us did not finish. */
+    /* Two batches may be needed, because the first may be one that an earlier process left
+     * unfinished. */
     return lock && learn_batch(mailbox, namespaces, &waiting, taught, error) &&
            (waiting == 0 || learn_batch(mailbox, namespaces, &waiting, taught, error));
 }

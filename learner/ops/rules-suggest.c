@@ -6,12 +6,13 @@
 #include "learner/method/learned-rules.h"
 #include "learner/ops/rule-info.h"
 
-/* A term can match more than the feature that it was made from, and the user's rules come first.
- * What a rule would then still decide must be so many messages, and right this often. */
+/* A term can match more than the feature that it was made from, and the user's own rules come
+ * first. A suggested rule must still decide at least this many messages, and be right this
+ * often. */
 #define GAIN_LEAST 3
 #define RIGHT_LEAST 0.8
 
-/* So many are checked, for each that is wanted. */
+/* This many candidates are checked for each rule that is asked for. */
 #define CANDIDATES_EACH 5
 
 /* Takes the messages that the rule matches, if it is worth offering for them. */

@@ -168,7 +168,7 @@ static gboolean apply_remove(WfEdit *edit, WfSnapshot *snapshot, GError **error)
     for (guint i = removed->len; i-- > 0;)
         g_array_remove_index(records, g_array_index(removed, WfRuleInfo, i).number - 1);
 
-    /* Numbers shift, so the history says which rule it was. */
+    /* Rules' numbers change, so the history names the rule by its terms. */
     const WfRuleInfo *only = removed->len == 1 ? &g_array_index(removed, WfRuleInfo, 0) : NULL;
     edit->description = only ? wf_edit_describe("rule remove", only->folder, only->terms)
                              : wf_edit_describe("rule remove", NULL, self->numbers);

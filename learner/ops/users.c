@@ -17,7 +17,8 @@
 /* A directory beside the stores, with an empty file for each mailbox that was removed. */
 #define REMOVED ".removed"
 
-/* A store that cannot be looked into counts, so that whoever opens it is told why. */
+/* A store that we may not look into counts as enrolled, so that whoever opens it is told why that
+ * fails. */
 static gboolean is_enrolled(const WfSettings *settings, const char *name)
 {
     g_autofree char *directory = wf_address_store_path(settings, name);

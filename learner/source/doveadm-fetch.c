@@ -52,9 +52,10 @@ static gboolean take_field(const char **at, const char *label, guint64 *number)
     return take_text(at, "\n");
 }
 
-/* Only doveadm's pager format leaves a message as it is: JSON replaces bytes that are not UTF-8,
- * and the tab format puts tabs into a long text. Nothing but its size tells where a message ends,
- * and Dovecot's record of that may be wrong: then the rest is lost, and is fetched `alone`. */
+/* Messages are fetched in doveadm's pager format, the only one that leaves them as they are: JSON
+ * replaces bytes that are not UTF-8, and the tab format puts tabs into a long text. In that format
+ * only the size tells where a message ends, and Dovecot's record of the size may be wrong. The
+ * messages after such a one cannot be found, and each is then fetched `alone`. */
 static void keep_texts(WfTexts *texts, GBytes *output, gboolean alone)
 {
     gsize length;
@@ -95,7 +96,8 @@ static void fetch_batch(WfTexts *texts)
         g_string_append_printf(uids, "%s%u", count ? "," : "", address->uid);
         size += address->size;
     }
-    /* One bad message fails them all. Each is then tried alone, and that one reported. */
+    /* One bad message makes the whole fetch fail. Each message is then fetched by itself, so that
+     * only the bad one is reported. */
     fetch(texts, uids->str, NULL);
 }
 

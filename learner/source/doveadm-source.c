@@ -85,7 +85,8 @@ static WfSourceMessage describe(const WfSourceFolder *folder, const json_t *rows
         .deleted = strstr(flags, "\\Deleted") || strstr(flags, "\\Draft"),
         .address = g_memdup2(&address, sizeof address),
     };
-    /* A message's GUID outlasts a move. Some formats have none. */
+    /* A message's GUID stays the same when it is moved, so it makes the best key. Some storage
+     * formats have no GUIDs. */
     const char *guid = cell(rows, row, "guid");
     g_autofree char *key = *guid ? g_strconcat(guid, " ", size, NULL)
                                  : g_strconcat(box_of(folder)->guid, message.path, NULL);
@@ -251,7 +252,8 @@ static void mark_shared(Dovecot *dovecot, GPtrArray *folders)
         g_autoptr(json_t) rights = ask(dovecot, WF_QUERY_RIGHTS, folder->path, "", &error);
         if (i == 0 && g_error_matches(error, WF_ERROR, WF_ERROR_USAGE))
             return;
-        /* In doubt, nothing is filed there. */
+        /* If the rights cannot be read, the folder is taken to be shared, so that nothing is filed
+         * there. */
         folder->shared = !rights || lets_others_read(rights);
     }
 }

@@ -55,7 +55,7 @@ typedef union {
     char space[CMSG_SPACE(sizeof(Handover))];
 } Attachment;
 
-/* Words in capitals are filled in. */
+/* The words in capitals are replaced by the query's arguments. */
 static const char *const queries[WF_QUERIES] = {
     [WF_QUERY_FOLDERS] = "doveadm -f json mailbox status -u USER -- guid FOLDER",
     [WF_QUERY_SUBSCRIPTIONS] = "doveadm -f json mailbox list -u USER -s",
@@ -184,8 +184,9 @@ static gboolean copy(int from, int to)
     return count == 0;
 }
 
-/* Returns the wait status, or -1 if it could not be run. The output comes by a pipe: when
- * doveadm writes straight to the file in memory, messages from an mbox lose their headers. */
+/* Returns the wait status, or -1 if doveadm could not be run. Its output goes through a pipe,
+ * because when doveadm writes straight to our file in memory, messages from an mbox lose their
+ * headers. */
 static int run(const WfDoveadm *doveadm, const char *words, const Request *request)
 {
     g_auto(GStrv) argv = command_line(doveadm, words, request);

@@ -89,8 +89,8 @@ char *wf_layout_name(const char *stored, const char *separators)
     return g_utf8_normalize(name->len ? name->str : WF_INBOX, -1, G_NORMALIZE_NFC);
 }
 
-/* In nested directories, a level that holds only folders need not be a Maildir itself. A new/ alone
- * proves nothing here: many a directory has one. */
+/* Where folders are nested directories, a level that holds only other folders need not be a Maildir
+ * itself. A directory named "new" is no evidence here, since many ordinary directories have one. */
 static gboolean holds_folders(const char *directory)
 {
     return wf_file_test_in(directory, "cur", G_FILE_TEST_IS_DIR) ||

@@ -92,7 +92,8 @@ static int rename_to_new(const char *path, const char *new_path)
     int result = renameat2(AT_FDCWD, path, AT_FDCWD, new_path, RENAME_NOREPLACE);
     if (result == 0 || errno != EINVAL)
         return result;
-    /* NFS cannot promise. But nobody else makes a file of this stem. */
+    /* NFS cannot rename without the risk of replacing a file, so we check first. That is safe,
+     * because no other program makes a file with this stem. */
     errno = EEXIST;
     return access(new_path, F_OK) == 0 ? -1 : rename(path, new_path);
 }
@@ -120,7 +121,7 @@ static void move_one(WfSourceMove *move, GHashTable *here, const char *to, GHash
     g_autofree char *stem = stem_of(move->former_path ? move->former_path : path);
     g_autofree char *new_path =
         g_strconcat(directory, "/", reserve(there, stem), info_of(path), NULL);
-    /* Archivers drop a folder's empty directories. */
+    /* The target's subdirectory may be missing, since archivers drop empty directories. */
     if (!wf_maildir_make_directory(directory, to, &move->error))
         return;
     if (rename_to_new(path, new_path) == 0)

@@ -76,7 +76,8 @@ static gboolean list_directory(const char *folder, const char *part, GArray *mes
 {
     g_autofree char *path = g_build_filename(folder, part, NULL);
     g_autoptr(DIR) directory = opendir(path);
-    /* Archivers and version control drop empty directories. */
+    /* A missing cur/ or new/ is no error, since archivers and version control drop empty
+     * directories. */
     if (!directory && errno == ENOENT && wf_is_maildir(folder))
         return TRUE;
     while (directory) {
@@ -108,7 +109,8 @@ static int compare_messages(gconstpointer a, gconstpointer b)
 
 gboolean wf_maildir_list(const char *path, GArray *messages, GError **error)
 {
-    /* In this order, a message that moves from new/ to cur/ meanwhile is not missed. */
+    /* new/ is listed before cur/, so that a message that moves from the one to the other meanwhile
+     * is not missed. */
     if (!list_directory(path, "new", messages, error) ||
         !list_directory(path, "cur", messages, error))
         return FALSE;

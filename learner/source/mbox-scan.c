@@ -17,7 +17,7 @@ enum {
     BLOCK = 256 * 1024,
     /* A "From " line and the headers that prove it a postmark must show within this many bytes. */
     LOOKAHEAD = 4096,
-    /* Bytes of a message that go into its key, beside its length. */
+    /* This many bytes of a message go into its key, together with its length. */
     KEY_BYTES = 16 * 1024,
     LABELS_MAX = 16 * 1024,
     DECIMAL = 10,

@@ -91,7 +91,8 @@ static gboolean is_clutter(const Directory *directory, const char *entry)
            (directory->is_maildir && matches_any(entry, in_maildir));
 }
 
-/* What is meant as an mbox counts even if it cannot be read, so that the user hears why. */
+/* A file whose name or index shows it to be an mbox counts as one even if it cannot be read, so
+ * that the user is told why. */
 static gboolean is_mbox(const char *path, const struct stat *status)
 {
     if (g_str_has_suffix(path, ".mbox") || g_str_has_suffix(path, ".mbox/mbox") ||
@@ -158,7 +159,8 @@ static void visit(Tree *tree, Directory *directory, const char *entry)
     } else if (g_str_equal(stored, "/shared-folders")) {
         add_folder(tree, stored, path, WF_FORMAT_MAILDIR)->foreign = TRUE; /* Courier's */
     } else if (is_closed) {
-        /* Listing a folder that is closed to us will tell the user why it is missing. */
+        /* A directory that we may not open is added as a folder, so that listing it tells the user
+         * why its mail is missing. */
         add_folder(tree, stored, path, WF_FORMAT_MAILDIR);
     } else if (S_ISDIR(status.st_mode)) {
         walk(tree, path, stored, directory->depth + 1);
@@ -288,7 +290,7 @@ static void assign_accounts(const Tree *tree)
     }
 }
 
-/* There each user's inbox is a file with their name. */
+/* In the system's mail spool, each user's inbox is a file with their name. */
 static gboolean is_system_spool(const char *directory)
 {
     return g_str_equal(directory, "/var/mail") || g_str_equal(directory, "/var/spool/mail");

@@ -3,13 +3,15 @@
 #include "learner/base/hash.h"
 #include "learner/store/private.h"
 
-/* The key has a sum of its own, so that a large record can be passed without being read. */
+/* The key has its own checksum, so that a search can step over a large record without reading its
+ * value. */
 typedef struct {
     guint16 key;
     guint16 value[2];
 } Checksum;
 
-/* Where LMDB's own mdb_stat(1) finds the free pages, which come after two of headers. */
+/* LMDB keeps its list of free pages in database 0, where its own mdb_stat(1) reads it. Pages 0 and
+ * 1 are the headers. */
 #define FREE_DBI 0
 #define FIRST_PAGE 2
 
@@ -70,8 +72,8 @@ typedef struct {
     MDB_val key, value;
 } Move;
 
-/* A damaged key would lead the search astray, and so hide a record. Leaves the cursor where it
- * was, if it was on a record. */
+/* Checks the key of the record before the cursor. A damaged key there would lead a search astray,
+ * and so hide a record. The cursor ends up where it was, if it was on a record. */
 static int check_before(Move *move, gboolean at_end)
 {
     MDB_val key = {0};

@@ -6,14 +6,16 @@
 
 #include <lmdb.h>
 
-/* Replaces any record with that key, but leaves its page alone if it is the same. */
+/* Stores the record, replacing any with that key. If the same value is stored already, nothing is
+ * written, so that the page is not copied. */
 int wf_checked_put(MDB_cursor *cursor, WfSlice key, WfSlice value, unsigned flags);
 
-/* MDB_NOTFOUND means that the records on both sides of the place are sound. */
+/* Returns MDB_NOTFOUND only after checking the records on both sides of where the key would be. */
 int wf_checked_get(MDB_txn *txn, MDB_dbi dbi, WfSlice key, WfSlice *value);
 
-/* MDB_SET_RANGE to the first record from `key` on, or MDB_NEXT to the one after `key`. One that
- * does not start with the first `fixed` bytes of `key` is MDB_NOTFOUND. */
+/* `step` is MDB_SET_RANGE, for the first record from `key` on, or MDB_NEXT, for the one after
+ * `key`. If that record does not start with the first `fixed` bytes of `key`, the result is
+ * MDB_NOTFOUND. */
 int wf_checked_step(MDB_cursor *cursor, MDB_cursor_op step, gsize fixed, WfSlice *key,
                     WfSlice *value);
 

@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Generous: a record can need twice its size in pages, and some bytes in its parents. */
+/* These estimates are generous. A record can take twice its size in pages, and some more bytes in
+ * the pages above it. */
 #define PAGE_BYTES_PER_BYTE 3
 #define PAGE_BYTES_PER_RECORD 64
 #define MAP_SLACK ((gsize)4 << 20)
 
-/* The most that the commit can need, every stored page being copied. It is only addresses. */
+/* The largest map that the commit can need, assuming that every stored page is copied. It costs
+ * only address space, not memory or disk. */
 static gsize map_needed(WfTxn *txn, MDB_env *env)
 {
     gsize size = 2 * wf_env_used(env) + MAP_SLACK;
@@ -24,7 +26,8 @@ static gsize map_needed(WfTxn *txn, MDB_env *env)
     return size - size % (MAP_SLACK / 4);
 }
 
-/* A record that is about to be put back stays, so that an unchanged page is not written. */
+/* Deletes the table's stored records, except those that this commit writes again. If such a record
+ * is unchanged, its page then need not be written. */
 static int clear_table(WfTxn *txn, MDB_cursor *cursor, guint8 table)
 {
     MDB_val key = wf_slice_val(WF_SLICE(table));
@@ -73,8 +76,9 @@ static int write_all(WfTxn *txn, MDB_txn *writer)
     return status;
 }
 
-/* LMDB does not write a last page that it freed again, which would make a sound file look
- * truncated. So the file is longer than any commit can need until the true length is known. */
+/* If LMDB frees the last page in the commit that made it, it never writes that page, and a sound
+ * file would look truncated. So we first make the file longer than the commit can need, and cut it
+ * to its true length afterwards. */
 static int commit_to(WfTxn *txn, MDB_env *env)
 {
     gsize needed = map_needed(txn, env);
@@ -97,7 +101,8 @@ static int commit_to(WfTxn *txn, MDB_env *env)
     return status;
 }
 
-/* The file gets its name only when it is whole, so no crash leaves half a store. */
+/* A new store is written under another name and renamed when it is complete, so a crash never
+ * leaves half a store. */
 static int create(WfTxn *txn)
 {
     guint32 format = WF_STORE_FORMAT;
@@ -112,7 +117,8 @@ static int create(WfTxn *txn)
     if (!status)
         status = commit_to(txn, env);
     mdb_env_close(env);
-    /* One that outlived its data file would name a state that this one never had. */
+    /* A lock file that is left over from an earlier data file would name a transaction that the new
+     * one never had. */
     unlink(txn->store->lock_file);
     if (!status && (rename(draft, txn->store->file) < 0 || fsync(txn->lock.fd) < 0))
         status = errno;
@@ -125,7 +131,8 @@ static int update(WfTxn *txn)
 {
     WfStore *store = txn->store;
     g_rw_lock_writer_lock(&store->map_lock);
-    /* A reader that was killed would keep every later page from being used again. */
+    /* Frees the slots of readers that were killed. Otherwise LMDB could never reuse a page
+     * again. */
     int status = mdb_reader_check(store->env, NULL);
     wf_store_suspect(store);
     if (!status)
@@ -141,7 +148,8 @@ static gboolean pass_over(G_GNUC_UNUSED WfTable table, G_GNUC_UNUSED WfSlice key
     return TRUE;
 }
 
-/* Reading a damaged page is harmless and changing one is not, so they are all read first. */
+/* LMDB can safely read a damaged page, but changing one could spread the damage. So every page that
+ * the commit will change is read and checked first. */
 static void check_pages(WfTxn *txn)
 {
     wf_txn_each_change(txn, pass_over, NULL);

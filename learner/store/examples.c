@@ -5,8 +5,8 @@
 #include "learner/store/handling.h"
 #include "learner/store/names.h"
 
-/* Many jobs read every example, which through GVariant would be most of their time. Neither of
- * these has padding. */
+/* Many jobs read every example, and decoding a GVariant for each would take most of their time. So
+ * these two structs are stored as they are, and have no padding. */
 typedef struct {
     guint64 source;
     guint32 folder;

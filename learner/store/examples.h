@@ -34,7 +34,8 @@ static inline gboolean wf_basis_is_deliberate(WfBasis basis)
 /* "unsorted", "guessed", "filed", "lying", "moved", "taught" or "corrected". */
 const char *wf_basis_name(WfBasis basis);
 
-/* The source of a place in a folder that no import has seen yet. Real ones are odd. */
+/* Stands in for the source when a message is in a folder that no import has seen yet. The ids of
+ * real sources are odd, so it cannot be one of them. */
 #define WF_SOURCE_UNSEEN 2
 
 /* The folder of a place in an archive, which is none of the mailbox's folders. */

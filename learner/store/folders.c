@@ -4,7 +4,8 @@
 
 #define ROLE_KEY "role of "
 
-/* The name follows. It is no GVariant, since a milter may load all folders for each message. */
+/* The folder's name follows this struct. The record is not a GVariant, which would be too slow for
+ * a milter that may load all folders for each message. */
 typedef struct {
     gint64 newest;
     guint64 source;

@@ -15,7 +15,8 @@ static inline gboolean wf_time_is_future(gint64 time, gint64 now)
 #define WF_INBOX_ID 0U
 #define WF_NO_FOLDER G_MAXUINT32
 
-/* Far more than anyone keeps by hand. Scores are arrays by id, so it bounds them. */
+/* This is far more folders than anyone keeps by hand. It also bounds the arrays of scores, which
+ * are indexed by folder id. */
 #define WF_FOLDERS_MAX 20000U
 
 typedef enum {
@@ -32,7 +33,7 @@ typedef enum {
     WF_HOLD_SHARED,
     WF_HOLD_UNSUBSCRIBED,
     WF_HOLD_ARCHIVE,
-    /* These follow from other fields, and are never a folder's `hold`. */
+    /* These are worked out from a folder's other fields, and are never stored as its `hold`. */
     WF_HOLD_IDLE,
     WF_HOLD_OFF,
     WF_HOLD_DELETED,
@@ -69,15 +70,16 @@ const char *wf_folders_name(const WfFolders *folders, guint32 id);
 /* Finds the folder or makes it. Fails only past WF_FOLDERS_MAX. */
 WfFolder *wf_folders_ensure(WfFolders *folders, const char *name, GError **error);
 
-/* `name` must be free. */
+/* No other folder may have `name`. */
 void wf_folders_rename(WfFolders *folders, WfFolder *folder, const char *name);
 
 /* When the mailbox's newest message arrived. A time in the future is passed over, or one import
  * under a fast clock would make every other folder look idle. */
 gint64 wf_folders_newest(const WfFolders *folders);
 
-/* Undoes what the user did to a folder's record, and keeps what `import` has found since. A folder
- * that the user made keeps its id, as deleted, if anything may have come to use it. */
+/* Undoes what the user did to a folder's record, but keeps what `import` has found since. If the
+ * user had created the folder and `may_be_used` is set, it is marked as deleted and not removed,
+ * because other records may now refer to its id. */
 void wf_folder_put_back(WfTxn *txn, WfSlice key, const WfSlice *before, gboolean may_be_used);
 
 /* The role that an import found a special folder to have. Its name may not tell, and such a folder

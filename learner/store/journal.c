@@ -5,7 +5,8 @@
 /* In WF_TABLE_META: the highest number that an action has had. */
 #define LAST_NUMBER_KEY "last action"
 
-/* Old model records kept for actions before the newest. Past it, those are undone by learning. */
+/* The journal keeps at most this many bytes of old model records for the actions before the newest.
+ * An action whose records were dropped is undone by learning the old labels again. */
 #define OLD_MODELS_MAX ((gsize)4 << 20)
 
 /* A list of old records is, for each, this header, its key and its value. */

@@ -14,7 +14,8 @@ typedef struct {
     WfId message;         /* this one */
 } WfJournalEntry;
 
-/* Commits an action that `undo` can reverse. One that gave nothing new is not recorded. */
+/* Commits an action that `undo` can reverse. An action that changed no given record is left out of
+ * the journal. */
 gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *message,
                            GError **error);
 
@@ -25,7 +26,7 @@ gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error);
 /* A new array of WfJournalEntry, newest first. */
 GArray *wf_journal_list(WfTxn *txn);
 
-/* Calls `visit` with every old record that the user had given. */
+/* Calls `visit` with each given record (tables.h) that the journal holds. */
 void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data);
 
 /* Whether an action changed any of the given records in a table. */
@@ -35,11 +36,12 @@ gboolean wf_journal_changed(WfTxn *txn, guint32 number, WfTable table);
 void wf_journal_drop_models(WfTxn *txn);
 void wf_journal_clear(WfTxn *txn);
 
-/* Whether the model from before an action is still at hand: nothing else has been learned since. */
+/* Whether the journal can put back the model as it was before the action. It can if nothing else
+ * has been learned since. */
 gboolean wf_journal_has_model(WfTxn *txn, guint32 number);
 
-/* Removes an action, calls `restore` with each record that the user had given before it, and puts
- * the model back if it is at hand. */
+/* Removes an action from the journal, and calls `restore` with each given record as it was before
+ * that action. It also puts the model back, if wf_journal_has_model() says that it can. */
 void wf_journal_take(WfTxn *txn, guint32 number, WfChangeFunc restore, void *data);
 
 /* The plain way to restore a record; `txn` is the WfTxn. */

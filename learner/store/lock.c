@@ -55,7 +55,8 @@ void wf_writer_unlock(const WfStore *store, WfWriterLock *lock)
 {
     if (lock->fd < 0)
         return;
-    /* A first change that failed leaves nothing behind. Only an empty directory can go. */
+    /* If the change that was to create the store failed, its directories are removed again. rmdir()
+     * removes only an empty one. */
     if (!store->env && rmdir(store->directory) == 0 && lock->made_parent) {
         g_autofree char *parent = g_path_get_dirname(store->directory);
         rmdir(parent);

@@ -1,6 +1,7 @@
 #include "learner/store/names.h"
 
-/* Among a million messages, one id in four thousand needs more. */
+/* Among a million messages, only one id in four thousand needs more digits than this to be
+ * unique. */
 #define SHORT_ID_DIGITS 8
 
 /* Senders choose Message-IDs, so the hash is one in which they cannot make two collide. */

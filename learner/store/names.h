@@ -4,10 +4,10 @@
 #include "learner/digest.h"
 #include "learner/store/store.h"
 
-/* Fewer hexadecimal digits than this are more likely a slip than an id. */
+/* Fewer hexadecimal digits than this are more likely a typing error than an id. */
 #define WF_ID_DIGITS_LEAST 4
 
-/* For whoever stores or removes a digest. */
+/* Call these whenever a digest is stored or removed. */
 void wf_names_add(WfTxn *txn, const WfDigest *digest);
 void wf_names_remove(WfTxn *txn, const WfDigest *digest);
 

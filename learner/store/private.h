@@ -50,22 +50,23 @@ gboolean wf_store_fail_writing(const WfStore *store, int status, GError **error)
 /* Opens the environment if it has come to exist, or again if it has been replaced. */
 gboolean wf_store_attach(WfStore *store, GError **error);
 
-/* The same for one who holds the writer's lock, and must start from the very newest state. */
+/* The same for the holder of the writer's lock, who must start from the very newest state. */
 gboolean wf_store_attach_writer(WfStore *store, GError **error);
 
-/* For the writer: removes the lock file and, with a `draft`, makes that the data file. Whoever has
- * the old ones open goes on reading them. Returns 0 or an errno. */
+/* Removes the lock file and, given a `draft`, renames that to be the data file. Only the holder of
+ * the writer's lock may call it. Processes that have the old files open go on reading them. Returns
+ * 0 or an errno. */
 int wf_store_replace_files(const WfStore *store, const char *draft);
 
 /* Begins and ends reading; `*base` is NULL for a store that does not exist. */
 gboolean wf_store_begin_read(WfStore *store, MDB_txn **base, GError **error);
 void wf_store_end_read(WfStore *store, MDB_txn *base);
 
-/* The bytes that the environment's newest state reaches to. */
+/* How many bytes of the file the newest state uses. */
 gsize wf_env_used(MDB_env *env);
 
-/* One writer at a time. LMDB's own lock will not do: it cannot be held while the map grows, nor
- * before the store exists, and nobody can stop waiting for it. */
+/* Lets in one writer at a time. LMDB's own lock would not do: it cannot be held while the map grows
+ * or before the store exists, and a wait for it cannot time out. */
 gboolean wf_writer_lock(const WfStore *store, WfWriterLock *lock, GError **error);
 void wf_writer_unlock(const WfStore *store, WfWriterLock *lock);
 

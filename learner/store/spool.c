@@ -14,7 +14,8 @@
 #define OPEN_FILE "moves"
 #define TAKEN_FILE "moves.taken"
 
-/* The file starts with this. It is written after each entry, so half an entry never counts. */
+/* The file starts with this header. It is updated only after an entry has been written in full, so
+ * half an entry is never read. */
 typedef struct {
     guint64 length; /* of the entries */
     guint64 count;
@@ -41,7 +42,8 @@ static Head read_head(int fd)
     return pread(fd, &head, sizeof head, 0) == sizeof head ? head : (Head){0};
 }
 
-/* The file may be taken while we wait for its lock. Then there is a new one. */
+/* The learner may take the file away while we wait for its lock. We then start again with a new
+ * file. */
 static int open_locked(const char *path)
 {
     for (;;) {
@@ -118,7 +120,7 @@ static gboolean is_string(const char *bytes, gsize size)
     return size > 0 && bytes[size - 1] == '\0';
 }
 
-/* What does not add up is the work of a power cut, and ends the list. */
+/* An entry whose sizes do not add up was cut short by a power failure, and ends the list. */
 static GArray *parse(const char *bytes, gsize size)
 {
     GArray *moves = g_array_new(FALSE, FALSE, sizeof(WfMove));

@@ -177,7 +177,8 @@ static int reserve_lock_file(const WfStore *store)
     int fd = open(store->lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (fd < 0)
         return 0;
-    /* Not posix_fallocate(), whose stand-in for the system call could undo another's write. */
+    /* posix_fallocate() would not do. Where the system call is missing it writes zeros itself,
+     * which could overwrite what another process has just written. */
     int cause = fallocate(fd, 0, 0, LOCK_FILE_BYTES) < 0 ? errno : 0;
     close(fd);
     return cause == ENOSPC || cause == EDQUOT ? cause : 0;
@@ -223,7 +224,8 @@ static int open_files_patiently(WfStore *store, MDB_txn **base)
 /* `fd` is the data file. `lock_is_broken` is set if a new lock file might help. */
 static gboolean open_environment(WfStore *store, int fd, gboolean *lock_is_broken, GError **error)
 {
-    /* LMDB would take an empty file for a new store. Ours appear whole, by a rename. */
+    /* LMDB would take an empty file for a new store. Our stores are renamed into place when they
+     * are complete, so an empty file is damage. */
     if (store->opened.st_size == 0)
         return damaged(store, "its file is empty", error);
     guint64 used = 0;
@@ -299,7 +301,7 @@ static gboolean attach(WfStore *store, gboolean *lock_is_broken, GError **error)
     if (!open_environment(store, hold, lock_is_broken, error))
         g_clear_pointer(&store->env, mdb_env_close);
     store->lock_inode = inode_of(store->lock_file);
-    /* Closing would not do, if another thread has just forked. */
+    /* Unlock explicitly. Closing would not release the lock if another thread has just forked. */
     flock(hold, LOCK_UN);
     close(hold);
     return store->env != NULL;
@@ -393,11 +395,12 @@ gboolean wf_store_is_current(const WfStore *store)
     if (!store->env || now.st_dev != store->opened.st_dev || now.st_ino != store->opened.st_ino ||
         inode_of(store->lock_file) != store->lock_inode)
         return FALSE;
-    /* It may have been written over with a copy, of which the lock file knows nothing. */
+    /* The file may have been overwritten with a backup, of which the lock file knows nothing. */
     if (!store->writable && memcmp(&now.st_ctim, &store->opened.st_ctim, sizeof now.st_ctim) != 0)
         return FALSE;
-    /* The first test keeps the second from touching a page that is gone. A file that grew between
-     * the two fails it too, which costs only a needless opening. */
+    /* Checking the size first keeps wf_env_used() from touching a page that has been cut off. If
+     * the file grows just after fstat(), the second check fails needlessly, and the store is merely
+     * opened again. */
     if (now.st_size < store->opened.st_size)
         return FALSE;
     GRWLock *map_lock = (GRWLock *)&store->map_lock;

@@ -12,8 +12,8 @@
 typedef struct WfStore WfStore;
 typedef struct WfTxn WfTxn;
 
-/* Bytes of no particular alignment. Those from a transaction last until it ends or that key is
- * written. */
+/* Bytes with no particular alignment. A slice that a transaction returns is valid until the
+ * transaction ends or writes that key. */
 typedef struct {
     const void *data;
     gsize size;
@@ -59,8 +59,8 @@ typedef enum {
     WF_TXN_WRITE, /* waits for other writers, then fails with WF_ERROR_BUSY */
 } WfTxnMode;
 
-/* A thread has one transaction on a store at a time, and ends it itself. With no `store`, a blank
- * one. */
+/* A thread may have only one transaction on a store at a time, and must end it itself. With a NULL
+ * `store`, the transaction starts empty and is stored nowhere. */
 WfTxn *wf_txn_begin(WfStore *store, WfTxnMode mode, GError **error);
 
 /* Drops whatever was not committed. */
@@ -77,8 +77,9 @@ typedef struct {
 } WfVersion;
 WfVersion wf_txn_version(const WfTxn *txn);
 
-/* A record that cannot be read counts as missing, and the transaction remembers it: it will not
- * commit, and a reader asks wf_txn_check() before it trusts its result. */
+/* A record that cannot be read is treated as missing, and wf_txn_damaged() marks the transaction. A
+ * marked transaction refuses to commit, and a reader must call wf_txn_check() before it trusts its
+ * results. */
 void wf_txn_damaged(WfTxn *txn, const char *what);
 gboolean wf_txn_check(const WfTxn *txn, GError **error);
 
@@ -97,14 +98,14 @@ GVariant *wf_slice_record(WfSlice value, const char *type);
 typedef struct WfCursor WfCursor;
 WfCursor *wf_cursor_new(WfTxn *txn, WfTable table);
 
-/* The same, for just the keys that start with `prefix`, which is no whole key. */
+/* The same, for only the keys that start with `prefix`. No key may be equal to the prefix. */
 WfCursor *wf_cursor_new_within(WfTxn *txn, WfTable table, WfSlice prefix);
 
 gboolean wf_cursor_next(WfCursor *cursor, WfSlice *key, WfSlice *value);
 void wf_cursor_free(WfCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfCursor, wf_cursor_free)
 
-/* The table's records. It walks them all. */
+/* The number of records in the table. It has to walk through them all. */
 guint wf_txn_count(WfTxn *txn, WfTable table);
 
 /* Calls `visit`, until it returns FALSE, for each stored record that a commit would change.
@@ -112,7 +113,8 @@ guint wf_txn_count(WfTxn *txn, WfTable table);
 typedef gboolean (*WfChangeFunc)(WfTable table, WfSlice key, const WfSlice *before, void *data);
 void wf_txn_each_change(WfTxn *txn, WfChangeFunc visit, void *data);
 
-/* Keys for numbered records, in rising or in falling order. Each turns a key back, too. */
+/* Turn a number into a key that sorts in rising or in falling order. Applied to a key, each gives
+ * the number back. */
 static inline guint32 wf_key_rising(guint32 number)
 {
     return GUINT32_TO_BE(number);

@@ -25,10 +25,10 @@ typedef enum {
     WF_TABLE_CORRESPONDENTS = 'W',   /* filing key of the address */
     WF_TABLE_FORGOTTEN = 'X',        /* message id */
 
-    /* Derived, in lower case: a replay empties them all and makes them again. They come last, after
-     * the one that exists from the start, because LMDB fills its pages only with keys that it can
-     * append. Elsewhere the same weights take three times the pages, all of which a verdict maps.
-     */
+    /* Derived data has lower-case letters. A replay empties these tables and fills them again. They
+     * sort last, with the model's own table, which exists from the start, first among them. That
+     * lets LMDB append their keys, and it fills pages completely only when it appends. Otherwise
+     * the weights would take three times as many pages, all of which judging a message maps. */
     WF_TABLE_MODEL = 'a',           /* name */
     WF_TABLE_CORRECTIONS = 'b',     /* key of a keyword, under bayes */
     WF_TABLE_FEATURES = 'f',        /* feature key */

@@ -38,7 +38,8 @@ WfTxn *wf_txn_begin(WfStore *store, WfTxnMode mode, GError **error)
         g_assert(store && store->writable);
         if (!wf_writer_lock(store, &txn->lock, error) || !wf_store_attach_writer(store, error))
             return NULL;
-        /* Or a command that was under way would enrol the user again. */
+        /* If the store was removed while this command ran, writing must not enrol the user
+         * again. */
         if (store->existed && !store->env) {
             wf_fail(error, WF_ERROR_NO_USER, "the store %s has been removed", store->directory);
             return NULL;

@@ -43,7 +43,8 @@ static int copy_piece(MDB_cursor *from, WfSlice *key, MDB_env *to)
     return committed ? committed : status;
 }
 
-/* Record by record: mdb_env_copy2() copies pages, with whatever lies between their records. */
+/* The records are copied one by one. mdb_env_copy2() would copy whole pages, including the remains
+ * of deleted records between the live ones. */
 static int copy_records(const WfTxn *txn, const char *draft)
 {
     MDB_env *env = NULL;
@@ -106,7 +107,7 @@ gboolean wf_store_rename(const char *directory, const char *to, GError **error)
     WfWriterLock lock = {.fd = -1};
     if (!wf_writer_lock(&unopened, &lock, error))
         return FALSE;
-    /* A directory that holds anything is never replaced. */
+    /* rename() fails if `to` is a directory with anything in it, so no store is ever replaced. */
     gboolean ok = rename(directory, to) == 0 ||
                   wf_fail_errno(error, errno, "cannot rename %s to %s", directory, to);
     wf_writer_unlock(&unopened, &lock);
@@ -127,7 +128,8 @@ static gboolean remove_tree(const char *path, GError **error)
 
 gboolean wf_store_remove(const char *directory, GError **error)
 {
-    /* It goes at one stroke, to a name that is no mailbox's. */
+    /* The directory is first renamed to a name that no mailbox can have, so that the store
+     * disappears in one step. */
     g_autofree char *parent = g_path_get_dirname(directory);
     g_autofree char *entry = g_path_get_basename(directory);
     g_autofree char *doomed = g_strconcat(parent, "/.removed-", entry, NULL);

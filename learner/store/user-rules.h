@@ -28,5 +28,6 @@ gboolean wf_user_rule_records_save(WfTxn *txn, WfTable table, const GArray *reco
 gboolean wf_user_rule_record_append(WfTxn *txn, WfTable table, const WfUserRuleRecord *record,
                                     GError **error);
 
-/* For two folders that turn out to be one. */
+/* Points the records of one folder at another, when an import finds that the two are the same
+ * folder. */
 void wf_user_rule_records_redirect(WfTxn *txn, guint32 from, guint32 to);

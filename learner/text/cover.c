@@ -14,7 +14,8 @@ static guint8 *mark_spans(const GArray *spans, WfField field, const char *text)
     return marks;
 }
 
-/* Adds the stems of the words within the marks to a set, or takes those of the others out. */
+/* With `adding`, adds to `stems` the stems of the words that lie within the marks. Otherwise
+ * removes from it the stems of the words that lie outside them. */
 static void sift(GHashTable *stems, GArray *words, const guint8 *marks, gboolean adding)
 {
     for (guint i = 0; i < words->len; i++) {

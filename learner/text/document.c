@@ -4,7 +4,8 @@
 #include "learner/text/detect.h"
 #include "learner/text/language.h"
 
-/* With a thousand different stems, one absent stem in thirty seems to be present. */
+/* The size of a Bloom filter of stems. In a message with a thousand different stems, it wrongly
+ * reports about one absent stem in thirty as present. */
 enum {
     FILTER_BITS = 32768
 };

@@ -61,7 +61,8 @@ WfDocument *wf_document_new_lazy(const WfDigest *digest, WfLanguage *language);
 /* Does nothing if they have been found already. */
 void wf_document_find_words(const WfDocument *document);
 
-/* Quick, and never wrong when it says that no word of the subject or body has this stem. */
+/* A quick test. FALSE means that no word of the subject or body has this stem; TRUE means only that
+ * one may. */
 gboolean wf_document_may_have(const WfDocument *document, guint64 stem);
 
 /* Every language that the message has a passage in, for wf_word_is_common(). */

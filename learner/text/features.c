@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* How strongly each kind of feature speaks, beside 1 for a word that opens the text. */
+/* The strength of each kind of feature. For comparison, the first word of the text has a strength
+ * of 1. */
 #define SUBJECT_AS_WORD 1.0F
 #define SUBJECT_WORD 1.5F
 #define SENDER 2.0F
@@ -20,7 +21,8 @@
 #define ATTACHMENT 1.0F
 #define MARK 0.75F
 
-/* People come to the point early: a word this far in counts 1 / sqrt(2). */
+/* Words count for less the later they come, because people come to the point early. A word this far
+ * into the text counts 1 / sqrt(2). */
 #define FADE_WORDS 30.0F
 
 typedef struct {
@@ -28,7 +30,8 @@ typedef struct {
     WfKeyIndex index;
 } Collector;
 
-/* The feature with this key, which is new if its strength is 0. */
+/* The position of the feature with this key. If there is none yet, it is added with a strength of
+ * 0. */
 static guint find(Collector *collector, guint64 key, WfSpan span)
 {
     guint32 number = wf_key_index_get(&collector->index, key);
@@ -98,7 +101,7 @@ static void add_text(Collector *collector, WfFeatureKind kind, WfField field, co
     feature_at(collector, place)->strength = strength;
 }
 
-/* The more there are, the less each says. */
+/* Adds a feature for each text. The more texts there are, the less each of them counts. */
 static void add_each(Collector *collector, WfFeatureKind kind, WfField field, char **texts,
                      float most, float together)
 {
@@ -107,7 +110,8 @@ static void add_each(Collector *collector, WfFeatureKind kind, WfField field, ch
         add_text(collector, kind, field, texts[i], fminf(most, together / sqrtf((float)count)));
 }
 
-/* A sum, so that it does not matter which of them wrote. */
+/* The key for the set of people in a message. Their hashes are added up, so that it does not matter
+ * which of them is the sender. */
 static guint64 people_key(const WfDigest *digest)
 {
     if (!*digest->from && !digest->recipients[0])

@@ -3,7 +3,8 @@
 
 #include "learner/text/document.h"
 
-/* Raise it with any change that gives a message other features: models are then made again. */
+/* Raise this number with any change that gives a message different features. Every model is then
+ * learned again. */
 #define WF_FEATURES_VERSION 2
 
 typedef enum {
@@ -44,7 +45,7 @@ guint64 wf_feature_key_of_text(WfFeatureKind kind, const char *text);
 /* A new array of WfFeature, each key once. The spans point into the document's digest. */
 GArray *wf_features_extract(const WfDocument *document);
 
-/* The ways in which a message follows others. */
+/* The kinds of filing history that a message belongs to. */
 typedef enum {
     WF_FILING_KEY_SENDER,
     WF_FILING_KEY_PEOPLE,
@@ -54,7 +55,8 @@ typedef enum {
     WF_FILING_KEYS,
 } WfFilingKeyKind;
 
-/* Messages that are tied have equal keys; 0 stands for a tie that a message lacks. */
+/* Messages with an equal key share that filing history. A key is 0 if the message has no such
+ * thing, for example no list. */
 typedef struct {
     guint64 keys[WF_FILING_KEYS];
 } WfFilingKeys;

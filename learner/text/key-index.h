@@ -1,5 +1,5 @@
-/* A table from well-mixed 64-bit keys to small numbers. Every word of every message passes through
- * two of these, and GHashTable made that a third of all the work. */
+/* A hash table from well-mixed 64-bit keys to small numbers. Every word of every message is looked
+ * up in two such tables, and with GHashTable that took a third of all the time. */
 #pragma once
 
 #include <glib.h>

@@ -16,7 +16,8 @@ enum {
     FOLD_BYTES_MAX = 256,     /* normalising is quadratic in a run of marks */
 };
 
-/* The whole spelling is kept, so that no sender can change how another's words are read. */
+/* A cache entry for one word. It holds the whole spelling and not only a hash, so that a sender
+ * cannot use a collision to change how the words of other mail are read. */
 typedef struct {
     guint64 stem;
     guint64 form;
@@ -101,7 +102,8 @@ static gboolean is_alphanumeric_ascii(const char *text, gsize length)
     return length == 0;
 }
 
-/* Without apostrophes, so that it does not matter which one was typed, or none. */
+/* The word in lower case and without apostrophes, so that it does not matter which kind of
+ * apostrophe was typed, if any. */
 static char *form_of(const char *spelling, gsize length)
 {
     if (is_alphanumeric_ascii(spelling, length))
@@ -138,7 +140,8 @@ guint64 wf_hash_unaccented(const char *text, const WfWord *word)
     return hash_plain(form, strlen(form));
 }
 
-/* The stemmer never sees the accents that were typed, so they cannot change its answer. */
+/* The stemmer is given the word without its typed accents, so a word has the same stem whether or
+ * not they were typed. */
 static guint64 hash_stem(WfLanguage *language, const char *form)
 {
     if (!language->stemmer)

@@ -29,7 +29,7 @@ typedef struct {
 WfPhrase *wf_phrase_new(const char *text, WfLanguage *language, WfCompare compare);
 void wf_phrase_free(WfPhrase *phrase);
 
-/* Appends what two phrases share exactly if they match the same. */
+/* Appends a text that is equal for two phrases exactly if they match the same words. */
 void wf_phrase_identify(const WfPhrase *phrase, GString *identity);
 
 /* The start of the next match in `text` from word `*next` on, or NULL. Sets `length` and moves

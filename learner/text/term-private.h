@@ -39,7 +39,7 @@ typedef enum {
     WF_FOR_CONCEPT,
 } WfTarget;
 
-/* What stands between two "+". */
+/* One part of a term. The parts are joined by "+". */
 typedef struct {
     WfScope scope;
     WfTarget target;

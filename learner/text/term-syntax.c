@@ -10,7 +10,7 @@ enum {
     TIMES_MAX = 1000
 };
 
-/* The first name of each scope is the one we write. */
+/* A scope may have several names, of which the first is the one that we print. */
 static const struct {
     const char *name;
     WfScope scope;
@@ -203,7 +203,8 @@ static gboolean read_value(Reader *reader, WfPart *part, GError **error)
     return part->value || read_bare(reader, part, error);
 }
 
-/* Fails if `p` looks like a field, since it is none that we know. */
+/* Fails if `p` looks like "name:". It is called only after all the fields that we know have been
+ * tried. */
 static gboolean refuse_field(const char *p, GError **error)
 {
     const char *names[G_N_ELEMENTS(fields) + 3] = {"not", "group"};

@@ -14,7 +14,8 @@ static void set_value(WfPart *part, char *value)
     part->value = value;
 }
 
-/* Gentler than folding, since people read the result: it keeps "ß", and "İ" its dot. */
+/* This changes less than case folding does, because people read the result: "ß" stays, and "İ"
+ * keeps its dot. */
 static char *lower_case(const char *text)
 {
     g_autoptr(GString) lower = g_string_new(NULL);
@@ -48,7 +49,7 @@ static gboolean is_host(const char *text)
     return in_label;
 }
 
-/* Unlike "3.14" and "e.g". */
+/* Whether the text is a domain, which "3.14" and "e.g" are not. */
 static gboolean is_domain(const char *text)
 {
     const char *dot = strrchr(text, '.');
@@ -85,7 +86,7 @@ static const char *domain_in(const char *text)
     return is_domain(domain) ? domain : NULL;
 }
 
-/* Leaves the "www." of "www.org". */
+/* The host without "www." at its start, unless that would leave no dot, as in "www.org". */
 static const char *without_www(const char *host)
 {
     while (g_str_has_prefix(host, "www.") && strchr(host + strlen("www."), '.'))
@@ -186,7 +187,8 @@ static gboolean read_attachment(WfPart *part)
     return TRUE;
 }
 
-/* With no field, only what can be nothing else is taken for an address, link or domain. */
+/* In a part that names no field, a value is taken for an address, a link or a domain only if it can
+ * be nothing else. */
 static gboolean read_anything(WfPart *part, GError **error)
 {
     g_autofree char *bare = unwrap(part->value);

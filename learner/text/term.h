@@ -11,20 +11,21 @@ enum {
     WF_TERM_GROUP_DEPTH_MAX = 8,
 };
 
-/* It never changes, so threads may share it. */
+/* A term does not change once it is parsed, so threads may share it. */
 typedef struct WfTerm WfTerm;
 
-/* `text` is any bytes; a fault in it is WF_ERROR_USAGE. The term keeps neither `language` nor
- * `groups`, which may be NULL: parse it again when either changes. */
+/* `text` may be any bytes, and a fault in it is WF_ERROR_USAGE. `groups` may be NULL. The term
+ * keeps no reference to `language` or `groups`, so parse it again when either of them changes. */
 WfTerm *wf_term_parse(const char *text, WfLanguage *language, const WfGroups *groups,
                       GError **error);
 void wf_term_free(WfTerm *term);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfTerm, wf_term_free)
 
-/* The tidy spelling, on one line, which parses to an equal term with the same text. */
+/* The term's canonical spelling, on one line. Parsing that gives an equal term with the same
+ * spelling. */
 const char *wf_term_text(const WfTerm *term);
 
-/* Whether they ask for the same, as "Jobs + offer" and "offer + job" do. */
+/* Whether two terms match the same mail, as "Jobs + offer" and "offer + job" do. */
 gboolean wf_term_equal(const WfTerm *a, const WfTerm *b);
 
 /* How often the term matches: for parts joined by "+", how often the rarest does; for "not:", 1
@@ -48,7 +49,8 @@ gboolean wf_term_is_negative(const WfTerm *term);
 const char *const *wf_term_groups(const WfTerm *term);
 const char *const *wf_term_concepts(const WfTerm *term);
 
-/* What a term of one plain part names, for tying it to a learned feature. */
+/* If a term has just one plain part, this is the kind of thing that it names. That lets a keyword
+ * be tied to a feature that the model has learned. */
 typedef enum {
     WF_PLAIN_NONE,         /* anything else: a phrase, "not:", "=", a count, a group */
     WF_PLAIN_WORD,         /* word, body:word */

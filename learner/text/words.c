@@ -5,7 +5,8 @@
 #include "learner/base/fold.h"
 #include "learner/text/language.h"
 
-/* Odd, with bits all over: multiplying by it carries every byte into the top of a key. */
+/* This number is odd and has bits set throughout, so multiplying by it spreads every byte into the
+ * top bits of a key. */
 #define KEY_FACTOR G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
 
 enum {
@@ -118,7 +119,8 @@ static const char *end_of_word(const char *start, const char *end)
     }
 }
 
-/* Nearly every word of most mail takes this path. Like the others, it returns where to go on. */
+/* The fast path for an ASCII word, which nearly every word of most mail takes. Like the other
+ * paths, it returns the place from which to go on. */
 static inline const char *split_ascii(Splitter *splitter, const char *start)
 {
     const char *end = start;

@@ -3,7 +3,8 @@
 
 #include "learner/base/hash.h"
 
-/* A stemmer, its stop words and a bounded memory of words met before. One thread at a time. */
+/* A stemmer, its stop words, and a cache of bounded size for words that it has met. Only one thread
+ * may use it at a time. */
 typedef struct WfLanguage WfLanguage;
 
 /* `name` is one of libstemmer's ("english", "de"), "polish" (stop words only) or "none". An unknown

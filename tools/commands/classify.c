@@ -6,7 +6,7 @@
 #include "tools/report/explanation.h"
 #include "tools/report/figures.h"
 
-/* So many are judged at a time, on all cores, and then printed in order. */
+/* This many messages are judged at a time, on all cores, and then printed in order. */
 #define BATCH 512
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-/* Only root has an identity to give up, and keeps it here: the children that open stores do not. */
+/* This process stays root, if it is root. Only the children that open stores give that up. */
 static gboolean check_settings(WfChecks *checks)
 {
     WfCall *call = checks->call;

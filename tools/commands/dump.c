@@ -7,7 +7,7 @@
 
 static gboolean run_dump(WfCall *call, GError **error)
 {
-    /* The empty dump of a mistyped name would pass for a backup. */
+    /* A mistyped name must be an error, or its empty dump would pass for a backup. */
     if (!wf_mailbox_is_enrolled(call->mailbox))
         return wf_fail(error, WF_ERROR_NO_USER, "%s is not enrolled in %s",
                        wf_mailbox_name(call->mailbox), call->settings->store);

@@ -2,7 +2,7 @@
 #include "tools/commands.h"
 #include "tools/output.h"
 
-/* A mailbox full of them should not bury the summary. */
+/* Only this many unreadable messages are named, so that they do not bury the summary. */
 #define PROBLEMS_SHOWN 20
 
 static const struct {

@@ -1,4 +1,4 @@
-/* The family `users`, but for its backups. */
+/* The `users` commands, except those for backups. */
 #include "learner/users.h"
 #include "learner/account.h"
 #include "learner/address.h"
@@ -377,7 +377,7 @@ const WfCommand wf_command_users_compact = {
     .run = run_compact,
 };
 
-/* For what opens no store, and so needs no process of its own. */
+/* For commands that open no store, and so need no separate process for each user. */
 static GStrv names_as_account(WfCall *call, GError **error)
 {
     if (!wf_each_user_prepare(call, FALSE, error) ||

@@ -140,7 +140,8 @@ static void find_renames(const WfFolders *known, const GArray *outcomes)
     }
 }
 
-/* The user may have taught the new name before we knew it for a rename. */
+/* Merges `early` into a renamed folder. The user may have taught the new name before an import
+ * showed it to be a rename. */
 static void absorb(WfSnapshot *snapshot, const GPtrArray *examples, WfFolder *early, guint32 into)
 {
     for (guint i = 0; !early->deleted && i < examples->len; i++) {

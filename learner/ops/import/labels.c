@@ -1,7 +1,7 @@
 #include "learner/ops/import/labels.h"
 
-/* Of the folders among `places` but not among `except`: `favourite`, else the first by name, and
- * the inbox only if there is no other. */
+/* Picks one of the folders that are in `places` but not in `except`. That is `favourite` if it is
+ * among them, or else the first by name. The inbox is picked only if there is no other. */
 static guint32 pick(const GArray *places, const GArray *except, guint32 favourite,
                     const WfFolders *folders)
 {
@@ -41,7 +41,8 @@ static gboolean is_move(const GArray *before, const GArray *now, guint32 favouri
            (move->to != WF_INBOX_ID || pick(now, NULL, favourite, folders) == WF_INBOX_ID);
 }
 
-/* Each source is also looked at alone, or a backup that was once imported would hide every move. */
+/* Each source is also compared by itself. Otherwise a backup that was once imported would hide
+ * every move, since the message still lies in its old folder there. */
 static gboolean find_move(const WfExample *example, const GArray *before, const WfFolders *folders,
                           Move *move)
 {

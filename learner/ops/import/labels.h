@@ -1,4 +1,4 @@
-/* What it says about a message that it lies where it does. */
+/* Working out a message's label from where it lies and where it lay before. */
 #pragma once
 
 #include "learner/store/examples.h"

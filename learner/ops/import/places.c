@@ -5,7 +5,7 @@
 #include "learner/ops/import/backlog.h"
 #include "learner/ops/import/labels.h"
 
-/* So long after a message has left the mailbox, its words leave the store. */
+/* A message's text is dropped from the store this long after it has left the mailbox. */
 #define KEPT_SECONDS (30 * WF_DAY_SECONDS)
 
 /* Moving filed mail to the archive is a correction only where at least this many filed messages

@@ -8,7 +8,8 @@
 #include "learner/store/digest-record.h"
 #include "learner/store/habits.h"
 
-/* So many are read, on all cores, and then stored. Other writers get their turn in between. */
+/* This many messages are read, on all cores, and then stored. Other writers get their turn in
+ * between. */
 #define CHUNK 2048
 #define PROGRESS_STEP 128
 

@@ -207,7 +207,8 @@ static void note_moved(WfSnapshot *snapshot, const WfMoveEntry *entry)
     example->delivered_folder = folder->id;
     example->delivered_confidence = entry->confidence;
     set_reason(snapshot, example, entry->reason);
-    /* What the user said stands, and so does a copy that they keep in the folder themselves. */
+    /* A label that the user gave stays, and so does one from a copy that they keep in that folder
+     * themselves. */
     gboolean stands =
         example->label.basis >= WF_BASIS_MOVED ||
         (example->label.basis == WF_BASIS_LYING && example->label.folder == folder->id);
