@@ -303,7 +303,8 @@ GArray *wf_view(const WfViewed *viewed, WfViewMethod method, gboolean neighbours
         if (side == WF_SIDE_NO && method != WF_VIEW_CERTAIN && members->len > SHOWN &&
             has_yes_example(viewed)) {
             Region near = region;
-            g_autoptr(GArray) near_misses = near.members = take_near_misses(&region);
+            g_autoptr(GArray) near_misses = take_near_misses(&region);
+            near.members = near_misses;
             near.best_first = TRUE;
             near.rows = region.first_row = NEAR_MISS_ROWS;
             region.rows -= NEAR_MISS_ROWS;
