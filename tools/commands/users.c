@@ -194,7 +194,7 @@ static void import_if_present(WfCall *call, const char *name)
     if (wf_each_user_run(call, name, &job, -1))
         return;
     g_autoptr(GError) error = NULL;
-    g_autofree char *found = wf_users_find(call->settings, name, &error);
+    g_free(wf_users_find(call->settings, name, &error));
     if (!g_error_matches(error, WF_ERROR, WF_ERROR_NO_USER))
         return;
     wf_warn("%s is gone or renamed, and was passed over; \"whyfolder doctor\" says what to do",

@@ -128,7 +128,8 @@ WfReply wf_page_draw(GBytes *document, VipsImage **image)
 
     double scale = DRAWN_SIDE / MAX(width, height);
     Sheet sheet = {MAX(1, lround(width * scale)), MAX(1, lround(height * scale)), scale, NULL};
-    g_autofree guint32 *pixels = sheet.pixels = g_new(guint32, (gsize)sheet.width * sheet.height);
+    g_autofree guint32 *pixels = g_new(guint32, (gsize)sheet.width * sheet.height);
+    sheet.pixels = pixels;
     *image = draw(&sheet, page) ? image_of(&sheet) : NULL;
     return *image ? WF_REPLY_DONE : WF_REPLY_CORRUPT;
 }
