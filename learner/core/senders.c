@@ -14,6 +14,8 @@ enum {
     NEAR_LETTERS_MOST = 30,
     /* Of one word of a display name, for it to count as a firm's name by itself. */
     WORD_LETTERS_LEAST = 5,
+    /* Of a domain's name, such as bank-of-utopia, for it to be found among other words. */
+    LABEL_WORDS_MOST = 4,
 };
 
 /* What a key is the hash of. Two spellings are near if leaving out at most one letter of each makes
@@ -225,6 +227,21 @@ static gboolean try_spelling(Search *search, KeyKind kind, const char *skeleton)
     return FALSE;
 }
 
+/* A known domain's name may have several words, as in my-north-bank-login.example. */
+static gboolean try_runs(Search *search, char **words)
+{
+    for (; *words; words++) {
+        g_autoptr(GString) run = g_string_new(*words);
+        for (guint i = 1; i < LABEL_WORDS_MOST && words[i]; i++) {
+            g_string_append(run, words[i]);
+            if (g_utf8_strlen(run->str, -1) >= NEAR_DOMAIN_LETTERS_LEAST &&
+                try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, run->str)))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* A firm's name is often its domain's too, and may stand beside a department or a country. */
 static gboolean try_name(Search *search, const char *name)
 {
@@ -236,7 +253,7 @@ static gboolean try_name(Search *search, const char *name)
         if (g_utf8_strlen(*word, -1) >= WORD_LETTERS_LEAST &&
             try_key(search, KEY_LABEL, wf_hash_text(KEY_LABEL, *word)))
             return TRUE;
-    return FALSE;
+    return try_runs(search, words);
 }
 
 /* A known domain's name may have another word run on to it, as in securepaypal.example. */
@@ -265,7 +282,7 @@ static gboolean try_host(Search *search, const char *host)
     for (char **word = words; *word; word++)
         if (!g_str_equal(*word, whole) && try_spelling(search, KEY_LABEL, *word))
             return TRUE;
-    return try_ends(search, whole);
+    return try_runs(search, words) || try_ends(search, whole);
 }
 
 WfLookAlike wf_senders_find_look_alike(WfTxn *txn, const WfDigest *digest)

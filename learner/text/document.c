@@ -113,14 +113,15 @@ const GArray *wf_document_letters(const WfDocument *document, WfField field)
     return *letters;
 }
 
-/* Some services thread their notices by References, but only people write "Re:". */
+/* Some services thread their notices by References, but "Re:" is what people write. The exception
+ * is a program that answers the user alone, as a help desk does with a link to reset a password. */
 static gboolean is_conversation(const WfDigest *digest)
 {
     static const char *const prefixes[] = {"re:", "aw:", "re :", "r:", "antw:", "res:"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
         if (wf_name_has_prefix(wf_range_of_string(digest->subject), prefixes[i]))
-            return TRUE;
+            return *digest->list || !wf_digest_is_automatic(digest);
     }
     /* A service's mail to a shared address comes through a group, which then names its author. */
     return !*digest->author && wf_digest_is_list_post(digest);

@@ -109,6 +109,18 @@ def test_a_look_alike_stays_and_the_reason_names_the_usual_domain(shopper):
         assert "usual domain" not in shopper.classify(receipt(sender=sender))["reason"], sender
 
 
+def test_a_known_domain_of_several_words_is_found_among_other_words(shopper):
+    for _ in range(3):
+        shopper.deliver("Receipts", receipt(sender="Service <a@north-bank.example>"))
+    shopper.run("import", shopper.maildir)
+    shopper.run("keyword", "add", "Receipts", "merchant")
+    for sender in ("a@north-bank.example.evil.test", "a@my-north-bank-login.example",
+                   "Your North Bank Team <a@team.example>"):
+        reason = shopper.classify(receipt(sender=sender))["reason"]
+        assert "the usual domain is north-bank.example" in reason, sender
+    assert "usual domain" not in shopper.classify(receipt(sender="a@north-star.example"))["reason"]
+
+
 def test_a_look_alike_is_cleared_by_filing_its_mail_and_not_by_lying_in_the_inbox(shopper):
     shopper.run("keyword", "add", "Receipts", "merchant")
     moved = "Paymo Wallet <service@newname.example>"

@@ -34,6 +34,15 @@ def test_quotations_links_footers_and_posts_to_a_list_are_not_urgent(is_urgent):
     ) == [True, False, False, False, False]
 
 
+def test_a_reply_is_urgent_only_if_a_program_wrote_it_to_the_user_alone(is_urgent):
+    subject, robot = "Re: Reset your password", "no-reply@desk.example"
+    assert is_urgent(
+        message(subject),
+        message(subject, sender=robot),
+        message(subject, sender=robot, list_id="<app.forge.example>"),
+    ) == [False, True, False]
+
+
 def test_a_site_adds_phrases_and_exceptions_in_a_file_as_windows_saves_it(mailbox, is_urgent):
     alarm, drill = message("DISK almost full"), message("Drill: payment declined")
     assert is_urgent(alarm, drill) == [False, True]
