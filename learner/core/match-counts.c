@@ -105,11 +105,12 @@ typedef enum {
     FAILS,
     MATCHES,
     UNKNOWN,
-    HAS_WORDS, /* the terms that are plain words match, and the others are yet to be tried */
+    IN_PART, /* the terms that the lesson can decide match, and the others are yet to be tried */
 } Finding;
 
 /* Reading thousands of messages takes too long for a web page. So their lessons are asked first,
- * which list their words, and a message is read only if that leaves a rule undecided. */
+ * which list their words and senders, and a message is read only if that leaves a rule undecided.
+ */
 typedef struct {
     WfMatchCounts *matches;
     GPtrArray *features; /* for each rule, a GArray with the WfTermFeature of each of its terms */
@@ -140,7 +141,7 @@ static Finding ask_lesson(const WfLesson *lesson, const GArray *features)
         if (feature->key && !wf_lesson_has(lesson, feature->key))
             return FAILS;
         if (!feature->suffices)
-            finding = HAS_WORDS;
+            finding = IN_PART;
     }
     return finding;
 }
@@ -186,7 +187,7 @@ static void match_document(const WfDocument *document, guint place, void *data)
         guint cut_short = wf_document_searches_cut_short(document);
         if (findings[i] == UNKNOWN)
             findings[i] = wf_rule_matches(rule, document);
-        else if (findings[i] == HAS_WORDS)
+        else if (findings[i] == IN_PART)
             findings[i] = other_terms_match(rule, count->features->pdata[i], document);
         if (findings[i] == FAILS && wf_document_searches_cut_short(document) > cut_short)
             g_atomic_int_inc(&matches->untried[i]);
@@ -264,15 +265,21 @@ static void clear_record(void *record)
     g_free(((WfTrackRecord *)record)->rival);
 }
 
-GArray *wf_match_counts_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error)
+GArray *wf_keywords_as_rules(const GArray *keywords)
 {
-    g_autoptr(GArray) rules = wf_rules_new();
+    GArray *rules = wf_rules_new();
     for (guint i = 0; i < keywords->len; i++) {
         const WfKeyword *keyword = &g_array_index(keywords, WfKeyword, i);
         WfRule rule = {keyword->folder, g_ptr_array_new()};
         g_ptr_array_add(rule.terms, keyword->term);
         g_array_append_val(rules, rule);
     }
+    return rules;
+}
+
+GArray *wf_match_counts_of_keywords(WfSnapshot *snapshot, const GArray *keywords, GError **error)
+{
+    g_autoptr(GArray) rules = wf_keywords_as_rules(keywords);
     g_autoptr(WfMatchCounts) matches =
         wf_match_counts_new(snapshot, rules, WF_TRACK_RECORD_MESSAGES, error);
     if (!matches)

@@ -47,6 +47,9 @@ static inline gboolean wf_match_counts_has(const WfMatchCounts *matches, guint m
 WfTrackRecord wf_match_counts_record(const WfMatchCounts *matches, guint rule,
                                      const WfFolders *folders);
 
+/* A new array with a WfRule of one term for each of these WfKeyword. It borrows the terms. */
+GArray *wf_keywords_as_rules(const GArray *keywords);
+
 /* A count of matches in which each of these WfKeyword stands as a rule with one term. It also
  * counts afresh the records that keywords earn their confidence by. Returns a new array of
  * WfTrackRecord. */

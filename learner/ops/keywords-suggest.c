@@ -158,6 +158,22 @@ static void clear_telling_word(void *word)
     g_free(((WfTellingWord *)word)->term);
 }
 
+/* Keeps the first `most` different words. A name that occurs in mail of two languages can have two
+ * stems, and is then ranked twice. */
+static GArray *keep_best(GArray *ranked, guint most)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint kept = 0;
+    while (kept < MIN(ranked->len, most)) {
+        const char *term = g_array_index(ranked, WfTellingWord, kept).term;
+        if (g_hash_table_add(seen, g_utf8_casefold(term, -1)))
+            kept++;
+        else
+            g_array_remove_index(ranked, kept);
+    }
+    return g_array_set_size(ranked, kept);
+}
+
 /* `messages` is the size of the group. */
 static GArray *rank(const Tally *tally, WfLanguage *language, guint messages,
                     gboolean group_is_there, guint most)
@@ -200,7 +216,7 @@ static GArray *rank(const Tally *tally, WfLanguage *language, guint messages,
         ranked = g_steal_pointer(&common);
     }
     g_array_sort(ranked, compare_best_first);
-    return g_array_set_size(ranked, MIN(ranked->len, most));
+    return keep_best(ranked, most);
 }
 
 /* The sorted mail, as the group whose words are sought and all the rest. Both hold WfSorted. */

@@ -1,5 +1,6 @@
 #include "learner/recent.h"
 
+#include "learner/core/match-counts.h"
 #include "learner/core/rewind.h"
 #include "learner/explain/reason.h"
 #include "learner/ops/search.h"
@@ -10,6 +11,7 @@ typedef struct {
     const WfRecentQuery *query;
     WfSearch *search;
     WfRecent *recent;
+    GHashTable *passed_over; /* the WfId of messages that are known not to be wanted */
 } Listing;
 
 static void free_message(WfRecentMessage *message)
@@ -154,30 +156,37 @@ static gboolean is_wanted(const Listing *listing, const WfRecentMessage *message
     }
 }
 
-static gboolean meets_user_rules(WfSnapshot *snapshot, const WfDigest *digest)
+static void note_if_guessed_right(const WfLesson *lesson, void *ids)
 {
-    const WfUserRules *user_rules = wf_snapshot_user_rules(snapshot);
-    g_autoptr(WfDocument) document = digest->pictures->len > 0
-                                         ? wf_snapshot_document(snapshot, digest)
-                                         : wf_document_new_lazy(digest, snapshot->language);
-    for (guint i = 0; i < user_rules->rules->len; i++)
-        if (wf_rule_matches(&g_array_index(user_rules->rules, WfRule, i), document))
-            return TRUE;
-    for (guint i = 0; i < user_rules->keywords->len; i++)
-        if (wf_term_match(g_array_index(user_rules->keywords, WfKeyword, i).term, document, NULL))
-            return TRUE;
-    return FALSE;
+    const WfLessonHead *head = &lesson->head;
+    if (head->guess == head->folder &&
+        (head->habit_kind == WF_HABIT_NONE || head->habit_folder == head->folder))
+        g_hash_table_add(ids, g_memdup2(&head->id, sizeof head->id));
 }
 
 /* A lesson records how its message was judged just before it was learned. If that guess was right,
- * and no rule or keyword applies, the search for misfiled mail need not judge it again. */
-static gboolean was_guessed_right(WfSnapshot *snapshot, const WfDigest *digest)
+ * and no rule or keyword applies, the search for misfiled mail need not judge it again. A wrong
+ * guess is always judged again, because one that was unsure then may count as sure today. */
+static gboolean pass_over_right_guesses(Listing *listing, GError **error)
 {
-    g_autoptr(WfLesson) lesson = wf_lesson_get(snapshot->txn, &digest->id);
-    const WfLessonHead *head = lesson ? &lesson->head : NULL;
-    return head && head->guess == head->folder &&
-           (head->habit_kind == WF_HABIT_NONE || head->habit_folder == head->folder) &&
-           !meets_user_rules(snapshot, digest);
+    WfSnapshot *snapshot = listing->snapshot;
+    g_array_unref(wf_sorted_list_lessons(snapshot, WF_RECENT_JUDGED_MOST, note_if_guessed_right,
+                                         listing->passed_over));
+    const WfUserRules *user_rules = wf_snapshot_user_rules(snapshot);
+    g_autoptr(GArray) rules = wf_keywords_as_rules(user_rules->keywords);
+    for (guint i = 0; i < user_rules->rules->len; i++) {
+        WfRule rule = g_array_index(user_rules->rules, WfRule, i);
+        g_ptr_array_ref(rule.terms);
+        g_array_append_val(rules, rule);
+    }
+    g_autoptr(WfMatchCounts) matches =
+        wf_match_counts_new(snapshot, rules, WF_RECENT_JUDGED_MOST, error);
+    for (guint i = 0; matches && i < matches->sorted->len; i++)
+        for (guint rule = 0; rule < rules->len; rule++)
+            if (wf_match_counts_has(matches, i, rule))
+                g_hash_table_remove(listing->passed_over,
+                                    &g_array_index(matches->sorted, WfSorted, i).id);
+    return matches != NULL;
 }
 
 /* Adds the newest that are wanted, either of those that must be unlearned or of the others. */
@@ -191,6 +200,11 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
         const WfExample *example = g_ptr_array_index(examples, i);
         if (example->expired || (act_of(example) == WF_ACT_WOULD_HAVE) != unlearning)
             continue;
+        if (unlearning && g_hash_table_contains(listing->passed_over, &example->id)) {
+            /* In a search, only the messages that are found count towards the limit. */
+            judged += !listing->query->search || !*listing->query->search;
+            continue;
+        }
         g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &example->id);
         if (!digest || !wf_search_finds(listing->search, digest))
             continue;
@@ -198,12 +212,8 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
             listing->recent->cut_short = TRUE;
             return;
         }
-        gboolean passed_over = unlearning && listing->query->filter == WF_RECENT_MISFILED &&
-                               was_guessed_right(snapshot, digest);
         if (unlearning)
             wf_rewind(snapshot, examples, i, &reached);
-        if (passed_over)
-            continue;
         g_autoptr(WfRecentMessage) message =
             describe(snapshot, example, digest, listing->query->filter);
         if (is_wanted(listing, message)) {
@@ -249,7 +259,11 @@ WfRecent *wf_recent(WfMailbox *mailbox, const WfRecentQuery *query, GError **err
     if (!snapshot)
         return NULL;
     g_autoptr(WfRecent) recent = recent_new();
-    Listing listing = {snapshot, query, search, recent};
+    g_autoptr(GHashTable) passed_over =
+        g_hash_table_new_full(wf_id_hash, wf_id_equal, g_free, NULL);
+    Listing listing = {snapshot, query, search, recent, passed_over};
+    if (query->filter == WF_RECENT_MISFILED && !pass_over_right_guesses(&listing, error))
+        return NULL;
 
     /* Unsorted mail comes first, while the model is whole. Then it is wound back. */
     g_autoptr(GPtrArray) examples = wf_examples_load(snapshot->txn);

@@ -428,6 +428,12 @@ const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document)
 
 static WfTermFeature feature_of_part(const WfPart *part, WfLanguage *language)
 {
+    /* An international domain has two spellings, and a feature has only the message's own. */
+    if (part->scope == WF_IN_FROM && part->target == WF_FOR_ADDRESS && !part->negated &&
+        g_str_equal(part->value, part->alias))
+        return (WfTermFeature){wf_feature_key_of_text(WF_FEATURE_SENDER, part->value),
+                               part->times == 1};
+
     gboolean in_text =
         part->scope == WF_IN_TEXT || part->scope == WF_IN_SUBJECT || part->scope == WF_IN_BODY;
     if (!in_text || part->target != WF_FOR_WORDS || part->negated || part->phrase->unspaced)

@@ -112,7 +112,8 @@ def test_why_not_says_how_far_behind_the_other_folder_is(mailbox):
 
 @pytest.mark.parametrize("term, count", [
     ("oboes", 4), ("subject:oboe", 1), ("body:oboe", 3), ("=oboes", 1), ("oboe reeds", 1),
-    ("oboe+not:reed", 3), ("Häuser", 1), ("wills", 1), ("ignoramus", 1)])
+    ("oboe+not:reed", 3), ("Häuser", 1), ("wills", 1), ("ignoramus", 1),
+    ("from:ANA@example.net", 5), ("from:ana@example.net+subject:oboe", 1)])
 def test_a_track_record_counts_words_wherever_they_stand(mailbox, term, count):
     """Most are counted from lessons, which leave out stop words and stem each language its way."""
     mailbox.run("keyword", "ignore", "ignoramus")
@@ -229,3 +230,20 @@ def test_a_nearly_known_folder_is_queried_and_still_accepted(mailbox, command, t
     mailbox.run("learn", "Projects/Apollo", stdin=message())
     assert "did you mean Projects/Apollo?" in mailbox.run(command, "add", typed, "launch").stderr
     assert mailbox.records(command, "list")[0]["folder"] == typed
+
+
+def test_mail_that_only_a_rule_would_misfile_is_listed_as_misfiled(mailbox):
+    fill(mailbox)
+    mailbox.deliver("Garden", about("Garden", 50, subject="An oboe in the shed"))
+    mailbox.run("import", mailbox.maildir)
+    assert "in the shed" not in mailbox.run("recent", "--misfiled").stdout
+    mailbox.run("rule", "add", "Music", "oboe")
+    assert "in the shed" in mailbox.run("recent", "--misfiled").stdout
+
+
+def test_a_name_in_mail_of_two_languages_is_suggested_once(mailbox):
+    for body in 2 * ["Luca is at the door with the oboe", "Luca está en la casa con los de hoy"]:
+        mailbox.deliver("Music", message("", body))
+    mailbox.run("import", mailbox.maildir)
+    terms = [word["term"] for word in mailbox.records("keyword", "suggest", "Music")]
+    assert terms.count("Luca") == 1
