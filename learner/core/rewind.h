@@ -11,10 +11,16 @@ static inline gboolean wf_example_needs_rewind(const WfExample *example)
     return !wf_example_has_verdict(example) && example->label.basis > WF_BASIS_FILED;
 }
 
+/* How far the model has been wound back. It starts as all zeros. */
+typedef struct {
+    guint passed;  /* examples, counted from the newest */
+    guint rewound; /* those among them whose lessons were taken out */
+} WfRewind;
+
 /* `examples` is from wf_examples_load(). Takes out the lesson of the one at `index`, and those of
- * such later ones as need rewinding. `reached` starts at the array's length, and carries over to
- * the next call, which must be for an older one. */
-void wf_rewind(WfSnapshot *snapshot, const GPtrArray *examples, guint index, guint *reached);
+ * such later ones as need rewinding. `rewind` carries over to the next call, which must be for an
+ * older one. */
+void wf_rewind(WfSnapshot *snapshot, const GPtrArray *examples, guint index, WfRewind *rewind);
 
 /* The same for one message alone. */
 void wf_rewind_to(WfSnapshot *snapshot, const WfId *id);

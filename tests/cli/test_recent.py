@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 import pytest
 
 from support.mail import message
-from support.topics import about, imported
+from support.topics import about, fill, imported
 
 
 def arrive(mailbox, mail):
@@ -127,3 +127,15 @@ def test_weeks_start_on_monday_and_empty_ones_keep_their_place(mailbox, monkeypa
         "2024-02-19": 1, "2024-02-26": 2, "2024-03-04": 0, "2024-03-11": 1}
     assert counts() == {"2024-02": 2, "2024-03": 2}
     assert counts("--count", "1") == {"2024-03": 2}
+
+
+def test_a_row_agrees_with_its_explanation_behind_a_thousand_unsorted_messages(mailbox):
+    fill(mailbox)
+    for number in range(1000):
+        mailbox.deliver("INBOX", message(f"Unread {number}", date=datetime.now(timezone.utc)),
+                        flags="")
+    mailbox.run("import", mailbox.maildir)
+    rows = [row for row in mailbox.records("recent", "--count", "2000")
+            if row["act"] == "would_have"]
+    row = rows[len(rows) // 2]
+    assert mailbox.records("explain", row["id"])[0]["whereabouts"] == row
