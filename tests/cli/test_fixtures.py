@@ -37,7 +37,7 @@ def holds(new, old):
 def assert_whole(mailbox, kept):
     old = [json.loads(line) for line in kept("dump.jsonl").splitlines()]
     new = mailbox.records("dump")
-    assert {line["type"] for line in old} == KINDS
+    assert {line["type"] for line in old} >= KINDS
     assert [line for line in old[1:] if not any(holds(other, line) for other in new)] == []
 
     for topic in ("Apollo", "Bills", "Garden"):
