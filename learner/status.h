@@ -6,9 +6,10 @@
 typedef struct {
     char *name;
     guint examples;
-    guint filed;      /* by us, and left there, which is no proof that we were right */
-    const char *hold; /* "none" for a target, else one word for why it is not */
-    const char *why;  /* the same as a clause; NULL for a target */
+    guint filed;       /* by us, and left there, which is no proof that we were right */
+    const char *hold;  /* "none" for a target, else one word for why it is not */
+    const char *why;   /* the same as a clause; NULL for a target */
+    gboolean by_rules; /* it is no target, but the user's own rules still file there */
 } WfFolderStatus;
 
 typedef struct {

@@ -63,9 +63,12 @@ static GArray *list_folders(const WfSnapshot *snapshot, const guint *filed)
         if (!folder || (folder->deleted && state.examples == 0))
             continue;
         WfHold hold = wf_target_hold(snapshot->folders, folder);
-        WfFolderStatus row = {g_strdup(folder->name), state.examples - state.guesses, filed[id],
+        WfFolderStatus row = {g_strdup(folder->name),
+                              state.examples - state.guesses,
+                              filed[id],
                               wf_hold_name(hold),
-                              hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold)};
+                              hold == WF_HOLD_NONE ? NULL : wf_hold_describe(hold),
+                              hold != WF_HOLD_NONE && !wf_hold_is_firm(hold)};
         g_array_append_val(folders, row);
     }
     g_array_sort(folders, compare_folders);

@@ -107,7 +107,7 @@ def test_deleted_mail_is_not_said_to_be_kept(sorted_mail):
     path.unlink()
     sorted_mail.run("import", sorted_mail.maildir)
     assert told(sorted_mail, "zucchini")[1] == (
-        "it used to lie there, and it is no longer in your mailbox")
+        "it used to lie there, and it is no longer in a folder that whyfolder reads")
 
 
 def test_mail_that_was_only_taught_is_not_said_to_have_been_put_anywhere(sorted_mail):

@@ -257,3 +257,11 @@ def test_the_choices_for_when_and_the_summary_are_stored(mailbox, web):
     assert [entry["action"] for entry in mailbox.records("history")] == [
         "set summary weekly", "set when read"]
     assert page.all("button", value="read", **{"aria-pressed": "true"})
+
+
+def test_a_folder_that_is_held_back_says_whether_rules_still_file_there(mailbox, web):
+    mailbox.deliver("2019", message("Old news"))
+    mailbox.run("import", mailbox.maildir)
+    mailbox.run("filing", "off", "Music")
+    assert "Only your own rules file mail here, because" in web.get("folder", name="2019").text
+    assert "Not filed into, because" in web.get("folder", name="Music").text

@@ -36,7 +36,9 @@ static const char *absence_text(const WfRecentMessage *message)
 {
     if (message->presence == WF_PRESENCE_ARCHIVED)
         return "it lies in the archive";
-    return message->presence == WF_PRESENCE_GONE ? "it is no longer in your mailbox" : NULL;
+    return message->presence == WF_PRESENCE_GONE
+               ? "it is no longer in a folder that whyfolder reads"
+               : NULL;
 }
 
 static char *lies_text(const WfRecentMessage *message)

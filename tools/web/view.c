@@ -110,10 +110,11 @@ json_t *wf_view_folder(const WfFolderStatus *folder, const WfFolderRecords *reco
     const WfFolderRecord *found = g_hash_table_lookup(records->by_name, folder->name);
     WfFolderRecord record = found ? *found : (WfFolderRecord){0};
     guint known = record.right + record.wrong;
-    return json_pack("{ss ss sb si ss? s{si si si si so so}}", "folder", folder->name, "place",
+    return json_pack("{ss ss sb si ss? sb s{si si si si so so}}", "folder", folder->name, "place",
                      wf_place(folder->name), "inbox", g_str_equal(folder->name, WF_INBOX),
-                     "examples", (int)folder->examples, "why", folder->why, "score", "kept",
-                     (int)record.kept, "known", (int)known, "right", (int)record.right, "untouched",
-                     (int)record.untouched, "caught", wf_view_share(record.right, record.kept),
-                     "precision", wf_view_share(record.right, known));
+                     "examples", (int)folder->examples, "why", folder->why, "by_rules",
+                     folder->by_rules, "score", "kept", (int)record.kept, "known", (int)known,
+                     "right", (int)record.right, "untouched", (int)record.untouched, "caught",
+                     wf_view_share(record.right, record.kept), "precision",
+                     wf_view_share(record.right, known));
 }
