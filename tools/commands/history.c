@@ -65,8 +65,8 @@ static gboolean run_undo(WfCall *call, GError **error)
 }
 
 static const GOptionEntry undo_options[] = {
-    {"filing", 0, 0, G_OPTION_ARG_NONE, &filing,
-     "Move back the mail that watch or the server's timer filed last", NULL},
+    {"filing", 0, 0, G_OPTION_ARG_NONE, &filing, "Move back what watch or the timer filed last",
+     NULL},
     G_OPTION_ENTRY_NULL,
 };
 

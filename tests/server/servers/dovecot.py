@@ -178,8 +178,19 @@ class Dovecot:
         self._start()
 
     def setup(self, *options: str, status: int = 0) -> bytes:
-        return self.machine.run(SOURCE / "contrib/dovecot/setup", "--config", self.config, *options,
-                                status=status)
+        output = self.machine.run(SOURCE / "contrib/dovecot/setup", "--config", self.config,
+                                  *options, status=status)
+        if is_sanitized():
+            self._lift_the_services_limit()
+        return output
+
+    def _lift_the_services_limit(self) -> None:
+        """Does for the service that `setup --account` adds what UNLIMITED does for Dovecot's."""
+        for path in (self.machine.root / self.config.parent.relative_to("/")).rglob("*.conf"):
+            text = path.read_text()
+            lifted = re.sub(r"(service whyfolder-stamp {[^}]*vsz_limit =) 4G", r"\1 1024T", text)
+            if lifted != text:
+                path.write_text(lifted)
 
     def lmtp(self, user: str, message: bytes) -> None:
         """Delivers exactly these lines, with no mail server in front to tidy them."""
