@@ -14,7 +14,7 @@ static void score(const WfDescriptor *picture)
     g_autofree WfConcept *model = wf_concept_new(2);
     for (WfComponent c = 0; c < WF_COMPONENTS; c++)
         model->metric.weights[c] = model->metric.units[c] = 1.0 / WF_COMPONENTS;
-    model->spread = model->references[0].say = 1;
+    model->spread = model->references[0].coefficient = 1;
     model->references[1].side = WF_SIDE_NO;
     for (model->scorer = 0; model->scorer < WF_SCORERS; model->scorer++) {
         double value = wf_concept_score(model, picture);

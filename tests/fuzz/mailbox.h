@@ -8,6 +8,7 @@
 #include "learner/feedback.h"
 #include "learner/groups.h"
 #include "learner/history.h"
+#include "learner/judge.h"
 #include "learner/keywords.h"
 #include "learner/message.h"
 #include "learner/recent.h"
