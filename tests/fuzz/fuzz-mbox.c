@@ -12,10 +12,11 @@ static void check_messages(const WfSource *source, gint64 size)
     for (guint i = 0; i < messages->len; i++) {
         const WfSourceMessage *message = &g_array_index(messages, WfSourceMessage, i);
         const WfMboxAddress *address = message->address;
-        const WfMboxAddress *next = i + 1 < messages->len ? message[1].address : NULL;
+        gint64 end =
+            i + 1 < messages->len ? ((const WfMboxAddress *)message[1].address)->offset : size;
         /* Each label of a Gmail export has only some of the messages. */
         if (!wf_mbox_starts_as_takeout(message->path))
-            g_assert_cmpint(address->offset + address->length, ==, next ? next->offset : size);
+            g_assert_cmpint(address->offset + address->length, ==, end);
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) bytes = wf_source_read(source, message, &error);
         g_assert_true(bytes || g_error_matches(error, WF_ERROR, WF_ERROR_DATA));

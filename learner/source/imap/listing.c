@@ -256,9 +256,10 @@ static gboolean describe_range(WfImapListing *listing, WfImapSession *session, g
         return FALSE;
     for (guint i = 0; i < fetched->len; i++) {
         const Fetched *one = &g_array_index(fetched, Fetched, i);
-        WfImapEntry *entry = find_uid(listing->entries, one->entry.uid);
-        if (entry && one->text && one->has_date)
-            describe(entry, one);
+        guint index;
+        if (one->text && one->has_date &&
+            g_array_binary_search(listing->entries, &one->entry, compare_uids, &index))
+            describe(&g_array_index(listing->entries, WfImapEntry, index), one);
     }
     /* The server has no answer for a message that was removed meanwhile. */
     guint kept = 0;

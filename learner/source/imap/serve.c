@@ -124,7 +124,7 @@ static gboolean serve_one(WfImapConnection *connection, int client, const GError
     g_autoptr(GError) error = unusable ? g_error_copy(unusable) : NULL;
     g_autoptr(GVariant) result = error ? NULL : answer(connection, &request, &error);
     g_auto(WfPacket) reply = {0};
-    if (result) {
+    if (!error) {
         reply.content = g_variant_get_data_as_bytes(result);
     } else {
         const char *hint = wf_error_hint(error);
