@@ -137,6 +137,9 @@ static GArray *list_methods(const WfSnapshot *snapshot)
 
 WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
 {
+    /* Moves leave the spool only after they are stored. So by looking at the spool first, we never
+     * report that none are waiting together with a store that lacks them. */
+    WfBacklog backlog = wf_spool_backlog(wf_store_directory(mailbox->store));
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
@@ -151,7 +154,6 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->ready = wf_model_is_ready(snapshot->model);
     status->least_examples = WF_MODEL_LEAST_EXAMPLES;
     status->learned_from = wf_change_last_origin(snapshot->txn, &status->learned_at);
-    WfBacklog backlog = wf_spool_backlog(status->store);
     status->moves_waiting = backlog.moves;
     status->waiting_since = backlog.oldest / G_USEC_PER_SEC;
     count_messages(snapshot, status);
