@@ -1,5 +1,6 @@
 #include "learner/base/frame.h"
 
+#include "learner/base/channel.h"
 #include "learner/error.h"
 
 #include <errno.h>
@@ -8,14 +9,11 @@
 
 static gboolean await(int socket, short event, gint64 deadline, GError **error)
 {
-    gint64 left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
-    if (left <= 0)
+    int status = wf_channel_await(socket, event, deadline);
+    if (status == ETIMEDOUT)
         return wf_fail(error, WF_ERROR_BUSY, "the helper program took too long");
-    struct pollfd wanted = {.fd = socket, .events = event};
-    if (poll(&wanted, 1, MIN(left, G_MAXINT)) < 0 && errno != EINTR)
-        return wf_fail(error, WF_ERROR_IO, "cannot wait for the helper program: %s",
-                       g_strerror(errno));
-    return TRUE;
+    return status == 0 || wf_fail(error, WF_ERROR_IO, "cannot wait for the helper program: %s",
+                                  g_strerror(status));
 }
 
 /* `event` is POLLIN to receive the bytes, or POLLOUT to send them. */
