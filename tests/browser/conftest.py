@@ -100,9 +100,15 @@ def browser(chromium):
 
 
 @pytest.fixture
-def phone(browser):
+def screen():
+    """The size of `phone`, which a file may override."""
+    return {"width": 390, "height": 844}
+
+
+@pytest.fixture
+def phone(browser, screen):
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                            {"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": False})
+                            {**screen, "deviceScaleFactor": 1, "mobile": False})
     yield browser
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 

@@ -32,11 +32,8 @@ def site():
 
 
 @pytest.fixture
-def phone(browser):
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                            {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False})
-    yield browser
-    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+def screen():
+    return {"width": 360, "height": 740}
 
 
 def tap(browser, selector):
