@@ -1,4 +1,5 @@
-/* What a kind of source provides. files.c and doveadm-source.c each fill in one of these tables. */
+/* What a kind of source provides. files.c, doveadm-source.c and imap-source.c each fill in one of
+ * these tables. */
 #pragma once
 
 #include "learner/source.h"
