@@ -1,10 +1,12 @@
-/* What became of the latest mail, and why, so that none of it feels hidden. */
+/* What became of the latest mail, and why, so that the user need never wonder where a message
+ * went. */
 #pragma once
 
 #include "learner/digest.h"
 #include "learner/mailbox.h"
 
-/* Of mail that came with no verdict, at most so many are judged for one list. */
+/* Mail that was delivered without a verdict has to be judged now. One list judges at most this many
+ * such messages. */
 #define WF_RECENT_JUDGED_MOST 1000U
 
 typedef enum {

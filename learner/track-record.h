@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* A record reaches back so many sorted messages. Guesses, and mail that we filed, do not count. */
+/* A keyword's or rule's record is measured on this many of the newest sorted messages.
+ * Co-training's guesses and mail that we filed do not count. */
 #define WF_TRACK_RECORD_MESSAGES 5000
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "learner/core/keyword-scores.h"
 
-/* So many digests are in memory at a time. */
+/* This many digests are in memory at a time. */
 #define BATCH 256
 
 static gboolean is_evidence(WfSnapshot *snapshot, const WfLessonHead *head)

@@ -22,7 +22,7 @@ static gboolean is_worth_saying(const WfFeature *feature)
     return span.length > 2 || (span.length > 0 && !g_ascii_isdigit(span.text[0]));
 }
 
-/* Whether it would be saying one thing twice. */
+/* Whether a clue of the same kind, or another about the sender, has been given already. */
 static gboolean repeats(const WfFeature *feature, const GPtrArray *clues)
 {
     for (guint i = 0; !is_word(feature) && i < clues->len; i++) {

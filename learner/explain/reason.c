@@ -3,7 +3,8 @@
 #include "learner/explain/clues.h"
 #include "learner/explain/documents.h"
 
-/* "Usually" takes this many messages, and twice as many as went elsewhere. */
+/* We say "usually" only if at least this many messages went to the folder, and twice as many as
+ * went elsewhere. */
 #define USUALLY_LEAST 3
 
 static WfReasonKind habit_kind(const WfDecision *decision)

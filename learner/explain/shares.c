@@ -4,7 +4,8 @@
 
 #define TELLING_ENOUGH 10
 
-/* The key of a subject word's twin among the words; any other key is its own. */
+/* For a word of the subject, the key of the same word in the text. Any other key is returned
+ * unchanged. */
 static guint64 merged_key(guint64 key)
 {
     guint64 stem = key << (64 - WF_FEATURE_KIND_SHIFT);

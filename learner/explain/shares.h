@@ -1,9 +1,9 @@
-/* A folder's score, taken apart into what a reader would call one thing each. */
+/* A folder's score, split into shares that a reader would each see as one thing, such as a word. */
 #pragma once
 
 #include "learner/core/decision.h"
 
-/* A clue must count at least this much, beside the strongest. */
+/* A clue is shown only if it counts at least this fraction as much as the strongest. */
 #define WF_CLUE_LEAST_SHARE 0.15
 
 typedef struct {

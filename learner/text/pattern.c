@@ -1,6 +1,6 @@
-/* This uses PCRE2 itself, not GRegex on top of it. The match limit, which is all that GRegex can
- * reach, starts afresh at each place in the text and does not count the characters that a repeat
- * runs over. A callout before each item of the pattern sees both. */
+/* This uses PCRE2 directly, and not through GRegex. GRegex can set only the match limit, which
+ * starts afresh at each place in the text and does not count the characters that a repeat runs
+ * over. A callout before each item of the pattern lets us count both. */
 #include "learner/text/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -46,7 +46,8 @@ typedef struct {
     const char *source;
 } Scan;
 
-/* The n of a closing {n} or {n,m}: so many characters can be read before the item fails. */
+/* The n of an {n} or {n,m} at the end of the item. That many characters can be read before the item
+ * fails. */
 static guint least_repeats(const char *item)
 {
     guint64 most = 0;

@@ -14,7 +14,7 @@ typedef struct {
     gint64 effort; /* left for regular expressions */
 } Search;
 
-/* One part's share of a search. */
+/* The state of the search for one part of a term. */
 typedef struct {
     Search *search;
     const WfPart *part;
