@@ -90,7 +90,10 @@ python_tests() {
     local status=0 report=$PWD/build/junit.xml servers run all bad
     local files=("${@:3}")
     servers=${2:-$(tests/server/fetch-servers)} || return
-    run=(env WHYFOLDER_BUILD="$1" WHYFOLDER_SERVERS="$servers" G_SLICE="$G_SLICE"
+    # A test that hangs must fail the run, and not hold it up for ever. After an interrupt, pytest
+    # still reports on the other tests.
+    run=(timeout --verbose --foreground --signal INT --kill-after 1m 25m
+        env WHYFOLDER_BUILD="$1" WHYFOLDER_SERVERS="$servers" G_SLICE="$G_SLICE"
         ASAN_OPTIONS="$ASAN_OPTIONS" UBSAN_OPTIONS="$UBSAN_OPTIONS" /usr/bin/python3 -B -m pytest)
     ((EUID == 0)) || run=(sudo "${run[@]}")
     mkdir -p build && rm -f "$report"

@@ -4,6 +4,13 @@ import os
 import subprocess
 from datetime import datetime, timedelta, timezone
 
+from support.account import TIMEOUT
+
+# ASan's allocator reads the clock while it holds a lock, unless it is told never to give memory
+# back. The first such reading starts libfaketime, which allocates a text that names the program.
+# With most lengths of the program's path, that allocation would wait for the same lock for ever.
+BESIDE_FAKETIME = ":verify_asan_link_order=0:allocator_release_to_os_interval_ms=-1"
+
 _now = datetime.now(timezone.utc)
 
 # The next Monday but one, so that it is always more than a day away.
@@ -17,7 +24,7 @@ def clock_at(hours):
     ahead = MONDAY + timedelta(hours=hours) - datetime.now(timezone.utc)
     return {"LD_PRELOAD": library, "FAKETIME": f"{ahead.total_seconds():+.0f}", "NO_FAKE_STAT": "1",
             "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0",
-            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + BESIDE_FAKETIME}
 
 
 def arrive(account, message, flags, time=MONDAY):
@@ -37,6 +44,6 @@ def show_to_timer(account, settings=""):
 def run_timer(account, hours):
     """Does what a server's timer does at that time, and returns what it printed."""
     done = subprocess.run([*account.command()[:5], "users", "import"], capture_output=True,
-                          text=True, env=os.environ | clock_at(hours))
+                          text=True, env=os.environ | clock_at(hours), timeout=TIMEOUT)
     assert done.returncode == 0, done.stderr
     return done.stdout + done.stderr
