@@ -32,10 +32,15 @@ typedef enum {
  * inbox. */
 WfFolderRole wf_folder_role(const char *name);
 
-/* Where a name's role comes only from one level below an ordinary folder, as in Invoices/Sent, the
- * length of "Invoices/"; else 0. Only the other folders can tell whether that one is special, so
- * wf_folder_role() and wf_folder_is_unlearned() take it to be. */
+/* For a name such as Invoices/Sent, which suggests sent mail only by one level below an ordinary
+ * folder, the length of "Invoices/"; else 0. Only the other folders can tell whether it holds the
+ * account's sent mail, so wf_folder_role() and wf_folder_is_unlearned() assume that it does. The
+ * names of trash and junk get no such benefit of the doubt, since mail there is lost. */
 gsize wf_folder_doubtful_level(const char *name);
+
+/* Whether the name is that of a trash, junk, sent or virtual folder beyond doubt. No setting and no
+ * choice of the user's sends mail there. */
+gboolean wf_folder_is_never_filed_into(const char *name);
 
 /* The role that IMAP's special-use flags (RFC 6154) give, with spaces between them, as in
  * "\HasNoChildren \Trash". WF_ROLE_ORDINARY if none of them gives one. */

@@ -123,8 +123,19 @@ static char *comparable(const char *name)
 /* Programs that keep all folders in one directory put one of these between the levels. */
 #define ANY_SEPARATOR "/.\\^|"
 
+/* Mail programs and migration tools number a folder whose name is taken, as in "Trash1" and
+ * "Deleted Items (2)". */
+static gboolean is_copy_number(const char *text)
+{
+    gboolean bracketed = *text == '(';
+    gsize digits = strspn(text + bracketed, "0123456789");
+    return digits > 0 && digits <= 2 &&
+           g_str_equal(text + bracketed + digits, bracketed ? ")" : "");
+}
+
 /* Whether `path` is the folder `name` or lies below it. "Sent 2019" counts as Sent. */
-static gboolean starts_with_level(const char *path, const char *name, const char *separators)
+static gboolean starts_with_level(const char *path, const char *name, const char *separators,
+                                  gboolean numbered_too)
 {
     if (!g_str_has_prefix(path, name))
         return FALSE;
@@ -133,14 +144,14 @@ static gboolean starts_with_level(const char *path, const char *name, const char
         return TRUE;
     rest += strspn(rest, " .");
     g_autofree char *rest_of_level = g_strndup(rest, strcspn(rest, "/"));
-    return is_date(rest_of_level);
+    return is_date(rest_of_level) || (numbered_too && is_copy_number(rest_of_level));
 }
 
 static gboolean is_within(const char *path, GStrv names)
 {
     for (GStrv name = names; *name; name++) {
         g_autofree char *listed = comparable(*name);
-        if (starts_with_level(path, listed, "/"))
+        if (starts_with_level(path, listed, "/", FALSE))
             return TRUE;
     }
     return FALSE;
@@ -178,8 +189,9 @@ static const char *const *names_of(WfFolderRole role)
 
 static gboolean starts_with_role(const char *path, WfFolderRole role, const char *separators)
 {
+    gboolean numbered_too = role == WF_ROLE_TRASH || role == WF_ROLE_JUNK || role == WF_ROLE_SENT;
     for (const char *const *name = names_of(role); *name; name++)
-        if (starts_with_level(path, *name, separators))
+        if (starts_with_level(path, *name, separators, numbered_too))
             return TRUE;
     return FALSE;
 }
@@ -228,11 +240,12 @@ WfFolderRole wf_folder_role(const char *name)
 
 gsize wf_folder_doubtful_level(const char *name)
 {
+    if (wf_folder_role(name) != WF_ROLE_SENT)
+        return 0;
     for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
         gsize length = strcspn(slash + 1, "/");
         g_autofree char *level = g_strndup(slash + 1, length);
-        WfFolderRole role = wf_folder_role(level);
-        if (role != WF_ROLE_TRASH && role != WF_ROLE_JUNK && role != WF_ROLE_SENT)
+        if (wf_folder_role(level) != WF_ROLE_SENT)
             continue;
         g_autofree char *parent = g_strndup(name, slash - name);
         gboolean doubtful = wf_folder_role(parent) == WF_ROLE_ORDINARY &&
@@ -241,6 +254,13 @@ gsize wf_folder_doubtful_level(const char *name)
         return doubtful ? (gsize)(slash + 1 - name) : 0;
     }
     return 0;
+}
+
+gboolean wf_folder_is_never_filed_into(const char *name)
+{
+    WfFolderRole role = wf_folder_role(name);
+    return role == WF_ROLE_TRASH || role == WF_ROLE_JUNK || role == WF_ROLE_ALL ||
+           role == WF_ROLE_VIRTUAL || (role == WF_ROLE_SENT && !wf_folder_doubtful_level(name));
 }
 
 WfFolderRole wf_folder_role_of_flags(const char *flags)

@@ -7,25 +7,39 @@
     "Posta in arrivo, Caixa de entrada, Postvak IN, Inkorgen, Indbakke, Innboks, Saapuneet, " \
     "Odebrane, Doručená pošta, Входящие, 受信トレイ, 收件箱"
 
-#define WF_TRASH_NAMES                                                                                  \
-    "Trash, Bin, Deleted, Deleted Items, Deleted Messages, Papierkorb, "                                \
-    "Gelöschte Elemente, Gelöschte Objekte, Gelöscht, Corbeille, Éléments supprimés, Papelera, "  \
-    "Elementos eliminados, Cestino, Posta eliminata, Lixeira, Lixo, Itens Excluídos, Prullenbak, "     \
-    "Verwijderde items, Papperskorg, Papperskorgen, Papirkurv, Roskakori, Kosz, Koš, Корзина, " \
-    "Удаленные, ゴミ箱, 已删除"
+#define WF_TRASH_NAMES                                                                                     \
+    "Trash, Bin, Deleted, Deleted Items, Deleted Messages, Papierkorb, "                                   \
+    "Gelöschte Elemente, Gelöschte Objekte, Gelöscht, Corbeille, Éléments supprimés, Papelera, "     \
+    "Elementos eliminados, Cestino, Posta eliminata, Lixeira, Lixo, Itens Excluídos, Prullenbak, "        \
+    "Verwijderde items, Papperskorg, Papperskorgen, Papirkurv, Roskakori, Kosz, Koš, Корзина, "    \
+    "Удаленные, ゴミ箱, 已删除, "                                                           \
+    "Recycle Bin, Wastebasket, Deleted Mail, Old Trash, Mülleimer, Gelöschte Nachrichten, "              \
+    "Messages supprimés, Eliminados, Itens Eliminados, Reciclagem, Prullenmand, Borttaget, "              \
+    "Borttagna objekt, Slettet post, Slettede elementer, Poistetut, Elementy usunięte, "                  \
+    "Odstraněná pošta, Kôš, Kuka, Törölt elemek, Coș de gunoi, Çöp Kutusu, Silinmiş Öğeler, " \
+    "Удалённые, Кошик, ごみ箱, 削除済みアイテム, "                                \
+    "已删除邮件, 垃圾桶, 刪除的郵件, 휴지통, 지운 편지함"
 
 #define WF_JUNK_NAMES                                                                             \
     "Junk, Junk Mail, Junk E-mail, Junk Email, Spam, Bulk Mail, Quarantine, "                     \
     "Spamverdacht, Indésirables, Courrier indésirable, Pourriel, Correo no deseado, "           \
     "Posta indesiderata, Lixo Eletrônico, Ongewenste e-mail, Skräppost, Roskaposti, Спам, " \
-    "迷惑メール, 垃圾邮件"
+    "迷惑メール, 垃圾邮件, "                                                             \
+    "Junkmail, Spambox, Spam Mail, Spamordner, Unerwünscht, Indésirable, Pourriels, "           \
+    "No deseado, Indesiderata, Ongewenst, Uønsket post, Uønsket mail, Søppelpost, "            \
+    "Wiadomości-śmieci, Niechciane, Nevyžádaná pošta, Levélszemét, Gereksiz E-posta, "    \
+    "Нежелательная почта, 垃圾郵件, 스팸함, 정크 메일"
 
 #define WF_SENT_NAMES                                                                                         \
     "Sent, Sent Items, Sent Mail, Sent Messages, Outbox, Unsent Messages, "                                   \
     "Gesendet, Gesendete Elemente, Gesendete Objekte, Postausgang, Envoyés, Éléments envoyés, "           \
     "Messages envoyés, Enviados, Elementos enviados, Itens Enviados, Inviati, Posta inviata, "               \
     "Verzonden, Verzonden items, Skickat, Sendt, Lähetetyt, Wysłane, Odeslané, Отправленные, " \
-    "送信済み, 送信済みメール, 已发送"
+    "送信済み, 送信済みメール, 已发送, "                                                        \
+    "Gesendete Nachrichten, Enviadas, Skickade objekt, Sendt post, Sendte elementer, "                        \
+    "Elementy wysłane, Odeslaná pošta, Elküldött elemek, Gönderilmiş Öğeler, "                       \
+    "Надіслані, 送信済みアイテム, 已发送邮件, 寄件備份, "                           \
+    "보낸편지함, 보낸 편지함"
 
 /* "Entwürfe" is left out, since it also means designs; real drafts in it are known by their flag.
  */

@@ -15,9 +15,11 @@ static const struct {
     [WF_HOLD_SHARED] = {"shared", "others can read it"},
     [WF_HOLD_UNSUBSCRIBED] = {"unsubscribed", "you are not subscribed to it"},
     [WF_HOLD_ARCHIVE] = {"archive", "it is your archive, to which only a rule sends mail"},
+    [WF_HOLD_SENT] = {"sent", "its name suggests sent mail"},
     [WF_HOLD_IDLE] = {"idle", "it has had no mail for a year"},
     [WF_HOLD_OFF] = {"off", "you switched it off"},
     [WF_HOLD_DELETED] = {"deleted", "it no longer exists"},
+    [WF_HOLD_SPECIAL] = {"special", "it is a trash, junk, sent or virtual folder"},
 };
 
 const char *wf_hold_name(WfHold hold)
@@ -34,6 +36,9 @@ WfHold wf_target_hold(const WfFolders *folders, const WfFolder *folder)
 {
     if (folder->id == WF_INBOX_ID)
         return WF_HOLD_NONE;
+    /* An older store or dump may have learned such a folder, and mail comes before any import. */
+    if (wf_folder_is_never_filed_into(folder->name))
+        return WF_HOLD_SPECIAL;
     if (folder->deleted)
         return WF_HOLD_DELETED;
     if (folder->choice != WF_CHOICE_NONE)
@@ -47,6 +52,8 @@ WfHold wf_target_hold(const WfFolders *folders, const WfFolder *folder)
 
 WfHold wf_hold_of_name(const WfSettings *settings, const char *name)
 {
+    if (wf_folder_doubtful_level(name))
+        return WF_HOLD_SENT;
     switch (wf_folder_kind(settings, name)) {
     case WF_FOLDER_DATED:
         return WF_HOLD_DATED;

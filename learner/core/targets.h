@@ -9,7 +9,7 @@ WfHold wf_target_hold(const WfFolders *folders, const WfFolder *folder);
 /* Whether the hold stands even against the user's own rule or correction. */
 static inline gboolean wf_hold_is_firm(WfHold hold)
 {
-    return hold == WF_HOLD_OFF || hold == WF_HOLD_DELETED;
+    return hold == WF_HOLD_OFF || hold == WF_HOLD_DELETED || hold == WF_HOLD_SPECIAL;
 }
 
 /* The name is one word, for programs. The description is a clause for people: "it is named for a

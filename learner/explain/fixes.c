@@ -56,7 +56,7 @@ static void offer_to_release(const Fixing *fixing, guint32 folder)
 {
     const WfFolders *folders = fixing->inquiry->snapshot->folders;
     WfHold hold = wf_target_hold(folders, wf_folders_get(folders, folder));
-    if (hold != WF_HOLD_NONE && hold != WF_HOLD_DELETED)
+    if (hold != WF_HOLD_NONE && hold != WF_HOLD_DELETED && hold != WF_HOLD_SPECIAL)
         offer(fixing, "filing", ARGUMENTS("on", name_of(fixing, folder)),
               "To let mail be filed in %s", name_of(fixing, folder));
 }

@@ -37,7 +37,7 @@ static WfFolder *decode(WfSlice value)
         .choice = MIN(stored.choice, WF_CHOICE_OFF),
         .newest = wf_time_clamp(stored.newest),
         .source = stored.source,
-        .hold = MIN(stored.hold, WF_HOLD_ARCHIVE),
+        .hold = MIN(stored.hold, WF_HOLD_LAST_STORED),
         .deleted = stored.deleted != 0,
     };
     return folder;

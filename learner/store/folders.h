@@ -33,11 +33,15 @@ typedef enum {
     WF_HOLD_SHARED,
     WF_HOLD_UNSUBSCRIBED,
     WF_HOLD_ARCHIVE,
+    WF_HOLD_SENT,
     /* These are worked out from a folder's other fields, and are never stored as its `hold`. */
     WF_HOLD_IDLE,
     WF_HOLD_OFF,
     WF_HOLD_DELETED,
+    WF_HOLD_SPECIAL,
 } WfHold;
+
+#define WF_HOLD_LAST_STORED WF_HOLD_SENT
 
 typedef struct {
     guint32 id;

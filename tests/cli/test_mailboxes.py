@@ -25,22 +25,43 @@ def test_no_special_folder_of_any_account_is_a_target(mailbox):
     mailbox.run("learn", "work/Drafts", stdin=message(), status=64)
 
 
-def test_a_folder_that_only_shares_a_special_name_is_ordinary(mailbox):
-    for folder in ["Invoices/Sent", "Invoices/Sent/2019", "Lab/Quarantine", "Old/Sent", "Old/Trash",
-                   "INBOX/Outbox", "Trash/Sent", "Trash"]:
+def test_a_folder_that_only_shares_the_name_of_sent_mail_is_filed_into_on_request(mailbox):
+    for folder in ["Invoices/Sent", "Invoices/Sent/2019", "Old/Sent", "Old/Trash", "INBOX/Outbox",
+                   "Trash/Sent", "Trash"]:
         mailbox.deliver(folder, message(folder))
 
-    def targets():
-        return [name for name, row in rows(mailbox, mailbox.maildir).items() if row["target"]]
+    def having(field):
+        return [name for name, row in rows(mailbox, mailbox.maildir).items() if row[field]]
 
-    assert targets() == ["Invoices/Sent"]
+    assert having("learned") == ["Invoices/Sent", "Invoices/Sent/2019"] and not having("target")
+    mailbox.run("learn", "Old/Sent", stdin=message(), status=64)
     mailbox.run("rule", "add", "Invoices/Sent", "invoice")
-    for folder in ["Old/Sent", "Lab/Quarantine", "New/Trash"]:
-        mailbox.run("learn", folder, stdin=message(), status=64)
     mail = message("An invoice")
     mailbox.deliver("INBOX", mail, None)
     mailbox.run("sort", "--move")
     assert mailbox.find(mail, "Invoices/Sent")
+    mailbox.run("filing", "on", "Invoices/Sent")
+    assert having("target") == ["Invoices/Sent"]
+
+
+def test_a_second_trash_or_junk_folder_is_special_wherever_it_lies(mailbox):
+    folders = ["Trash", "Junk", "Old/Trash", "Old/Trash/Bills", "Lab/Spam", "Deleted Items (2)"]
+    for folder in folders:
+        mailbox.deliver(folder, message(folder))
+    found = rows(mailbox, mailbox.maildir)
+    assert not any(row["target"] or row["learned"] for row in found.values())
+    for folder in folders:
+        mailbox.run("rule", "add", folder, "invoice", status=64)
+
+
+def test_nothing_is_filed_into_a_trash_that_an_older_store_has_learned(mailbox):
+    mailbox.run("rule", "add", "Old/Things", "invoice")
+    mailbox.run("filing", "on", "Old/Things")
+    assert mailbox.classify(message("An invoice"))["folder"] == "Old/Things"
+    dump = mailbox.run("dump").stdout.replace("Old/Things", "Old/Trash")
+    mailbox.run("restore", stdin=dump)
+    verdict = mailbox.classify(message("An invoice"))
+    assert (verdict["folder"], verdict["guess"]) == (None, "Old/Trash")
 
 
 def test_the_labels_of_a_gmail_export_are_learned(mailbox):

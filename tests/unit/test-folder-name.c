@@ -65,7 +65,8 @@ static void test_special_folders_are_known_wherever_they_lie(void)
 {
     assert_role(WF_ROLE_TRASH, "Trash|[Gmail].Trash|work/Trash|work.Deleted Items|Trash/Travel|"
                                "INBOX^Papierkorb|home/[Google Mail]/Papierkorb");
-    assert_role(WF_ROLE_JUNK, "[Gmail].Spam|work/Junk E-mail");
+    assert_role(WF_ROLE_JUNK, "[Gmail].Spam|work/Junk E-mail|Junk 2|Wiadomości-śmieci|Søppelpost");
+    assert_role(WF_ROLE_TRASH, "Trash1|Old/Deleted Items (2)/Bills|Çöp kutusu|削除済みアイテム");
     assert_role(WF_ROLE_SENT, "[Gmail].Sent Mail|work/sent-mail|Sent.2019");
     assert_role(WF_ROLE_DRAFTS, "Drafts|[Gmail]/Drafts|INBOX.Templates");
     assert_role(WF_ROLE_ARCHIVE, "Archive|INBOX/Archiv|Archives/2019|Archive.2019");
@@ -73,7 +74,7 @@ static void test_special_folders_are_known_wherever_they_lie(void)
     assert_role(WF_ROLE_ALL, "[Gmail].All Mail|[Google Mail]/Alle Nachrichten");
     assert_role(WF_ROLE_INBOX, "INBOX|work/Inbox|work.INBOX|Posteingang");
     assert_role(WF_ROLE_ORDINARY, "INBOX/Bills|Projects/Drafts|archive.org|Junkyard|Important|"
-                                  "Inbox Zero|Music/Trash Metal");
+                                  "Inbox Zero|Music/Trash Metal|Bin 389");
 }
 
 static void test_special_use_flags_give_roles(void)

@@ -53,7 +53,7 @@ static gboolean restore_folder(WfSnapshot *snapshot, json_t *line, GError **erro
     folder->newest = wf_time_clamp(newest);
     if (json_is_boolean(filing))
         folder->choice = json_is_true(filing) ? WF_CHOICE_ON : WF_CHOICE_OFF;
-    for (folder->hold = WF_HOLD_NONE; folder->hold <= WF_HOLD_ARCHIVE; folder->hold++)
+    for (folder->hold = WF_HOLD_NONE; folder->hold <= WF_HOLD_LAST_STORED; folder->hold++)
         if (g_str_equal(hold, wf_hold_name(folder->hold)))
             return TRUE;
     return wf_fail(error, WF_ERROR_DATA, "\"%s\" is no hold", hold);
