@@ -18,15 +18,65 @@ void wf_history_entry_free(WfHistoryEntry *entry)
     g_free(entry);
 }
 
+static char *subject_of(WfTxn *txn, const WfId *id)
+{
+    g_autoptr(WfDigest) digest = wf_digest_get(txn, id);
+    return digest && *digest->subject ? g_strdup(digest->subject) : NULL;
+}
+
 static WfHistoryEntry *entry_of(WfTxn *txn, const WfJournalEntry *action, gboolean is_newest)
 {
     gboolean moved_mail = is_newest && wf_journal_changed(txn, action->number, WF_TABLE_SORTED);
-    g_autoptr(WfDigest) digest = action->has_message ? wf_digest_get(txn, &action->message) : NULL;
     WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
-    *entry = (WfHistoryEntry){action->number, action->time, g_strdup(action->description),
-                              digest && *digest->subject ? g_strdup(digest->subject) : NULL,
-                              moved_mail ? wf_move_log_count_latest(txn) : 0};
+    *entry =
+        (WfHistoryEntry){.number = action->number,
+                         .time = action->time,
+                         .description = g_strdup(action->description),
+                         .subject = action->has_message ? subject_of(txn, &action->message) : NULL,
+                         .moved = moved_mail ? wf_move_log_count_latest(txn) : 0};
     return entry;
+}
+
+static WfHistoryEntry *newest_action(WfTxn *txn)
+{
+    g_autoptr(GArray) actions = wf_journal_list(txn);
+    return actions->len ? entry_of(txn, &g_array_index(actions, WfJournalEntry, 0), TRUE) : NULL;
+}
+
+static WfHistoryEntry *newest_filing(WfTxn *txn)
+{
+    g_autoptr(GVariant) stored = wf_move_log_last_filing(txn);
+    if (!stored)
+        return NULL;
+    g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
+    const WfMoveEntry *only =
+        record->entries->len == 1 ? &g_array_index(record->entries, WfMoveEntry, 0) : NULL;
+    WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
+    *entry = (WfHistoryEntry){.filing = record->time,
+                              .time = record->time / G_USEC_PER_SEC,
+                              .description = wf_move_log_describe(record),
+                              .subject = only ? subject_of(txn, &only->id) : NULL,
+                              .moved = record->entries->len};
+    return entry;
+}
+
+static WfHistoryEntry *newest_of_both(WfTxn *txn)
+{
+    g_autoptr(WfHistoryEntry) action = newest_action(txn);
+    return !action || wf_move_log_filed_after(txn, action->number) ? newest_filing(txn)
+                                                                   : g_steal_pointer(&action);
+}
+
+WfHistoryEntry *wf_last_filing(WfMailbox *mailbox)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    return txn ? newest_filing(txn) : NULL;
+}
+
+WfHistoryEntry *wf_latest(WfMailbox *mailbox)
+{
+    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
+    return txn ? newest_of_both(txn) : NULL;
 }
 
 GPtrArray *wf_history(WfMailbox *mailbox, GError **error)
@@ -88,16 +138,16 @@ static gboolean put_back(WfTable table, WfSlice key, const WfSlice *before, void
     return TRUE;
 }
 
-static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 number,
-                        GError **error)
+static gboolean reverse_action(WfSnapshot *snapshot, const WfMailbox *mailbox,
+                               WfHistoryEntry *entry, GError **error)
 {
-    Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, number)};
+    Undoing undoing = {snapshot, wf_journal_has_model(snapshot->txn, entry->number)};
     guint ignored = wf_keywords_count_ignored(wf_snapshot_user_rules(snapshot)->keywords);
     g_autoptr(GVariant) last_sort = wf_move_log_latest(snapshot->txn);
-    wf_journal_take(snapshot->txn, number, put_back, &undoing);
+    wf_journal_take(snapshot->txn, entry->number, put_back, &undoing);
     g_autoptr(GVariant) sort_left = wf_move_log_latest(snapshot->txn);
     gboolean was_sort = last_sort && !(sort_left && g_variant_equal(last_sort, sort_left));
-    if (was_sort && !wf_move_log_reverse(mailbox, last_sort, error))
+    if (was_sort && !wf_move_log_reverse(mailbox, last_sort, &entry->moved_back, error))
         return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
     if (!wf_snapshot_reload(snapshot, error))
@@ -110,76 +160,64 @@ static gboolean reverse(WfSnapshot *snapshot, const WfMailbox *mailbox, guint32 
     return wf_change_commit_unrecorded(snapshot, error);
 }
 
-static WfHistoryEntry *undo_newest(WfMailbox *mailbox, guint number, GError **error)
+static gboolean reverse_filing(WfSnapshot *snapshot, const WfMailbox *mailbox,
+                               WfHistoryEntry *entry, GError **error)
+{
+    g_autoptr(GVariant) stored = wf_move_log_last_filing(snapshot->txn);
+    if (!wf_move_log_reverse(mailbox, stored, &entry->moved_back, error))
+        return FALSE;
+    wf_move_log_drop_last_filing(snapshot->txn);
+    return wf_change_commit_unrecorded(snapshot, error);
+}
+
+typedef struct {
+    WfHistoryEntry *(*find)(WfTxn *txn);
+    const char *if_none;
+    guint number;  /* unless it is 0, what is found must have this number, */
+    gint64 filing; /* or be this filing */
+} Wanted;
+
+static WfHistoryEntry *find_and_reverse(WfMailbox *mailbox, Wanted wanted, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
     if (!snapshot)
         return NULL;
-    g_autoptr(GArray) actions = wf_journal_list(snapshot->txn);
-    const WfJournalEntry *newest =
-        actions->len > 0 ? &g_array_index(actions, WfJournalEntry, 0) : NULL;
-    if (!newest || (number && newest->number != number)) {
-        wf_fail(error, WF_ERROR_USAGE, "%s",
-                newest ? "that is no longer the last change" : "there is nothing to undo");
-        return NULL;
-    }
-    g_autoptr(WfHistoryEntry) entry = entry_of(snapshot->txn, newest, TRUE);
-    return reverse(snapshot, mailbox, newest->number, error) ? g_steal_pointer(&entry) : NULL;
+    g_autoptr(WfHistoryEntry) entry = wanted.find(snapshot->txn);
+    if (!entry)
+        wf_fail(error, WF_ERROR_USAGE, "%s", wanted.if_none);
+    else if (wanted.number && entry->number != wanted.number)
+        wf_fail(error, WF_ERROR_USAGE, "that is no longer the last change");
+    else if (wanted.filing && entry->filing != wanted.filing)
+        wf_fail(error, WF_ERROR_USAGE, "that is no longer the last filing");
+    else if ((entry->filing ? reverse_filing : reverse_action)(snapshot, mailbox, entry, error))
+        return g_steal_pointer(&entry);
+    return NULL;
 }
 
-WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
+static WfHistoryEntry *undo(WfMailbox *mailbox, Wanted wanted, GError **error)
 {
     /* Only a mailbox in which we have moved mail can have moves to take back, and so needs the lock
      * that imports hold. */
     if (!wf_move_log_is_used(mailbox))
-        return undo_newest(mailbox, number, error);
+        return find_and_reverse(mailbox, wanted, error);
     g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);
-    g_autoptr(WfHistoryEntry) entry =
-        lock && wf_move_log_recover(mailbox, error) ? undo_newest(mailbox, number, error) : NULL;
+    g_autoptr(WfHistoryEntry) entry = lock && wf_move_log_recover(mailbox, error)
+                                          ? find_and_reverse(mailbox, wanted, error)
+                                          : NULL;
     return entry && wf_move_log_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
 }
 
-static WfHistoryEntry *entry_of_filing(WfTxn *txn, GVariant *stored)
+WfHistoryEntry *wf_undo(WfMailbox *mailbox, guint number, GError **error)
 {
-    g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
-    guint count = record->entries->len;
-    g_autoptr(WfDigest) digest =
-        count == 1 ? wf_digest_get(txn, &g_array_index(record->entries, WfMoveEntry, 0).id) : NULL;
-    WfHistoryEntry *entry = g_new(WfHistoryEntry, 1);
-    *entry = (WfHistoryEntry){0, record->time / G_USEC_PER_SEC, wf_move_log_describe(record),
-                              digest && *digest->subject ? g_strdup(digest->subject) : NULL, count};
-    return entry;
+    return undo(mailbox, (Wanted){newest_action, "there is nothing to undo", number, 0}, error);
 }
 
-static WfHistoryEntry *undo_last_filing(WfMailbox *mailbox, GError **error)
+WfHistoryEntry *wf_undo_filing(WfMailbox *mailbox, gint64 filing, GError **error)
 {
-    g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot)
-        return NULL;
-    g_autoptr(GVariant) stored = wf_move_log_last_filing(snapshot->txn);
-    if (!stored) {
-        wf_fail(error, WF_ERROR_USAGE, "there is no filing to undo");
-        return NULL;
-    }
-    g_autoptr(WfHistoryEntry) entry = entry_of_filing(snapshot->txn, stored);
-    if (!wf_move_log_reverse(mailbox, stored, error))
-        return NULL;
-    wf_move_log_drop_last_filing(snapshot->txn);
-    return wf_change_commit_unrecorded(snapshot, error) ? g_steal_pointer(&entry) : NULL;
+    return undo(mailbox, (Wanted){newest_filing, "there is no filing to undo", 0, filing}, error);
 }
 
-WfHistoryEntry *wf_undo_filing(WfMailbox *mailbox, GError **error)
+WfHistoryEntry *wf_undo_latest(WfMailbox *mailbox, GError **error)
 {
-    g_autoptr(WfPlacesLock) lock = wf_places_lock(mailbox, error);
-    g_autoptr(WfHistoryEntry) entry =
-        lock && wf_move_log_recover(mailbox, error) ? undo_last_filing(mailbox, error) : NULL;
-    return entry && wf_move_log_recover(mailbox, error) ? g_steal_pointer(&entry) : NULL;
-}
-
-gboolean wf_has_filed_since(WfMailbox *mailbox, gint64 time)
-{
-    g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
-    g_autoptr(GVariant) stored = txn ? wf_move_log_last_filing(txn) : NULL;
-    g_autoptr(WfMoveRecord) record = stored ? wf_move_log_decode(stored) : NULL;
-    return record && record->time / G_USEC_PER_SEC >= time;
+    return undo(mailbox, (Wanted){newest_of_both, "there is nothing to undo", 0, 0}, error);
 }

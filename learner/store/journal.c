@@ -62,8 +62,7 @@ static void delete_action(WfTxn *txn, WfSlice key)
     wf_txn_delete(txn, WF_TABLE_DERIVED_BEFORE, key);
 }
 
-/* The highest number that any action has had, even one that is no longer in the journal. */
-static guint32 last_number(WfTxn *txn)
+guint32 wf_journal_last_number(WfTxn *txn)
 {
     guint32 retired = 0;
     guint32 newest = wf_key_falling(0);
@@ -80,7 +79,7 @@ static guint32 last_number(WfTxn *txn)
  * on a page that was shown earlier would reverse that other one. */
 static void retire_numbers(WfTxn *txn)
 {
-    guint32 last = last_number(txn);
+    guint32 last = wf_journal_last_number(txn);
     wf_txn_put(txn, WF_TABLE_META, wf_slice_text(LAST_NUMBER_KEY), WF_SLICE(last));
 }
 
@@ -106,7 +105,7 @@ gboolean wf_journal_commit(WfTxn *txn, const char *description, const WfId *mess
     Images images = {g_byte_array_new(), g_byte_array_new()};
     wf_txn_each_change(txn, keep_image, &images);
     if (images.given->len > 0) {
-        guint32 key = wf_key_falling(last_number(txn) + 1);
+        guint32 key = wf_key_falling(wf_journal_last_number(txn) + 1);
         make_room(txn);
         g_autofree char *text = g_utf8_make_valid(description, -1);
         GVariant *id = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, message,

@@ -26,6 +26,9 @@ gboolean wf_journal_commit_unrecorded(WfTxn *txn, GError **error);
 /* A new array of WfJournalEntry, newest first. */
 GArray *wf_journal_list(WfTxn *txn);
 
+/* The highest number that any action has had, even one that is no longer in the journal. */
+guint32 wf_journal_last_number(WfTxn *txn);
+
 /* Calls `visit` with each given record (tables.h) that the journal holds. */
 void wf_journal_each_given(WfTxn *txn, WfChangeFunc visit, void *data);
 

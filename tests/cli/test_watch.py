@@ -95,8 +95,9 @@ def test_filings_stay_out_of_the_history_and_are_undone_apart(filing):
         history = filing.records("history")
         second = file_another(filing, "Second gig")
     assert filing.records("history") == history
-    said = filing.run("undo").stdout
-    assert "encore" in said and "undo --filing" in said
+    assert "undo --change" in filing.run("history").stdout
+    undone, following = filing.run("undo", "--change").stdout.splitlines()[:2]
+    assert "encore" in undone and "Second gig" in following
     assert filing.find(first, "Music") and filing.find(second, "Music")
     assert "Second gig" in filing.run("undo", "--filing").stdout
     assert filing.find(first, "Music") and filing.find(second, "INBOX")
@@ -106,6 +107,23 @@ def test_filings_stay_out_of_the_history_and_are_undone_apart(filing):
     filing.run("import", filing.maildir)
     (status,) = filing.records("status")
     assert (status["filed"], status["by_hand"]) == (0, 0)
+
+
+def test_a_plain_undo_takes_filings_and_changes_in_the_order_in_which_they_came(filing):
+    with Watcher(filing):
+        first = file_another(filing, "First gig")
+        filing.run("keyword", "add", "Music", "encore")
+        second, third = file_another(filing, "Second gig"), file_another(filing, "Third gig")
+    filing.move(filing.find(third, "Music"), "Garden")
+    assert "Nothing was moved back" in filing.run("undo").stdout
+    undone, moved, following = filing.run("undo").stdout.splitlines()
+    assert "Second gig" in undone and moved == "1 message was moved back." and "encore" in following
+    assert filing.find(first, "Music") and filing.find(second, "INBOX")
+    assert "encore" in filing.records("undo")[0]["action"]
+    assert filing.records("undo")[0]["subject"] == "First gig" and filing.find(first, "INBOX")
+    assert filing.records("status")[0]["filing"]
+    filing.run("undo")
+    assert not filing.records("status")[0]["filing"]
 
 
 def test_a_verdict_in_a_header_counts_only_where_delivery_files_mail(filing):

@@ -2,6 +2,7 @@
 #include "tools/commands.h"
 #include "tools/mail-access.h"
 #include "tools/output.h"
+#include "tools/paste.h"
 #include "tools/report/feedback.h"
 
 static void print_text(const char *prefix, const WfHistoryEntry *entry)
@@ -10,6 +11,19 @@ static void print_text(const char *prefix, const WfHistoryEntry *entry)
         wf_say("%s %s: \"%s\"", prefix, entry->description, entry->subject);
     else
         wf_say("%s %s", prefix, entry->description);
+}
+
+/* Mail is filed while the user is not looking, so they cannot know what `undo` will take next. */
+static void print_next_undo(const WfCall *call, const WfHistoryEntry *latest)
+{
+    print_text("The next undo would reverse:", latest);
+    g_autoptr(GPtrArray) changes = latest->filing ? wf_history(call->mailbox, NULL) : NULL;
+    if (!changes || changes->len == 0)
+        return;
+    g_autofree char *command = wf_paste_command(call, "undo --change", (const char *[]){NULL});
+    wf_say("To reverse your own last change (%s) instead:",
+           ((WfHistoryEntry *)changes->pdata[0])->description);
+    wf_say("  %s", command);
 }
 
 static gboolean run_history(WfCall *call, GError **error)
@@ -31,51 +45,66 @@ static gboolean run_history(WfCall *call, GError **error)
         if (moves)
             wf_say("      %s", moves);
     }
+    g_autoptr(WfHistoryEntry) latest = call->json ? NULL : wf_latest(call->mailbox);
+    if (latest && latest->filing)
+        print_next_undo(call, latest);
     return TRUE;
 }
 
 const WfCommand wf_command_history = {
     .name = "history",
     .summary = "List your last changes, newest first",
-    .details = "\"whyfolder undo\" reverses the one at the top.",
+    .details = "\"whyfolder undo\" reverses the one at the top, unless mail has been filed since.",
     .example = "whyfolder history",
     .json = TRUE,
     .needs = WF_NEEDS_READ,
     .run = run_history,
 };
 
-static gboolean filing;
+static gboolean filing, change;
+
+static void print_undone(const WfCall *call, const WfHistoryEntry *entry)
+{
+    print_text("Undone:", entry);
+    g_autofree char *moved = wf_history_undo_text(entry, TRUE);
+    if (moved)
+        wf_say("%s", moved);
+    g_autoptr(WfHistoryEntry) latest = wf_latest(call->mailbox);
+    if (latest && (entry->filing || latest->filing))
+        print_next_undo(call, latest);
+}
 
 static gboolean run_undo(WfCall *call, GError **error)
 {
+    if (filing && change)
+        return wf_fail(error, WF_ERROR_USAGE, "choose one of --filing and --change");
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_CHANGE, error);
-    g_autoptr(WfHistoryEntry) entry = !access  ? NULL
-                                      : filing ? wf_undo_filing(call->mailbox, error)
-                                               : wf_undo(call->mailbox, 0, error);
+    if (!access)
+        return FALSE;
+    g_autoptr(WfHistoryEntry) entry = filing   ? wf_undo_filing(call->mailbox, 0, error)
+                                      : change ? wf_undo(call->mailbox, 0, error)
+                                               : wf_undo_latest(call->mailbox, error);
     if (entry && call->json)
         wf_print_json(wf_report_history_entry(entry));
     else if (entry)
-        print_text("Undone:", entry);
-    g_autofree char *moved = entry && !call->json ? wf_history_undo_text(entry, TRUE) : NULL;
-    if (moved)
-        wf_say("%s", moved);
-    if (entry && !filing && !call->json && wf_has_filed_since(call->mailbox, entry->time))
-        wf_say("Mail filed since then stays where it is. To move it back: whyfolder undo --filing");
+        print_undone(call, entry);
     return entry != NULL;
 }
 
 static const GOptionEntry undo_options[] = {
-    {"filing", 0, 0, G_OPTION_ARG_NONE, &filing, "Move back what watch or the timer filed last",
-     NULL},
+    {"change", 0, 0, G_OPTION_ARG_NONE, &change, "Only your own last change", NULL},
+    {"filing", 0, 0, G_OPTION_ARG_NONE, &filing, "Only the mail that was filed last", NULL},
     G_OPTION_ENTRY_NULL,
 };
 
 const WfCommand wf_command_undo = {
     .name = "undo",
-    .summary = "Reverse your last change",
-    .details = "Run it again to go further back. It does not reverse import, forget or restore.",
+    .summary = "Reverse your last change, or move back the mail filed since",
+    .details = "It takes whichever came last: a change of yours, or mail that watch or the timer\n"
+               "filed. Run it again to go further back. It does not reverse import, forget or\n"
+               "restore.",
     .example = "whyfolder undo\n"
-               "whyfolder undo --filing",
+               "whyfolder undo --change",
     .options = undo_options,
     .json = TRUE,
     .needs = WF_NEEDS_NOTHING,

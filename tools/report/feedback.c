@@ -220,6 +220,8 @@ char *wf_history_text(const WfHistoryEntry *entry)
         {"concept teach ", "Taught the concept "},
         {"concept strictness (.*) ([^ ]+)$", "Set the strictness of \\1 to \\2"},
         {"concept back (.*) ([0-9]+)$", "Took the concept \\1 back to step \\2"},
+        {"filed on arrival: ", "Filed on arrival "},
+        {"filed once read: ", "Filed once read "},
         {"concept delete ", "Deleted the concept "},
         {"concept pool add", "Collected pictures"},
     };
@@ -240,14 +242,24 @@ char *wf_history_text(const WfHistoryEntry *entry)
     return entry->subject ? g_strdup_printf("%s: “%s”", words, entry->subject) : g_strdup(words);
 }
 
+static char *moved_back_text(guint back, guint others)
+{
+    if (back == 0)
+        return g_strdup_printf("Nothing was moved back, since %s no longer where whyfolder put %s.",
+                               others == 1 ? "the message is" : "the messages are",
+                               others == 1 ? "it" : "them");
+    g_autofree char *rest =
+        others ? g_strdup_printf("; %u had been moved on or deleted since", others) : g_strdup("");
+    return g_strdup_printf("%u %s moved back%s.", back, back == 1 ? "message was" : "messages were",
+                           rest);
+}
+
 char *wf_history_undo_text(const WfHistoryEntry *entry, gboolean done)
 {
     if (entry->moved == 0)
         return NULL;
     if (done)
-        return g_strdup_printf("The %s moved back, unless you had moved %s on.",
-                               entry->moved == 1 ? "message was" : "messages were",
-                               entry->moved == 1 ? "it" : "them");
+        return moved_back_text(entry->moved_back, entry->moved - entry->moved_back);
     return g_strdup_printf("Undoing this moves %u message%s back to where %s before.", entry->moved,
                            wf_plural(entry->moved), entry->moved == 1 ? "it was" : "they were");
 }

@@ -21,6 +21,10 @@
 #define FILING_PREFIX "filed"
 #define FILINGS_KEPT 200
 
+/* Under this and a filing's number is the number of the last action before that filing. It tells
+ * which of the two is newer, whatever the clock said. */
+#define AFTER_PREFIX "after"
+
 static void clear_move(void *data)
 {
     WfSourceMove *move = data;
@@ -74,10 +78,10 @@ guint wf_move_log_count_latest(WfTxn *txn)
     return record ? record->entries->len : 0;
 }
 
-/* A new text. The number counts down, since a clock may be set back. */
-static char *filing_key(guint32 number)
+/* A new text. The number counts down, so that the newest filing's key is the first. */
+static char *filing_key(const char *prefix, guint32 number)
 {
-    return g_strdup_printf(FILING_PREFIX "%08x", number);
+    return g_strdup_printf("%s%08x", prefix, number);
 }
 
 /* The number of the newest filing; G_MAXUINT32 if there is none. */
@@ -96,14 +100,23 @@ static guint32 newest_filing(WfTxn *txn)
 
 GVariant *wf_move_log_last_filing(WfTxn *txn)
 {
-    g_autofree char *key = filing_key(newest_filing(txn));
+    g_autofree char *key = filing_key(FILING_PREFIX, newest_filing(txn));
     return wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(key), "ay");
+}
+
+gboolean wf_move_log_filed_after(WfTxn *txn, guint32 action)
+{
+    g_autofree char *key = filing_key(AFTER_PREFIX, newest_filing(txn));
+    g_autoptr(GVariant) after = wf_txn_get_record(txn, WF_TABLE_SORTED, wf_slice_text(key), "u");
+    return after && g_variant_get_uint32(after) >= action;
 }
 
 static void delete_filing(WfTxn *txn, guint32 number)
 {
-    g_autofree char *key = filing_key(number);
+    g_autofree char *key = filing_key(FILING_PREFIX, number);
+    g_autofree char *after_key = filing_key(AFTER_PREFIX, number);
     wf_txn_delete(txn, WF_TABLE_SORTED, wf_slice_text(key));
+    wf_txn_delete(txn, WF_TABLE_SORTED, wf_slice_text(after_key));
 }
 
 void wf_move_log_drop_last_filing(WfTxn *txn)
@@ -111,20 +124,23 @@ void wf_move_log_drop_last_filing(WfTxn *txn)
     delete_filing(txn, newest_filing(txn));
 }
 
-/* Returns the key for one more filing. */
-static char *make_room_for_filing(WfTxn *txn)
+/* Makes room for one more filing, and returns the key for its record. */
+static char *add_filing(WfTxn *txn)
 {
     guint32 number = newest_filing(txn) - 1;
     delete_filing(txn, number + FILINGS_KEPT);
     /* An exact undo of an earlier action could delete the folder that this mail now lies in. */
     wf_journal_drop_models(txn);
-    return filing_key(number);
+    g_autofree char *after_key = filing_key(AFTER_PREFIX, number);
+    wf_txn_put_record(txn, WF_TABLE_SORTED, wf_slice_text(after_key),
+                      g_variant_new_uint32(wf_journal_last_number(txn)));
+    return filing_key(FILING_PREFIX, number);
 }
 
 void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record)
 {
     g_autoptr(GBytes) bytes = wf_move_record_encode(record, FALSE);
-    g_autofree char *key = record->unasked ? make_room_for_filing(txn) : g_strdup(LATEST_KEY);
+    g_autofree char *key = record->unasked ? add_filing(txn) : g_strdup(LATEST_KEY);
     wf_txn_put(txn, WF_TABLE_SORTED, wf_slice_text(key),
                (WfSlice){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
 }
@@ -141,7 +157,8 @@ gboolean wf_move_log_is_used(WfMailbox *mailbox)
     g_autofree char *path = open_path(mailbox);
     g_autoptr(WfTxn) txn = wf_txn_begin(mailbox->store, WF_TXN_READ, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) ||
-           (txn && wf_txn_get(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), NULL));
+           (txn && (wf_txn_get(txn, WF_TABLE_SORTED, wf_slice_text(LATEST_KEY), NULL) ||
+                    newest_filing(txn) != G_MAXUINT32));
 }
 
 static guint32 id_of(const WfSnapshot *snapshot, const WfSourceFolder *found)
@@ -427,10 +444,12 @@ static gboolean move_back(const WfMailbox *mailbox, WfMoveRecord *record, WfSour
     return write_open(mailbox, record, error);
 }
 
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error)
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, guint *moved_back,
+                             GError **error)
 {
     g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
     g_autoptr(WfSource) source = NULL;
+    *moved_back = 0;
     record->undoing = TRUE;
     if (!reopen(mailbox, record, &source, error))
         return FALSE;
@@ -438,6 +457,7 @@ gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError 
         return TRUE;
     if (!move_back(mailbox, record, source, error))
         return FALSE;
+    *moved_back = record->entries->len;
     for (guint i = record->created->len; i-- > 0;) {
         const WfSourceFolder *folder = wf_source_find_path(source, record->created->pdata[i]);
         if (folder)

@@ -29,6 +29,9 @@ void wf_move_log_keep(WfTxn *txn, const WfMoveRecord *record);
 GVariant *wf_move_log_last_filing(WfTxn *txn);
 void wf_move_log_drop_last_filing(WfTxn *txn);
 
+/* Whether there is such a filing, and it was made after the action with this number. */
+gboolean wf_move_log_filed_after(WfTxn *txn, guint32 action);
+
 WfMoveRecord *wf_move_log_decode(GVariant *stored);
 
 /* A new text for `history`. */
@@ -46,9 +49,10 @@ GVariant *wf_move_log_latest(WfTxn *txn);
 /* How many messages that action moved. */
 guint wf_move_log_count_latest(WfTxn *txn);
 
-/* For `undo`: moves such a record's messages back, and leaves the log open for
- * wf_move_log_recover(). */
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, GError **error);
+/* For `undo`: moves back those of such a record's messages that are still where it put them, and
+ * leaves the log open for wf_move_log_recover(). */
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, guint *moved_back,
+                             GError **error);
 
 /* A new array of WfSourceMove, which frees their results. */
 GArray *wf_source_moves_new(void);
