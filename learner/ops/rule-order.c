@@ -1,6 +1,7 @@
 #include "learner/ops/rule-order.h"
 
 #include "learner/core/match-counts.h"
+#include "learner/draft.h"
 
 static void append(char **field, const char *separator, const char *text)
 {
@@ -63,6 +64,21 @@ static gboolean takes_in(const WfSnapshot *snapshot, const WfRule *wide, const W
     return wf_rule_matches(narrow, document) && wf_rule_matches(wide, document);
 }
 
+/* Whether `earlier` is the new rule less something that it excludes, as "invoice not:reminder" is
+ * to "invoice". The new rule then takes the rest, and must not go first. Drafted rules all exclude
+ * urgent mail, so that does not count. */
+static gboolean leaves_rest_to(const WfSnapshot *snapshot, const WfRule *earlier,
+                               const WfRule *rule)
+{
+    for (guint i = 0; i < earlier->terms->len; i++) {
+        const WfTerm *term = g_ptr_array_index(earlier->terms, i);
+        if (wf_term_is_negative(term) && !wf_terms_have(rule->terms, term) &&
+            !g_str_equal(wf_term_text(term), WF_TERM_NOT_URGENT))
+            return takes_in(snapshot, rule, earlier);
+    }
+    return FALSE;
+}
+
 /* The last of the counted rules is the new one. If every sorted message that it matches is taken by
  * an earlier rule, this marks those rules. */
 static void mark_takers(const WfMatchCounts *matches, guint8 *hides)
@@ -103,7 +119,7 @@ gboolean wf_rule_find_place(WfSnapshot *snapshot, const WfRule *rule, const WfDi
         if (earlier->folder == rule->folder)
             continue;
         /* An earlier rule that is narrower than the new one is itself the exception. */
-        if (takes_in(snapshot, earlier, rule) ||
+        if ((takes_in(snapshot, earlier, rule) && !leaves_rest_to(snapshot, earlier, rule)) ||
             (fits_message && wf_rule_matches(earlier, document)) ||
             (takes_its_mail[i] && !takes_in(snapshot, rule, earlier)))
             *place = i;

@@ -150,3 +150,11 @@ def test_a_bare_operator_between_terms_is_not_taken_for_a_word(mailbox, command)
 def test_a_rule_with_such_a_word_can_be_pasted_back(mailbox):
     (rule,) = mailbox.records("rule", "add", "Bills", '"not"', "paid")
     assert "No change" in mailbox.run("rule", "add", "Bills", *rule["terms"]).stdout
+
+
+def test_a_rule_for_the_rest_does_not_hide_one_that_excludes_something(mailbox):
+    mailbox.run("rule", "add", "Paid", "from:example.net", "not:reminder")
+    mailbox.run("rule", "add", "Due", "from:example.net")
+    assert [rule["folder"] for rule in mailbox.records("rule", "list")] == ["Paid", "Due"]
+    mailbox.run("rule", "add", "Ana", "from:ana@example.net")
+    assert mailbox.records("rule", "list")[0]["folder"] == "Ana"
