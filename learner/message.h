@@ -6,8 +6,7 @@
 /* Bytes past this are not looked at: the message is judged on what came before. */
 #define WF_MESSAGE_MAX (64 * 1024 * 1024)
 
-/* The time that the decoder has for one message's documents and pictures together. It is well
- * inside the ten seconds that Dovecot gives a program. */
+/* The processor time that the decoder has for one message's documents and pictures together. */
 #define WF_DECODING_SECONDS_MAX 5
 
 typedef enum {

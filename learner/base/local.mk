@@ -11,6 +11,7 @@ learner_libwhyfolder_a_SOURCES += learner/workers.h
 
 learner_libwhyfolder_a_SOURCES += learner/base/account.c
 learner_libwhyfolder_a_SOURCES += learner/base/address.c
+learner_libwhyfolder_a_SOURCES += learner/base/allowance.c learner/base/allowance.h
 learner_libwhyfolder_a_SOURCES += learner/base/channel.c learner/base/channel.h
 learner_libwhyfolder_a_SOURCES += learner/base/compare.h
 learner_libwhyfolder_a_SOURCES += learner/base/error.c

@@ -31,3 +31,7 @@ gboolean wf_spawner_responds(WfSpawner *spawner);
 
 /* The life of a worker (worker.c). Returns when the socket is closed or the worker is worn out. */
 void wf_worker_serve(const WfWorkersPlan *plan, int socket);
+
+/* In a worker, the monotonic time at which its pool stops waiting for the present answer. In any
+ * other process it is G_MAXINT64. */
+gint64 wf_worker_deadline(void);

@@ -26,6 +26,13 @@ typedef struct {
     gsize resident;  /* the same kind of memory, as far as it is in use */
 } Memory;
 
+static gint64 deadline = G_MAXINT64;
+
+gint64 wf_worker_deadline(void)
+{
+    return deadline;
+}
+
 static Memory measure_memory(void)
 {
     g_autofree char *text = NULL;
@@ -71,6 +78,7 @@ void wf_worker_serve(const WfWorkersPlan *plan, int socket)
         if (wf_channel_receive(socket, &request, WF_CHANNEL_FOREVER) != 0)
             break;
         gint64 began = g_get_monotonic_time();
+        deadline = began + plan->work_seconds * G_TIME_SPAN_SECOND;
         g_auto(WfPacket) reply = reply_to(plan, &request);
         bytes += g_bytes_get_size(request.content);
         wf_packet_clear(&request);

@@ -42,7 +42,7 @@ gboolean wf_decoder_receive(int socket, gint64 deadline, WfDescription *descript
     return TRUE;
 }
 
-gboolean wf_decoder_describe(WfDecoder *decoder, GBytes *picture, gint64 deadline,
+gboolean wf_decoder_describe(WfDecoder *decoder, GBytes *picture, WfAllowance *allowance,
                              WfDescription *description, GBytes **thumbnail, GError **error)
 {
     if (g_bytes_get_size(picture) > WF_PICTURE_BYTES_MAX)
@@ -51,8 +51,9 @@ gboolean wf_decoder_describe(WfDecoder *decoder, GBytes *picture, gint64 deadlin
     WfHelperRequest request = thumbnail ? WF_REQUEST_THUMBNAIL : WF_REQUEST_DESCRIPTOR;
     g_autoptr(GError) failure = NULL;
     if (wf_process_start(&decoder->process, decoder->program, &failure) &&
-        wf_frame_send(decoder->process.socket, request, picture, deadline, &failure) &&
-        wf_decoder_receive(decoder->process.socket, deadline, description, thumbnail, &failure))
+        wf_allowance_request(allowance, &decoder->process, request, picture, &failure) &&
+        wf_decoder_receive(decoder->process.socket, allowance->deadline, description, thumbnail,
+                           &failure))
         return TRUE;
     if (!g_error_matches(failure, WF_ERROR, WF_ERROR_DATA))
         wf_process_stop(&decoder->process);

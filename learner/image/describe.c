@@ -48,8 +48,8 @@ void wf_picture_set_outcome(WfPicture *picture, const WfDescription *description
 void wf_pictures_describe(WfDigest *digest, WfDecoder *decoder)
 {
     g_autoptr(GPtrArray) pictures = wf_pictures_within_limit(digest);
-    gint64 deadline = g_get_monotonic_time() + WF_DECODING_SECONDS_MAX * G_TIME_SPAN_SECOND -
-                      digest->decoding_time;
+    WfAllowance allowance =
+        wf_allowance_new(WF_DECODING_SECONDS_MAX * G_TIME_SPAN_SECOND - digest->decoding_time);
     g_autoptr(GError) error = NULL;
     for (guint i = 0; i < pictures->len; i++) {
         WfPicture *picture = g_ptr_array_index(pictures, i);
@@ -58,7 +58,7 @@ void wf_pictures_describe(WfDigest *digest, WfDecoder *decoder)
         if (!g_error_matches(error, WF_ERROR, WF_ERROR_BUSY) &&
             !g_error_matches(error, WF_ERROR, WF_ERROR_CONFIG)) {
             g_clear_error(&error);
-            wf_decoder_describe(decoder, picture->data, deadline, &description, NULL, &error);
+            wf_decoder_describe(decoder, picture->data, &allowance, &description, NULL, &error);
         }
         wf_picture_set_outcome(picture, &description, error);
     }

@@ -1,6 +1,5 @@
 #include "learner/mail/document-decoder.h"
 
-#include "learner/base/process.h"
 #include "learner/helper.h"
 
 #include <unistd.h>
@@ -52,13 +51,13 @@ static WfDocumentOutcome outcome_of(guint32 reply)
 }
 
 WfDocumentOutcome wf_document_decode(WfDocumentKind kind, GBytes *document, gsize length_max,
-                                     gint64 deadline, GBytes **content)
+                                     WfAllowance *allowance, GBytes **content)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     if (owner != getpid())
         decoder = (WfProcess){0};
     owner = getpid();
-    if (g_get_monotonic_time() >= deadline)
+    if (wf_allowance_is_spent(allowance))
         return WF_DOCUMENT_FAILED;
     g_autofree char *program = wf_helper_path(WF_DECODER_PROGRAM);
     if (!requests[kind] || !wf_process_start(&decoder, program, NULL))
@@ -66,8 +65,8 @@ WfDocumentOutcome wf_document_decode(WfDocumentKind kind, GBytes *document, gsiz
 
     guint32 reply = WF_REPLIES;
     g_autoptr(GBytes) answer =
-        wf_frame_send(decoder.socket, requests[kind], document, deadline, NULL)
-            ? wf_frame_receive(decoder.socket, &reply, length_max, deadline, NULL)
+        wf_allowance_request(allowance, &decoder, requests[kind], document, NULL)
+            ? wf_frame_receive(decoder.socket, &reply, length_max, allowance->deadline, NULL)
             : NULL;
     WfDocumentOutcome outcome = outcome_of(reply);
     /* A parser that has choked on one sender's document is not trusted with the next one's. */

@@ -149,7 +149,8 @@ static void read_entity(WfBodyWalk *walk, const char *name, GBytes *content)
     }
 }
 
-static WfDocumentOutcome read_document(WfBodyWalk *walk, const Unopened *document, gint64 deadline)
+static WfDocumentOutcome read_document(WfBodyWalk *walk, const Unopened *document,
+                                       WfAllowance *allowance)
 {
     if (walk->digest->documents->len >= WF_DOCUMENTS_MAX)
         return WF_DOCUMENT_TOO_MANY;
@@ -160,8 +161,9 @@ static WfDocumentOutcome read_document(WfBodyWalk *walk, const Unopened *documen
             ? calendar_in_utf8(walk, document)
             : wf_decode_transfer(document->content, document->encoding, WF_MESSAGE_MAX);
     g_autoptr(GBytes) content = NULL;
-    WfDocumentOutcome outcome = wf_document_decode(
-        document->kind, bytes, WF_ATTACHED_MESSAGES_MAX - walk->attached_bytes, deadline, &content);
+    WfDocumentOutcome outcome =
+        wf_document_decode(document->kind, bytes, WF_ATTACHED_MESSAGES_MAX - walk->attached_bytes,
+                           allowance, &content);
     if (outcome != WF_DOCUMENT_READ)
         return outcome;
     if (document->kind == WF_DOCUMENT_CALENDAR)
@@ -174,7 +176,7 @@ static WfDocumentOutcome read_document(WfBodyWalk *walk, const Unopened *documen
 }
 
 /* Reading a document may add others to the queue. */
-static void read_queue(WfBodyWalk *walk, GQueue *queue, gint64 deadline)
+static void read_queue(WfBodyWalk *walk, GQueue *queue, WfAllowance *allowance)
 {
     WfDigest *digest = walk->digest;
     while (!g_queue_is_empty(queue)) {
@@ -182,7 +184,7 @@ static void read_queue(WfBodyWalk *walk, GQueue *queue, gint64 deadline)
         if (document->kind == WF_DOCUMENT_PDF && room_left(digest) < WF_NAME_MAX)
             continue;
         gsize start = strlen(digest->text);
-        WfDocumentOutcome outcome = read_document(walk, document, deadline);
+        WfDocumentOutcome outcome = read_document(walk, document, allowance);
         wf_digest_add_document(digest, document->name, document->kind, outcome, start,
                                strlen(digest->text));
     }
@@ -209,13 +211,13 @@ void wf_body_read_documents(WfBodyWalk *walk)
     WfReader *outer = walk->reader;
     WfReader inner = {0};
     walk->reader = &inner;
-    gint64 began = g_get_monotonic_time();
-    gint64 deadline = began + WF_DECODING_SECONDS_MAX * G_TIME_SPAN_SECOND;
-    read_queue(walk, &walk->unopened, deadline);
+    gint64 allowed = WF_DECODING_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    WfAllowance allowance = wf_allowance_new(allowed);
+    read_queue(walk, &walk->unopened, &allowance);
     if (says_little(walk->digest->text))
-        read_queue(walk, &walk->pdfs, deadline);
+        read_queue(walk, &walk->pdfs, &allowance);
     g_queue_clear_full(&walk->pdfs, unopened_free);
-    walk->digest->decoding_time = g_get_monotonic_time() - began;
+    walk->digest->decoding_time = allowed - allowance.left;
     walk->reader = outer;
     g_free(inner.declared);
 }

@@ -59,7 +59,8 @@ static GBytes *save_drawing(const char *suffix)
 
 static gboolean see(WfDecoder *with, GBytes *file, WfDescription *seen, GError **error)
 {
-    return wf_decoder_describe(with, file, g_get_monotonic_time() + MINUTE, seen, NULL, error);
+    WfAllowance allowance = wf_allowance_new(MINUTE);
+    return wf_decoder_describe(with, file, &allowance, seen, NULL, error);
 }
 
 /* The mean difference, out of 255, between the thumbnails of a file and of the plain drawing. */
@@ -73,7 +74,8 @@ static double difference_from_drawing(GBytes *file)
         WfDescription seen;
         GBytes *jpeg = NULL;
         g_autoptr(GError) error = NULL;
-        wf_decoder_describe(decoder, i ? file : plain, G_MAXINT64, &seen, &jpeg, &error);
+        wf_decoder_describe(decoder, i ? file : plain, &(WfAllowance){MINUTE, G_MAXINT64}, &seen,
+                            &jpeg, &error);
         g_assert_no_error(error);
         g_ptr_array_add(thumbnails, jpeg);
         images[i] = vips_image_new_from_buffer(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
@@ -155,7 +157,8 @@ static void test_any_shape_is_described(void)
         g_autoptr(GBytes) file = save(image, ".png");
         g_autoptr(GBytes) thumbnail = NULL;
         WfDescription seen;
-        g_assert_true(wf_decoder_describe(decoder, file, G_MAXINT64, &seen, &thumbnail, NULL));
+        WfAllowance allowance = wf_allowance_new(MINUTE);
+        g_assert_true(wf_decoder_describe(decoder, file, &allowance, &seen, &thumbnail, NULL));
         g_assert_cmpint(seen.width, ==, shapes[i][0]);
         g_assert_cmpint(seen.height, ==, shapes[i][1]);
     }
@@ -208,7 +211,7 @@ static void test_too_many_pixels_are_refused(void)
 }
 
 /* A decoder that runs `misdeed` the first time, and is the real one after that. */
-static void assert_recovers_from(const char *misdeed, gint64 patience, WfError kind)
+static void assert_recovers_from(const char *misdeed, WfAllowance allowance, WfError kind)
 {
     g_autofree char *directory = g_dir_make_tmp(NULL, NULL);
     g_autofree char *path = g_build_filename(directory, "decoder", NULL);
@@ -218,8 +221,7 @@ static void assert_recovers_from(const char *misdeed, gint64 patience, WfError k
     g_autoptr(GBytes) file = save_drawing(".png");
     g_autoptr(GError) error = NULL;
     WfDescription seen;
-    g_assert_false(
-        wf_decoder_describe(flaky, file, g_get_monotonic_time() + patience, &seen, NULL, &error));
+    g_assert_false(wf_decoder_describe(flaky, file, &allowance, &seen, NULL, &error));
     g_assert_error(error, WF_ERROR, (int)kind);
 
     g_assert_cmpint(g_unlink(path), ==, 0);
@@ -235,9 +237,20 @@ static void assert_recovers_from(const char *misdeed, gint64 patience, WfError k
 
 static void test_decoder_is_started_again(void)
 {
-    assert_recovers_from("kill -KILL $$", MINUTE, WF_ERROR_IO);
-    assert_recovers_from("exec sleep 100", G_TIME_SPAN_SECOND / 10, WF_ERROR_BUSY);
-    assert_recovers_from("echo nonsense >&0; exec sleep 100", MINUTE, WF_ERROR_IO);
+    gint64 moment = G_TIME_SPAN_SECOND / 10;
+    assert_recovers_from("kill -KILL $$", wf_allowance_new(MINUTE), WF_ERROR_IO);
+    assert_recovers_from("exec sleep 100", (WfAllowance){MINUTE, g_get_monotonic_time() + moment},
+                         WF_ERROR_BUSY);
+    assert_recovers_from("while :; do :; done", (WfAllowance){moment, G_MAXINT64}, WF_ERROR_BUSY);
+    assert_recovers_from("echo nonsense >&0; exec sleep 100", wf_allowance_new(MINUTE),
+                         WF_ERROR_IO);
+}
+
+/* Waiting stands for a busy machine. The answer comes after more time than the allowance has. */
+static void test_waiting_is_not_charged(void)
+{
+    assert_recovers_from("sleep 0.6; echo nonsense >&0; exec sleep 100",
+                         wf_allowance_new(G_TIME_SPAN_SECOND / 2), WF_ERROR_IO);
 }
 
 static gboolean is_forbidden(long result)
@@ -298,6 +311,7 @@ int main(int argc, char **argv)
     g_test_add_func("/refused/cut-picture", test_cut_picture_is_refused);
     g_test_add_func("/refused/too-many-pixels", test_too_many_pixels_are_refused);
     g_test_add_func("/client/decoder-is-started-again", test_decoder_is_started_again);
+    g_test_add_func("/client/waiting-is-not-charged", test_waiting_is_not_charged);
     int status = g_test_run();
     wf_decoder_free(decoder);
     g_free(program);

@@ -106,9 +106,9 @@ static gboolean describe_file(const char *path, WfDescriptor *descriptor, GError
     if (!bytes)
         return FALSE;
     g_autoptr(WfDecoder) decoder = wf_image_decoder_new();
-    gint64 deadline = g_get_monotonic_time() + WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND;
+    WfAllowance allowance = wf_allowance_new(WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND);
     WfDescription description;
-    if (!wf_decoder_describe(decoder, bytes, deadline, &description, NULL, error)) {
+    if (!wf_decoder_describe(decoder, bytes, &allowance, &description, NULL, error)) {
         g_prefix_error(error, "%s: ", path);
         return FALSE;
     }

@@ -80,7 +80,7 @@ static void free_content(void *data)
 }
 
 static const Content *decode(WfPoolImport *import, WfDecoder *decoder, GBytes *bytes,
-                             gint64 deadline)
+                             WfAllowance *allowance)
 {
     WfId id = id_of(bytes);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&import->lock);
@@ -91,7 +91,7 @@ static const Content *decode(WfPoolImport *import, WfDecoder *decoder, GBytes *b
     g_clear_pointer(&locker, g_mutex_locker_free);
 
     g_autoptr(GError) error = NULL;
-    if (wf_decoder_describe(decoder, bytes, deadline, &content->description, &content->thumbnail,
+    if (wf_decoder_describe(decoder, bytes, allowance, &content->description, &content->thumbnail,
                             &error))
         return content;
     content->problem = g_error_copy(error);
@@ -127,22 +127,17 @@ GBytes *wf_picture_file_load(const char *path, GError **error)
     return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
 }
 
-static gint64 in_seconds(guint seconds)
-{
-    return g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
-}
-
 static void take_pictures(WfPoolImport *import, const char *path, Outcome *outcome,
                           WfDecoder *decoder)
 {
     g_ptr_array_unref(wf_pictures_within_limit(outcome->digest));
     GArray *parts = outcome->digest->pictures;
-    gint64 deadline = in_seconds(WF_DECODER_SECONDS_MAX);
+    WfAllowance allowance = wf_allowance_new(WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND);
     for (guint i = 0; i < parts->len; i++) {
         WfPicture *part = &g_array_index(parts, WfPicture, i);
         g_autoptr(GBytes) bytes = g_steal_pointer(&part->data);
         if (part->outcome != WF_PICTURE_TOO_MANY || !import->as_delivery)
-            add_find(outcome, path, decode(import, decoder, bytes, deadline), part);
+            add_find(outcome, path, decode(import, decoder, bytes, &allowance), part);
     }
 }
 
@@ -158,8 +153,8 @@ static void take_item(WfPoolImport *import, const WfWalkItem *item, Outcome *out
     }
     g_autoptr(WfDigest) digest = wf_digest_read(bytes, WF_READ_PICTURES, NULL);
     if (!digest && !item->source) {
-        gint64 deadline = in_seconds(WF_DECODER_SECONDS_MAX);
-        add_find(outcome, item->message.path, decode(import, decoder, bytes, deadline), NULL);
+        WfAllowance allowance = wf_allowance_new(WF_DECODER_SECONDS_MAX * G_TIME_SPAN_SECOND);
+        add_find(outcome, item->message.path, decode(import, decoder, bytes, &allowance), NULL);
     } else if (digest && digest->pictures->len > 0 &&
                !g_hash_table_contains(import->forgotten, &digest->id)) {
         outcome->digest = g_steal_pointer(&digest);
