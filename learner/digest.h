@@ -98,7 +98,7 @@ typedef struct {
     /* WfDocumentPart. Their text follows the message's own, and that of PDFs comes last. A PDF is
      * listed only if its text was wanted. */
     GArray *documents;
-    gint64 decoding_time; /* the microseconds that the decoder has had; never stored */
+    gint64 decoding_time; /* the decoder's processor time so far, in microseconds; never stored */
 
     /* A digest that was stored without the next five has them empty, and is `incomplete`. */
     GStrv headers;     /* "name: value", with the name in lower case; see mail/marks.h */
@@ -126,6 +126,9 @@ const WfDocumentPart *wf_digest_document_at(const WfDigest *digest, const char *
 /* Adds a document with a copy of `name`, from numbers that may be damaged. */
 void wf_digest_add_document(WfDigest *digest, const char *name, guint32 kind, guint32 outcome,
                             guint32 start, guint32 end);
+
+/* Whether the decoder crashed or ran out of time on one of its documents. */
+gboolean wf_digest_has_failed_document(const WfDigest *digest);
 
 /* Whether a spam filter has marked the message as spam. */
 gboolean wf_digest_is_spam(const WfDigest *digest);

@@ -66,6 +66,8 @@ static WfDoubt find_doubt(WfSnapshot *snapshot, WfDecision *decision)
         return WF_DOUBT_LOOK_ALIKE;
     if (decision->caution.untried_rule)
         return WF_DOUBT_UNTRIED_RULE;
+    if (decision->caution.unsettled_rule)
+        return WF_DOUBT_UNSEEN_PART;
     return is_urgent ? WF_DOUBT_URGENT : decision->doubt;
 }
 

@@ -24,6 +24,18 @@ static gboolean decide_by_user(WfSnapshot *snapshot, WfDecision *decision)
            choose(decision, WF_CAUSE_USER, example->label.folder, 1);
 }
 
+/* For a rule that does not match: whether that is only because its "not:" cannot be vouched for. */
+static gboolean is_unsettled(const WfRule *rule, const WfDocument *document)
+{
+    if (!document->pictures_missed && !document->unready_concepts &&
+        !wf_digest_has_failed_document(document->digest))
+        return FALSE;
+    for (guint i = 0; i < rule->terms->len; i++)
+        if (!wf_term_matches_what_was_seen(g_ptr_array_index(rule->terms, i), document))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
 {
     const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
@@ -37,6 +49,8 @@ static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
         }
         if (wf_document_searches_cut_short(decision->document) > cut_short)
             decision->caution.untried_rule = i + 1;
+        else if (!decision->caution.unsettled_rule && is_unsettled(rule, decision->document))
+            decision->caution.unsettled_rule = i + 1;
     }
     return FALSE;
 }

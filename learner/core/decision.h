@@ -24,14 +24,16 @@ typedef enum {
     WF_DOUBT_SPAM,         /* a spam filter marked it */
     WF_DOUBT_LOOK_ALIKE,   /* a stranger imitates a known sender */
     WF_DOUBT_UNTRIED_RULE, /* a rule's regular expression took too long, so the rule may hold */
-    WF_DOUBT_URGENT,       /* nothing else would keep it in the inbox */
+    WF_DOUBT_UNSEEN_PART, /* a rule's "not:" holds, unless a part that was not seen has the thing */
+    WF_DOUBT_URGENT,      /* nothing else would keep it in the inbox */
 } WfDoubt;
 
 /* The facts behind the doubts from WF_DOUBT_DMARC on, which caution.h raises. */
 typedef struct {
     guint32 folder; /* that the message would have had */
     WfLookAlike look_alike;
-    guint untried_rule;      /* its number, from 1; 0 if every rule could be tried */
+    guint untried_rule;   /* its number, from 1; 0 if every rule could be tried */
+    guint unsettled_rule; /* likewise, of the first rule that turns on a part that was not seen */
     const char *urgent_kind; /* "a one-time code"; NULL if the user's own group makes it urgent */
     WfSpan urgent_phrase;    /* with an `urgent_kind` */
 } WfCaution;

@@ -173,13 +173,25 @@ static gboolean other_terms_match(const WfRule *rule, const GArray *features,
     return TRUE;
 }
 
+/* Whether the pictures may yet be described. One that the decoder has refused never will be. */
+static gboolean awaits_description(const WfDocument *document)
+{
+    const GArray *pictures = document->digest->pictures;
+    for (guint i = 0; document->image_matches->len == 0 && i < pictures->len; i++) {
+        WfPictureOutcome outcome = g_array_index(pictures, WfPicture, i).outcome;
+        if (outcome == WF_PICTURE_UNEXAMINED || outcome == WF_PICTURE_FAILED)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void match_document(const WfDocument *document, guint place, void *data)
 {
     const Count *count = data;
     WfMatchCounts *matches = count->matches;
     if (document->image_matches)
-        g_atomic_int_inc(document->pictures_unknown ? &matches->pictures_unknown
-                                                    : &matches->pictures_known);
+        g_atomic_int_inc(awaits_description(document) ? &matches->pictures_unknown
+                                                      : &matches->pictures_known);
     guint8 *findings = count->findings->data +
                        (gsize)g_array_index(count->places, guint, place) * matches->rules->len;
     for (guint i = 0; i < matches->rules->len; i++) {

@@ -59,6 +59,8 @@ static const char *doubt_name(WfDoubt doubt)
         return "look_alike";
     case WF_DOUBT_UNTRIED_RULE:
         return "untried_rule";
+    case WF_DOUBT_UNSEEN_PART:
+        return "unseen_part";
     case WF_DOUBT_URGENT:
         return "urgent";
     case WF_DOUBT_NONE:

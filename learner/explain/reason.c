@@ -97,6 +97,8 @@ static WfReasonKind caution_kind(WfDoubt doubt)
         return WF_REASON_LOOK_ALIKE;
     case WF_DOUBT_UNTRIED_RULE:
         return WF_REASON_UNTRIED_RULE;
+    case WF_DOUBT_UNSEEN_PART:
+        return WF_REASON_UNSEEN_PART;
     case WF_DOUBT_URGENT:
         return WF_REASON_URGENT;
     default:
@@ -160,9 +162,14 @@ void wf_reason_clear(WfReason *reason)
     g_clear_pointer(&reason->clues, g_ptr_array_unref);
 }
 
-/* NULL unless a regular expression was given up on, and the reason proper does not say so. */
+/* NULL unless a rule or a regular expression was given up on, and the reason proper does not say
+ * so. */
 static char *untried_text(const WfDecision *decision)
 {
+    if (decision->caution.unsettled_rule && decision->doubt != WF_DOUBT_UNSEEN_PART)
+        return g_strdup_printf("Your rule %u was not followed, because what it excludes could not "
+                               "be checked for.",
+                               decision->caution.unsettled_rule);
     if (decision->doubt == WF_DOUBT_UNTRIED_RULE ||
         wf_document_searches_cut_short(decision->document) == 0)
         return NULL;

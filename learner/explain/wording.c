@@ -226,6 +226,10 @@ char *wf_reason_text(const WfReason *reason)
         return g_strdup_printf("It looks like mail for %s, but stays here because the regular "
                                "expression in your rule %u takes too long on it.",
                                folder, reason->caution->untried_rule);
+    case WF_REASON_UNSEEN_PART:
+        return g_strdup_printf("It looks like mail for %s, but stays here because what your rule "
+                               "%u excludes could not be checked for.",
+                               folder, reason->caution->unsettled_rule);
     case WF_REASON_URGENT:
         return urgent_text(reason);
     case WF_REASON_USER_RULE:

@@ -79,16 +79,14 @@ void wf_image_matcher_apply(const WfImageMatcher *matcher, WfDocument *document)
         return;
     GArray *matches = document->image_matches = g_array_new(FALSE, FALSE, sizeof(WfImageMatch));
     g_array_set_clear_func(matches, clear_match);
-    gboolean any_unknown = FALSE;
     for (guint i = 0; i < pictures->len; i++) {
         const WfPicture *picture = &g_array_index(pictures, WfPicture, i);
         if (picture->outcome == WF_PICTURE_DESCRIBED)
             match_picture(matcher, picture, matches);
-        any_unknown |=
-            picture->outcome == WF_PICTURE_FAILED || picture->outcome == WF_PICTURE_UNEXAMINED;
+        else if (picture->outcome != WF_PICTURE_USELESS)
+            document->pictures_missed = TRUE;
     }
     g_array_sort(matches, surer_first);
-    document->pictures_unknown = any_unknown && matches->len == 0;
 }
 
 GStrv wf_image_matches_concepts(const WfDocument *document)

@@ -13,6 +13,15 @@ static gboolean may_pass(WfDocumentOutcome outcome)
     return outcome == WF_DOCUMENT_FAILED || outcome == WF_DOCUMENT_NO_DECODER;
 }
 
+gboolean wf_digest_has_failed_document(const WfDigest *digest)
+{
+    for (guint i = 0; i < digest->documents->len; i++)
+        if (part_at(digest, i)->outcome == WF_DOCUMENT_FAILED ||
+            part_at(digest, i)->outcome == WF_DOCUMENT_GIVEN_UP)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean wf_digest_awaits_decoder(const WfDigest *digest)
 {
     for (guint i = 0; i < digest->documents->len; i++)

@@ -23,9 +23,9 @@ typedef struct {
     struct WfDocumentIndex *index; /* private */
 
     /* From image/match.h. The matches are NULL unless there are both pictures and concepts. */
-    GArray *image_matches;     /* WfImageMatch, the surest first; freed with the document */
-    gboolean pictures_unknown; /* they were not examined, so no term that names a concept matches */
-    GStrv unready_concepts;    /* nor does one that names any of these; may be NULL; owned */
+    GArray *image_matches;    /* WfImageMatch, the surest first; freed with the document */
+    gboolean pictures_missed; /* one of them was not seen, so it may show any concept */
+    GStrv unready_concepts;   /* any of them may show one of these; may be NULL; owned */
 } WfDocument;
 
 /* Where in a message something was found. */

@@ -8,10 +8,22 @@
 #include "learner/text/features.h"
 #include "learner/text/language.h"
 
+/* A count above any that a term can ask for. */
+#define COUNTLESS (G_MAXUINT - 1)
+
+/* What a search assumes of the parts of a message that were not seen. A match must hold whatever
+ * they contain, so each "not:" turns the first assumption into the second, and back. */
+typedef enum {
+    UNSEEN_HAS_NOTHING,
+    UNSEEN_HAS_EVERYTHING,
+    UNSEEN_IS_IGNORED, /* even under "not:" */
+} Unseen;
+
 typedef struct {
     const WfDocument *document;
     GArray *spans;
     gint64 effort; /* left for regular expressions */
+    Unseen unseen;
 } Search;
 
 /* The state of the search for one part of a term. */
@@ -142,7 +154,7 @@ static void try_headers(Tally *tally, char *const *headers)
 static gboolean has_any(const Search *search, const GPtrArray *terms, gboolean in_doubt)
 {
     for (guint i = 0; i < terms->len; i++) {
-        Search quiet = {search->document, NULL, WF_PATTERN_EFFORT};
+        Search quiet = {search->document, NULL, WF_PATTERN_EFFORT, UNSEEN_IS_IGNORED};
         guint count = match_term(&quiet, terms->pdata[i]);
 
         if (quiet.effort < 0)
@@ -347,6 +359,35 @@ static void drop_spans(Search *search, guint kept)
         g_array_set_size(search->spans, kept);
 }
 
+/* A document that is encrypted or damaged, or that this site has no decoder for, is left out every
+ * time, so people write their rules without it. Only one that the decoder failed on counts as
+ * unseen. If it is signed mail or winmail.dat, it holds attachments and pictures as well as text.
+ */
+static gboolean may_be_unseen(const WfPart *part, const WfDocument *document)
+{
+    const char *const *unready = (const char *const *)document->unready_concepts;
+
+    switch (part->scope) {
+    case WF_IN_IMAGE:
+        return document->pictures_missed || (unready && g_strv_contains(unready, part->alias)) ||
+               wf_digest_has_failed_document(document->digest);
+    case WF_IN_TEXT:
+    case WF_IN_BODY:
+    case WF_IN_URL:
+    case WF_IN_ATTACHMENT:
+        return wf_digest_has_failed_document(document->digest);
+    default:
+        return FALSE;
+    }
+}
+
+static Unseen opposite(Unseen unseen)
+{
+    if (unseen == UNSEEN_IS_IGNORED)
+        return unseen;
+    return unseen == UNSEEN_HAS_NOTHING ? UNSEEN_HAS_EVERYTHING : UNSEEN_HAS_NOTHING;
+}
+
 static guint match_part(Search *search, const WfPart *part)
 {
     if (part->phrase)
@@ -358,13 +399,21 @@ static guint match_part(Search *search, const WfPart *part)
         is_foreign ? wf_phrase_new(part->value, language, part->phrase->compare) : NULL;
     Tally tally = {.search = search, .part = part, .phrase = restemmed ? restemmed : part->phrase};
     guint kept = spans_so_far(search);
+    Unseen outside = search->unseen;
 
+    if (part->negated)
+        search->unseen = opposite(outside);
     if (part->target == WF_FOR_GROUP) {
         for (guint i = 0; i < part->members->len; i++)
-            tally.count += match_term(search, part->members->pdata[i]);
+            if (!g_uint_checked_add(&tally.count, tally.count,
+                                    match_term(search, part->members->pdata[i])))
+                tally.count = COUNTLESS;
+    } else if (search->unseen == UNSEEN_HAS_EVERYTHING && may_be_unseen(part, search->document)) {
+        tally.count = COUNTLESS;
     } else {
         try_scope(&tally);
     }
+    search->unseen = outside;
     wf_phrase_free(restemmed);
     if (part->negated) {
         drop_spans(search, kept);
@@ -392,28 +441,20 @@ static guint match_term(Search *search, const WfTerm *term)
     return least == G_MAXUINT ? 1 : least;
 }
 
-/* Not knowing what a picture shows is no proof that it shows nothing, so not even "not:" matches.
- */
-static gboolean asks_what_is_unknown(const WfTerm *term, const WfDocument *document)
-{
-    const char *const *unready = (const char *const *)document->unready_concepts;
-    for (const char *const *name = wf_term_concepts(term); *name; name++)
-        if (document->pictures_unknown || (unready && g_strv_contains(unready, *name)))
-            return TRUE;
-    return FALSE;
-}
-
 guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans)
 {
-    Search search = {document, spans, WF_PATTERN_EFFORT};
-
-    if (asks_what_is_unknown(term, document))
-        return 0;
-
+    Search search = {document, spans, WF_PATTERN_EFFORT, UNSEEN_HAS_NOTHING};
     guint count = match_term(&search, term);
     if (search.effort < 0)
         wf_document_note_search_cut_short(document);
     return count;
+}
+
+gboolean wf_term_matches_what_was_seen(const WfTerm *term, const WfDocument *document)
+{
+    Search search = {document, NULL, WF_PATTERN_EFFORT, UNSEEN_IS_IGNORED};
+
+    return match_term(&search, term) > 0;
 }
 
 const char *wf_term_urgent_kind(const WfTerm *term, const WfDocument *document)

@@ -32,8 +32,13 @@ gboolean wf_term_equal(const WfTerm *a, const WfTerm *b);
  * or 0. A term whose regular expression runs out of effort gives 0, even under "not:", and
  * wf_document_searches_cut_short() counts it. When it matches, a WfSpan for each finding is
  * appended to `spans`, which may be NULL. Words are compared in the document's language, so this
- * counts as a use of its WfLanguage. */
+ * counts as a use of its WfLanguage.
+ *
+ * "not:" does not match if the thing could be in a part of the message that was not seen. */
 guint wf_term_match(const WfTerm *term, const WfDocument *document, GArray *spans);
+
+/* Whether the term would match if the message had only the parts that were seen. */
+gboolean wf_term_matches_what_was_seen(const WfTerm *term, const WfDocument *document);
 
 /* For the term "is:urgent" and a message that it matches: what the message looks like, as in "a
  * one-time code", or NULL if it matches through the user's own group. The string is the term's. */

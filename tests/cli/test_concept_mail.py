@@ -75,6 +75,33 @@ def test_a_picture_that_could_not_be_looked_at_is_not_taken_for_no_match(taught,
     assert taught.classify(carrying(receipt(8)))["folder"] is None
 
 
+@pytest.mark.parametrize("unseen", [[receipt(8)[:60]], [b"<svg/>"], [landscape(8)] * 16],
+                         ids=["damaged", "another format", "one too many"])
+def test_no_rule_moves_mail_because_of_a_picture_that_was_passed_over(taught, unseen):
+    taught.run("rule", "add", "Chat", "from:example.net", "not:image:receipt")
+    assert taught.classify(carrying(landscape(9), TRACKING_PIXEL))["folder"] == "Chat"
+    mail = carrying(landscape(9), *unseen)
+    verdict = taught.classify(mail)
+    assert verdict["folder"] is None and "Your rule 1 was not followed" in verdict["reason"]
+
+    taught.run("rule", "add", "Receipts", "from:example.net")
+    verdict = taught.classify(mail)
+    assert verdict["folder"] is None
+    assert "stays here because what your rule 1 excludes could not be checked" in verdict["reason"]
+    assert taught.records("explain", stdin=mail)[0]["doubt"] == "unseen_part"
+    assert taught.classify(carrying(receipt(9), b"<svg/>"))["folder"] == "Receipts"
+
+
+def test_groups_go_by_what_is_certain_of_unseen_pictures(taught, decoder):
+    taught.run("group", "add", "bills", "image:receipt", "from:example.net")
+    taught.run("group", "add", "plain", "not:image:receipt")
+    taught.run("rule", "add", "Twice", "from:example.net", "not:group:plain")
+    assert taught.classify(carrying(receipt(8)))["folder"] == "Twice"
+    taught.run("rule", "add", "Bills", "group:bills")
+    decoder("exit 1")
+    assert taught.classify(carrying(receipt(8)))["folder"] == "Bills"
+
+
 def test_a_sender_cannot_forge_a_match(taught):
     assert "X-Whyfolder-Concept" not in filtered(taught, message(x_whyfolder_concept="receipt"))
 

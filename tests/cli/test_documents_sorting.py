@@ -95,6 +95,19 @@ def test_a_decoder_that_hangs_costs_only_the_document(bo, decoder):
     assert answer.header("X-Whyfolder-Reason").endswith("the decoder failed or ran out of time.")
 
 
+def test_a_word_is_not_taken_to_be_absent_from_a_document_that_the_decoder_failed_on(bo, decoder):
+    bo.run("rule", "add", "Paid", "attachment:pdf", "not:reminder")
+    reminder = covering(attached_pdf("Reminder"))
+    assert bo.classify(reminder)["folder"] is None
+    assert bo.classify(covering(attached_pdf("Thanks")))["folder"] == "Paid"
+    started = decoder("exit 1")
+    verdict = bo.classify(reminder)
+    assert verdict["folder"] is None and "Your rule 2 was not followed" in verdict["reason"]
+    # A site without a decoder never reads documents, and its rules go by the message's own text.
+    started.with_name("whyfolder-decoder").unlink()
+    assert bo.classify(reminder)["folder"] == "Paid"
+
+
 def test_other_mail_starts_no_decoder(bo, decoder):
     started = decoder("exit 1")
     bo.classify(covering(part("application/zip", b"PK\3\4 %PDF-1.4", "a.zip")))
