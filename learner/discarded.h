@@ -5,7 +5,7 @@
 #include "learner/recent.h"
 #include "learner/source.h"
 
-/* Of each folder, only the newest so many such messages are read. */
+/* Of each folder, only so many such messages are read, newest first. */
 #define WF_DISCARDED_READ_MOST 200U
 
 typedef struct {
@@ -14,10 +14,23 @@ typedef struct {
     WfDigest *digest;
 } WfDiscarded;
 
-/* A new array of WfDiscarded, each folder's newest first: the messages that have all the `words`,
- * as for wf_recent(), and that have this Message-ID. Either may be NULL. It stores nothing. */
-GArray *wf_discarded_find(const WfSource *source, const char *words, const char *message_id,
-                          GError **error);
+/* One of the three is set. */
+typedef struct {
+    const char *words; /* as for wf_recent() */
+    const char *message_id;
+    const WfDigest *kept; /* this very message; those that arrived nearest to it are read first */
+} WfDiscardedQuery;
+
+typedef struct {
+    GArray *found;          /* WfDiscarded; a search for one message stops at the first */
+    GPtrArray *partly_read; /* the WfSourceFolder that had more messages than were read */
+} WfDiscardedSearch;
+
+/* Searches an array of WfSource, which must outlive the result. It stores nothing. */
+WfDiscardedSearch *wf_discarded_find(const GPtrArray *sources, const WfDiscardedQuery *query,
+                                     GError **error);
+void wf_discarded_search_free(WfDiscardedSearch *search);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfDiscardedSearch, wf_discarded_search_free)
 
 /* Takes the messages that `known` also lists out of `found`. If such a message was thought to be
  * gone, `known` is told where it lies. */

@@ -14,6 +14,11 @@ gboolean wf_imap_is_url(const char *path);
  * without a password of their own. It changes the environment, so call it before any thread. */
 void wf_imap_share_accounts(void);
 
+/* The helpers that this process starts from now on use a password_command or fail, and never ask on
+ * the terminal. They are started with this option. */
+void wf_imap_never_ask(void);
+#define WF_IMAP_NEVER_ASK "--never-ask"
+
 /* Listing a large folder for the first time takes long enough to need a sign of life. */
 void wf_imap_show_progress(WfProgressFunc progress);
 
@@ -21,5 +26,5 @@ void wf_imap_show_progress(WfProgressFunc progress);
 typedef char *(*WfPasswordFunc)(const char *prompt);
 
 /* The helper's main loop, which only the helper links. It answers requests on `socket` until that
- * closes, and returns an exit status. */
+ * closes, and returns an exit status. `ask_password` may be NULL. */
 int wf_imap_serve(const char *url, int socket, WfPasswordFunc ask_password);

@@ -49,7 +49,9 @@ typedef struct {
  * that is interrupted goes on from there. `progress` may be NULL. */
 WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress, GError **error);
 
-/* The same for one source that is open already. */
+/* The same for an array of WfSource that are open already, and for one such source. */
+WfImported *wf_import_sources(WfMailbox *mailbox, const GPtrArray *sources, WfProgressFunc progress,
+                              GError **error);
 WfImported *wf_import_source(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
                              GError **error);
 

@@ -62,6 +62,10 @@ const WfSourceFolder *wf_source_find_role(const WfSource *source, WfFolderRole r
  * folder that is foreign or unread lists as empty. */
 GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error);
 
+/* From now on each folder is listed only once, and callers share that array and must not change it.
+ * This is for a short job that only reads: no later change to the mail is seen. */
+void wf_source_keep_lists(WfSource *source);
+
 /* Says that a message will be read, which lets a slow source fetch many at once. Call it in the
  * order of the list, and before reading any. */
 void wf_source_expect(const WfSource *source, const WfSourceMessage *message);

@@ -1,69 +1,98 @@
 #include "tools/catch-up.h"
 
-#include "learner/discarded.h"
+#include "learner/imap.h"
 #include "learner/import.h"
 #include "tools/output.h"
 #include "tools/report/recent.h"
 
+#include <unistd.h>
+
 /* Whoever asks a question will not wait minutes for another import to finish. */
 #define LOCK_SECONDS 10
 
-static gboolean has_url(char **paths)
+/* An import that has left no paths has read all of the user's mail on this server. */
+static GPtrArray *open_mail(WfMailbox *mailbox, char **paths, GError **error)
 {
-    for (; *paths; paths++)
-        if (g_uri_peek_scheme(*paths))
-            return TRUE;
-    return FALSE;
+    if (*paths)
+        return wf_sources_open(paths, error);
+    WfSource *source = wf_user_mail_open(mailbox, WF_MAIL_ANY_IMPORT, error);
+    if (!source)
+        return NULL;
+    GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)wf_source_free);
+    g_ptr_array_add(sources, source);
+    return sources;
 }
 
-static const WfSource *import_again(WfCall *call, WfMailAccess *access, char **paths,
-                                    GError **error)
+static gboolean import_again(WfCall *call, WfMailAccess *access, const GPtrArray *sources,
+                             gboolean whole, GError **error)
 {
-    const WfSource *source = wf_mail_access_open(access, NULL, error);
-    if (!source || !wf_mail_access_allow_changes(access, error))
-        return NULL;
+    if (!wf_mail_access_allow_changes(access, error))
+        return FALSE;
     wf_mailbox_set_lock_timeout(call->mailbox, LOCK_SECONDS);
     g_autoptr(WfImported) imported =
-        *paths ? wf_import(call->mailbox, paths, wf_progress, error)
-               : wf_import_whole(call->mailbox, source, wf_progress, error);
-    return imported ? source : NULL;
+        whole ? wf_import_whole(call->mailbox, sources->pdata[0], wf_progress, error)
+              : wf_import_sources(call->mailbox, sources, wf_progress, error);
+    return imported != NULL;
 }
 
-const WfSource *wf_catch_up(WfCall *call, WfMailAccess *access)
+static void warn_of_old_answer(const char *what_failed, const GError *error)
 {
+    const char *hint = wf_error_hint(error);
+    wf_warn("this is as of the last import, since %s: %s%s%s", what_failed, error->message,
+            hint ? "; " : "", hint ? hint : "");
+}
+
+GPtrArray *wf_catch_up(WfCall *call, WfMailAccess *access)
+{
+    /* In a script or a pipeline, nobody expects such a question to stop for a password. */
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        wf_imap_never_ask();
     g_auto(GStrv) paths = wf_import_last_paths(call->mailbox);
-    if (has_url(paths))
-        return NULL;
     g_autoptr(GError) error = NULL;
-    const WfSource *source = import_again(call, access, paths, &error);
-    gboolean never_imported = !*paths && g_error_matches(error, WF_ERROR, WF_ERROR_NO_INPUT);
-    if (!source && !never_imported)
-        wf_warn("this is as of the last import, since new mail could not be read: %s",
-                error->message);
-    return source;
+    GPtrArray *sources = open_mail(call->mailbox, paths, &error);
+    if (!sources) {
+        gboolean never_imported = !*paths && g_error_matches(error, WF_ERROR, WF_ERROR_NO_INPUT);
+        if (!never_imported)
+            warn_of_old_answer("neither new mail nor Junk and Trash could be read", error);
+        return g_ptr_array_new();
+    }
+    for (guint i = 0; i < sources->len; i++)
+        wf_source_keep_lists(sources->pdata[i]);
+    if (!import_again(call, access, sources, !*paths, &error))
+        warn_of_old_answer("new mail could not be read", error);
+    return sources;
 }
 
-guint wf_say_discarded(const WfCall *call, const WfSource *source, const char *words,
-                       const char *message_id, WfRecent *known)
+static void print_discarded(const WfCall *call, const WfDiscarded *discarded)
+{
+    if (call->json) {
+        wf_print_json(wf_report_discarded(discarded));
+        return;
+    }
+    g_autofree char *when = wf_time_text(discarded->digest->arrived);
+    g_autofree char *text = wf_discarded_text(discarded);
+    wf_say("%s  %s", when, discarded->digest->from);
+    wf_say_wrapped("  ", "Subject: %s", discarded->digest->subject);
+    wf_say_wrapped("  ", "%s", text);
+    wf_say("%s", "");
+}
+
+guint wf_say_discarded(const WfCall *call, const GPtrArray *sources, WfDiscardedQuery query,
+                       WfRecent *known)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) found = source ? wf_discarded_find(source, words, message_id, &error) : NULL;
-    if (error)
+    g_autoptr(WfDiscardedSearch) search = wf_discarded_find(sources, &query, &error);
+    if (!search) {
         wf_warn("junk and deleted mail could not be searched: %s", error->message);
-    if (found && known)
-        wf_discarded_merge(found, known);
-    for (guint i = 0; found && i < found->len; i++) {
-        const WfDiscarded *discarded = &g_array_index(found, WfDiscarded, i);
-        if (call->json) {
-            wf_print_json(wf_report_discarded(discarded));
-            continue;
-        }
-        g_autofree char *when = wf_time_text(discarded->digest->arrived);
-        g_autofree char *text = wf_discarded_text(discarded);
-        wf_say("%s  %s", when, discarded->digest->from);
-        wf_say_wrapped("  ", "Subject: %s", discarded->digest->subject);
-        wf_say_wrapped("  ", "%s", text);
-        wf_say("%s", "");
+        return 0;
     }
-    return found ? found->len : 0;
+    gboolean is_empty = search->found->len == 0 && (!known || known->messages->len == 0);
+    g_autofree char *limit = is_empty ? wf_partly_read_text(search) : NULL;
+    if (limit)
+        wf_warn("%s", limit);
+    if (known)
+        wf_discarded_merge(search->found, known);
+    for (guint i = 0; i < search->found->len; i++)
+        print_discarded(call, &g_array_index(search->found, WfDiscarded, i));
+    return search->found->len;
 }

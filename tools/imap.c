@@ -45,7 +45,8 @@ static char *ask_password(const char *prompt)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2 || isatty(STDIN_FILENO) || !wf_imap_is_url(argv[1])) {
+    gboolean never_ask = argc == 3 && g_str_equal(argv[2], WF_IMAP_NEVER_ASK);
+    if (argc != 2 + never_ask || isatty(STDIN_FILENO) || !wf_imap_is_url(argv[1])) {
         fputs("whyfolder-imap is started by whyfolder: see whyfolder-imap(7)\n", stderr);
         return EX_USAGE;
     }
@@ -59,5 +60,5 @@ int main(int argc, char **argv)
     signal(SIGTERM, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
-    return wf_imap_serve(argv[1], STDIN_FILENO, ask_password);
+    return wf_imap_serve(argv[1], STDIN_FILENO, never_ask ? NULL : ask_password);
 }

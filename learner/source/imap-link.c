@@ -3,6 +3,7 @@
 #include "learner/base/channel.h"
 #include "learner/error.h"
 #include "learner/helper.h"
+#include "learner/imap.h"
 #include "learner/source/imap-protocol.h"
 
 #include <errno.h>
@@ -17,6 +18,13 @@
 static GHashTable *sockets;
 static pid_t sockets_owner; /* a forked worker inherits the table, but not the descriptors */
 static GMutex lock;
+
+static gboolean never_ask;
+
+void wf_imap_never_ask(void)
+{
+    never_ask = TRUE;
+}
 
 static int join_helper(const char *url)
 {
@@ -46,7 +54,7 @@ static int start_helper(const char *url, GError **error)
         return -1;
     }
     /* It keeps standard error, on which the user's password command may have something to say. */
-    const char *command[] = {program, url, NULL};
+    const char *command[] = {program, url, never_ask ? WF_IMAP_NEVER_ASK : NULL, NULL};
     gboolean started =
         g_spawn_async_with_fds(NULL, (char **)command, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
                                NULL, ends[1], -1, -1, error);

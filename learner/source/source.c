@@ -13,6 +13,7 @@ struct WfSource {
     GPtrArray *removed; /* folders that lists of messages may still point to */
     const WfSourceKind *kind;
     void *data;
+    GHashTable *lists; /* by folder, after wf_source_keep_lists(); else NULL */
 };
 
 WfSourceFolder *wf_source_folder_new(const char *name, const char *path)
@@ -111,7 +112,7 @@ WfSource *wf_source_new(const char *path, GPtrArray *folders, const WfSourceKind
 {
     arrange(folders);
     WfSource *source = g_new(WfSource, 1);
-    *source = (WfSource){g_strdup(path), folders, wf_source_folders_new(), kind, data};
+    *source = (WfSource){g_strdup(path), folders, wf_source_folders_new(), kind, data, NULL};
     return source;
 }
 
@@ -136,6 +137,7 @@ void wf_source_free(WfSource *source)
 {
     if (!source)
         return;
+    g_clear_pointer(&source->lists, g_hash_table_unref);
     g_ptr_array_unref(source->folders);
     g_ptr_array_unref(source->removed);
     source->kind->free(source->data);
@@ -212,12 +214,23 @@ void wf_source_set_key(WfSourceMessage *message, const char *text)
 
 GArray *wf_source_list(const WfSource *source, const WfSourceFolder *folder, GError **error)
 {
+    GArray *kept = source->lists ? g_hash_table_lookup(source->lists, folder) : NULL;
+    if (kept)
+        return g_array_ref(kept);
     g_autoptr(GArray) messages = wf_source_messages_new();
     if (is_own(folder) && !source->kind->list(source->data, folder, messages, error))
         return NULL;
     for (guint i = 0; i < messages->len; i++)
         g_array_index(messages, WfSourceMessage, i).folder = folder;
+    if (source->lists)
+        g_hash_table_insert(source->lists, (void *)folder, g_array_ref(messages));
     return g_steal_pointer(&messages);
+}
+
+void wf_source_keep_lists(WfSource *source)
+{
+    if (!source->lists)
+        source->lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 }
 
 void wf_source_expect(const WfSource *source, const WfSourceMessage *message)

@@ -139,3 +139,33 @@ def test_a_row_agrees_with_its_explanation_behind_a_thousand_unsorted_messages(m
             if row["act"] == "would_have"]
     row = rows[len(rows) // 2]
     assert mailbox.records("explain", row["id"])[0]["whereabouts"] == row
+
+
+def test_a_large_trash_is_searched_in_part_and_an_empty_answer_says_so(mailbox):
+    def deliver(folder, subject, age):
+        when = datetime.fromtimestamp(1_700_000_000 - age, timezone.utc)
+        path = mailbox.deliver(folder, message(subject, date=when))
+        os.utime(path, (when.timestamp(), when.timestamp()))
+        return path
+
+    known = deliver("INBOX", "Theremin", 5000)
+    mailbox.run("import", mailbox.maildir)
+    known_id = rows(mailbox, "--all")["Theremin"]["id"]
+    mailbox.move(known, "Trash")
+    deliver("Trash", "Ocarina", 1000)
+    for number in range(200):
+        deliver("Trash", f"Filler{number}", number)
+
+    limit = "only the newest 200 messages of Trash were searched"
+    assert limit in mailbox.run("recent", "--search", "ocarina").stderr
+    assert limit in mailbox.run("explain", "<none@example.org>", status=66).stderr
+    assert mailbox.run("recent", "--search", "filler199").stderr == ""
+    assert mailbox.records("explain", known_id)[0]["whereabouts"]["presence"] == "trash"
+
+
+def test_a_search_covers_every_mailbox_of_the_last_import(mailbox):
+    for folder in ("INBOX", "Junk"):
+        (mailbox.home / "work" / folder / "cur").mkdir(parents=True)
+    mailbox.run("import", mailbox.maildir, "work")
+    (mailbox.home / "work/Junk/cur/1:2,").write_bytes(message("Ocarina"))
+    assert rows(mailbox, "--search", "ocarina")["Ocarina"]["presence"] == "junk"

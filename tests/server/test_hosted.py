@@ -170,6 +170,37 @@ def test_the_password_is_asked_for_once_unseen_and_kept_nowhere(hosted):
     assert done.returncode == EX_CONFIG and "password_command" in done.stderr
 
 
+def test_recent_and_explain_know_of_mail_that_has_just_come(hosted):
+    hosted.with_bills()
+    hosted.phone.create("Junk", "Trash")
+    hosted.phone.add("INBOX", message("Theremin"), now=True)
+    hosted.phone.add("Junk", message("Ocarina"), now=True)
+    (found,) = hosted.records("recent", "--search", "theremin")
+    assert found["lies_in"] == "INBOX"
+    hosted.phone.move("INBOX", "Theremin", "Trash")
+    assert hosted.records("explain", found["id"])[0]["whereabouts"]["lies_in"] == "Trash"
+    hosted.relay.commands.clear()
+    assert hosted.records("recent", "--search", "ocarina")[0]["presence"] == "junk"
+    assert len(hosted.relay.sent(b"NAMESPACE")) == len(hosted.relay.sent(b'EXAMINE "Bills"')) == 1
+
+
+def test_recent_asks_for_the_password_only_at_a_terminal_and_can_do_without(hosted):
+    hosted.with_bills("Gas")
+    hosted.configure(password_command=None)
+    hosted.relay.commands.clear()
+    script = '"$@" | cat; "$@"; "$@"; cat'
+    command = hosted.mailbox.command("recent", "--search", "gas")
+    with Terminal(["sh", "-c", script, "sh", *command], "/") as terminal:
+        said = terminal.expect("No such mail")
+        assert "as of the last import" in said and "password_command" in said
+        terminal.expect("Password for")
+        terminal.type("\n")
+        assert "no password was typed" in terminal.expect("Password for")
+        terminal.type(hosted.phone.password + "\n")
+        terminal.expect("Subject: Gas")
+    assert len(hosted.relay.sent(b"AUTHENTICATE")) == 1
+
+
 @pytest.mark.parametrize("named", [True, False], ids=["named", "last imported"])
 def test_the_web_page_moves_mail_with_the_password_typed_once(hosted, named):
     hosted.with_bills()

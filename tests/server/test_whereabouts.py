@@ -46,6 +46,8 @@ def test_explain_follows_a_message_from_its_delivery_to_the_trash(site):
     move(site, mail, "Art", "Trash")
     said = explain(site, mail)
     assert "Now it lies in Trash." in said and "no longer" not in said
+    (explained,) = site.store.records(ANA, "explain", message_id(mail))
+    assert [explained["whereabouts"][key] for key in ("lies_in", "presence")] == ["Trash", "trash"]
 
 
 def test_search_gives_the_place_and_the_reason_that_delivery_gave(site):

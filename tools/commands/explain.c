@@ -140,11 +140,11 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
     if (!access)
         return FALSE;
-    const WfSource *source = wf_catch_up(call, access);
+    g_autoptr(GPtrArray) sources = wf_catch_up(call, access);
     g_autoptr(WfDigest) digest = wf_input_kept(call->mailbox, name, error);
     if (!digest) {
         if (g_error_matches(*error, WF_ERROR, WF_ERROR_NO_INPUT) &&
-            wf_say_discarded(call, source, NULL, name, NULL) > 0)
+            wf_say_discarded(call, sources, (WfDiscardedQuery){.message_id = name}, NULL) > 0)
             g_clear_error(error);
         return *error == NULL;
     }
@@ -152,8 +152,8 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
     if (!recent)
         return FALSE;
     const WfRecentMessage *kept = recent->messages->len ? recent->messages->pdata[0] : NULL;
-    if (kept && kept->presence == WF_PRESENCE_GONE && !call->json && *digest->message_id)
-        wf_say_discarded(call, source, NULL, digest->message_id, recent);
+    if (kept && kept->presence == WF_PRESENCE_GONE)
+        wf_say_discarded(call, sources, (WfDiscardedQuery){.kept = digest}, recent);
     g_autoptr(WfExplanation) explanation = wf_explain_kept(call->mailbox, digest, question, error);
     return print(call, explanation, question->style, kept);
 }

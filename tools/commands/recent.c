@@ -71,7 +71,7 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
     if (!access)
         return FALSE;
-    const WfSource *source = wf_catch_up(call, access);
+    g_autoptr(GPtrArray) sources = wf_catch_up(call, access);
 
     WfRecentQuery query = {.filter = all || words ? WF_RECENT_ALL : WF_RECENT_FILED,
                            .search = words,
@@ -82,7 +82,10 @@ static gboolean run(WfCall *call, GError **error)
     if (!recent)
         return FALSE;
     gboolean looks_everywhere = words && query.filter == WF_RECENT_ALL;
-    guint discarded = looks_everywhere ? wf_say_discarded(call, source, words, NULL, recent) : 0;
+    guint discarded =
+        looks_everywhere
+            ? wf_say_discarded(call, sources, (WfDiscardedQuery){.words = words}, recent)
+            : 0;
     for (guint i = 0; call->json && i < recent->messages->len; i++)
         wf_print_json(wf_report_recent(g_ptr_array_index(recent->messages, i)));
     if (!call->json)

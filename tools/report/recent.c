@@ -154,3 +154,18 @@ json_t *wf_report_discarded(const WfDiscarded *discarded)
                      presences[discarded->presence], "standing_text",
                      wf_json_take(wf_discarded_text(discarded)));
 }
+
+char *wf_partly_read_text(const WfDiscardedSearch *search)
+{
+    const GPtrArray *folders = search->partly_read;
+    if (folders->len == 0)
+        return NULL;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < folders->len; i++) {
+        if (i > 0)
+            g_string_append(names, i + 1 < folders->len ? ", of " : " and of ");
+        g_string_append(names, ((const WfSourceFolder *)folders->pdata[i])->name);
+    }
+    return g_strdup_printf("only the newest %u messages of %s were searched",
+                           WF_DISCARDED_READ_MOST, names->str);
+}

@@ -18,3 +18,6 @@ char *wf_recent_whereabouts_text(const WfRecentMessage *message);
 
 char *wf_discarded_text(const WfDiscarded *discarded);
 json_t *wf_report_discarded(const WfDiscarded *discarded);
+
+/* A new clause on the folders that were not searched whole, or NULL. */
+char *wf_partly_read_text(const WfDiscardedSearch *search);

@@ -153,6 +153,12 @@ WfImported *wf_import(WfMailbox *mailbox, char **paths, WfProgressFunc progress,
     return sources ? import(mailbox, sources, FALSE, progress, error) : NULL;
 }
 
+WfImported *wf_import_sources(WfMailbox *mailbox, const GPtrArray *sources, WfProgressFunc progress,
+                              GError **error)
+{
+    return import(mailbox, sources, FALSE, progress, error);
+}
+
 WfImported *wf_import_source(WfMailbox *mailbox, const WfSource *source, WfProgressFunc progress,
                              GError **error)
 {

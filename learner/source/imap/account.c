@@ -128,13 +128,16 @@ char *wf_imap_account_secret(WfImapAccount *account, GError **error)
     g_autofree char *prompt = g_strdup_printf(
         "Password for %s at %s: ", account->master_user ? account->master_user : account->url->user,
         account->url->host);
-    if (!account->typed)
+    if (!account->typed && account->ask)
         account->typed = account->ask(prompt);
-    if (account->typed)
+    if (account->typed && *account->typed)
         return g_strdup(account->typed);
     g_autofree char *hint = g_strdup_printf(
         "give it a password_command in %s, as \"man whyfolder-imap\" shows", account->file);
-    wf_fail_hint(error, WF_ERROR_CONFIG, hint, "there is no terminal to ask for the password of %s",
+    /* An empty password is not sent, since the server would count it as a failed attempt. */
+    wf_fail_hint(error, WF_ERROR_CONFIG, hint, "%s %s",
+                 account->typed ? "no password was typed for"
+                                : "there is no terminal to ask for the password of",
                  account->url->text);
     return NULL;
 }
