@@ -32,6 +32,7 @@ learner_libwhyfolder_a_SOURCES += learner/base/vocabulary.c learner/base/vocabul
 learner_libwhyfolder_a_SOURCES += learner/base/worker.c learner/base/workers.c
 learner_libwhyfolder_a_SOURCES += learner/base/urgent-words.c learner/base/urgent-words.h
 learner_libwhyfolder_a_SOURCES += learner/base/urgent-words-find.c learner/base/urgent-words-private.h
+learner_libwhyfolder_a_SOURCES += learner/base/urgent-words-fold.c
 
 # The phrases are built in, so that no program can be without them, and installed to be read.
 dist_pkgdata_DATA = learner/base/urgent-words.txt

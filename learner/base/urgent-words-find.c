@@ -1,4 +1,4 @@
-/* Finding urgent phrases in a message. */
+/* Finding urgent phrases in a message, and adding up its clues. */
 #include "learner/base/urgent-words-private.h"
 
 #include <string.h>
@@ -6,60 +6,52 @@
 enum {
     /* Urgent mail comes to the point early. Further on, footers and articles use the same words. */
     OPENING_WORDS = 160,
-    CODE_DIGITS_LEAST = 4,
-    CODE_DIGITS_MOST = 8,
-    /* Some services write a code as two groups of three digits. */
-    CODE_GROUP_DIGITS = 3,
+    POINTS_NEEDED = 10,
+    /* A short text has room for fewer clues, and is less likely to have them by chance. */
+    SHORT_WORDS = 60,
+    SHORT_POINTS_NEEDED = 8,
 };
+
+/* A choice that a sentence has, starting at some word. */
+typedef struct {
+    const WfUrgentChoice *choice;
+    guint end; /* the number of the word after it */
+} Hit;
 
 typedef struct {
     const char *start, *end; /* in the message */
-    guint folded;            /* its offset in the sentence's folded text */
+    guint folded, length;    /* its place in the sentence's folded text */
+    guint hits, hits_end;    /* its part of the sentence's hits */
+    gboolean is_lone_code;
 } Word;
 
 typedef struct {
     GString *folded; /* each word, followed by a space */
+    GArray *hits;
     Word words[OPENING_WORDS];
     guint count;
+    gboolean at_opening; /* no word has come since the start of the line, or since a colon */
 } Sentence;
 
-static void append_plain_letter(GString *folded, gunichar c)
-{
-    gunichar mark = 0;
-    c = g_unichar_tolower(c);
-    while (g_unichar_decompose(c, &c, &mark) && g_unichar_ismark(mark))
-        continue;
-    if (c == U'ß')
-        g_string_append(folded, "ss");
-    else
-        g_string_append_unichar(folded, c);
-}
+typedef struct {
+    const char *start, *end;
+    gboolean in_subject;
+} Quote;
 
-static void mask_number(GString *folded, gsize start)
-{
-    gsize length = folded->len - start;
-    gboolean is_year = length == strlen("2026") && g_str_has_prefix(folded->str + start, "20");
-    if (is_year || length < CODE_GROUP_DIGITS || length > CODE_DIGITS_MOST ||
-        strspn(folded->str + start, "0123456789") < length)
-        return;
-    g_string_truncate(folded, start + MIN(length, CODE_DIGITS_LEAST));
-    memset(folded->str + start, '0', folded->len - start);
-}
+/* The clues under one heading that the message has shown so far. */
+typedef struct {
+    int points;
+    const WfUrgentPhrase *strongest;
+} Tally;
 
-const char *wf_urgent_fold_word(const char *text, GString *folded)
-{
-    gsize start = folded->len;
-    for (;; text = g_utf8_next_char(text)) {
-        if (g_ascii_isalnum(*text))
-            g_string_append_c(folded, g_ascii_isupper(*text) ? *text - 'A' + 'a' : *text);
-        else if ((*text & 0x80) && g_unichar_isalnum(g_utf8_get_char(text)))
-            append_plain_letter(folded, g_utf8_get_char(text));
-        else
-            break;
-    }
-    mask_number(folded, start);
-    return text;
-}
+typedef struct {
+    const WfUrgentWords *words;
+    gboolean in_subject;
+    Sentence *sentence;
+    Quote *quotes;  /* by WfUrgentPhrase.number: where the message first has it */
+    Tally *tallies; /* by heading */
+    WfUrgentFinding finding;
+} Search;
 
 static gboolean ends_sentence(const char *p)
 {
@@ -74,18 +66,25 @@ static const char *read_sentence(const char *p, guint room, Sentence *sentence)
     g_string_truncate(sentence->folded, 0);
     sentence->count = 0;
     while (*p && sentence->count < room) {
-        Word word = {p, p, sentence->folded->len};
-        if (*p == 'h' && (g_str_has_prefix(p, "https://") || g_str_has_prefix(p, "http://"))) {
+        Word word = {.start = p, .folded = sentence->folded->len};
+        if (*p == ' ') {
+            p++;
+        } else if (*p == 'h' &&
+                   (g_str_has_prefix(p, "https://") || g_str_has_prefix(p, "http://"))) {
             p += strcspn(p, " \n");
-        } else if (*p != ' ' && (word.end = wf_urgent_fold_word(p, sentence->folded)) > p) {
+        } else if ((word.end = wf_urgent_fold_word(p, sentence->folded)) > p) {
+            word.length = sentence->folded->len - word.folded;
+            word.is_lone_code = sentence->at_opening && wf_urgent_is_lone_code(p);
             g_string_append_c(sentence->folded, ' ');
             sentence->words[sentence->count++] = word;
+            sentence->at_opening = FALSE;
             p = word.end;
         } else if (p[0] == '\n' && p[1] == '>') {
             p += 1 + strcspn(p + 1, "\n");
         } else if (ends_sentence(p)) {
             return p + 1;
         } else {
+            sentence->at_opening |= *p == '\n' || *p == ':';
             p = g_utf8_next_char(p);
         }
     }
@@ -95,7 +94,14 @@ static const char *read_sentence(const char *p, guint room, Sentence *sentence)
 /* The number of the word after the choice, if the sentence has it at word `at`; otherwise 0. */
 static guint match_choice(const Sentence *sentence, const char *choice, guint at)
 {
-    const char *text = sentence->folded->str + sentence->words[at].folded;
+    const Word *word = &sentence->words[at];
+    const char *text = sentence->folded->str + word->folded;
+    if (*choice == '*') {
+        gsize length = strcspn(++choice, " ");
+        if (length > word->length)
+            return 0;
+        text += word->length - length;
+    }
     for (; *choice; choice++, text++) {
         if (*choice == '*')
             text = strchr(text, ' ');
@@ -106,97 +112,156 @@ static guint match_choice(const Sentence *sentence, const char *choice, guint at
     return at;
 }
 
-/* The same for the slots of a phrase from `slot` on. */
+static void add_hits(Sentence *sentence, guint at, const WfUrgentChoice *choice)
+{
+    for (; choice; choice = choice->next) {
+        Hit hit = {choice, match_choice(sentence, choice->text, at)};
+        if (hit.end)
+            g_array_append_val(sentence->hits, hit);
+    }
+}
+
+static void find_hits(const WfUrgentWords *words, Sentence *sentence)
+{
+    g_array_set_size(sentence->hits, 0);
+    for (guint at = 0; at < sentence->count; at++) {
+        Word *word = &sentence->words[at];
+        const char *text = sentence->folded->str + word->folded;
+        word->hits = sentence->hits->len;
+        add_hits(sentence, at, words->by_start[wf_urgent_bucket(text)]);
+        if (word->length >= WF_URGENT_INDEX_BYTES) {
+            const char *ending = text + word->length - WF_URGENT_INDEX_BYTES;
+            add_hits(sentence, at, words->by_end[wf_urgent_bucket(ending)]);
+        }
+        if (word->is_lone_code)
+            g_array_append_vals(sentence->hits, &(Hit){words->lone_code, at + 1}, 1);
+        word->hits_end = sentence->hits->len;
+    }
+}
+
+static gboolean is_in_set(const WfUrgentChoice *choice, const WfUrgentSet *set)
+{
+    const GSList *link = choice->sets;
+    while (link && link->data != set)
+        link = link->next;
+    return link != NULL;
+}
+
+/* The number of the word after the phrase, if the sentence has its slots from `slot` on at word
+ * `at`; otherwise 0. */
 static guint match_rest(const Sentence *sentence, const WfUrgentPhrase *phrase, guint slot,
                         guint at)
 {
     if (slot == phrase->length)
         return at;
-    const GPtrArray *choices = phrase->slots[slot].choices;
-    for (guint word = at; word <= at + phrase->slots[slot].gap && word < sentence->count; word++) {
-        char initial = sentence->folded->str[sentence->words[word].folded];
-        for (guint i = 0; i < choices->len; i++) {
-            const char *choice = choices->pdata[i];
-            guint end = *choice == initial ? match_choice(sentence, choice, word) : 0;
-            end = end ? match_rest(sentence, phrase, slot + 1, end) : 0;
-            if (end)
-                return end;
-        }
+    if (at == sentence->count)
+        return 0;
+    guint last = MIN(at + phrase->slots[slot].gap, sentence->count - 1);
+    for (guint i = sentence->words[at].hits; i < sentence->words[last].hits_end; i++) {
+        const Hit *hit = &g_array_index(sentence->hits, Hit, i);
+        guint end = is_in_set(hit->choice, phrase->slots[slot].set)
+                        ? match_rest(sentence, phrase, slot + 1, hit->end)
+                        : 0;
+        if (end)
+            return end;
     }
     return 0;
 }
 
-typedef struct {
-    const WfUrgentWords *words;
-    gboolean in_subject;
-    WfUrgentFinding *halves; /* by WfUrgentPhrase.half */
-    WfUrgentFinding finding;
-} Search;
-
-/* The number of the word after the phrase, if the sentence has it at word `at`; otherwise 0. */
-static guint match(const Search *search, const Sentence *sentence, const WfUrgentStart *start,
-                   guint at)
+static void conclude(Search *search, guint heading, guint number)
 {
-    guint end = search->in_subject || !start->phrase->subject_only
-                    ? match_choice(sentence, start->choice, at)
-                    : 0;
-    return end ? match_rest(sentence, start->phrase, 1, end) : 0;
+    const Quote *quote = &search->quotes[number];
+    search->finding = (WfUrgentFinding){search->words->headings->pdata[heading], quote->in_subject,
+                                        quote->start, quote->end - quote->start};
 }
 
 /* Of a phrase with "&", the left side is the one that is quoted. */
 static void note(Search *search, const WfUrgentPhrase *phrase, const Word *first, const Word *last)
 {
-    WfUrgentFinding finding = {phrase->kind, search->in_subject, first->start,
-                               last->end - first->start};
-    if (phrase->half) {
-        search->halves[phrase->half] = finding;
-        if (!search->halves[phrase->half ^ 1].kind)
-            return;
-        finding = search->halves[phrase->half & ~1U];
+    search->quotes[phrase->number] = (Quote){first->start, last->end, search->in_subject};
+    if (phrase->points) {
+        Tally *tally = &search->tallies[phrase->heading];
+        tally->points += phrase->points;
+        if (phrase->points > (tally->strongest ? tally->strongest->points : 0))
+            tally->strongest = phrase;
+        return;
     }
-    search->finding = finding;
+    guint left = phrase->number - (phrase->side == WF_URGENT_RIGHT);
+    if (phrase->side == WF_URGENT_WHOLE ||
+        (search->quotes[left].start && search->quotes[left + 1].start))
+        conclude(search, phrase->heading, left);
 }
 
-/* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
-static void search_sentence(Search *search, const Sentence *sentence)
+/* Tries the phrases that can start at word `at`: those under [never], or all the others. Returns
+ * whether the search of the sentence is over. */
+static gboolean try_phrases(Search *search, guint at, gboolean never)
 {
-    for (guint at = 0; at < sentence->count && !search->finding.kind; at++) {
-        const Word *word = &sentence->words[at];
-        const GArray *array = g_hash_table_lookup(
-            search->words->starts, wf_urgent_index_key(sentence->folded->str + word->folded));
-        if (!array)
-            continue;
-        const WfUrgentStart *starts = (const WfUrgentStart *)array->data;
-        for (guint i = 0; i < array->len; i++)
-            if (!starts[i].phrase->kind && match(search, sentence, &starts[i], at))
-                return;
-        for (guint i = 0; i < array->len && !search->finding.kind; i++) {
-            guint end = starts[i].phrase->kind ? match(search, sentence, &starts[i], at) : 0;
-            if (end)
-                note(search, starts[i].phrase, word, &sentence->words[end - 1]);
+    const Sentence *sentence = search->sentence;
+    const Word *word = &sentence->words[at];
+    for (guint i = word->hits; i < word->hits_end; i++) {
+        const Hit *hit = &g_array_index(sentence->hits, Hit, i);
+        const GSList *link = never ? hit->choice->exceptions : hit->choice->phrases;
+        for (; link; link = link->next) {
+            const WfUrgentPhrase *phrase = link->data;
+            if ((phrase->subject_only && !search->in_subject) ||
+                search->quotes[phrase->number].start)
+                continue;
+            guint end = match_rest(sentence, phrase, 1, hit->end);
+            if (end && !never)
+                note(search, phrase, word, &sentence->words[end - 1]);
+            if (end && (never || search->finding.kind))
+                return TRUE;
         }
     }
+    return FALSE;
 }
 
-static void search_text(Search *search, const char *text)
+/* Returns how many words it read. */
+static guint search_text(Search *search, const char *text)
 {
-    g_autoptr(GString) folded = g_string_sized_new(256);
-    Sentence sentence;
-    sentence.folded = folded;
-    for (guint room = OPENING_WORDS; *text && room > 0 && !search->finding.kind;
-         room -= sentence.count) {
-        text = read_sentence(text, room, &sentence);
-        search_sentence(search, &sentence);
+    Sentence *sentence = search->sentence;
+    sentence->at_opening = TRUE;
+    guint count = 0;
+    for (; *text && count < OPENING_WORDS && !search->finding.kind; count += sentence->count) {
+        text = read_sentence(text, OPENING_WORDS - count, sentence);
+        find_hits(search->words, sentence);
+        /* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
+        for (guint at = 0; at < sentence->count; at++)
+            if (try_phrases(search, at, TRUE) || try_phrases(search, at, FALSE))
+                break;
+    }
+    return count;
+}
+
+/* The kind with the most points wins if it has enough, and its strongest clue is quoted. */
+static void weigh_clues(Search *search, int needed)
+{
+    int most = needed - search->tallies[WF_URGENT_ANY].points - 1;
+    for (guint heading = WF_URGENT_FIRST_KIND; heading < search->words->headings->len; heading++) {
+        const Tally *tally = &search->tallies[heading];
+        if (tally->strongest && tally->points > most) {
+            most = tally->points;
+            conclude(search, heading, tally->strongest->number);
+        }
     }
 }
 
 WfUrgentFinding wf_urgent_words_find(const WfUrgentWords *words, const char *subject,
                                      const char *text)
 {
-    g_autofree WfUrgentFinding *halves = g_new0(WfUrgentFinding, 2 * ((gsize)words->pairs + 1));
-    Search search = {.words = words, .in_subject = TRUE, .halves = halves};
+    g_autofree Quote *quotes = g_new0(Quote, words->numbers);
+    g_autofree Tally *tallies = g_new0(Tally, words->headings->len);
+    g_autoptr(GString) folded = g_string_sized_new(256);
+    g_autoptr(GArray) hits = g_array_sized_new(FALSE, FALSE, sizeof(Hit), 64);
+    Sentence sentence;
+    sentence.folded = folded;
+    sentence.hits = hits;
+    Search search = {words, TRUE, &sentence, quotes, tallies, {0}};
+
     search_text(&search, subject);
     search.in_subject = FALSE;
-    search_text(&search, *text == '>' ? text + strcspn(text, "\n") : text);
+    guint count = search_text(&search, *text == '>' ? text + strcspn(text, "\n") : text);
+    if (!search.finding.kind)
+        weigh_clues(&search, count <= SHORT_WORDS ? SHORT_POINTS_NEEDED : POINTS_NEEDED);
     return search.finding;
 }

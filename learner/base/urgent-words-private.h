@@ -3,44 +3,73 @@
 
 #include "learner/base/urgent-words.h"
 
-/* Phrases are indexed by so many of their first bytes. */
+/* Choices are indexed by so many of their first bytes, or of their last if they start with "*". */
 #define WF_URGENT_INDEX_BYTES 4
+#define WF_URGENT_INDEX_BITS 12
 
-/* A choice is a string of folded words, each followed by a space, or by "*" for any ending. */
+/* One of the alternatives at a place in a phrase. It is held once, however many phrases have it, so
+ * that a word of a message is compared with it only once. */
+typedef struct WfUrgentChoice {
+    struct WfUrgentChoice *next; /* in the same bucket of the index */
+    GSList *sets;                /* the WfUrgentSet that have it */
+    GSList *exceptions;          /* the WfUrgentPhrase under [never] that can start with it */
+    GSList *phrases;             /* the other phrases that can */
+    /* Folded words, each followed by a space, or by "*" for any ending. A "*" at the very start
+     * stands for any beginning. */
+    char text[];
+} WfUrgentChoice;
+
+/* Of WfUrgentChoice. */
+typedef GPtrArray WfUrgentSet;
+
 typedef struct {
-    const GPtrArray *choices;
+    const WfUrgentSet *set;
     guint gap; /* how many other words may come before it */
 } WfUrgentSlot;
 
+/* The numbers of the two headings that name no kind of mail. */
+enum {
+    WF_URGENT_NEVER,
+    WF_URGENT_ANY,
+    WF_URGENT_FIRST_KIND,
+};
+
 typedef struct {
-    const char *kind; /* NULL under the heading [never] */
+    guint heading;
+    /* A line with "+" makes two phrases, which have the same number. */
+    guint number;
+    int points; /* 0 unless it is a clue */
     gboolean subject_only;
-    guint half; /* 0, or 2n and 2n + 1 for the two sides of the nth "&" */
+    enum {
+        WF_URGENT_WHOLE,
+        WF_URGENT_LEFT, /* of an "&"; the right side has the next number */
+        WF_URGENT_RIGHT,
+    } side;
     guint length;
     WfUrgentSlot slots[];
 } WfUrgentPhrase;
 
-/* A phrase with one of the choices that it can start with. */
-typedef struct {
-    const char *choice;
-    const WfUrgentPhrase *phrase;
-} WfUrgentStart;
-
 struct WfUrgentWords {
-    GHashTable *starts; /* wf_urgent_index_key() -> GArray of WfUrgentStart */
-    GPtrArray *phrases, *choices;
-    GStringChunk *strings;
-    guint pairs; /* how many phrases have an "&" */
+    /* Every word of a message is looked up here, and a GHashTable is too slow for that. */
+    WfUrgentChoice *by_start[1 << WF_URGENT_INDEX_BITS], *by_end[1 << WF_URGENT_INDEX_BITS];
+    WfUrgentChoice *lone_code; /* stands for $lone-code, and is in neither index */
+    GPtrArray *headings, *sets;
+    guint numbers;     /* how many the phrases have between them */
+    GPtrArray *blocks; /* the memory of the choices, the phrases and their lists */
 };
 
 /* Appends the word at `text` without case or accents, and with "0" for each digit of a number that
  * could be a code. Returns where the word ends, which is `text` itself if no word starts there. */
 const char *wf_urgent_fold_word(const char *text, GString *folded);
 
-static inline gpointer wf_urgent_index_key(const char *folded)
+/* Whether the rest of the line or sentence at `text` is a code and nothing else. */
+gboolean wf_urgent_is_lone_code(const char *text);
+
+static inline guint wf_urgent_bucket(const char *folded)
 {
-    guint key = 0;
+    guint32 key = 0;
     for (guint i = 0; i < WF_URGENT_INDEX_BYTES && folded[i] != ' '; i++)
         key = key << 8 | (guchar)folded[i];
-    return GUINT_TO_POINTER(key);
+    /* This is Knuth's multiplicative hash. */
+    return (key * 2654435761U) >> (32 - WF_URGENT_INDEX_BITS);
 }

@@ -24,6 +24,7 @@ typedef struct {
     gsize length;
 } WfUrgentFinding;
 
-/* The first phrase in the subject, or else in the opening of the text. Both are valid UTF-8. */
+/* The first phrase in the subject, or else in the opening of the text; failing that, the strongest
+ * clue, if the clues add up to enough. Both strings are valid UTF-8. */
 WfUrgentFinding wf_urgent_words_find(const WfUrgentWords *words, const char *subject,
                                      const char *text);
