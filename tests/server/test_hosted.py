@@ -394,9 +394,11 @@ def test_the_next_command_finishes_the_move_of_one_that_was_killed(hosted, comma
     assert len(hosted.phone.mail("INBOX")) == (not moved)
 
 
-@on_both
-@pytest.mark.parametrize("hidden, moment", [([], b"UID MOVE"), (["MOVE"], b"UID COPY"),
-                                            (["MOVE"], None)])
+@pytest.mark.parametrize("provider, hidden, moment", [
+    *((provider, hidden, moment) for provider in ("dovecot", "cyrus") for hidden, moment in (
+        ([], b"UID MOVE"), (["MOVE"], b"UID COPY"), (["MOVE"], None), (["MOVE"], b"UID STORE"))),
+    ("dovecot", ANCIENT, None), ("cyrus", ["MOVE", "CONDSTORE"], b"UID STORE")],
+    indirect=["provider"])
 def test_a_second_device_wins(hosted, hidden, moment):
     hosted.relay.hidden = hidden
     hosted.with_bills("Gas", "Water")
@@ -411,6 +413,38 @@ def test_a_second_device_wins(hosted, hidden, moment):
     hosted.relay.meddle = meddle
     rows = hosted.records("sort", "--move")
     assert {row["subject"]: bool(row["moved_to"]) for row in rows} == {"Gas": False, "Water": True}
+    assert hosted.places("Gas") == (0, 0) and hosted.phone.count("Other", "Gas") == 1
+    assert hosted.places("Water") == (0, 1)
+
+
+@on_both
+def test_a_mark_just_before_ours_wins_but_another_flag_does_not(hosted):
+    def meddle():
+        hosted.phone.act("INBOX", "Gas", "STORE", "+FLAGS", r"(\Deleted)")
+        hosted.phone.act("INBOX", "Water", "STORE", "+FLAGS", r"(\Seen)")
+
+    hosted.relay.hidden = ["MOVE"]
+    hosted.with_bills("Gas", "Water")
+    hosted.relay.once(b"UID STORE", meddle)
+    hosted.run("sort", "--move")
+    assert hosted.phone.mail("INBOX") == [("Gas", {"\\Deleted"})]
+    assert hosted.places("Gas") == (0, 0) and hosted.places("Water") == (0, 1)
+
+
+def test_after_a_cut_our_copy_goes_only_if_the_other_device_has_one(hosted):
+    def meddle():
+        hosted.phone.move("INBOX", "Gas", "Other")
+        hosted.phone.act("INBOX", "Water", "STORE", "+FLAGS", r"(\Deleted)")
+        hosted.phone.act("INBOX", "Water", "EXPUNGE")
+        return CUT_BEFORE
+
+    hosted.relay.hidden = ["MOVE"]
+    hosted.phone.create("Other")
+    hosted.with_bills("Gas", "Water")
+    hosted.phone.act("INBOX", "Water", "COPY", "Other")
+    hosted.imported()
+    hosted.relay.once(b"UID STORE", meddle)
+    hosted.run("sort", "--move")
     assert hosted.places("Gas") == (0, 0) and hosted.phone.count("Other", "Gas") == 1
     assert hosted.places("Water") == (0, 1)
 

@@ -23,8 +23,13 @@ WfImapListing *wf_imap_listing_of(WfImapConnection *connection, const char *fold
 typedef GVariant *WfImapAnswer(WfImapConnection *connection, GVariant *request, GError **error);
 
 WfImapAnswer wf_imap_answer_folders, wf_imap_answer_create, wf_imap_answer_remove; /* folders.c */
-WfImapAnswer wf_imap_answer_move, wf_imap_answer_append;                           /* move.c */
+WfImapAnswer wf_imap_answer_move;                                                  /* move.c */
+WfImapAnswer wf_imap_answer_append;                                                /* append.c */
 WfImapAnswer wf_imap_answer_wait;                                                  /* wait.c */
+
+/* A new array of the names of the user's own folders, without those that only show mail which lies
+ * elsewhere. */
+GPtrArray *wf_imap_real_folders(WfImapSession *session, GError **error);
 
 /* Finishes a move that was interrupted between copying and deleting, if there is one. */
 gboolean wf_imap_finish_moves(WfImapConnection *connection, GError **error);

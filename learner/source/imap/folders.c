@@ -2,6 +2,7 @@
 #include "learner/source/imap/connection.h"
 
 #include "learner/error.h"
+#include "learner/folder-name.h"
 
 /* Asking who can read a folder takes a command for each, so the answers are kept for so long. */
 #define SHARING_KEPT (10 * G_TIME_SPAN_MINUTE)
@@ -182,6 +183,33 @@ GVariant *wf_imap_answer_folders(WfImapConnection *connection, G_GNUC_UNUSED GVa
                               g_hash_table_contains(subscribed, name),
                               g_hash_table_lookup(connection->shared, name) != NULL);
     return g_variant_new(WF_IMAP_FOLDERS_REPLY, &namespaces, &found);
+}
+
+GPtrArray *wf_imap_real_folders(WfImapSession *session, GError **error)
+{
+    g_auto(GVariantBuilder) namespaces = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayyb)"));
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) folders = names_new();
+    if (!find_namespaces(session, &namespaces, own, error))
+        return NULL;
+    /* Only the first namespace is taken, since Dovecot keeps its virtual folders in a further one.
+     */
+    if (!list(session, "LIST", own->pdata[0], folders, error))
+        return NULL;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter iter;
+    void *name;
+    void *flags;
+    for (g_hash_table_iter_init(&iter, folders); g_hash_table_iter_next(&iter, &name, &flags);) {
+        gboolean is_real = TRUE;
+        for (guint i = 1; i < own->len; i++)
+            is_real &= !*(char *)own->pdata[i] || !g_str_has_prefix(name, own->pdata[i]);
+        WfFolderRole role = wf_folder_role_of_flags(flags);
+        role = role == WF_ROLE_ORDINARY ? wf_folder_role(name) : role;
+        if (is_real && role != WF_ROLE_ALL && role != WF_ROLE_VIRTUAL)
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    return names;
 }
 
 GVariant *wf_imap_answer_create(WfImapConnection *connection, GVariant *request, GError **error)

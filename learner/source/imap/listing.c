@@ -127,10 +127,8 @@ static void take_static(Fetched *fetched, const struct mailimap_msg_att_static *
 
 /* A new array of Fetched, valid until the next command. A server may also send the flags of other
  * messages unasked, with or without their UIDs. */
-static GArray *fetch(WfImapSession *session, const char *set, const char *what, GError **error)
+static GArray *fetched_in_response(const WfImapSession *session)
 {
-    if (!wf_imap_command(session, error, "UID FETCH %s %s", set, what))
-        return NULL;
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Fetched));
     for (clistiter *message = wf_clist_first(wf_imap_results(session)->rsp_fetch_list); message;
          message = message->next) {
@@ -149,6 +147,28 @@ static GArray *fetch(WfImapSession *session, const char *set, const char *what, 
             g_array_append_val(all, fetched);
     }
     return all;
+}
+
+static GArray *fetch(WfImapSession *session, const char *set, const char *what, GError **error)
+{
+    return wf_imap_command(session, error, "UID FETCH %s %s", set, what)
+               ? fetched_in_response(session)
+               : NULL;
+}
+
+GHashTable *wf_imap_uids_in_response(const WfImapSession *session, gboolean deleted)
+{
+    g_autoptr(GArray) fetched = fetched_in_response(session);
+    GHashTable *uids = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < fetched->len; i++) {
+        const Fetched *one = &g_array_index(fetched, Fetched, i);
+        /* A server may speak of a message twice, and then the later word counts. */
+        if (one->has_flags && wf_imap_entry_is_live(&one->entry) != deleted)
+            g_hash_table_add(uids, GUINT_TO_POINTER(one->entry.uid));
+        else if (one->has_flags)
+            g_hash_table_remove(uids, GUINT_TO_POINTER(one->entry.uid));
+    }
+    return uids;
 }
 
 static int compare_uids(const void *a, const void *b)
@@ -311,7 +331,7 @@ gboolean wf_imap_listing_update(WfImapListing *listing, WfImapSession *session, 
     return TRUE;
 }
 
-gboolean wf_imap_entries_are_alike(const WfImapEntry *a, const WfImapEntry *b)
+static gboolean are_alike(const WfImapEntry *a, const WfImapEntry *b)
 {
     return memcmp(a->fingerprint, b->fingerprint, sizeof a->fingerprint) == 0;
 }
@@ -322,9 +342,31 @@ WfImapEntry *wf_imap_listing_find(const WfImapListing *listing, guint32 uidvalid
     if (uidvalidity == listing->uidvalidity)
         return find_uid(listing->entries, old->uid);
     for (guint i = 0; i < listing->entries->len; i++)
-        if (wf_imap_entries_are_alike(&g_array_index(listing->entries, WfImapEntry, i), old))
+        if (are_alike(&g_array_index(listing->entries, WfImapEntry, i), old))
             return &g_array_index(listing->entries, WfImapEntry, i);
     return NULL;
+}
+
+guint32 wf_imap_listing_take_alike(const WfImapListing *listing, guint32 lowest,
+                                   const WfImapEntry *message, GHashTable *taken)
+{
+    for (guint i = listing->entries->len; i-- > 0;) {
+        const WfImapEntry *copy = &g_array_index(listing->entries, WfImapEntry, i);
+        if (copy->uid < lowest)
+            break;
+        if (wf_imap_entry_is_live(copy) && are_alike(copy, message) &&
+            g_hash_table_add(taken, GUINT_TO_POINTER(copy->uid)))
+            return copy->uid;
+    }
+    return 0;
+}
+
+gboolean wf_imap_select_for_change(WfImapSession *session, const WfImapListing *listing,
+                                   GError **error)
+{
+    return wf_imap_select(session, listing->folder, TRUE, error) &&
+           (session->state.uidvalidity == listing->uidvalidity ||
+            wf_fail(error, WF_ERROR_BUSY, "the server has just renumbered the folder"));
 }
 
 guint32 wf_imap_listing_end(const WfImapListing *listing)

@@ -36,7 +36,24 @@ WfImapEntry *wf_imap_listing_find(const WfImapListing *listing, guint32 uidvalid
 /* One more than the highest UID in it. */
 guint32 wf_imap_listing_end(const WfImapListing *listing);
 
-gboolean wf_imap_entries_are_alike(const WfImapEntry *a, const WfImapEntry *b);
+/* Whether there is such an entry, and it is not marked as deleted. */
+static inline gboolean wf_imap_entry_is_live(const WfImapEntry *entry)
+{
+    return entry && !(entry->flags & WF_IMAP_DELETED);
+}
+
+/* The highest UID, from `lowest` on, of a live copy of that message which is not in the set `taken`
+ * yet. It is added to the set. Returns 0 if there is none. */
+guint32 wf_imap_listing_take_alike(const WfImapListing *listing, guint32 lowest,
+                                   const WfImapEntry *message, GHashTable *taken);
+
+/* Selects the folder for writing. UIDs mean other messages once UIDVALIDITY has changed, so that is
+ * WF_ERROR_BUSY, and the request starts again. */
+gboolean wf_imap_select_for_change(WfImapSession *session, const WfImapListing *listing,
+                                   GError **error);
+
+/* A new set of the UIDs that the last response shows as marked `deleted`, or as not so marked. */
+GHashTable *wf_imap_uids_in_response(const WfImapSession *session, gboolean deleted);
 
 /* Sets `texts`, which has a place for each of the entries, to new GBytes. A place stays NULL if its
  * message is gone. No message is marked as read. */
