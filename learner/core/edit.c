@@ -6,10 +6,23 @@
 /* A description names further terms until it is this many bytes long. */
 #define DESCRIPTION_ENOUGH 120
 
+/* A record that cannot be read counts as missing. So if the store is damaged, that is the error to
+ * give, and not the edit's own complaint that there is no such rule or keyword. */
+static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
+{
+    g_autoptr(GError) complaint = NULL;
+    gboolean applied = edit->apply(edit, snapshot, &complaint);
+    if (!wf_txn_check(snapshot->txn, error))
+        return FALSE;
+    if (complaint)
+        g_propagate_error(error, g_steal_pointer(&complaint));
+    return applied;
+}
+
 static gboolean commit(WfEdit *edit, WfMailbox *mailbox, GError **error)
 {
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_WRITE, error);
-    if (!snapshot || !edit->apply(edit, snapshot, error))
+    if (!snapshot || !apply(edit, snapshot, error))
         return FALSE;
     return edit->description ? wf_change_commit(snapshot, edit->description, edit->message, error)
                              : wf_change_commit_unrecorded(snapshot, error);
@@ -21,7 +34,7 @@ static WfTrial *try_with(WfEdit *edit, WfMailbox *mailbox, GError **error)
     if (!snapshot)
         return NULL;
     g_autoptr(WfTrial) trial = wf_trial_new(snapshot);
-    if (!edit->apply(edit, snapshot, error) || !wf_trial_run_changed(trial, snapshot, error))
+    if (!apply(edit, snapshot, error) || !wf_trial_run_changed(trial, snapshot, error))
         return NULL;
     return g_steal_pointer(&trial);
 }

@@ -147,6 +147,9 @@ static gboolean reverse_action(WfSnapshot *snapshot, const WfMailbox *mailbox,
     wf_journal_take(snapshot->txn, entry->number, put_back, &undoing);
     g_autoptr(GVariant) sort_left = wf_move_log_latest(snapshot->txn);
     gboolean was_sort = last_sort && !(sort_left && g_variant_equal(last_sort, sort_left));
+    /* The commit would notice damage too, but by then the mail would have been moved. */
+    if (!wf_txn_check(snapshot->txn, error))
+        return FALSE;
     if (was_sort && !wf_move_log_reverse(mailbox, last_sort, &entry->moved_back, error))
         return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
@@ -183,6 +186,8 @@ static WfHistoryEntry *find_and_reverse(WfMailbox *mailbox, Wanted wanted, GErro
     if (!snapshot)
         return NULL;
     g_autoptr(WfHistoryEntry) entry = wanted.find(snapshot->txn);
+    if (!wf_txn_check(snapshot->txn, error))
+        return NULL;
     if (!entry)
         wf_fail(error, WF_ERROR_USAGE, "%s", wanted.if_none);
     else if (wanted.number && entry->number != wanted.number)

@@ -4,6 +4,8 @@ import random
 import shutil
 import subprocess
 
+import pytest
+
 from support import LONG, WHYFOLDER
 from support.faults import HEADER, PAGE, data_file, given, make_lmdb_crash, spoil, twin
 from support.mail import message
@@ -47,6 +49,18 @@ def test_damage_is_named_or_changes_nothing(mailbox):
             assert given(hurt) == outcomes[seed % len(changes)], how
     print(f"{refusals} of {rounds} changes were refused")
     assert refusals > rounds / 10
+
+
+@pytest.mark.parametrize("command", [
+    ["undo"], ["rule", "remove", "1"], ["rule", "remove", "1", "--dry-run"],
+    ["keyword", "remove", "Garden", "quince"], ["group", "remove", "quince"]])
+def test_a_damaged_record_is_not_said_to_be_missing(mailbox, command):
+    mailbox.run("group", "add", "quince", "ana@example.net")
+    mailbox.run("keyword", "add", "Garden", "quince")
+    mailbox.run("rule", "add", "Garden", "quince")
+    twin(mailbox).run(*command)
+    data_file(mailbox).write_bytes(data_file(mailbox).read_bytes().replace(b"quince", b"quinsy"))
+    assert is_refused(mailbox, mailbox.run(*command, status=None), command)
 
 
 def test_damage_to_either_header_is_named_or_changes_nothing(mailbox):
