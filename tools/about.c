@@ -61,7 +61,7 @@ static void print_text(const WfCall *call, const WfImpact *impact)
 {
     g_autofree char *before = wf_impact_side_text(impact->before);
     g_autofree char *after = wf_impact_side_text(impact->after);
-    wf_say("If \"%s\" arrived now:", *impact->subject ? impact->subject : "(no subject)");
+    wf_say("If \"%s\" arrived now:", wf_subject_text(impact->subject));
     wf_say("  Before: it %s.", before);
     wf_say("  After:  it %s.", after);
     g_autoptr(WfRemarks) remarks = wf_remarks_new();

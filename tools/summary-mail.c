@@ -44,7 +44,7 @@ static Entry entry_of(const WfSummaryMessage *message, const WfSettings *setting
     g_autofree char *name = one_line(message->from_name, CHARACTERS_MOST / 4);
     g_autofree char *address = one_line(message->from, CHARACTERS_MOST);
     return (Entry){wf_summary_sender_text(&(WfSummaryMessage){.from = address, .from_name = name}),
-                   one_line(*message->subject ? message->subject : "(no subject)", CHARACTERS_MOST),
+                   one_line(wf_subject_text(message->subject), CHARACTERS_MOST),
                    one_line(message->reason, 2L * CHARACTERS_MOST),
                    wf_summary_link(message, settings)};
 }

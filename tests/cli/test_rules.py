@@ -83,7 +83,7 @@ def test_the_first_rule_decides_and_the_order_can_be_changed(mailbox):
 def test_the_same_terms_change_the_rule_that_has_them(mailbox):
     mailbox.run("rule", "add", "Hiring", "job", "offer")
     assert "No change" in mailbox.run("rule", "add", "Hiring", "Offers", "jobs").stdout
-    assert "changed from Hiring" in mailbox.run("rule", "add", "Work", "offer", "job").stdout
+    assert "same rule for Hiring" in mailbox.run("rule", "add", "Work", "offer", "job").stdout
     assert folders(mailbox) == ["Work"]
 
 

@@ -2,13 +2,16 @@
 
 import fcntl
 import os
+import re
 import time
 from urllib.parse import urlencode
 
 import pytest
 
 from support.mail import message
+from support.processes import wait_for
 from support.topics import about, fill, imported
+from support.watcher import Watcher
 from support.web import serving
 
 MARKUP = "<x-evil a='1'>\"&amp;{{token}}"
@@ -265,3 +268,67 @@ def test_a_folder_that_is_held_back_says_whether_rules_still_file_there(mailbox,
     mailbox.run("filing", "off", "Music")
     assert "Only your own rules file mail here, because" in web.get("folder", name="2019").text
     assert "Not filed into, because" in web.get("folder", name="Music").text
+
+
+def test_history_moves_back_what_was_filed_and_only_the_filing_that_it_showed(mailbox, web):
+    def file(subject):
+        mail = message(subject, sender="band@example.net")
+        mailbox.deliver("INBOX", mail, None)
+        watcher.expect("Filed a message in Music.")
+        wait_for(lambda: subject in web.get("history").text, "the filing to be listed")
+        return mail, dict(web.get("history").hidden())["filing"]
+
+    assert not web.get("history").all("button", value="undo-filing")
+    mailbox.run("rule", "add", "Music", "gig")
+    mailbox.run("filing", "on")
+    with Watcher(mailbox) as watcher:
+        (first, earlier), (second, later) = file("First gig"), file("Second gig")
+    assert "can move back" in web.get("recent").text
+    assert "in your real mailbox" in web.get("history").text
+    stale = web.post("history", 422, do="undo-filing", filing=earlier)
+    assert "no longer the last filing" in stale.text and mailbox.find(second, "Music")
+    page = web.post("history", do="undo-filing", filing=later)
+    assert "1 message was moved back." in page.text and dict(page.hidden())["filing"] == earlier
+    assert mailbox.find(second, "INBOX") and mailbox.find(first, "Music")
+    assert len(mailbox.records("history")) == 2
+
+
+def test_a_list_that_stops_at_its_limit_says_so(mailbox, web):
+    for number in range(641):
+        mailbox.deliver("INBOX", message(f"Note {number}", sender=f"p{number}@example.com"), None)
+    mailbox.run("import", mailbox.maildir)
+    for link, query in (("recent", {}), ("", {"all": 1})):
+        shorter, longest = (web.get(link, count=count, **query) for count in (320, 5000))
+        assert shorter.all("a", id="more") and "These are the newest" not in shorter.text
+        assert len(set(longest.links("message?"))) == 640 and not longest.all("a", id="more")
+        assert "These are the newest 640." in longest.text
+
+
+def test_the_page_advises_no_command_where_the_command_line_does(mailbox, web):
+    advice = re.compile(r"whyfolder (rule|keyword|habit|folders|filing|learn|status|undo)\b| --\w")
+    mailbox.run("filing", "off", "Music")
+    mailbox.run("rule", "add", "Garden", "spade")
+    mailbox.run("rule", "add", "Garden", "rake")
+    for command, form in [
+        (["rule", "remove", "7"], {"do": "rule-remove", "number": "7"}),
+        (["keyword", "remove", "Garden", "x1"],
+         {"do": "keyword-remove", "folder": "Garden", "term": "x1"}),
+        (["habit", "lift", "abcdef"], {"do": "habit-lift", "habit": "abcdef"}),
+        (["folders", "accept", "Nope"], {"do": "group-accept", "group": "Nope"}),
+        (["filing", "on", "Nope"], {"do": "folder-on", "folder": "Nope"}),
+    ]:
+        complaint = mailbox.run(*command, status=64).stderr
+        text = web.post("folders", 422, **form).text
+        problem = complaint.partition(": ")[2].partition(";")[0].strip()
+        assert advice.search(complaint) and problem.lower() in text.lower()
+        assert not advice.search(text)
+    assert advice.search(mailbox.run("keyword", "add", "Music", "oboe").stdout)
+    text = web.change("folders", do="keyword-add", folder="Music", term="viola").text
+    assert "Nothing is filed there" in text and not advice.search(text)
+
+
+def test_the_page_and_the_command_say_the_same_of_filing(mailbox, web):
+    mailbox.run("set", "when", "read")
+    said = web.change("folders", do="filing-on").text
+    sentence = mailbox.run("filing", "on").stdout.strip()
+    assert "a day after you have read it" in sentence and f"Done. {sentence}" in said

@@ -4,6 +4,7 @@
 #include "learner/status.h"
 #include "tools/commands.h"
 #include "tools/output.h"
+#include "tools/report/status.h"
 
 #include <unistd.h>
 
@@ -92,13 +93,12 @@ static gboolean run(WfCall *call, GError **error)
         return TRUE;
     }
     g_autoptr(WfMailboxStatus) status = starting ? wf_status(call->mailbox, NULL) : NULL;
-    if (status && status->once_read)
-        wf_say("Filing is on: mail goes to its folder a day after you have read it.");
-    else if (!*folders)
-        wf_say("%s", on ? "Filing is on: mail goes to its folder when whyfolder is sure."
-                        : "Filing is off: all mail stays in the inbox, with a suggestion.");
-    for (char **folder = folders; *folder; folder++)
-        wf_say(on ? "Mail may be filed into %s." : "Nothing will be filed into %s.", *folder);
+    if (!*folders)
+        wf_say("%s", wf_filing_text(on, status && status->once_read));
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *text = wf_folder_filing_text(*folder, on);
+        wf_say("%s", text);
+    }
     return TRUE;
 }
 

@@ -1,9 +1,9 @@
 /* `history` and `undo`. */
+#include "tools/report/history.h"
 #include "tools/commands.h"
 #include "tools/mail-access.h"
 #include "tools/output.h"
 #include "tools/paste.h"
-#include "tools/report/feedback.h"
 
 static void print_text(const char *prefix, const WfHistoryEntry *entry)
 {

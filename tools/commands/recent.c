@@ -16,14 +16,9 @@ static void print_message(const WfRecentMessage *message)
     wf_say("%s  %s  %s", message->id, when, *message->from ? message->from : "(no sender)");
     wf_say_wrapped("  ", "Subject: %s", *message->subject ? message->subject : "(none)");
 
-    g_autofree char *act = wf_recent_act_text(message);
+    g_autofree char *verdict = wf_recent_verdict_text(message);
     g_autofree char *standing = wf_recent_standing_text(message);
-    g_autoptr(GString) line = g_string_new(act);
-    if (message->folder)
-        g_string_append_printf(line, " (%d%% sure)", wf_percent(message->confidence));
-    if (standing)
-        g_string_append_printf(line, "; %s", standing);
-    wf_say_wrapped("  ", "%s.", line->str);
+    wf_say_wrapped("  ", "%s%s%s.", verdict, standing ? "; " : "", standing ? standing : "");
     if (message->reason)
         wf_say_wrapped("  ", "%s", message->reason);
     wf_say("%s", "");
@@ -49,8 +44,9 @@ static void print_text(const WfCall *call, const WfRecentQuery *query, const WfR
         print_message(g_ptr_array_index(recent->messages, i));
     if (recent->messages->len + discarded == 0)
         wf_say("%s", nothing_found(call, query));
-    if (recent->cut_short)
-        wf_say("It stopped looking after %u messages.", WF_RECENT_JUDGED_MOST);
+    g_autofree char *cut_short = wf_recent_cut_short_text(recent);
+    if (cut_short)
+        wf_say("%s", cut_short);
     if (recent->messages->len > 0) {
         const WfRecentMessage *first = g_ptr_array_index(recent->messages, 0);
         g_autofree char *command =

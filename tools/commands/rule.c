@@ -53,16 +53,14 @@ static void print_rules(const WfCall *call, const GArray *rules)
 
 static void print_report(const WfCall *call, const WfRuleReport *report, const char *done)
 {
-    g_autofree char *heading =
-        report->was ? g_strdup_printf("changed from %s", report->was) : g_strdup(done);
     if (!call->json && report->unchanged)
-        wf_say("No change; you have this rule there already:");
+        wf_say("No change:");
     else if (!call->json)
         wf_say("%s %s %s:", report->rules->len > 1 ? "These rules" : "This rule",
                call->preview            ? "would be"
                : report->rules->len > 1 ? "were"
                                         : "was",
-               heading);
+               report->was ? "changed" : done);
     print_rules(call, report->rules);
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
     wf_rule_change_remarks(remarks, report);

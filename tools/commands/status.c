@@ -71,10 +71,9 @@ static void print_text(const WfMailbox *mailbox, const WfMailboxStatus *status)
     }
     g_autofree char *size = g_format_size(status->store_bytes);
     wf_say("%s, kept in %s (%s)", wf_mailbox_name(mailbox), status->store, size);
-    const char *on = status->once_read ? "Filing is on, for mail that you read at least a day ago."
-                                       : "Filing is on.";
-    wf_say("%s",
-           status->filing ? on : "Filing is off: it only suggests. To start: whyfolder filing on");
+    wf_say("%s", wf_filing_text(status->filing, status->once_read));
+    if (!status->filing)
+        wf_say("To start: whyfolder filing on");
     print_messages(status);
     print_record(status);
     wf_say("%s", "");

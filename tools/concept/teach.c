@@ -106,8 +106,9 @@ static gboolean go_back(WfCall *call, GError **error)
     if (!choose_step(call, &step, error) ||
         !wf_concept_go_back(call->mailbox, call->args[0], step, &report, call->preview, error))
         return FALSE;
+    g_autofree char *text = wf_concept_back_text(call->args[0], (guint)step);
     if (!call->json && !call->preview)
-        wf_say("It is as it was after step %u.", (guint)step);
+        wf_say("%s", text);
     return print_outcome(call, &report, error);
 }
 

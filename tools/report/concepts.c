@@ -194,6 +194,11 @@ static void count_in(GPtrArray *parts, guint count, const char *noun)
         g_ptr_array_add(parts, g_strdup_printf("%u %s%s", count, noun, wf_plural(count)));
 }
 
+char *wf_concept_back_text(const char *name, guint step)
+{
+    return g_strdup_printf("\"%s\" is as it was after step %u.", name, step);
+}
+
 void wf_concept_renamed_remarks(WfRemarks *remarks, const char *name, const char *new_name,
                                 const WfConceptReport *report)
 {

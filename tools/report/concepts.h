@@ -27,6 +27,8 @@ void wf_picture_reason_remarks(WfRemarks *remarks, const char *picture,
 void wf_concept_renamed_remarks(WfRemarks *remarks, const char *name, const char *new_name,
                                 const WfConceptReport *report);
 
+char *wf_concept_back_text(const char *name, guint step);
+
 /* It names at most `most` of the pictures that would change sides, each way. */
 json_t *wf_report_concept_preview(const WfConceptPreview *preview, guint most);
 char *wf_concept_preview_text(const WfConceptPreview *preview);

@@ -1,8 +1,7 @@
-/* What the user has taught: messages, keywords and rules, and the history of all that. */
+/* What the user has taught: messages, keywords and rules. */
 #pragma once
 
 #include "learner/feedback.h"
-#include "learner/history.h"
 #include "learner/keywords.h"
 #include "learner/rules.h"
 #include "tools/report/report.h"
@@ -34,12 +33,3 @@ json_t *wf_report_rule(const WfRuleInfo *rule);
 char *wf_rule_text(const WfRuleInfo *rule);
 void wf_rule_remarks(WfRemarks *remarks, const WfRuleInfo *rule);
 void wf_rule_change_remarks(WfRemarks *remarks, const WfRuleReport *report);
-
-json_t *wf_report_history_entry(const WfHistoryEntry *entry);
-
-/* An entry's own description is the command that made it. This new string says the same to
- * someone who has never used the command line. */
-char *wf_history_text(const WfHistoryEntry *entry);
-
-/* A new sentence on the mail that undoing it moves, or with `done` has moved. NULL if none. */
-char *wf_history_undo_text(const WfHistoryEntry *entry, gboolean done);

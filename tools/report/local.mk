@@ -5,6 +5,7 @@ tools_libcommand_a_SOURCES += tools/report/evaluation.c tools/report/evaluation.
 tools_libcommand_a_SOURCES += tools/report/explanation.c tools/report/explanation.h
 tools_libcommand_a_SOURCES += tools/report/feedback.c tools/report/feedback.h
 tools_libcommand_a_SOURCES += tools/report/figures.c tools/report/figures.h
+tools_libcommand_a_SOURCES += tools/report/history.c tools/report/history.h
 tools_libcommand_a_SOURCES += tools/report/impact.c tools/report/impact.h
 tools_libcommand_a_SOURCES += tools/report/pool.c tools/report/pool.h
 tools_libcommand_a_SOURCES += tools/report/preview.c tools/report/preview.h

@@ -1,6 +1,7 @@
 #include "tools/report/recent.h"
 
 #include "learner/folder-name.h"
+#include "tools/report/figures.h"
 
 static const char *const presences[] = {
     [WF_PRESENCE_UNKNOWN] = "unknown",        [WF_PRESENCE_IN_FOLDER] = "folder",
@@ -29,6 +30,13 @@ char *wf_recent_act_text(const WfRecentMessage *message)
     gboolean found_elsewhere =
         message->standing == WF_STANDING_DIFFERED && message->shown_by == WF_SHOWN_BY_FINDING;
     return g_strdup(found_elsewhere ? "Not filed by whyfolder" : "Left in the inbox");
+}
+
+char *wf_recent_verdict_text(const WfRecentMessage *message)
+{
+    g_autofree char *act = wf_recent_act_text(message);
+    return message->folder ? g_strdup_printf("%s (%d%% sure)", act, wf_percent(message->confidence))
+                           : g_steal_pointer(&act);
 }
 
 /* NULL while it is in a folder, or was never seen. */
@@ -126,6 +134,13 @@ char *wf_recent_whereabouts_text(const WfRecentMessage *message)
     g_autofree char *act = wf_recent_act_text(message);
     *act = g_ascii_tolower(*act);
     return g_strdup_printf("It arrived on %s and was %s. Now %s.", when, act, now);
+}
+
+char *wf_recent_cut_short_text(const WfRecent *recent)
+{
+    if (!recent->cut_short)
+        return NULL;
+    return g_strdup_printf("Only the newest %u messages were looked at.", WF_RECENT_JUDGED_MOST);
 }
 
 char *wf_discarded_text(const WfDiscarded *discarded)

@@ -50,6 +50,11 @@ json_t *wf_json_take(char *text)
     return value;
 }
 
+const char *wf_subject_text(const char *subject)
+{
+    return *subject ? subject : "(no subject)";
+}
+
 static char *local_time(gint64 time, const char *format)
 {
     g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time);

@@ -27,6 +27,9 @@ json_t *wf_json_texts(char *const *texts);
 /* The same for a new string, which it frees. */
 json_t *wf_json_take(char *text);
 
+/* The subject, or words that say that there is none. */
+const char *wf_subject_text(const char *subject);
+
 /* A new string in local time: "2024-03-09 17:05". */
 char *wf_time_text(gint64 time);
 

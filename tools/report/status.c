@@ -1,11 +1,33 @@
 #include "tools/report/status.h"
 
+const char *wf_filing_text(gboolean on, gboolean once_read)
+{
+    if (!on)
+        return "Filing is off: all new mail stays in the inbox, with a suggestion.";
+    return once_read ? "Filing is on: mail goes to its folder a day after you have read it."
+                     : "Filing is on: new mail goes to its folder when whyfolder is sure.";
+}
+
+char *wf_folder_filing_text(const char *folder, gboolean on)
+{
+    return g_strdup_printf(on ? "Mail may be filed into %s." : "Nothing will be filed into %s.",
+                           folder);
+}
+
+char *wf_status_unready_text(const WfMailboxStatus *status)
+{
+    if (status->ready)
+        return NULL;
+    return g_strdup_printf("There is too little mail to go on: it takes %u sorted messages in at "
+                           "least two folders.",
+                           status->least_examples);
+}
+
 void wf_status_record_remarks(WfRemarks *remarks, const WfMailboxStatus *status)
 {
-    if (!status->ready)
-        wf_remark(remarks, NULL,
-                  "That is too little mail to go on: it takes %u messages in at least two folders.",
-                  status->least_examples);
+    g_autofree char *unready = wf_status_unready_text(status);
+    if (unready)
+        wf_remark(remarks, NULL, "%s", unready);
     if (!status->ready || status->judged == 0)
         return;
     g_autofree char *dates = wf_dates_text(&status->judged_dates);

@@ -1,14 +1,9 @@
 #include "tools/web/change.h"
 
-#include "learner/folder-name.h"
 #include "learner/history.h"
-#include "learner/similar.h"
-#include "tools/report/preview.h"
 #include "tools/web/notice.h"
-#include "tools/web/view.h"
-
-/* At most this many messages of each list are named in a preview. */
-#define NAMED_EACH 8
+#include "tools/web/preview.h"
+#include "tools/web/problem.h"
 
 void wf_change_say(WfChange *change, json_t *sentence)
 {
@@ -24,55 +19,11 @@ void wf_change_say_remarks(WfChange *change, const WfRemarks *remarks)
         wf_change_say(change, wf_json_text(g_array_index(remarks, WfRemark, i).text));
 }
 
-/* `folder` comes from wf_folder_name_clean(). If it differs from the name of an existing folder
- * only in case, it is replaced by that name. */
-static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new, GError **error)
-{
-    g_autoptr(WfMailboxStatus) status = wf_status(mailbox, error);
-    if (!status)
-        return FALSE;
-    g_autofree const char **names = g_new0(const char *, status->folders->len + 1);
-    for (guint i = 0; i < status->folders->len; i++)
-        names[i] = g_array_index(status->folders, WfFolderStatus, i).name;
-    if (g_strv_contains(names, *folder) || g_str_equal(*folder, WF_INBOX))
-        return TRUE;
-    g_autofree char *folded = g_utf8_casefold(*folder, -1);
-    for (const char **name = names; *name; name++) {
-        /* The page calls INBOX "the inbox", so users may type that too. */
-        g_autofree char *spelling = g_utf8_casefold(wf_place(*name), -1);
-        if (g_str_equal(folded, spelling)) {
-            g_free(*folder);
-            *folder = g_strdup(*name);
-            return TRUE;
-        }
-    }
-    if (is_new)
-        return *is_new = TRUE;
-    const char *meant = wf_similar_name(*folder, names);
-    return meant ? wf_fail(error, WF_ERROR_USAGE, "there is no folder %s; did you mean %s?",
-                           *folder, wf_place(meant))
-                 : wf_fail(error, WF_ERROR_USAGE, "there is no folder %s", *folder);
-}
-
-char *wf_change_folder(WfChange *change, gboolean *is_new, GError **error)
-{
-    const char *typed = wf_form_find(change->form, "folder");
-    g_autofree char *folder = typed ? wf_folder_name_clean(typed, error) : NULL;
-    if (!typed)
-        wf_fail(error, WF_ERROR_USAGE, "choose a folder");
-    /* The library refuses Trash and its like, and says why. */
-    gboolean special =
-        folder && wf_folder_kind(change->request->site->settings, folder) == WF_FOLDER_UNLEARNED;
-    gboolean found = special || (folder && find_folder(change->mailbox, &folder, is_new, error));
-    if (special || !found)
-        change->field = "folder";
-    return found ? g_steal_pointer(&folder) : NULL;
-}
-
 static const WfFormAction *find_action(const char *name)
 {
     static const WfFormAction *const tables[] = {
-        wf_mail_actions,    wf_sort_actions, wf_start_actions, wf_habit_actions,
+        wf_keyword_actions, wf_rule_actions, wf_option_actions, wf_history_actions,
+        wf_inbox_actions,   wf_sort_actions, wf_start_actions,  wf_habit_actions,
 #ifdef WF_WITH_CONCEPTS
         wf_concept_actions,
 #endif
@@ -95,63 +46,6 @@ gboolean wf_change_find_last(WfMailbox *mailbox, guint *number, GError **error)
     g_autoptr(GPtrArray) entries = wf_history(mailbox, error);
     *number = entries && entries->len ? ((WfHistoryEntry *)entries->pdata[0])->number : 0;
     return entries != NULL;
-}
-
-static json_t *view_list(const WfPreview *preview, WfPreviewList list)
-{
-    guint length = wf_preview_list_length(preview, list);
-    if (length == 0)
-        return json_null();
-    json_t *named = json_array();
-    for (guint i = 0; i < preview->affected->len && json_array_size(named) < NAMED_EACH; i++) {
-        const WfAffected *one = &g_array_index(preview->affected, WfAffected, i);
-        if (wf_preview_list_of(one) == list)
-            json_array_append_new(named, wf_view_dated(wf_report_affected(one), one->arrived));
-    }
-    int more = (int)(length - json_array_size(named));
-    return json_pack("{so so si}", "heading", wf_json_take(wf_preview_list_heading(preview, list)),
-                     "named", named, "more", more);
-}
-
-static json_t *view_trial(const WfPreview *preview)
-{
-    static const char *const names[WF_PREVIEW_LISTS] = {"misfiled", "fixed", "unfiled", "worse",
-                                                        "better"};
-    if (!preview->affected)
-        return json_null();
-    json_t *lists = json_object();
-    for (WfPreviewList list = 0; list < WF_PREVIEW_LISTS; list++)
-        json_object_set_new(lists, names[list], view_list(preview, list));
-    json_t *trial = wf_report_preview(preview);
-    json_object_set_new(trial, "lists", lists);
-    return trial;
-}
-
-static json_t *fields_to_repeat(const GArray *form)
-{
-    static const char *const own[] = {"token", "once",     "after", "judged",
-                                      "filed", "misfiled", NULL};
-    json_t *fields = json_array();
-    for (guint i = 0; i < form->len; i++) {
-        const WfFormField *field = &g_array_index(form, WfFormField, i);
-        if (!g_strv_contains(own, field->name))
-            json_array_append_new(fields,
-                                  json_pack("{ss ss}", "name", field->name, "value", field->value));
-    }
-    return fields;
-}
-
-static gboolean show_preview(const WfChange *change, guint last)
-{
-    WfRequest *request = change->request;
-    json_auto_t *notice = g_steal_pointer(&request->notice);
-    wf_request_set_all(
-        request,
-        json_pack("{ss sO so so si sb so}", "title", "Preview", "change", change->account, "trial",
-                  view_trial(change->preview), "fields", fields_to_repeat(change->form), "last",
-                  (int)last, "stale", json_object_get(notice, "stale") != NULL, "cancel",
-                  wf_json_take(wf_request_link_with(request, "typed", request->draft_key))));
-    return wf_request_render(request, "preview");
 }
 
 static gboolean preview_again(WfRequest *request, GError **error)
@@ -188,7 +82,8 @@ static gboolean run(WfChange *change, const WfFormAction *action, GError **error
         return FALSE;
     if (meant && !action->at_once && wf_form_number(change->form, "after") != last)
         return preview_again(request, error);
-    /* Somebody who is not enrolled has no store to change, and can only start the job that does. */
+    /* Somebody who is not enrolled has no store yet. All that they can do at once is start the job
+     * that enrols them, which needs none. */
     if (meant && (!action->at_once || wf_mailbox_is_enrolled(request->mailbox)) &&
         !wf_request_open(request, WF_OPEN_CHANGE, error))
         return FALSE;
@@ -198,7 +93,7 @@ static gboolean run(WfChange *change, const WfFormAction *action, GError **error
     if (!action->run(change, error))
         return FALSE;
     if (!meant)
-        return show_preview(change, last);
+        return wf_preview_show(change, last);
     guint now = 0;
     return wf_change_find_last(request->mailbox, &now, error) &&
            show_outcome(change, now > last ? now : 0);

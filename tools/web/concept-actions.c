@@ -88,8 +88,7 @@ static gboolean collect(WfChange *change, GError **error)
     if (!wf_request_open(request, WF_OPEN_CHANGE, error) ||
         !wf_pool_request_collection(request->mailbox, error))
         return FALSE;
-    return wf_mail_start(request, WF_JOB_PICTURES) ||
-           wf_fail(error, WF_ERROR_USAGE, "whyfolder does not know where your mail is");
+    return wf_mail_start(request, WF_JOB_PICTURES, error);
 }
 
 static gboolean set_strictness(WfChange *change, GError **error)
@@ -104,7 +103,7 @@ static gboolean go_back(WfChange *change, GError **error)
 {
     guint step = wf_form_number(change->form, "step");
     g_auto(WfConceptReport) report = {0};
-    wf_change_say(change, wf_view_text("“%s” is as it was after step %u.", name_of(change), step));
+    wf_change_say(change, wf_json_take(wf_concept_back_text(name_of(change), step)));
     return wf_concept_go_back(change->mailbox, name_of(change), step, &report, change->preview,
                               error) &&
            show_preview(change, &report.preview);

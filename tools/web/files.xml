@@ -43,11 +43,13 @@
     <file>templates/problem.html</file>
     <file>templates/recent.html</file>
     <file>templates/rule.html</file>
+    <file>templates/sender.html</file>
     <file>templates/setting.html</file>
     <file>templates/side.html</file>
     <file>templates/sign-in.html</file>
     <file>templates/start.html</file>
     <file>templates/steps.html</file>
+    <file>templates/subject.html</file>
     <file>templates/switch.html</file>
     <file>templates/token.html</file>
     <file>templates/top.html</file>

@@ -4,6 +4,7 @@
 #include "tools/output.h"
 #include "tools/web/imap.h"
 #include "tools/web/limits.h"
+#include "tools/web/problem.h"
 #include "tools/web/secret.h"
 
 /* The page to go on to, relative to the site. A form may hold anything, so it is checked. */

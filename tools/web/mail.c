@@ -22,8 +22,9 @@ WfSource *wf_mail_open(WfRequest *request, GError **error)
     return NULL;
 }
 
-/* What the command line named; else what mail_path says; else what one person last imported, or
- * what Dovecot has. An empty list leaves the finding to `users import`; NULL is for no mail. */
+/* The paths that a job is to read. They are those named on the command line, if any. Otherwise the
+ * list is empty where `users import` can find the mail itself, by mail_path or through Dovecot. One
+ * person's page falls back on what they imported last. NULL means that no mail is known. */
 static GStrv paths_for(const WfRequest *request)
 {
     const WfSite *site = request->site;
@@ -42,11 +43,11 @@ gboolean wf_mail_is_found(const WfRequest *request)
     return paths != NULL;
 }
 
-gboolean wf_mail_start(WfRequest *request, WfJob job)
+gboolean wf_mail_start(WfRequest *request, WfJob job, GError **error)
 {
     g_auto(GStrv) paths = paths_for(request);
     if (!paths)
-        return FALSE;
+        return wf_fail(error, WF_ERROR_USAGE, "whyfolder does not know where your mail is");
     /* It starts as soon as the page is done, so the page shows it as running. */
     g_variant_builder_add(request->jobs_wanted, "(y^aay)", job, paths);
     request->job_running |= job != WF_JOB_CATCH_UP || request->may_catch_up;
@@ -67,6 +68,6 @@ void wf_mail_catch_up(WfRequest *request)
     /* No import starts straight after a change, because the next tap would have to wait for it. */
     if (wf_mailbox_is_enrolled(request->mailbox) && !wf_form_find(request->query, "part") &&
         !json_object_get(request->data, "notice"))
-        wf_mail_start(request, WF_JOB_CATCH_UP);
+        wf_mail_start(request, WF_JOB_CATCH_UP, NULL);
     wf_mail_show_progress(request);
 }

@@ -10,8 +10,8 @@ WfSource *wf_mail_open(WfRequest *request, GError **error);
 /* Whether we know where the visitor's mail lies. */
 gboolean wf_mail_is_found(const WfRequest *request);
 
-/* Starts a job on that mail. FALSE if we do not know where it lies. */
-gboolean wf_mail_start(WfRequest *request, WfJob job);
+/* Starts a job on that mail. It is WF_ERROR_USAGE if we do not know where the mail lies. */
+gboolean wf_mail_start(WfRequest *request, WfJob job, GError **error);
 
 /* Starts to catch up with the mailbox if this is a good time, and tells the template so. */
 void wf_mail_catch_up(WfRequest *request);

@@ -1,6 +1,6 @@
 #include "tools/web/request.h"
 
-#include "tools/output.h"
+#include "tools/report/report.h"
 #include "tools/web/limits.h"
 #include "tools/web/secret.h"
 #include "tools/web/template.h"
@@ -56,9 +56,14 @@ static json_t *member(json_t *object, const char *name)
     return json_object_get(object, name);
 }
 
+json_t *wf_request_fields(WfRequest *request, const char *kind, const char *form)
+{
+    return member(member(request->data, kind), form);
+}
+
 void wf_request_fill_in(WfRequest *request, const char *form, const char *field, const char *value)
 {
-    json_t *typed = member(member(request->data, "typed"), form);
+    json_t *typed = wf_request_fields(request, "typed", form);
     if (!json_object_get(typed, field))
         json_object_set_new(typed, field, wf_json_text(value));
 }
@@ -69,15 +74,6 @@ void wf_request_keep_typed(WfRequest *request, const char *form)
         const WfFormField *typed = &g_array_index(request->form, WfFormField, i);
         wf_request_fill_in(request, form, typed->name, typed->value);
     }
-}
-
-void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem)
-{
-    wf_request_keep_typed(request, form);
-    g_autofree char *sentence = wf_sentence_new(problem);
-    json_object_set_new(member(member(request->data, "wrong"), form), field,
-                        wf_json_text(sentence));
-    request->reply.status = WF_HTTP_WRONG_FORM;
 }
 
 /* SameSite=Lax lets a link in the daily summary open its page without a new sign-in. That is safe,
@@ -128,54 +124,6 @@ gboolean wf_request_redirect(WfRequest *request, const char *link)
     request->reply.status = WF_HTTP_SEE_OTHER;
     request->reply.location = g_strconcat(request->site->path, link, NULL);
     return TRUE;
-}
-
-gboolean wf_request_refuse(WfRequest *request, WfHttpStatus status, const char *title,
-                           const char *text)
-{
-    request->reply.status = status;
-    wf_request_set(request, "title", wf_json_text(title));
-    wf_request_set(request, "text", wf_json_text(text));
-    return wf_request_render(request, "problem");
-}
-
-char *wf_sentence_new(const char *message)
-{
-    char *sentence = g_strconcat(message, g_str_has_suffix(message, "?") ? "" : ".", NULL);
-    /* Only our own opening words get a capital, since a message may also start with a name that the
-     * user typed. */
-    if (g_regex_match_simple(
-            "^(a|an|in|the|there|that|no|nothing|cannot|choose|type|tick|mail|this|your) ", message,
-            0, 0))
-        *sentence = g_ascii_toupper(*sentence);
-    return sentence;
-}
-
-gboolean wf_request_fail(WfRequest *request, const GError *error)
-{
-    g_autofree char *sentence = wf_sentence_new(error->message);
-    int kind = error->domain == WF_ERROR ? error->code : WF_ERROR_IO;
-    if (kind == WF_ERROR_USAGE || kind == WF_ERROR_NO_INPUT)
-        return wf_request_refuse(request, WF_HTTP_NOT_FOUND, "That is not here", sentence);
-    if (kind == WF_ERROR_NO_USER)
-        return wf_request_refuse(request, WF_HTTP_NOT_FOUND, "Nothing has been learned yet",
-                                 "whyfolder must first learn from your mail.");
-
-    /* The details name the server's files, which are for its administrator alone. */
-    g_autofree char *details = wf_error_text(error);
-    wf_warn("%s: %s", request->visitor.mailbox, details);
-    if (kind == WF_ERROR_BUSY) {
-        wf_request_set(request, "again", json_true());
-        return wf_request_refuse(
-            request, WF_HTTP_BUSY, "whyfolder is busy",
-            "It is working on your mail, so nothing was changed. Try again in a "
-            "moment.");
-    }
-    wf_request_set(request, "details", wf_json_text(request->site->owner ? details : NULL));
-    return wf_request_refuse(request, WF_HTTP_BROKEN,
-                             kind == WF_ERROR_DAMAGED ? "What whyfolder has learned is damaged"
-                                                      : "whyfolder cannot use its store",
-                             "Your mail itself is safe, and new mail is still delivered.");
 }
 
 gboolean wf_request_send_file(WfRequest *request, const char *name)

@@ -79,11 +79,12 @@ void wf_request_set_all(WfRequest *request, json_t *object);
  * script then asks for each; with no script, a link asks for all. */
 gboolean wf_request_wants(const WfRequest *request, const char *part);
 
+/* The object in which templates find, for each field of a form, what was "typed" in it or what is
+ * "wrong" with it. `kind` is one of those two words. */
+json_t *wf_request_fields(WfRequest *request, const char *kind, const char *form);
+
 /* Gives a form's field a value to show, unless it already shows what the visitor typed. */
 void wf_request_fill_in(WfRequest *request, const char *form, const char *field, const char *value);
-
-/* Shows a problem beside a field of the posted form, which keeps what was typed. */
-void wf_request_blame(WfRequest *request, const char *form, const char *field, const char *problem);
 
 /* Has the request's form show what was typed in it. */
 void wf_request_keep_typed(WfRequest *request, const char *form);
@@ -97,13 +98,6 @@ char *wf_request_link_with(const WfRequest *request, const char *name, const cha
 /* The ways to reply. Each returns TRUE. `link` is relative to the site. */
 gboolean wf_request_render(WfRequest *request, const char *template);
 gboolean wf_request_redirect(WfRequest *request, const char *link);
-gboolean wf_request_refuse(WfRequest *request, WfHttpStatus status, const char *title,
-                           const char *text);
-gboolean wf_request_fail(WfRequest *request, const GError *error);
 
 /* FALSE if static/ has no such file. */
 gboolean wf_request_send_file(WfRequest *request, const char *name);
-
-/* A new sentence made of an error's message. The page never shows an error's hint, because most
- * visitors have no shell. */
-char *wf_sentence_new(const char *message);

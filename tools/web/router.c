@@ -6,6 +6,7 @@
 #include "tools/web/page-workers.h"
 #include "tools/web/pages.h"
 #include "tools/web/posts.h"
+#include "tools/web/problem.h"
 #include "tools/web/secret.h"
 
 typedef struct {

@@ -9,8 +9,6 @@
 #include "tools/web/mail.h"
 #include "tools/web/view.h"
 
-#define ORIGIN "the web page"
-
 /* At most this many similar messages are offered at once, so that their ids fit in a form. */
 #define LIKE_MOST 200
 G_STATIC_ASSERT(LIKE_MOST < WF_WEB_FORM_FIELDS_MAX - 8);
@@ -41,7 +39,7 @@ static void say(WfChange *change, const char *deed, const char *folder, const GP
     wf_change_say(change, wf_view_text("%s %s", deed, wf_place(folder)));
     json_object_set_new(change->account, "about",
                         digests->len > 1 ? wf_view_text("%u messages", digests->len)
-                                         : wf_json_text(*subject ? subject : "(no subject)"));
+                                         : wf_json_text(wf_subject_text(subject)));
 }
 
 static gboolean learn_and_move(WfChange *change, WfSource *mail, const char *folder,
@@ -49,8 +47,8 @@ static gboolean learn_and_move(WfChange *change, WfSource *mail, const char *fol
 {
     WfRefileFlags flags = wf_form_find(change->form, "create") ? WF_REFILE_CREATE : 0;
     g_autoptr(WfRefiled) refiled =
-        wf_learn_and_refile(change->mailbox, mail, folder, digests, ORIGIN, WF_REFILE_MOVE | flags,
-                            learned, NULL, error);
+        wf_learn_and_refile(change->mailbox, mail, folder, digests, WF_CHANGE_ORIGIN,
+                            WF_REFILE_MOVE | flags, learned, NULL, error);
     if (!refiled)
         return FALSE;
     guint hindered = 0;
@@ -69,7 +67,7 @@ static gboolean learn_and_move(WfChange *change, WfSource *mail, const char *fol
 static gboolean only_learn(WfChange *change, const GError *obstacle, const char *folder,
                            const GPtrArray *digests, WfLearned *learned, GError **error)
 {
-    if (!wf_learn(change->mailbox, folder, digests, ORIGIN, learned, NULL, error))
+    if (!wf_learn(change->mailbox, folder, digests, WF_CHANGE_ORIGIN, learned, NULL, error))
         return FALSE;
     say(change, obstacle ? "Learned for" : "Left in", folder, digests);
     if (obstacle)

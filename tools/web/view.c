@@ -2,7 +2,6 @@
 
 #include "learner/folder-name.h"
 #include "tools/report/feedback.h"
-#include "tools/report/status.h"
 
 #define ROWS_AT_FIRST 40U
 #define ROWS_MOST 640U
@@ -46,6 +45,11 @@ void wf_view_add_bars(json_t *list, const char *field)
     }
 }
 
+void wf_view_add_lines(json_t *report, char **terms)
+{
+    json_object_set_new(report, "lines", wf_json_take(terms ? g_strjoinv("\n", terms) : NULL));
+}
+
 json_t *wf_view_share(guint part, guint whole)
 {
     g_autofree char *text = wf_share_text(part, whole);
@@ -63,7 +67,7 @@ json_t *wf_view_rules(const GArray *rules, const char *folder)
         json_object_set_new(
             view, "earlier",
             wf_json_text(i > 0 && rule[-1].number + 1 == rule->number ? rule[-1].id : NULL));
-        json_object_set_new(view, "lines", wf_json_take(g_strjoinv("\n", rule->terms)));
+        wf_view_add_lines(view, rule->terms);
         json_array_append_new(list, view);
     }
     return list;

@@ -17,6 +17,10 @@ json_t *wf_view_dated(json_t *report, gint64 time);
 /* Gives each item of a list, whose first has the largest `field`, a "percent" for its bar. */
 void wf_view_add_bars(json_t *list, const char *field);
 
+/* Adds a rule's terms, which may be NULL, as the "lines" that a form posts to add that rule. */
+void wf_view_add_lines(json_t *report, char **terms);
+
+/* A percentage, or a dash if `whole` is 0. */
 json_t *wf_view_share(guint part, guint whole);
 
 /* A list from an array of WfRuleInfo: those of `folder`, or with NULL all. */
@@ -33,4 +37,5 @@ void wf_view_offer_more(WfRequest *request, guint rows);
 /* The names that a field for a folder offers. */
 json_t *wf_view_folder_names(const WfMailboxStatus *status);
 
+/* A folder with its switch, and how well its mail is filed. */
 json_t *wf_view_folder(const WfFolderStatus *folder, const WfFolderRecords *records);

@@ -2,6 +2,7 @@
 #include "tools/web/chart.h"
 #include "tools/web/pages.h"
 #include "tools/web/pictures.h"
+#include "tools/web/problem.h"
 #include "tools/web/view.h"
 
 typedef enum {

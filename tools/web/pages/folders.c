@@ -2,37 +2,10 @@
  * folder. */
 #include "learner/keywords.h"
 #include "learner/trend.h"
-#include "tools/web/choosables.h"
+#include "tools/report/status.h"
+#include "tools/web/options.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
-
-static json_t *view_setting(const WfChoosable *option, const char *current)
-{
-    json_t *choices = json_array();
-    gboolean offered = FALSE;
-    for (const WfOptionChoice *choice = option->choices; choice->value; choice++) {
-        gboolean chosen = g_strcmp0(current, choice->value) == 0;
-        offered |= chosen;
-        json_array_append_new(choices, json_pack("{ss ss ss sb}", "value", choice->value, "label",
-                                                 choice->label, "meaning", choice->meaning,
-                                                 "chosen", chosen));
-    }
-    return json_pack("{ss ss so ss?}", "name", option->name, "heading", option->title, "choices",
-                     choices, "own", offered ? NULL : current);
-}
-
-static json_t *view_settings(const WfMailboxStatus *status)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < WF_CHOOSABLES; i++) {
-        for (guint k = 0; k < status->options->len; k++) {
-            const WfOptionStatus *option = &g_array_index(status->options, WfOptionStatus, k);
-            if (g_str_equal(option->name, wf_choosables[i].name))
-                json_array_append_new(list, view_setting(&wf_choosables[i], option->value));
-        }
-    }
-    return list;
-}
 
 static json_t *view_folders(const WfMailboxStatus *status, const WfFolderRecords *records)
 {
@@ -69,10 +42,12 @@ gboolean wf_page_folders(WfRequest *request, GError **error)
                        json_pack("{so so}", "rules", wf_view_rules(rules, NULL), "ignored",
                                  view_ignored(keywords)));
     }
+    wf_request_set(request, "filing_text",
+                   json_string(wf_filing_text(status->filing, status->once_read)));
     wf_request_set(request, "dates", wf_report_dates(&records->dates));
-    wf_request_set_all(request,
-                       json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
-                                 status->enrolled, "filing", status->filing, "settings",
-                                 view_settings(status), "folders", view_folders(status, records)));
+    wf_request_set_all(request, json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
+                                          status->enrolled, "filing", status->filing, "settings",
+                                          wf_view_options(status), "folders",
+                                          view_folders(status, records)));
     return wf_request_render(request, "folders");
 }

@@ -1,17 +1,18 @@
 /* The main page: the inbox's unsure mail to sort or, for a store that is empty, how to begin. */
 #include "learner/waiting.h"
+#include "tools/web/change.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
 static json_t *view_message(const WfWaitingMessage *message)
 {
-    return json_pack("{ss so so so so sb sb so}", "id", message->id, "date",
-                     wf_view_date(message->arrived), "sender",
-                     wf_json_text(*message->from_name ? message->from_name : message->from),
-                     "subject", wf_json_text(message->subject), "opening",
-                     wf_json_text(message->opening), "unread", message->unread, "urgent",
-                     message->urgent, "choices", wf_view_choices(message->choices, message->sure));
+    return json_pack("{ss so so so so so sb sb so}", "id", message->id, "date",
+                     wf_view_date(message->arrived), "from", wf_json_text(message->from),
+                     "from_name", wf_json_text(message->from_name), "subject",
+                     wf_json_text(message->subject), "opening", wf_json_text(message->opening),
+                     "unread", message->unread, "urgent", message->urgent, "choices",
+                     wf_view_choices(message->choices, message->sure));
 }
 
 static gboolean show_messages(WfRequest *request, GError **error)
@@ -50,3 +51,13 @@ gboolean wf_page_inbox(WfRequest *request, GError **error)
                                  "folder_names", wf_view_folder_names(status)));
     return wf_request_render(request, status->messages ? "inbox" : "welcome");
 }
+
+static gboolean enrol(WfChange *change, GError **error)
+{
+    return wf_mail_start(change->request, WF_JOB_ENROL, error);
+}
+
+const WfFormAction wf_inbox_actions[] = {
+    {"enrol", enrol, NULL, 0, TRUE},
+    {0},
+};

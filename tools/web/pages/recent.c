@@ -1,7 +1,10 @@
 /* Recent mail: where each message went or would go, and why. */
 #include "tools/report/recent.h"
+#include "learner/history.h"
+#include "tools/report/status.h"
 #include "tools/web/mail.h"
 #include "tools/web/pages.h"
+#include "tools/web/problem.h"
 #include "tools/web/view.h"
 
 static const struct {
@@ -17,11 +20,9 @@ static const struct {
 static json_t *view_message(const WfRecentMessage *message)
 {
     json_t *view = wf_view_dated(wf_report_recent(message), message->arrived);
-    json_object_update_new(view,
-                           json_pack("{ss si sb}", "sender",
-                                     *message->from_name ? message->from_name : message->from,
-                                     "percent", wf_percent(message->confidence), "misfiled",
-                                     message->folder && message->standing == WF_STANDING_DIFFERED));
+    json_object_update_new(
+        view, json_pack("{si sb}", "percent", wf_percent(message->confidence), "misfiled",
+                        message->folder && message->standing == WF_STANDING_DIFFERED));
     /* Its page must explain the verdict that the row shows, and not what was learned from it. */
     json_object_set_new(view, "then", json_boolean(message->standing >= WF_STANDING_AGREED));
     return view;
@@ -59,8 +60,8 @@ static gboolean show_messages(WfRequest *request, GError **error)
     json_t *messages = json_array();
     for (guint i = 0; i < recent->messages->len; i++)
         json_array_append_new(messages, view_message(g_ptr_array_index(recent->messages, i)));
-    wf_request_set_all(request, json_pack("{so si}", "messages", messages, "cut_short",
-                                          recent->cut_short ? WF_RECENT_JUDGED_MOST : 0));
+    wf_request_set_all(request, json_pack("{so so}", "messages", messages, "cut_short",
+                                          wf_json_take(wf_recent_cut_short_text(recent))));
     if (recent->messages->len == query.count)
         wf_view_offer_more(request, query.count);
     return TRUE;
@@ -72,10 +73,11 @@ gboolean wf_page_recent(WfRequest *request, GError **error)
     if (!status || !show_messages(request, error))
         return FALSE;
     wf_mail_catch_up(request);
-    wf_request_set_all(request,
-                       json_pack("{ss sb sb si si}", "title", "Recent mail", "filing",
-                                 status->filing, "ready", status->ready, "examples",
-                                 (int)status->examples, "least", (int)status->least_examples));
+    g_autoptr(WfHistoryEntry) filing = wf_last_filing(request->mailbox);
+    wf_request_set(request, "can_move_back", json_boolean(filing != NULL));
+    wf_request_set_all(request, json_pack("{ss sb si so}", "title", "Recent mail", "filing",
+                                          status->filing, "examples", (int)status->examples,
+                                          "unready", wf_json_take(wf_status_unready_text(status))));
     return wf_request_render(request, "recent");
 }
 

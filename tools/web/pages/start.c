@@ -5,8 +5,6 @@
 #include "tools/web/pages.h"
 #include "tools/web/view.h"
 
-#define ORIGIN "the web page"
-
 /* The name of the sender's checkbox. */
 static char *box_of(const WfProposedSender *sender)
 {
@@ -100,7 +98,8 @@ static gboolean settle_group(WfChange *change, GError **error)
     g_ptr_array_add(chosen, proposal);
     WfSource *source = wf_mail_open(change->request, error);
     g_autoptr(WfRefiled) refiled =
-        source ? wf_proposals_accept(change->mailbox, source, chosen, ORIGIN, NULL, error) : NULL;
+        source ? wf_proposals_accept(change->mailbox, source, chosen, WF_CHANGE_ORIGIN, NULL, error)
+               : NULL;
     if (!refiled)
         return FALSE;
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
