@@ -3,6 +3,7 @@
  * store: to move mail so that the store keeps in step and `undo` works, use refile.h. */
 #pragma once
 
+#include "learner/digest.h"
 #include "learner/folder-name.h"
 
 typedef struct {
@@ -70,9 +71,12 @@ void wf_source_keep_lists(WfSource *source);
  * order of the list, and before reading any. */
 void wf_source_expect(const WfSource *source, const WfSourceMessage *message);
 
-/* The message as it was delivered, up to WF_MESSAGE_MAX. It is not marked as read. Safe in any
- * thread, unlike the calls that follow. */
+/* The message as it was delivered, up to WF_MESSAGE_MAX. It is not marked as read. These two are
+ * safe in any thread, unlike the calls that follow them. */
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error);
+
+/* Reads it and makes its digest, without pictures. An error says where the message lies. */
+WfDigest *wf_source_digest(const WfSource *source, const WfSourceMessage *message, GError **error);
 
 /* Fails if a server has gone away since the source was opened or refreshed. Whatever could not be
  * listed or read since then must not be taken to be missing or damaged. */

@@ -25,6 +25,7 @@
     "Spamverdacht, Indésirables, Courrier indésirable, Pourriel, Correo no deseado, "           \
     "Posta indesiderata, Lixo Eletrônico, Ongewenste e-mail, Skräppost, Roskaposti, Спам, " \
     "迷惑メール, 垃圾邮件, "                                                             \
+    "Old Junk, Old Spam, Possible Spam, Probably Spam, Suspected Spam, Spam-Verdacht, "           \
     "Junkmail, Spambox, Spam Mail, Spamordner, Unerwünscht, Indésirable, Pourriels, "           \
     "No deseado, Indesiderata, Ongewenst, Uønsket post, Uønsket mail, Søppelpost, "            \
     "Wiadomości-śmieci, Niechciane, Nevyžádaná pošta, Levélszemét, Gereksiz E-posta, "    \

@@ -1,7 +1,6 @@
 #include "learner/discarded.h"
 
 #include "learner/lookup.h"
-#include "learner/message.h"
 #include "learner/ops/search.h"
 
 #include <math.h>
@@ -80,8 +79,7 @@ static gboolean is_over(const Searching *searching)
 /* A message that cannot be read is not the one that is wanted, as far as anybody can tell. */
 static void look_at(const WfSource *source, const WfSourceMessage *message, Searching *searching)
 {
-    g_autoptr(GBytes) bytes = wf_source_read(source, message, NULL);
-    g_autoptr(WfDigest) digest = bytes ? wf_digest_read(bytes, WF_READ_TEXT, NULL) : NULL;
+    g_autoptr(WfDigest) digest = wf_source_digest(source, message, NULL);
     if (!digest || !is_wanted(searching, message->folder, digest))
         return;
     if (!digest->arrived)

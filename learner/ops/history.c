@@ -150,7 +150,8 @@ static gboolean reverse_action(WfSnapshot *snapshot, const WfMailbox *mailbox,
     /* The commit would notice damage too, but by then the mail would have been moved. */
     if (!wf_txn_check(snapshot->txn, error))
         return FALSE;
-    if (was_sort && !wf_move_log_reverse(mailbox, last_sort, &entry->moved_back, error))
+    if (was_sort &&
+        !wf_move_log_reverse(mailbox, snapshot->folders, last_sort, &entry->moved_back, error))
         return FALSE;
     wf_models_catch_up(snapshot->txn, NULL);
     if (!wf_snapshot_reload(snapshot, error))
@@ -167,7 +168,7 @@ static gboolean reverse_filing(WfSnapshot *snapshot, const WfMailbox *mailbox,
                                WfHistoryEntry *entry, GError **error)
 {
     g_autoptr(GVariant) stored = wf_move_log_last_filing(snapshot->txn);
-    if (!wf_move_log_reverse(mailbox, stored, &entry->moved_back, error))
+    if (!wf_move_log_reverse(mailbox, snapshot->folders, stored, &entry->moved_back, error))
         return FALSE;
     wf_move_log_drop_last_filing(snapshot->txn);
     return wf_change_commit_unrecorded(snapshot, error);

@@ -168,6 +168,13 @@ static char *delivery_path(G_GNUC_UNUSED void *files, const WfSourceFolder *fold
     return format_of(folder) == WF_FORMAT_MBOX ? g_strdup(folder->path) : NULL;
 }
 
+/* Whether someone has typed their mail address, their server or a URL of another kind. */
+static gboolean looks_like_an_account(const char *path)
+{
+    return strstr(path, "://") ||
+           (!strchr(path, '/') && (strchr(path, '@') || g_str_has_prefix(path, "imap")));
+}
+
 WfSource *wf_files_open(const char *path, GError **error)
 {
     static const WfSourceKind kind = {.list = list,
@@ -182,6 +189,12 @@ WfSource *wf_files_open(const char *path, GError **error)
                                       .delivery_path = delivery_path,
                                       .free = free_files};
     g_autofree char *resolved = realpath(path, NULL);
+    if (!resolved && errno == ENOENT && looks_like_an_account(path)) {
+        wf_fail_hint(error, WF_ERROR_NO_INPUT,
+                     "write an IMAP account like imaps://ana@example.org@imap.example.org",
+                     "there is no file or directory %s", path);
+        return NULL;
+    }
     if (!resolved) {
         wf_fail_errno(error, errno, "cannot read %s", path);
         return NULL;

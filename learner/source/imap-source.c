@@ -227,7 +227,8 @@ static void fetch_batch(Imap *imap)
         g_hash_table_remove(imap->awaited, next);
         g_free(g_queue_pop_head(&imap->expected));
     }
-    /* One bad message fails them all. Each is then tried alone, and that one reported. */
+    /* One bad message fails the whole batch. The error is dropped here, since read_text() then
+     * fetches each message alone and so reports only the bad one. */
     fetch(imap, first, entries, NULL);
 }
 

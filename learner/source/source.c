@@ -2,6 +2,7 @@
 
 #include "learner/error.h"
 #include "learner/imap.h"
+#include "learner/message.h"
 #include "learner/source/files.h"
 #include "learner/source/imap-source.h"
 
@@ -66,8 +67,9 @@ static const char *name_in_account(const WfSourceFolder *folder)
     return folder->name + (folder->account ? strlen(folder->account) : 0);
 }
 
-/* Whether a folder such as Invoices/Sent only happens to have that name. Its account must have the
- * real one, and Invoices must not look like an old account, with an inbox or a trash of its own. */
+/* Whether a folder such as Invoices/Sent only happens to have that name. Its account must keep its
+ * sent mail elsewhere, and Invoices must not look like an old account, with an inbox or a trash of
+ * its own. */
 static gboolean is_namesake(const GPtrArray *folders, GHashTable *doubtful,
                             const WfSourceFolder *folder)
 {
@@ -87,6 +89,7 @@ static gboolean is_namesake(const GPtrArray *folders, GHashTable *doubtful,
     return has_real_one;
 }
 
+/* Gives each folder its role, and sorts them. */
 static void arrange(GPtrArray *folders)
 {
     g_autoptr(GHashTable) doubtful = g_hash_table_new(NULL, NULL);
@@ -242,6 +245,17 @@ void wf_source_expect(const WfSource *source, const WfSourceMessage *message)
 GBytes *wf_source_read(const WfSource *source, const WfSourceMessage *message, GError **error)
 {
     return source->kind->read(source->data, message, error);
+}
+
+WfDigest *wf_source_digest(const WfSource *source, const WfSourceMessage *message, GError **error)
+{
+    g_autoptr(GBytes) bytes = wf_source_read(source, message, error);
+    if (!bytes)
+        return NULL;
+    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
+    if (!digest)
+        g_prefix_error(error, "%s: ", message->path);
+    return digest;
 }
 
 gboolean wf_source_check(const WfSource *source, GError **error)

@@ -148,7 +148,8 @@ static void visit(Tree *tree, Directory *directory, const char *entry)
     if (is_clutter(directory, entry) && !wf_is_maildir(path) && !is_closed &&
         !has_mozilla_index(path))
         return;
-    /* Elsewhere an inbox is a folder that the user happened to give that name. */
+    /* A directory that holds an inbox is an account. An inbox within a dotted name, as in
+     * .Old.Inbox, is only a folder that the user happened to call that. */
     if (*entry != '.' && wf_folder_role(levels) == WF_ROLE_INBOX && !strchr(levels, '.'))
         add_account(tree, directory->stored);
 

@@ -126,6 +126,16 @@ def test_a_plain_undo_takes_filings_and_changes_in_the_order_in_which_they_came(
     assert not filing.records("status")[0]["filing"]
 
 
+def test_undo_finds_filed_mail_in_a_folder_that_has_been_renamed(filing):
+    with Watcher(filing) as watcher:
+        mail = file_another(filing, "A gig")
+        watcher.expect("Filed a message in Music.")
+        filing.folder("Music").rename(filing.maildir / ".Gigs")
+        watcher.expect("Music is now called Gigs.")
+    assert "1 message was moved back." in filing.run("undo").stdout
+    assert filing.find(mail, "INBOX")
+
+
 def test_a_verdict_in_a_header_counts_only_where_delivery_files_mail(filing):
     def stamped(subject):
         return filing.run("filter", stdin=gig(subject), text=False).stdout

@@ -92,6 +92,7 @@ def test_addresses_that_cannot_be_used_say_why(mailbox):
                        ("imaps://bo%0a@localhost", "cannot be read")):
         said = mailbox.run("import", url, status=EX_USAGE).stderr
         assert cause in said and "hunter2" not in said
+    assert "imaps://" in mailbox.run("import", "bo@example.org", status=os.EX_NOINPUT).stderr
 
 
 @on_both
@@ -519,9 +520,9 @@ def test_an_import_that_loses_its_server_fails_and_later_goes_on(hosted):
 def test_a_refused_move_is_reported_and_not_finished_later(hosted, hidden):
     hosted.relay.hidden = hidden
     hosted.with_bills("Gas")
-    hosted.relay.once(b"UID (MOVE|COPY)", lambda: b"NO [OVERQUOTA] Full")
+    hosted.relay.once(b"UID (MOVE|COPY)", lambda: b"NO [OVERQUOTA] Full (0.1 + 0.2 secs).")
     done = hosted.run("sort", "--move", status=None)
-    assert done.returncode != 0 and "[OVERQUOTA] Full" in done.stdout
+    assert done.returncode != 0 and "[OVERQUOTA] Full.\n" in done.stdout
     hosted.phone.act("INBOX", "Gas", "COPY", hosted.phone.name("Bills"))
     hosted.imported()
     assert hosted.places("Gas") == (1, 1)

@@ -38,6 +38,25 @@ def test_it_files_learns_a_move_back_and_lets_undo_stand(filing):
     assert filing.phone.mail("Bills")[-1] == ("Rent", set())
 
 
+def test_mail_follows_a_folder_that_is_renamed(filing):
+    phone = filing.phone
+    with Watcher(filing.mailbox) as watcher:
+        file_bill(filing, "Gas")
+        watcher.expect("Filed a message in Bills.")
+        with phone.session() as session:
+            assert session.rename("Bills", "Paid")[0] == "OK"
+        phone.add("INBOX", message("Water", sender="bank@example.com"), now=True)
+        watcher.expect("Filed a message in Paid.")
+        assert "Bills is now called Paid." in watcher.output()
+        phone.create("2026")
+        with phone.session() as session:
+            assert session.rename("Paid", "Trash/Paid")[0] == "OK"
+        phone.add("INBOX", message("Rent", sender="bank@example.com"), now=True)
+        watcher.expect("Paid is gone")
+    assert "Nothing is filed into 2026" in watcher.output()
+    assert "no such folder" not in watcher.output() and phone.count("INBOX", "Rent") == 1
+
+
 def test_it_goes_on_after_an_outage(filing):
     with Watcher(filing.mailbox) as watcher:
         file_bill(filing, "Gas")

@@ -29,7 +29,8 @@ typedef struct {
     WfCall *call;
     WfSource *source;
     int stop_fd;
-    GHashTable *warned; /* the problems that have been reported, each of which is said once */
+    GHashTable *warned;  /* the problems that have been reported, each of which is said once */
+    GHashTable *folders; /* the names of the source's folders at the last import */
 
     gboolean mail_has_come;
     gint64 import_at;   /* in monotonic time */
@@ -80,6 +81,42 @@ static gboolean report_filed(Watcher *watcher, WfSortReport *report)
     return TRUE;
 }
 
+/* Says what the user's changes to their folders mean for the filing. */
+static void report_folders(const Watcher *watcher, const WfImported *imported)
+{
+    gboolean is_first = g_hash_table_size(watcher->folders) == 0;
+    for (guint i = 0; i < imported->folders->len; i++) {
+        const WfImportedFolder *folder = imported->folders->pdata[i];
+        if (folder->was)
+            wf_say("%s is now called %s.", folder->was, folder->name);
+        if (folder->held && !is_first && !g_hash_table_contains(watcher->folders, folder->name))
+            wf_say("Nothing is filed into %s: %s.", folder->name, folder->held);
+    }
+    for (guint i = 0; i < imported->deleted->len; i++)
+        wf_say("%s is gone, so nothing more is filed there.", (char *)imported->deleted->pdata[i]);
+}
+
+static void remember_folders(Watcher *watcher)
+{
+    const GPtrArray *folders = wf_source_folders(watcher->source);
+    g_hash_table_remove_all(watcher->folders);
+    for (guint i = 0; i < folders->len; i++)
+        g_hash_table_add(watcher->folders, g_strdup(((WfSourceFolder *)folders->pdata[i])->name));
+}
+
+static gboolean folders_have_changed(const Watcher *watcher)
+{
+    const GPtrArray *folders = wf_source_folders(watcher->source);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < folders->len; i++) {
+        char *name = ((WfSourceFolder *)folders->pdata[i])->name;
+        if (!g_hash_table_contains(watcher->folders, name))
+            return TRUE;
+        g_hash_table_add(names, name);
+    }
+    return g_hash_table_size(names) != g_hash_table_size(watcher->folders);
+}
+
 static gboolean import(Watcher *watcher, GError **error)
 {
     WfCall *call = watcher->call;
@@ -94,6 +131,9 @@ static gboolean import(Watcher *watcher, GError **error)
         if (folder->unreadable)
             warn_once(watcher, folder->skipped);
     }
+    if (!call->json)
+        report_folders(watcher, imported);
+    remember_folders(watcher);
     if (imported->moved && !call->json)
         wf_say("Learned from %u move%s of yours.", imported->moved, wf_plural(imported->moved));
     return wf_compact_if_wasteful(call->mailbox, error);
@@ -162,7 +202,10 @@ static gboolean work(Watcher *watcher, GError **error)
         return FALSE;
     if (!wf_source_refresh(watcher->source, error))
         return FALSE;
-    /* New mail does not wait for an import. */
+    /* New mail does not wait for an import, unless it might be meant for a folder that has just
+     * been renamed or deleted. Each message is judged only once, so it would then stay for good. */
+    if (folders_have_changed(watcher))
+        return catch_up(watcher, error);
     if (watcher->mail_has_come &&
         !report_filed(watcher, wf_watch_new_mail(call->mailbox, watcher->source, error)))
         return FALSE;
@@ -232,7 +275,8 @@ static gboolean run(WfCall *call, GError **error)
     if (wf_mailbox_is_enrolled(call->mailbox) && !(lock = wf_watch_lock(call->mailbox, error)))
         return FALSE;
     g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Watcher watcher = {.call = call, .warned = warned};
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Watcher watcher = {.call = call, .warned = warned, .folders = folders};
     watcher.source = wf_mail_access_open(access, call->args[0], error);
     if (!watcher.source || !wf_source_refresh(watcher.source, error) ||
         !wf_watch_check(watcher.source, error))

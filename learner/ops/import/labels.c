@@ -92,9 +92,10 @@ static gboolean was_filed(const WfExample *example, const WfWhereabouts *whereab
            folder->source != 0 && !folder->deleted;
 }
 
-/* It needed no folder, unless we filed it. Then the user has either corrected us or, if they
- * archive much of that folder, merely finished with the message. The correction is marked as one in
- * bulk, since it is too uncertain to block other mail. */
+/* The label of a message that lies only in the archive. Such mail needed no folder, so it counts
+ * for the inbox. If we had filed it, archiving it is taken as a correction, unless the user
+ * archives much of that folder's mail and so has merely finished with it. That correction gets no
+ * time, like one made in bulk, since it is too uncertain to block other mail. */
 static WfLabel label_in_archive(const WfExample *example, const WfWhereabouts *whereabouts,
                                 const WfFolders *folders)
 {

@@ -53,12 +53,7 @@ static void read_one(guint item, G_GNUC_UNUSED guint worker, void *data)
 {
     Reading *reading = (Reading *)data + item;
     const WfCopy *copy = reading->copy;
-    g_autoptr(GBytes) bytes = wf_source_read(copy->folder->source, copy->message, &reading->error);
-    if (!bytes)
-        return;
-    reading->digest = wf_digest_read(bytes, WF_READ_TEXT, &reading->error);
-    if (!reading->digest)
-        g_prefix_error(&reading->error, "%s: ", copy->message->path);
+    reading->digest = wf_source_digest(copy->folder->source, copy->message, &reading->error);
 }
 
 /* All Mail also shows what the user has sent, of which nothing but the addresses is to be kept. */

@@ -46,7 +46,8 @@ static gboolean is_replaced(WfTxn *txn, const char *key, const Overlap *overlap,
     g_variant_get(record, "(x^&ay)", &imported, &path);
     if (g_path_is_absolute(path) && !g_file_test(path, G_FILE_TEST_EXISTS))
         return overlap->found * VANISHED_OVERLAP_ONE_IN >= overlap->messages;
-    /* Otherwise one of the two may be a backup, which must not speak for the other. */
+    /* Both places still exist, so one may be a backup of the other. Importing a backup must not
+     * make the newer mail seem deleted, so the earlier source has to be out of use. */
     return mostly_here && (whole || imported < now - ABANDONED_SECONDS);
 }
 

@@ -1,6 +1,5 @@
 #include "learner/ops/sort/finder.h"
 
-#include "learner/message.h"
 #include "learner/ops/import/copies.h"
 
 typedef struct {
@@ -52,17 +51,6 @@ void wf_finder_free(WfFinder *finder)
     g_free(finder);
 }
 
-WfDigest *wf_finder_digest(const WfSource *source, const WfSourceMessage *message, GError **error)
-{
-    g_autoptr(GBytes) bytes = wf_source_read(source, message, error);
-    if (!bytes)
-        return NULL;
-    WfDigest *digest = wf_digest_read(bytes, WF_READ_TEXT, error);
-    if (!digest)
-        g_prefix_error(error, "%s: ", message->path);
-    return digest;
-}
-
 static void identify(Listing *listing, Copy *copy, const void *id)
 {
     memcpy(&copy->id, id, sizeof copy->id);
@@ -80,7 +68,8 @@ static void recognise(const WfFinder *finder, Listing *listing, Copy *copy)
     WfSlice value;
     if (!finder->txn || !wf_txn_get(finder->txn, WF_TABLE_COPIES, WF_SLICE(key), &value))
         return;
-    /* Otherwise the store has dropped the message. In an archive it drops most, however new. */
+    /* A value that is no id means that the store has dropped the message, so it is not the one that
+     * is sought. Archived mail is the exception: it may have been dropped and then taught. */
     gboolean is_id = value.size == sizeof(WfId);
     copy->tried = is_id || copy->message->folder->role != WF_ROLE_ARCHIVE;
     if (is_id)
@@ -152,7 +141,7 @@ static Copy *find_by_reading(const WfFinder *finder, Listing *listing, const WfS
         if (copy->tried || copy->taken)
             continue;
         copy->tried = TRUE;
-        g_autoptr(WfDigest) digest = wf_finder_digest(finder->source, copy->message, NULL);
+        g_autoptr(WfDigest) digest = wf_source_digest(finder->source, copy->message, NULL);
         if (digest)
             identify(listing, copy, &digest->id);
         if (digest && wf_id_equal(&digest->id, &sought->id))

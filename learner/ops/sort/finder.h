@@ -29,6 +29,3 @@ gboolean wf_finder_has_key(WfFinder *finder, const WfSourceFolder *folder, const
 
 /* Fails if a folder could not be listed, so that a message may have been missed. */
 gboolean wf_finder_check(const WfFinder *finder, GError **error);
-
-/* Reads and parses a listed message. Errors name it. */
-WfDigest *wf_finder_digest(const WfSource *source, const WfSourceMessage *message, GError **error);

@@ -202,7 +202,7 @@ static void take_in(WfSnapshot *snapshot, const WfSource *source, const WfId *id
     if (wf_txn_get(snapshot->txn, WF_TABLE_EXAMPLES, WF_SLICE(*id), NULL) ||
         wf_message_is_forgotten(snapshot->txn, id))
         return;
-    g_autoptr(WfDigest) digest = wf_finder_digest(source, message, NULL);
+    g_autoptr(WfDigest) digest = wf_source_digest(source, message, NULL);
     if (digest)
         wf_example_free(wf_intake_message(snapshot, digest, message->modified, NULL));
 }
@@ -305,8 +305,8 @@ gboolean wf_move_log_carry_out(WfSnapshot *snapshot, const WfMailbox *mailbox, W
     return TRUE;
 }
 
-/* Mail that is no longer there has nothing to move, and must not stop every later command. So it
- * gives TRUE and no source. */
+/* Opens the mail that the record speaks of. If that mailbox no longer exists, there is nothing to
+ * move, and failing would block every later command. So this then returns TRUE, but no source. */
 static gboolean reopen(const WfMailbox *mailbox, const WfMoveRecord *record, WfSource **source,
                        GError **error)
 {
@@ -324,7 +324,7 @@ static void fetch_delivered_reason(WfMoveEntry *entry, const WfSource *source,
                                    const WfSourceMessage *message)
 {
     gboolean had_one = entry->basis == WF_BASIS_FILED && entry->delivered_status != WF_STATUS_NONE;
-    g_autoptr(WfDigest) digest = had_one ? wf_finder_digest(source, message, NULL) : NULL;
+    g_autoptr(WfDigest) digest = had_one ? wf_source_digest(source, message, NULL) : NULL;
     g_free(entry->reason);
     entry->reason = digest ? g_strdup(digest->delivered_reason) : NULL;
 }
@@ -377,7 +377,8 @@ static gboolean finish(WfMailbox *mailbox, WfMoveRecord *record, GError **error)
                          : note_moved)(snapshot, &g_array_index(record->entries, WfMoveEntry, i));
     if (record->undoing || record->entries->len == 0)
         return wf_change_commit_unrecorded(snapshot, error);
-    /* What held when the action began may no longer, and that must not stop every later command. */
+    /* The store may have changed since the action began, so that a rule can no longer be added.
+     * That failure is ignored, since it would otherwise block every later command. */
     if (record->instructions)
         wf_instructions_follow(snapshot, record->instructions, NULL);
     wf_move_log_keep(snapshot->txn, record);
@@ -435,7 +436,8 @@ static gboolean move_back(const WfMailbox *mailbox, WfMoveRecord *record, WfSour
         WfSourceMove *move = &g_array_index(moves, WfSourceMove, i);
         made[i] = !move->error;
         if (move->error && !g_error_matches(move->error, WF_ERROR, WF_ERROR_NO_INPUT)) {
-            g_propagate_error(error, g_steal_pointer(&move->error));
+            g_propagate_prefixed_error(error, g_steal_pointer(&move->error),
+                                       "cannot move the mail back: ");
             return FALSE;
         }
     }
@@ -444,8 +446,29 @@ static gboolean move_back(const WfMailbox *mailbox, WfMoveRecord *record, WfSour
     return write_open(mailbox, record, error);
 }
 
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, guint *moved_back,
-                             GError **error)
+/* A record names its folders by their paths, which a rename changes. The store knows the new name
+ * once an import has seen it. */
+static void follow_rename(const WfFolders *folders, const WfSource *source, guint32 id, char **path)
+{
+    const char *name = wf_source_find_path(source, *path) ? NULL : wf_folders_name(folders, id);
+    const WfSourceFolder *renamed = name ? wf_source_find(source, name) : NULL;
+    if (!renamed)
+        return;
+    g_free(*path);
+    *path = g_strdup(renamed->path);
+}
+
+void wf_move_log_remove_created(WfSource *source, const WfMoveRecord *record)
+{
+    for (guint i = record->created->len; i-- > 0;) {
+        const WfSourceFolder *folder = wf_source_find_path(source, record->created->pdata[i]);
+        if (folder)
+            wf_source_remove_empty(source, folder);
+    }
+}
+
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, const WfFolders *folders, GVariant *stored,
+                             guint *moved_back, GError **error)
 {
     g_autoptr(WfMoveRecord) record = wf_move_log_decode(stored);
     g_autoptr(WfSource) source = NULL;
@@ -455,13 +478,14 @@ gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, guint *
         return FALSE;
     if (!source)
         return TRUE;
+    for (guint i = 0; i < record->entries->len; i++) {
+        WfMoveEntry *entry = &g_array_index(record->entries, WfMoveEntry, i);
+        follow_rename(folders, source, entry->folder, &entry->to);
+        follow_rename(folders, source, entry->old_folder, &entry->from);
+    }
     if (!move_back(mailbox, record, source, error))
         return FALSE;
     *moved_back = record->entries->len;
-    for (guint i = record->created->len; i-- > 0;) {
-        const WfSourceFolder *folder = wf_source_find_path(source, record->created->pdata[i]);
-        if (folder)
-            wf_source_remove_empty(source, folder);
-    }
+    wf_move_log_remove_created(source, record);
     return TRUE;
 }

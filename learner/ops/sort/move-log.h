@@ -51,8 +51,11 @@ guint wf_move_log_count_latest(WfTxn *txn);
 
 /* For `undo`: moves back those of such a record's messages that are still where it put them, and
  * leaves the log open for wf_move_log_recover(). */
-gboolean wf_move_log_reverse(const WfMailbox *mailbox, GVariant *stored, guint *moved_back,
-                             GError **error);
+gboolean wf_move_log_reverse(const WfMailbox *mailbox, const WfFolders *folders, GVariant *stored,
+                             guint *moved_back, GError **error);
+
+/* Removes those of the folders that the record's action created which are empty. */
+void wf_move_log_remove_created(WfSource *source, const WfMoveRecord *record);
 
 /* A new array of WfSourceMove, which frees their results. */
 GArray *wf_source_moves_new(void);

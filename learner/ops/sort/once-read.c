@@ -61,8 +61,9 @@ gboolean wf_once_read_is_due(WfTxn *txn, const WfSourceMessage *message, const W
     return is_due(message, wf_handling_get(txn, &digest->id), example ? example->arrived : arrived);
 }
 
-/* An import takes old mail that is read and still in the inbox to belong there. That must not stop
- * the filing of mail which was merely read late. */
+/* Whether the message may still be filed. An import learns old mail that is read and in the inbox
+ * as belonging there. That label is disregarded if we have seen the message unread, or if it was
+ * stored lately, since then the user has merely read it late. */
 static gboolean is_open(const WfExample *example, const WfSourceMessage *message,
                         WfHandling handling)
 {
@@ -112,7 +113,8 @@ static gboolean consider(WfSortPlan *plan, const WfSourceMessage *message, GArra
     return snapshot != NULL;
 }
 
-/* Each message is decided once. Otherwise old mail would leave the inbox at any later time. */
+/* Each message is judged only once. Otherwise any later lesson or rule could make old mail leave
+ * the inbox, long after the user had got used to finding it there. */
 static gboolean leave_for_good(const WfSortPlan *plan, const GArray *staying, GError **error)
 {
     if (staying->len == 0)

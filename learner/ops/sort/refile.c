@@ -87,12 +87,6 @@ static gboolean create_folders(Action *action, WfMoveRecord *record, GError **er
     return TRUE;
 }
 
-static void remove_created(WfSource *source, const WfMoveRecord *record)
-{
-    for (guint i = record->created->len; i-- > 0;)
-        wf_source_remove_empty(source, wf_source_find_path(source, record->created->pdata[i]));
-}
-
 static gboolean lies_in(const WfSnapshot *snapshot, const WfExample *example, const char *name)
 {
     const WfFolder *folder = wf_folders_find(snapshot->folders, name);
@@ -248,7 +242,7 @@ static gboolean apply(WfEdit *edit, WfSnapshot *snapshot, GError **error)
             wf_change_note_origin(snapshot, action->origin);
         return TRUE;
     }
-    remove_created(action->source, record);
+    wf_move_log_remove_created(action->source, record);
     return FALSE;
 }
 

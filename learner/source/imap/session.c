@@ -5,6 +5,10 @@
 /* How servers say "not now": the codes of RFC 5530, and the words of Gmail and Exchange. */
 #define THROTTLED "(?i)^\\[(UNAVAILABLE|INUSE|LIMIT)\\]|throttl|too many|bandwidth|try again"
 
+/* A refusal becomes part of our own sentence, so its full stop goes. So does the time that Dovecot
+ * adds, which would make the same refusal look like a new one each time. */
+#define ENDING "( \\([0-9. +]+ secs\\))?\\.?$"
+
 void wf_imap_session_drop(WfImapSession *session)
 {
     g_clear_pointer(&session->folder, g_free);
@@ -82,7 +86,9 @@ gboolean wf_imap_await_turn(WfImapSession *session, gboolean *news)
 
 static gboolean refuse(WfImapSession *session, const char *code, GError **error)
 {
-    g_autofree char *text = g_utf8_make_valid(session->imap->imap_response, -1);
+    g_autofree char *whole = g_utf8_make_valid(session->imap->imap_response, -1);
+    g_autoptr(GRegex) ending = g_regex_new(ENDING, 0, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(ending, whole, -1, 0, "", 0, NULL);
     g_autofree char *said = code ? g_strdup_printf("[%s] %s", code, text) : g_strdup(text);
     /* A wrong password may be answered with "try again", but doing so would lock the account. */
     gboolean throttled = g_strcmp0(code, "AUTHENTICATIONFAILED") != 0 &&
