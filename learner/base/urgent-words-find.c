@@ -114,7 +114,11 @@ static guint match_choice(const Sentence *sentence, const char *choice, guint at
 
 static void add_hits(Sentence *sentence, guint at, const WfUrgentChoice *choice)
 {
+    guint64 head = 0;
+    memcpy(&head, sentence->folded->str + sentence->words[at].folded, sizeof head);
     for (; choice; choice = choice->next) {
+        if ((head & choice->head_mask) != choice->head)
+            continue;
         Hit hit = {choice, match_choice(sentence, choice->text, at)};
         if (hit.end)
             g_array_append_val(sentence->hits, hit);
@@ -123,6 +127,9 @@ static void add_hits(Sentence *sentence, guint at, const WfUrgentChoice *choice)
 
 static void find_hits(const WfUrgentWords *words, Sentence *sentence)
 {
+    /* This lets add_hits() read a whole head at the last word. */
+    static const char padding[sizeof(guint64)];
+    g_string_append_len(sentence->folded, padding, sizeof padding);
     g_array_set_size(sentence->hits, 0);
     for (guint at = 0; at < sentence->count; at++) {
         Word *word = &sentence->words[at];
@@ -192,16 +199,16 @@ static void note(Search *search, const WfUrgentPhrase *phrase, const Word *first
         conclude(search, phrase->heading, left);
 }
 
-/* Tries the phrases that can start at word `at`: those under [never], or all the others. Returns
- * whether the search of the sentence is over. */
-static gboolean try_phrases(Search *search, guint at, gboolean never)
+/* Tries the phrases of one list that can start at word `at`. Returns whether the search of the
+ * sentence is over. */
+static gboolean try_phrases(Search *search, guint at, WfUrgentList list)
 {
+    gboolean never = list == WF_URGENT_EXCEPTIONS;
     const Sentence *sentence = search->sentence;
     const Word *word = &sentence->words[at];
     for (guint i = word->hits; i < word->hits_end; i++) {
         const Hit *hit = &g_array_index(sentence->hits, Hit, i);
-        const GSList *link = never ? hit->choice->exceptions : hit->choice->phrases;
-        for (; link; link = link->next) {
+        for (const GSList *link = hit->choice->phrases[list]; link; link = link->next) {
             const WfUrgentPhrase *phrase = link->data;
             if ((phrase->subject_only && !search->in_subject) ||
                 search->quotes[phrase->number].start)
@@ -216,6 +223,20 @@ static gboolean try_phrases(Search *search, guint at, gboolean never)
     return FALSE;
 }
 
+/* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
+static void search_sentence(Search *search)
+{
+    for (guint at = 0; at < search->sentence->count; at++) {
+        const Word *word = &search->sentence->words[at];
+        if (word->hits == word->hits_end)
+            continue;
+        if (try_phrases(search, at, WF_URGENT_EXCEPTIONS) ||
+            try_phrases(search, at, WF_URGENT_FOR_ANYWHERE) ||
+            (search->in_subject && try_phrases(search, at, WF_URGENT_FOR_SUBJECT)))
+            return;
+    }
+}
+
 /* Returns how many words it read. */
 static guint search_text(Search *search, const char *text)
 {
@@ -225,10 +246,7 @@ static guint search_text(Search *search, const char *text)
     for (; *text && count < OPENING_WORDS && !search->finding.kind; count += sentence->count) {
         text = read_sentence(text, OPENING_WORDS - count, sentence);
         find_hits(search->words, sentence);
-        /* A phrase under [never] rules out the rest of the sentence, from its own first word on. */
-        for (guint at = 0; at < sentence->count; at++)
-            if (try_phrases(search, at, TRUE) || try_phrases(search, at, FALSE))
-                break;
+        search_sentence(search);
     }
     return count;
 }

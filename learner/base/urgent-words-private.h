@@ -7,13 +7,22 @@
 #define WF_URGENT_INDEX_BYTES 4
 #define WF_URGENT_INDEX_BITS 12
 
+typedef enum {
+    WF_URGENT_EXCEPTIONS, /* the phrases under [never] */
+    WF_URGENT_FOR_SUBJECT,
+    WF_URGENT_FOR_ANYWHERE,
+    WF_URGENT_LISTS,
+} WfUrgentList;
+
 /* One of the alternatives at a place in a phrase. It is held once, however many phrases have it, so
  * that a word of a message is compared with it only once. */
 typedef struct WfUrgentChoice {
     struct WfUrgentChoice *next; /* in the same bucket of the index */
-    GSList *sets;                /* the WfUrgentSet that have it */
-    GSList *exceptions;          /* the WfUrgentPhrase under [never] that can start with it */
-    GSList *phrases;             /* the other phrases that can */
+    /* The first eight bytes that a match has, and which of them are known. Comparing these at once
+     * rules out most choices. */
+    guint64 head, head_mask;
+    GSList *sets;                     /* the WfUrgentSet that have it */
+    GSList *phrases[WF_URGENT_LISTS]; /* the WfUrgentPhrase that can start with it */
     /* Folded words, each followed by a space, or by "*" for any ending. A "*" at the very start
      * stands for any beginning. */
     char text[];

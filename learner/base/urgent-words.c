@@ -56,6 +56,9 @@ static WfUrgentChoice *find_or_add_choice(Reader *reader, WfUrgentChoice **chain
     gsize size = strlen(text) + 1;
     WfUrgentChoice *choice = allocate(reader, sizeof *choice + size);
     memcpy(choice->text, text, size);
+    gsize known = MIN(strcspn(text, "*"), sizeof choice->head);
+    memcpy(&choice->head, text, known);
+    memset(&choice->head_mask, 0xff, known);
     choice->next = *chain;
     *chain = choice;
     return choice;
@@ -140,10 +143,12 @@ static void add_phrase(Reader *reader, const WfUrgentPhrase *model, const WfUrge
         phrase->slots[i] = slots[(first + i) % model->length];
     if (first > 0)
         phrase->slots[model->length - first].gap = PLUS_GAP;
+    WfUrgentList list = phrase->subject_only ? WF_URGENT_FOR_SUBJECT : WF_URGENT_FOR_ANYWHERE;
+    if (phrase->heading == WF_URGENT_NEVER)
+        list = WF_URGENT_EXCEPTIONS;
     for (guint i = 0; i < slots[first].set->len; i++) {
         WfUrgentChoice *choice = slots[first].set->pdata[i];
-        GSList **list = phrase->heading == WF_URGENT_NEVER ? &choice->exceptions : &choice->phrases;
-        prepend(reader, list, phrase);
+        prepend(reader, &choice->phrases[list], phrase);
     }
 }
 
