@@ -22,7 +22,7 @@ typedef struct {
     const char *start, *end; /* in the message */
     guint folded, length;    /* its place in the sentence's folded text */
     guint hits, hits_end;    /* its part of the sentence's hits */
-    gboolean is_lone_code;
+    guint code_words;        /* of a lone code that starts here */
 } Word;
 
 typedef struct {
@@ -74,7 +74,7 @@ static const char *read_sentence(const char *p, guint room, Sentence *sentence)
             p += strcspn(p, " \n");
         } else if ((word.end = wf_urgent_fold_word(p, sentence->folded)) > p) {
             word.length = sentence->folded->len - word.folded;
-            word.is_lone_code = sentence->at_opening && wf_urgent_is_lone_code(p);
+            word.code_words = sentence->at_opening ? wf_urgent_lone_code_words(p) : 0;
             g_string_append_c(sentence->folded, ' ');
             sentence->words[sentence->count++] = word;
             sentence->at_opening = FALSE;
@@ -140,8 +140,10 @@ static void find_hits(const WfUrgentWords *words, Sentence *sentence)
             const char *ending = text + word->length - WF_URGENT_INDEX_BYTES;
             add_hits(sentence, at, words->by_end[wf_urgent_bucket(ending)]);
         }
-        if (word->is_lone_code)
-            g_array_append_vals(sentence->hits, &(Hit){words->lone_code, at + 1}, 1);
+        if (word->code_words) {
+            Hit hit = {words->lone_code, MIN(at + word->code_words, sentence->count)};
+            g_array_append_val(sentence->hits, hit);
+        }
         word->hits_end = sentence->hits->len;
     }
 }

@@ -62,7 +62,7 @@ const char *wf_urgent_fold_word(const char *text, GString *folded)
 /* A code is capitals and digits, in one piece or in groups of one size: 482913, 482 913, K7Q-2MX,
  * or 4 8 2 9 1 3 where HTML gives each digit a box. Dates and telephone numbers have groups of
  * unequal size, or of two digits. */
-gboolean wf_urgent_is_lone_code(const char *text)
+guint wf_urgent_lone_code_words(const char *text)
 {
     const char *p = text;
     guint characters = 0, digits = 0, group = 0;
@@ -71,7 +71,7 @@ gboolean wf_urgent_is_lone_code(const char *text)
         for (; g_ascii_isupper(*p) || g_ascii_isdigit(*p); p++)
             digits += g_ascii_isdigit(*p);
         if (p == start || (group && p - start != group))
-            return FALSE;
+            return 0;
         group = p - start;
         characters += group;
         if ((*p != ' ' && *p != '-') || !g_ascii_isalnum(p[1]))
@@ -81,10 +81,11 @@ gboolean wf_urgent_is_lone_code(const char *text)
     p += strspn(p, " *_])\"");
     p += *p == '.';
     if ((*p && *p != '\n' && !(*p == ' ' && p[-1] == '.')) || group == 2)
-        return FALSE;
-    if (digits == characters)
-        return digits >= CODE_DIGITS_LEAST && digits <= CODE_DIGITS_MOST && !is_year(text, digits);
+        return 0;
+    gboolean is_number = digits == characters && digits >= CODE_DIGITS_LEAST &&
+                         digits <= CODE_DIGITS_MOST && !is_year(text, digits);
     /* Capitals alone are a heading, unless a hyphen splits them evenly. */
-    return characters >= CODE_CHARACTERS_LEAST && characters <= CODE_CHARACTERS_MOST &&
-           (digits > 0 || text[group] == '-');
+    gboolean is_mixed = digits < characters && characters >= CODE_CHARACTERS_LEAST &&
+                        characters <= CODE_CHARACTERS_MOST && (digits > 0 || text[group] == '-');
+    return is_number || is_mixed ? characters / group : 0;
 }

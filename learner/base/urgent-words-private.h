@@ -71,8 +71,9 @@ struct WfUrgentWords {
  * could be a code. Returns where the word ends, which is `text` itself if no word starts there. */
 const char *wf_urgent_fold_word(const char *text, GString *folded);
 
-/* Whether the rest of the line or sentence at `text` is a code and nothing else. */
-gboolean wf_urgent_is_lone_code(const char *text);
+/* If the rest of the line or sentence at `text` is a code and nothing else, the number of words
+ * that it is written as; otherwise 0. */
+guint wf_urgent_lone_code_words(const char *text);
 
 static inline guint wf_urgent_bucket(const char *folded)
 {

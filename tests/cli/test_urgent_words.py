@@ -51,6 +51,12 @@ def test_html_with_a_box_for_each_digit_is_a_code(is_urgent):
     assert is_urgent(message("Larder", "See the HTML.", html=html)) == [True]
 
 
+def test_the_reason_quotes_the_strongest_clue_whole(mailbox):
+    mailbox.run("rule", "add", "Shop", "subject:larder", "not:is:urgent")
+    code = mailbox.save(message("Larder", "K7Q-2MX\n\nType it in. It works only once."))
+    assert 'a one-time code ("K7Q-2MX")' in mailbox.run("explain", code).stdout
+
+
 def test_a_sites_clues_count_once_each_and_a_long_text_needs_more(mailbox, is_urgent):
     (mailbox.config.parent / "words").write_text(
         "[a flood warning]\n+4 *water\n+4 rising\n+2 subject: river\n[any]\n-1 yesterday\n")
