@@ -64,9 +64,11 @@ def test_only_mail_that_is_new_and_unread_is_filed(mailbox):
         wait_for(lambda: mailbox.records("recent")[0]["act"] == "suggested", "a suggestion")
         mailbox.run("filing", "on")
         mailbox.deliver("INBOX", read, "S")
+        elsewhere = mailbox.deliver("Posteingang", gig("Kept gig"), None)
         arrive(mailbox, fetched, "", datetime.now() - timedelta(days=30))
         file_another(mailbox, "New gig")
     assert all(mailbox.find(mail, "INBOX") for mail in (old, early, read, fetched))
+    assert elsewhere.exists()
 
 
 def test_a_message_that_comes_back_stays_also_after_a_restart(filing):
@@ -120,7 +122,8 @@ def test_a_plain_undo_takes_filings_and_changes_in_the_order_in_which_they_came(
     assert "Second gig" in undone and moved == "1 message was moved back." and "encore" in following
     assert filing.find(first, "Music") and filing.find(second, "INBOX")
     assert "encore" in filing.records("undo")[0]["action"]
-    assert filing.records("undo")[0]["subject"] == "First gig" and filing.find(first, "INBOX")
+    (last,) = filing.records("undo")
+    assert (last["subject"], last["moved_back"]) == ("First gig", 1) and filing.find(first, "INBOX")
     assert filing.records("status")[0]["filing"]
     filing.run("undo")
     assert not filing.records("status")[0]["filing"]

@@ -74,6 +74,13 @@ static void print_undone(const WfCall *call, const WfHistoryEntry *entry)
         print_next_undo(call, latest);
 }
 
+static void print_undone_json(const WfHistoryEntry *entry)
+{
+    json_t *object = wf_report_history_entry(entry);
+    json_object_set_new(object, "moved_back", json_integer(entry->moved_back));
+    wf_print_json(object);
+}
+
 static gboolean run_undo(WfCall *call, GError **error)
 {
     if (filing && change)
@@ -85,7 +92,7 @@ static gboolean run_undo(WfCall *call, GError **error)
                                       : change ? wf_undo(call->mailbox, 0, error)
                                                : wf_undo_latest(call->mailbox, error);
     if (entry && call->json)
-        wf_print_json(wf_report_history_entry(entry));
+        print_undone_json(entry);
     else if (entry)
         print_undone(call, entry);
     return entry != NULL;

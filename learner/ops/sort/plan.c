@@ -51,11 +51,14 @@ static void clear_filing(void *filing)
     wf_digest_free(((Filing *)filing)->digest);
 }
 
-/* A folder such as Old/Inbox is no target, but new mail does not arrive there either. */
-static gboolean receives_mail(const WfSourceFolder *folder)
+/* Folders such as Old/Inbox, or Posteingang beside the real INBOX, are no targets. But new mail
+ * does not arrive there either, so what lies in them is not ours to take away. */
+static gboolean receives_mail(const WfSource *source, const WfSourceFolder *folder)
 {
-    return folder->role == WF_ROLE_INBOX && !folder->foreign && !folder->unread &&
-           (folder->account || !strchr(folder->name, '/'));
+    if (folder->role != WF_ROLE_INBOX || folder->foreign || folder->unread)
+        return FALSE;
+    return folder->account || g_str_equal(folder->name, WF_INBOX) ||
+           (!strchr(folder->name, '/') && !wf_source_find(source, WF_INBOX));
 }
 
 static gboolean fail_without_inbox(const WfSource *source, GError **error)
@@ -71,9 +74,9 @@ gboolean wf_sort_check_movable(const WfSource *source, GError **error)
     const char *cause = NULL;
     for (guint i = 0; i < folders->len; i++) {
         const WfSourceFolder *folder = folders->pdata[i];
-        if (receives_mail(folder) && !folder->read_only)
+        if (receives_mail(source, folder) && !folder->read_only)
             return TRUE;
-        cause = receives_mail(folder) ? folder->read_only : cause;
+        cause = receives_mail(source, folder) ? folder->read_only : cause;
     }
     if (!cause)
         return fail_without_inbox(source, error);
@@ -99,7 +102,8 @@ static gboolean list_inboxes(WfSortPlan *plan, GError **error)
 {
     const GPtrArray *folders = wf_source_folders(plan->source);
     for (guint i = 0; i < folders->len; i++)
-        if (receives_mail(folders->pdata[i]) && !list_inbox(plan, folders->pdata[i], error))
+        if (receives_mail(plan->source, folders->pdata[i]) &&
+            !list_inbox(plan, folders->pdata[i], error))
             return FALSE;
     return plan->listings->len > 0 || fail_without_inbox(plan->source, error);
 }
