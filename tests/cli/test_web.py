@@ -284,7 +284,8 @@ def test_history_moves_back_what_was_filed_and_only_the_filing_that_it_showed(ma
     with Watcher(mailbox) as watcher:
         (first, earlier), (second, later) = file("First gig"), file("Second gig")
     assert "can move back" in web.get("recent").text
-    assert "in your real mailbox" in web.get("history").text
+    history = web.get("history").text
+    assert "Filed in Music on arrival: “Second gig”" in history and "moves real mail" in history
     stale = web.post("history", 422, do="undo-filing", filing=earlier)
     assert "no longer the last filing" in stale.text and mailbox.find(second, "Music")
     page = web.post("history", do="undo-filing", filing=later)
@@ -332,3 +333,23 @@ def test_the_page_and_the_command_say_the_same_of_filing(mailbox, web):
     said = web.change("folders", do="filing-on").text
     sentence = mailbox.run("filing", "on").stdout.strip()
     assert "a day after you have read it" in sentence and f"Done. {sentence}" in said
+
+
+def test_a_filed_message_opens_with_what_was_done_though_its_rule_has_gone(mailbox, web):
+    mailbox.run("rule", "add", "Music", "gig")
+    mailbox.run("filing", "on")
+    stamped = mailbox.run("filter", stdin=message("A gig"), text=False).stdout
+    mailbox.deliver("Music", stamped, flags=None)
+    mailbox.run("rule", "remove", "1")
+    mailbox.run("import", mailbox.maildir)
+    text = web.get(web.find("gig")).text
+    assert "Filed in Music (100% sure). It lies in Music." in text
+    assert "This is as things stand now" in text
+
+
+def test_a_new_rule_says_so_while_filing_is_off(mailbox, web):
+    warning = "until you switch filing on"
+    assert warning in web.post("folders", do="rule-add", folder="Music", terms="gig").text
+    assert warning not in web.post("folders", do="rule-add", folder="INBOX", terms="gig").text
+    mailbox.run("filing", "on")
+    assert warning not in web.post("folders", do="rule-add", folder="Music", terms="gig").text

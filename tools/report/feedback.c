@@ -57,10 +57,11 @@ static char *matches_text(const WfTrackRecord *record, const char *folder)
     g_string_printf(text, "It matches %u sorted message%s", record->matched,
                     wf_plural(record->matched));
     if (folder && record->there == record->matched)
-        g_string_append_printf(text, ", %sin %s", record->matched > 1 ? "all " : "", folder);
+        g_string_append_printf(text, ", %sin %s", record->matched > 1 ? "all " : "",
+                               wf_place(folder));
     else if (folder)
-        g_string_append_printf(text, ": %u in %s, %u in %s", record->there, folder,
-                               record->in_rival, record->rival);
+        g_string_append_printf(text, ": %u in %s, %u in %s", record->there, wf_place(folder),
+                               record->in_rival, wf_place(record->rival));
     guint rest = record->matched - record->there - record->in_rival;
     if (folder && rest > 0)
         g_string_append_printf(text, ", %u elsewhere", rest);

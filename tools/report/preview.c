@@ -12,7 +12,10 @@ char *wf_affected_text(const WfAffected *one)
         return g_strdup_printf("would stay in the inbox, not go to %s", one->before);
     if (one->effect == WF_EFFECT_FIXED)
         return g_strdup_printf("would go to %s", one->after);
-    return g_strdup_printf("would go to %s, but belongs in %s", one->after, wf_place(one->folder));
+    /* Mail may lie in the inbox only because its folder did not exist yet. */
+    if (g_str_equal(one->folder, "INBOX"))
+        return g_strdup_printf("would go to %s, but you keep it in the inbox", one->after);
+    return g_strdup_printf("would go to %s, but belongs in %s", one->after, one->folder);
 }
 
 json_t *wf_report_affected(const WfAffected *one)

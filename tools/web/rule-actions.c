@@ -1,4 +1,5 @@
 /* What the forms about rules do. */
+#include "learner/folder-name.h"
 #include "learner/refile.h"
 #include "tools/report/feedback.h"
 #include "tools/report/refiled.h"
@@ -22,6 +23,15 @@ static gboolean add_rule_and_folder(WfChange *change, const WfFeedback *rule, co
     return refiled != NULL;
 }
 
+/* The rule has just been worded as "it goes to Bills", which is not yet so while filing is off. */
+static void say_if_filing_is_off(WfChange *change, const char *folder)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(change->mailbox, NULL);
+    if (status && !status->filing && !g_str_equal(folder, WF_INBOX))
+        wf_change_say(change,
+                      wf_view_text("It moves no mail until you switch filing on, under Folders."));
+}
+
 gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
 {
     gboolean is_new = FALSE;
@@ -43,6 +53,7 @@ gboolean wf_change_add_rule(WfChange *change, char **terms, GError **error)
     wf_rule_change_remarks(remarks, &report);
     wf_rule_remarks(remarks, rule);
     wf_feedback_say_rest(change, remarks, rule->folder, report.near, rule->held);
+    say_if_filing_is_off(change, rule->folder);
     return TRUE;
 }
 

@@ -25,12 +25,17 @@ static json_t *view_attachments(const WfDigest *digest)
 static void show_verdict(WfRequest *request, const WfExplanation *explanation,
                          const WfRecentMessage *listed, gboolean then)
 {
+    /* The verdict on a message that was filed may have changed since. To open with "It stays in the
+     * inbox" would then be untrue, so today's verdict is left to the explanation below. */
+    gboolean outdated = listed->standing == WF_STANDING_UNTOUCHED &&
+                        g_strcmp0(listed->folder, explanation->verdict->folder) != 0;
+    gboolean as_listed = then || outdated;
     g_autofree char *verdict = wf_recent_verdict_text(listed);
     g_autofree char *standing = wf_recent_standing_text(listed);
     wf_request_set(request, "verdict",
-                   then ? wf_view_text("%s.", verdict) : wf_json_text(explanation->summary));
+                   as_listed ? wf_view_text("%s.", verdict) : wf_json_text(explanation->summary));
     wf_request_set(request, "reason",
-                   wf_json_text(then ? listed->reason : explanation->verdict->reason));
+                   wf_json_text(as_listed ? listed->reason : explanation->verdict->reason));
     if (then && standing) {
         *standing = g_ascii_toupper(*standing);
         wf_request_set(request, "whereabouts", wf_view_text("%s.", standing));
