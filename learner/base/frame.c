@@ -16,7 +16,9 @@ static gboolean await(int socket, short event, gint64 deadline, GError **error)
                                   g_strerror(status));
 }
 
-/* `event` is POLLIN to receive the bytes, or POLLOUT to send them. */
+/* `event` is POLLIN to receive the bytes, or POLLOUT to send them. This cannot share the loop in
+ * channel.c, because the decoder's sandbox forbids sendmsg(2) and recvmsg(2), which can pass
+ * descriptors. */
 static gboolean transfer(int socket, short event, void *bytes, gsize size, gint64 deadline,
                          GError **error)
 {
