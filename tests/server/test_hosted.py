@@ -450,6 +450,17 @@ def test_after_a_cut_our_copy_goes_only_if_the_other_device_has_one(hosted):
     assert hosted.places("Water") == (0, 1)
 
 
+@pytest.mark.parametrize("folder", ["Junk", "Gelöschte Elemente", "Bin-with-an-odd-name"])
+def test_after_a_cut_a_discarded_copy_does_not_take_the_place_of_ours(hosted, folder):
+    hosted.relay.hidden = ["MOVE"]
+    hosted.phone.create(folder)
+    hosted.with_bills("Gas")
+    hosted.phone.act("INBOX", "Gas", "COPY", hosted.phone.name(folder))
+    met = hosted.relay.once(b"UID STORE", lambda: CUT_AFTER)
+    hosted.run("sort", "--move")
+    assert met and hosted.places("Gas") == (0, 1)
+
+
 @pytest.mark.parametrize("provider, hidden", [("cyrus", []), ("dovecot", ANCIENT)],
                          indirect=["provider"])
 def test_watch_files_new_mail_and_learns_a_move(hosted, hidden):

@@ -27,9 +27,9 @@ WfImapAnswer wf_imap_answer_move;                                               
 WfImapAnswer wf_imap_answer_append;                                                /* append.c */
 WfImapAnswer wf_imap_answer_wait;                                                  /* wait.c */
 
-/* A new array of the names of the user's own folders, without those that only show mail which lies
- * elsewhere. */
-GPtrArray *wf_imap_real_folders(WfImapSession *session, GError **error);
+/* A new array of the names of the user's own folders in which mail is kept. It leaves out trash and
+ * junk, which get emptied, and folders that only show mail which lies elsewhere. */
+GPtrArray *wf_imap_keeping_folders(WfImapSession *session, GError **error);
 
 /* Finishes a move that was interrupted between copying and deleting, if there is one. */
 gboolean wf_imap_finish_moves(WfImapConnection *connection, GError **error);

@@ -185,11 +185,12 @@ static void find_rivals_in(const WfImapListing *listing, guint32 lowest, GHashTa
 }
 
 /* Where we cannot tell who has deleted an original, the proof that it was another client is that
- * client's own copy, new in some folder. Finding it also shows that nothing can be lost. */
+ * client's own copy, new in some folder. A copy also looks new if it was made long ago but after we
+ * last listed that folder, so it must lie where mail is kept. Then nothing can be lost. */
 static gboolean find_rivals(const WfImapMove *move, GArray *pairs, GHashTable *taken,
                             GError **error)
 {
-    g_autoptr(GPtrArray) folders = wf_imap_real_folders(move->session, error);
+    g_autoptr(GPtrArray) folders = wf_imap_keeping_folders(move->session, error);
     for (guint i = 0; folders && i < folders->len && has_outcome(pairs, ORIGINAL_UNSURE); i++) {
         WfImapListing *listing = wf_imap_listing_of(move->connection, folders->pdata[i]);
         if (listing == move->from)

@@ -3,6 +3,7 @@
 
 #include "learner/error.h"
 #include "learner/folder-name.h"
+#include "learner/source/layout.h"
 
 /* Asking who can read a folder takes a command for each, so the answers are kept for so long. */
 #define SHARING_KEPT (10 * G_TIME_SPAN_MINUTE)
@@ -185,7 +186,7 @@ GVariant *wf_imap_answer_folders(WfImapConnection *connection, G_GNUC_UNUSED GVa
     return g_variant_new(WF_IMAP_FOLDERS_REPLY, &namespaces, &found);
 }
 
-GPtrArray *wf_imap_real_folders(WfImapSession *session, GError **error)
+GPtrArray *wf_imap_keeping_folders(WfImapSession *session, GError **error)
 {
     g_auto(GVariantBuilder) namespaces = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayyb)"));
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
@@ -205,8 +206,10 @@ GPtrArray *wf_imap_real_folders(WfImapSession *session, GError **error)
         for (guint i = 1; i < own->len; i++)
             is_real &= !*(char *)own->pdata[i] || !g_str_has_prefix(name, own->pdata[i]);
         WfFolderRole role = wf_folder_role_of_flags(flags);
-        role = role == WF_ROLE_ORDINARY ? wf_folder_role(name) : role;
-        if (is_real && role != WF_ROLE_ALL && role != WF_ROLE_VIRTUAL)
+        g_autofree char *decoded = wf_layout_name(name, "");
+        role = role == WF_ROLE_ORDINARY ? wf_folder_role(decoded) : role;
+        if (is_real && role != WF_ROLE_ALL && role != WF_ROLE_VIRTUAL && role != WF_ROLE_TRASH &&
+            role != WF_ROLE_JUNK)
             g_ptr_array_add(names, g_strdup(name));
     }
     return names;
