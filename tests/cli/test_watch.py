@@ -129,6 +129,15 @@ def test_a_plain_undo_takes_filings_and_changes_in_the_order_in_which_they_came(
     assert not filing.records("status")[0]["filing"]
 
 
+def test_mail_that_was_moved_before_the_first_watch_stays_once_undo_brings_it_back(filing):
+    mail = gig("Early gig")
+    filing.run("learn", "--move", "Music", filing.deliver("INBOX", mail, None))
+    with Watcher(filing):
+        filing.run("undo")
+        file_another(filing, "Later gig")
+    assert filing.find(mail, "INBOX")
+
+
 def test_undo_finds_filed_mail_in_a_folder_that_has_been_renamed(filing):
     with Watcher(filing) as watcher:
         mail = file_another(filing, "A gig")

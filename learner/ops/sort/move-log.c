@@ -244,6 +244,8 @@ static void note_moved_back(WfSnapshot *snapshot, const WfMoveEntry *entry)
         wf_example_place(example, folder);
     else
         g_array_set_size(example->places, 0);
+    /* If it left the inbox before `watch` saw it there, it would now look like new mail. */
+    wf_handling_mark(snapshot->txn, &entry->id, WF_HANDLED_ARRIVAL);
     WfLabel label = example->label;
     if (entry->basis == WF_BASIS_FILED) {
         example->delivered_status = entry->delivered_status;
