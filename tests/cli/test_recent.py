@@ -169,3 +169,25 @@ def test_a_search_covers_every_mailbox_of_the_last_import(mailbox):
     mailbox.run("import", mailbox.maildir, "work")
     (mailbox.home / "work/Junk/cur/1:2,").write_bytes(message("Ocarina"))
     assert rows(mailbox, "--search", "ocarina")["Ocarina"]["presence"] == "junk"
+
+
+def whereabouts(mailbox, mail):
+    (explained,) = mailbox.records("explain", mailbox.records("inspect", stdin=mail)[0]["id"])
+    return [explained["whereabouts"][key] for key in ("lies_in", "presence")]
+
+
+def test_mail_that_was_taught_from_a_file_is_found_in_junk(mailbox):
+    imported(mailbox)
+    mail = about("Garden", 101)
+    mailbox.run("learn", "Garden", mailbox.deliver("Junk", mail))
+    assert whereabouts(mailbox, mail) == ["Junk", "junk"]
+
+
+def test_filed_mail_that_comes_from_the_trash_to_the_inbox_is_said_to_lie_there(mailbox):
+    imported(mailbox)
+    mailbox.run("filing", "on")
+    path = arrive(mailbox, about("Garden", 101, subject="mulch"))
+    for folder in ("Garden", "Trash", "INBOX"):
+        path = mailbox.move(path, folder)
+        row = rows(mailbox)["mulch"]
+    assert row["standing_text"] == "but it lies in the inbox"

@@ -152,7 +152,7 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
     if (!recent)
         return FALSE;
     const WfRecentMessage *kept = recent->messages->len ? recent->messages->pdata[0] : NULL;
-    if (kept && kept->presence == WF_PRESENCE_GONE)
+    if (kept && (kept->presence == WF_PRESENCE_GONE || kept->presence == WF_PRESENCE_UNKNOWN))
         wf_say_discarded(call, sources, (WfDiscardedQuery){.kept = digest}, recent);
     g_autoptr(WfExplanation) explanation = wf_explain_kept(call->mailbox, digest, question, error);
     return print(call, explanation, question->style, kept);

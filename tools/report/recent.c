@@ -92,6 +92,10 @@ char *wf_recent_standing_text(const WfRecentMessage *message)
     }
     if (message->folder_missing && message->shown_by != WF_SHOWN_BY_SAYING)
         return g_strdup("but your mailbox has no such folder, so it lies in the inbox");
+    /* Mail that comes back by way of the trash is no correction, but it has left its folder. */
+    if (message->standing == WF_STANDING_UNTOUCHED && message->lies_in &&
+        g_strcmp0(message->lies_in, message->folder) != 0)
+        return g_strdup_printf("but it lies in %s", wf_place(message->lies_in));
     if (message->standing == WF_STANDING_UNTOUCHED)
         return g_strdup(absence_text(message) ? absence_text(message)
                                               : "you have not confirmed that");
