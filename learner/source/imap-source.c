@@ -323,11 +323,20 @@ static WfSourceFolder *create(void *data, G_GNUC_UNUSED const WfSource *source, 
     g_autofree char *encoded = path ? wf_layout_utf7(path) : NULL;
     if (path && !encoded)
         wf_fail(error, WF_ERROR_CONFIG, "this system's iconv cannot write IMAP's UTF-7");
+    if (!encoded)
+        return NULL;
     /* A first subscription would make every other folder an unsubscribed one. */
-    return encoded && tell(imap, WF_IMAP_CREATE,
-                           g_variant_new("(^ayb)", encoded, imap->keeps_subscriptions), error)
-               ? folder_new(imap, encoded)
-               : NULL;
+    GVariant *request = g_variant_new("(^ayb)", encoded, imap->keeps_subscriptions);
+    g_autoptr(GError) problem = NULL;
+    tell(imap, WF_IMAP_CREATE, request, &problem);
+    if (!problem)
+        return folder_new(imap, encoded);
+    /* Each server has its own rules for names, and tells them only by refusing one. */
+    if (g_error_matches(problem, WF_ERROR, WF_ERROR_IO))
+        wf_fail(error, WF_ERROR_USAGE, "cannot create %s: %s", name, problem->message);
+    else
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return NULL;
 }
 
 static gboolean remove_empty(void *data, const WfSourceFolder *folder)

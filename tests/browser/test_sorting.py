@@ -118,3 +118,19 @@ def test_a_messages_page_has_all_on_the_first_screen_and_leads_on(site, phone):
     phone.press("[rel=prev]")
     assert phone.find("h1").text.startswith("Plot 2")
     assert [folder for subject, folder in places(site).items() if "Plot 1" in subject] == ["Garden"]
+
+
+def test_a_tap_that_was_refused_after_a_long_wait_is_reported_and_not_repeated(site, phone):
+    open_inbox(site, phone, [about("Music", 77, subject="Unsent")])
+    phone.execute_script("""
+        const [realFetch, realNow] = [fetch, performance.now.bind(performance)];
+        window.posts = 0;
+        performance.now = () => realNow() + 15000 * posts;
+        window.fetch = async (link, options) => {
+            if (options?.method !== "POST") return realFetch(link, options);
+            posts++;
+            return new Response("<h1>It is busy</h1><p id=cause>no answer</p>", {status: 503});
+        }""")
+    phone.find(f"{row(phone, 'Unsent')} [value=Music]").click()
+    phone.shows("It is busy, so that was not done: no answer.")
+    assert phone.execute_script("return posts") == 1 and "Unsent" in phone.texts("#waiting strong")

@@ -353,3 +353,12 @@ def test_a_new_rule_says_so_while_filing_is_off(mailbox, web):
     assert warning not in web.post("folders", do="rule-add", folder="INBOX", terms="gig").text
     mailbox.run("filing", "on")
     assert warning not in web.post("folders", do="rule-add", folder="Music", terms="gig").text
+
+
+def test_a_folder_that_an_mbox_cannot_get_is_refused_on_the_page_itself(mailbox):
+    inbox = mailbox.home / "mail/INBOX"
+    inbox.parent.mkdir()
+    inbox.write_bytes(b"From ana Mon Jan  5 09:00:00 2026\n" + message("Sails"))
+    with serving(mailbox.command("web", inbox.parent)) as web:
+        page = web.post(web.find("Sails"), 422, do="learn", folder="Boats", create=1)
+        assert "mbox files are only read" in page.text and "Sails" in page.text

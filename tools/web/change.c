@@ -99,6 +99,15 @@ static gboolean run(WfChange *change, const WfFormAction *action, GError **error
            show_outcome(change, now > last ? now : 0);
 }
 
+/* That a mailbox cannot be changed, as an mbox cannot, is said with its path. On a server, paths
+ * are for the administrator alone. */
+static gboolean is_for_the_form(const WfRequest *request, const GError *problem)
+{
+    return g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE) ||
+           g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT) ||
+           (g_error_matches(problem, WF_ERROR, WF_ERROR_DATA) && request->site->owner);
+}
+
 gboolean wf_change_take(WfRequest *request, GError **error)
 {
     const WfFormAction *action = find_action(wf_form_get(request->form, "do"));
@@ -114,8 +123,7 @@ gboolean wf_change_take(WfRequest *request, GError **error)
     g_free(change.next);
     if (ok)
         return TRUE;
-    if (!g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE) &&
-        !g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT)) {
+    if (!is_for_the_form(request, problem)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;
     }

@@ -44,16 +44,17 @@ gboolean wf_request_fail(WfRequest *request, const GError *error)
     /* The details name the server's files, which are for its administrator alone. */
     g_autofree char *details = wf_error_text(error);
     wf_warn("%s: %s", request->visitor.mailbox, details);
+    wf_request_set(request, "details", wf_json_text(request->site->owner ? details : NULL));
     if (kind == WF_ERROR_BUSY) {
         wf_request_set(request, "again", json_true());
         return wf_request_refuse(
             request, WF_HTTP_BUSY, "whyfolder is busy",
-            "It is working on your mail, so nothing was changed. Try again in a "
-            "moment.");
+            "It is working on your mail or waiting for your mail server, so nothing was changed. "
+            "Try again in a moment.");
     }
-    wf_request_set(request, "details", wf_json_text(request->site->owner ? details : NULL));
     return wf_request_refuse(request, WF_HTTP_BROKEN,
-                             kind == WF_ERROR_DAMAGED ? "What whyfolder has learned is damaged"
-                                                      : "whyfolder cannot use its store",
+                             kind == WF_ERROR_DAMAGED
+                                 ? "What whyfolder has learned is damaged"
+                                 : "whyfolder cannot use its store or your mailbox",
                              "Your mail itself is safe, and new mail is still delivered.");
 }

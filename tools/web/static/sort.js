@@ -2,6 +2,8 @@
 "use strict";
 
 const BUSY_TRIES = 20;
+// A busy store is reported sooner than this. A slower refusal means that the mail server is away.
+const BUSY_MILLISECONDS = 10000;
 // A tap this soon after the rows have shifted by themselves was meant for another row.
 const SHIFT_MILLISECONDS = 400;
 
@@ -79,8 +81,10 @@ function showFailure(text) {
 // An import may hold the store for a while.
 async function post(fields) {
   for (let tries = 1; ; tries++) {
+    const began = performance.now();
     const reply = await fetch(location.href, { method: "POST", body: fields });
-    if (reply.status !== 503 || reply.redirected || tries === BUSY_TRIES) return reply;
+    const gaveUp = tries === BUSY_TRIES || performance.now() - began > BUSY_MILLISECONDS;
+    if (reply.status !== 503 || reply.redirected || gaveUp) return reply;
     await pause(500);
   }
 }
@@ -100,7 +104,9 @@ async function send(fields, gone) {
   if (reply?.status === 403) return submitPlainly(fields);
   if (!page?.getElementById("waiting")) {
     gone.forEach((row) => (row.hidden = false));
-    return showFailure(`${page?.querySelector("h1")?.textContent ?? "The server does not answer"}, so that was not done.`);
+    const problem = page?.querySelector("h1")?.textContent ?? "The server does not answer";
+    const cause = page?.getElementById("cause")?.textContent;
+    return showFailure(`${problem}, so that was not done${cause ? `: ${cause}` : ""}.`);
   }
   // Undo and the offer are for the last tap alone, but a problem must be seen whenever it comes.
   if (unanswered === 0 || !reply.ok) showNotices(page);
