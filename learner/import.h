@@ -64,5 +64,8 @@ WfImported *wf_import_whole(WfMailbox *mailbox, const WfSource *source, WfProgre
  * or if there was none. */
 GStrv wf_import_last_paths(WfMailbox *mailbox);
 
+/* Whether one of those is an IMAP account, in which nothing but `watch` files new mail. */
+gboolean wf_import_last_was_imap(WfMailbox *mailbox);
+
 void wf_imported_free(WfImported *imported);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfImported, wf_imported_free)

@@ -46,10 +46,11 @@ typedef struct {
 } WfProposal;
 
 typedef struct {
-    GPtrArray *groups; /* WfProposal, the largest first */
-    guint inbox;       /* the messages there */
-    guint automatic;   /* those among them that came from a program or through a list */
-    gboolean filing;   /* it is switched on already */
+    GPtrArray *groups;    /* WfProposal, the largest first */
+    guint inbox;          /* the messages there */
+    guint automatic;      /* those among them that came from a program or through a list */
+    gboolean filing;      /* it is switched on already */
+    gboolean needs_watch; /* as in WfMailboxStatus */
 } WfProposals;
 
 void wf_proposals_free(WfProposals *proposals);

@@ -26,9 +26,10 @@ typedef struct {
     char *store;
     guint64 store_bytes;
     gboolean filing;
-    gboolean once_read; /* mail is filed a day after it was read, and not on arrival */
-    GArray *options;    /* WfOptionStatus */
-    GArray *methods;    /* WfMethodStatus */
+    gboolean once_read;   /* mail is filed a day after it was read, and not on arrival */
+    gboolean needs_watch; /* the mail is in an IMAP account, where nothing else files it */
+    GArray *options;      /* WfOptionStatus */
+    GArray *methods;      /* WfMethodStatus */
 
     gboolean ready; /* it has enough mail to be sure of anything */
     guint least_examples;

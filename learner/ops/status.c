@@ -4,6 +4,7 @@
 #include "learner/core/mailbox-private.h"
 #include "learner/core/targets.h"
 #include "learner/folder-name.h"
+#include "learner/import.h"
 #include "learner/ops/would-file.h"
 #include "learner/spool.h"
 
@@ -140,6 +141,7 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     /* Moves leave the spool only after they are stored. So by looking at the spool first, we never
      * report that none are waiting together with a store that lacks them. */
     WfBacklog backlog = wf_spool_backlog(wf_store_directory(mailbox->store));
+    gboolean needs_watch = wf_import_last_was_imap(mailbox);
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
@@ -149,6 +151,7 @@ WfMailboxStatus *wf_status(WfMailbox *mailbox, GError **error)
     status->store_bytes = wf_store_size(mailbox->store);
     status->filing = snapshot->options.filing;
     status->once_read = snapshot->options.once_read;
+    status->needs_watch = needs_watch;
     status->methods = list_methods(snapshot);
     status->options = list_options(snapshot);
     status->ready = wf_model_is_ready(snapshot->model);

@@ -14,6 +14,7 @@ from servers.machine import Machine
 from support import BUILD, MILTER, WHYFOLDER
 from support.imap_relay import CUT_AFTER, CUT_BEFORE, Relay, certificate
 from support.mail import message
+from support.newcomer import post
 from support.processes import wait_for
 from support.terminal import Terminal
 from support.topics import TOPICS, about
@@ -322,6 +323,20 @@ def test_learn_creates_a_folder_and_undo_removes_it(hosted):
     hosted.run("undo")
     assert hosted.phone.mail("INBOX") == [("Gas", set())]
     assert list(hosted.imported()) == ["INBOX"]
+
+
+def test_whatever_switches_filing_on_says_that_it_takes_watch(hosted):
+    for _ in range(3):
+        hosted.phone.add("INBOX", post(), now=True)
+    hosted.imported()
+    for command in (("folders", "accept", "--all"), ("filing", "on"), ("status",)):
+        assert 'only while "whyfolder watch" runs' in " ".join(hosted.run(*command).stdout.split())
+
+
+def test_a_name_that_the_server_refuses_is_the_users_to_change(hosted):
+    hosted.with_bills()
+    said = hosted.run("rule", "add", "--create", "example.com", "from:example.com", status=EX_USAGE)
+    assert "cannot create example.com: localhost says" in said.stderr
 
 
 def test_mail_that_comes_to_a_folder_as_it_is_removed_is_kept(hosted):

@@ -92,9 +92,13 @@ static gboolean run(WfCall *call, GError **error)
         wf_print_json(json_pack("{sb so}", "filing", on, "folders", wf_json_texts(folders)));
         return TRUE;
     }
-    g_autoptr(WfMailboxStatus) status = starting ? wf_status(call->mailbox, NULL) : NULL;
-    if (!*folders)
-        wf_say("%s", wf_filing_text(on, status && status->once_read));
+    if (!*folders) {
+        g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
+        if (!status)
+            return FALSE;
+        g_autofree char *text = wf_filing_text(status, on);
+        wf_say("%s", text);
+    }
     for (char **folder = folders; *folder; folder++) {
         g_autofree char *text = wf_folder_filing_text(*folder, on);
         wf_say("%s", text);

@@ -71,7 +71,8 @@ static void print_text(const WfMailbox *mailbox, const WfMailboxStatus *status)
     }
     g_autofree char *size = g_format_size(status->store_bytes);
     wf_say("%s, kept in %s (%s)", wf_mailbox_name(mailbox), status->store, size);
-    wf_say("%s", wf_filing_text(status->filing, status->once_read));
+    g_autofree char *filing = wf_filing_text(status, status->filing);
+    wf_say("%s", filing);
     if (!status->filing)
         wf_say("To start: whyfolder filing on");
     print_messages(status);

@@ -1,6 +1,7 @@
 #include "tools/report/proposals.h"
 
 #include "tools/report/refiled.h"
+#include "tools/report/status.h"
 
 /* A sentence names so many senders, and counts the rest. */
 #define SENDERS_NAMED 3
@@ -122,4 +123,6 @@ void wf_accepted_remarks(WfRemarks *remarks, const WfProposals *proposals, const
     if (files && !proposals->filing)
         wf_remark(remarks, NULL, "Filing %s switched on, for all your folders.",
                   dry_run ? "would be" : "is now");
+    if (files && !proposals->filing && proposals->needs_watch)
+        wf_remark(remarks, NULL, WF_NEEDS_WATCH_TEXT);
 }

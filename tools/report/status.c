@@ -1,11 +1,13 @@
 #include "tools/report/status.h"
 
-const char *wf_filing_text(gboolean on, gboolean once_read)
+char *wf_filing_text(const WfMailboxStatus *status, gboolean on)
 {
     if (!on)
-        return "Filing is off: all new mail stays in the inbox, with a suggestion.";
-    return once_read ? "Filing is on: mail goes to its folder a day after you have read it."
-                     : "Filing is on: new mail goes to its folder when whyfolder is sure.";
+        return g_strdup("Filing is off: all new mail stays in the inbox, with a suggestion.");
+    const char *what = status->once_read ? "mail goes to its folder a day after you have read it."
+                                         : "new mail goes to its folder when whyfolder is sure.";
+    return g_strconcat("Filing is on: ", what, status->needs_watch ? " " WF_NEEDS_WATCH_TEXT : "",
+                       NULL);
 }
 
 char *wf_folder_filing_text(const char *folder, gboolean on)

@@ -13,8 +13,10 @@ void wf_status_record_remarks(WfRemarks *remarks, const WfMailboxStatus *status)
 /* A new sentence on what it lacks before it can be sure of any guess, or NULL if it is ready. */
 char *wf_status_unready_text(const WfMailboxStatus *status);
 
-/* What becomes of new mail with filing on or off. `once_read` is that of WfMailboxStatus. */
-const char *wf_filing_text(gboolean on, gboolean once_read);
+#define WF_NEEDS_WATCH_TEXT "Mail in an IMAP account is filed only while \"whyfolder watch\" runs."
+
+/* A new text on what becomes of new mail with filing on or off. */
+char *wf_filing_text(const WfMailboxStatus *status, gboolean on);
 
 /* The same for one folder's switch, as a new string. */
 char *wf_folder_filing_text(const char *folder, gboolean on);

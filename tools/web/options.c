@@ -81,7 +81,7 @@ static gboolean switch_filing(WfChange *change, GError **error)
     g_autoptr(WfMailboxStatus) status = wf_status(change->mailbox, error);
     if (!status)
         return FALSE;
-    wf_change_say(change, json_string(wf_filing_text(on, status->once_read)));
+    wf_change_say(change, wf_json_take(wf_filing_text(status, on)));
     return wf_set_option(change->mailbox, "filing", on ? "on" : "off", change->preview, error);
 }
 

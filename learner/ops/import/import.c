@@ -6,6 +6,7 @@
 #include "learner/core/size-limit.h"
 #include "learner/core/targets.h"
 #include "learner/core/training.h"
+#include "learner/imap.h"
 #include "learner/moves.h"
 #include "learner/ops/import/pictures.h"
 #include "learner/ops/sort/move-log.h"
@@ -118,6 +119,15 @@ GStrv wf_import_last_paths(WfMailbox *mailbox)
     g_autoptr(GVariant) paths =
         txn ? wf_txn_get_record(txn, WF_TABLE_META, wf_slice_text(PATHS_KEY), "aay") : NULL;
     return paths ? g_variant_dup_bytestring_array(paths, NULL) : g_new0(char *, 1);
+}
+
+gboolean wf_import_last_was_imap(WfMailbox *mailbox)
+{
+    g_auto(GStrv) paths = wf_import_last_paths(mailbox);
+    for (char **path = paths; *path; path++)
+        if (wf_imap_is_url(*path))
+            return TRUE;
+    return FALSE;
 }
 
 static WfImported *import(WfMailbox *mailbox, const GPtrArray *sources, gboolean whole,

@@ -3,6 +3,7 @@
 #include "learner/core/targets.h"
 #include "learner/core/user-rules.h"
 #include "learner/draft.h"
+#include "learner/import.h"
 #include "learner/mail/dmarc.h"
 #include "learner/ops/proposals/names.h"
 #include "learner/ops/rule-info.h"
@@ -239,12 +240,14 @@ static void pick_typical(WfTxn *txn, WfProposal *group)
 
 WfProposals *wf_proposals(WfMailbox *mailbox, GError **error)
 {
+    gboolean needs_watch = wf_import_last_was_imap(mailbox);
     g_autoptr(WfSnapshot) snapshot = wf_snapshot_take(mailbox, WF_TXN_READ, error);
     if (!snapshot)
         return NULL;
     g_autoptr(WfProposals) proposals = g_new0(WfProposals, 1);
     GPtrArray *groups = proposals->groups = g_ptr_array_new_with_free_func(free_proposal);
     proposals->filing = snapshot->options.filing;
+    proposals->needs_watch = needs_watch;
     gather(proposals, snapshot);
     for (guint i = groups->len; i-- > 0;) {
         WfProposal *group = groups->pdata[i];

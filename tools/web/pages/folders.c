@@ -42,8 +42,7 @@ gboolean wf_page_folders(WfRequest *request, GError **error)
                        json_pack("{so so}", "rules", wf_view_rules(rules, NULL), "ignored",
                                  view_ignored(keywords)));
     }
-    wf_request_set(request, "filing_text",
-                   json_string(wf_filing_text(status->filing, status->once_read)));
+    wf_request_set(request, "filing_text", wf_json_take(wf_filing_text(status, status->filing)));
     wf_request_set(request, "dates", wf_report_dates(&records->dates));
     wf_request_set_all(request, json_pack("{ss sb sb so so}", "title", "Folders", "enrolled",
                                           status->enrolled, "filing", status->filing, "settings",
