@@ -80,21 +80,23 @@ static gboolean leaves_rest_to(const WfSnapshot *snapshot, const WfRule *earlier
 }
 
 /* The last of the counted rules is the new one. If every sorted message that it matches is taken by
- * an earlier rule, this marks those rules. */
+ * an earlier rule for another folder, this marks those rules. */
 static void mark_takers(const WfMatchCounts *matches, guint8 *hides)
 {
+    const WfRule *rules = (const WfRule *)matches->rules->data;
     guint last = matches->rules->len - 1;
-    g_autofree guint8 *takes = g_new0(guint8, last + 1);
+    g_autofree guint8 *takes = g_new0(guint8, last);
     for (guint message = 0; message < matches->sorted->len; message++) {
         if (!wf_match_counts_has(matches, message, last))
             continue;
         guint first = 0;
         while (!wf_match_counts_has(matches, message, first))
             first++;
+        if (rules[first].folder == rules[last].folder)
+            return;
         takes[first] = TRUE;
     }
-    if (!takes[last])
-        memcpy(hides, takes, last);
+    memcpy(hides, takes, last);
 }
 
 gboolean wf_rule_find_place(WfSnapshot *snapshot, const WfRule *rule, const WfDigest *about,
@@ -111,7 +113,7 @@ gboolean wf_rule_find_place(WfSnapshot *snapshot, const WfRule *rule, const WfDi
         return FALSE;
     g_autofree guint8 *takes_its_mail = g_new0(guint8, *place);
     mark_takers(matches, takes_its_mail);
-    g_autoptr(WfDocument) document = about ? wf_document_new(about, snapshot->language) : NULL;
+    g_autoptr(WfDocument) document = about ? wf_snapshot_document(snapshot, about) : NULL;
     gboolean fits_message = document && wf_rule_matches(rule, document);
 
     for (guint i = 0; i < *place; i++) {

@@ -125,6 +125,16 @@ def test_a_rule_whose_mail_is_all_taken_by_an_earlier_one_goes_first(sorted_mail
     assert order(sorted_mail) == ["Music", "Travel", "Garden"]
 
 
+def test_a_rule_whose_mail_already_goes_to_its_folder_overtakes_no_other(sorted_mail):
+    for n, sender in enumerate(["box@hall.example", "box@hall.example", "boss@work.example"]):
+        sorted_mail.deliver("Music", message(f"Tickets {n}", "for the oboe", sender))
+    sorted_mail.run("import", sorted_mail.maildir)
+    sorted_mail.run("rule", "add", "INBOX", "from:work.example")
+    sorted_mail.run("rule", "add", "Music", "from:hall.example")
+    sorted_mail.run("rule", "add", "Music", "oboe")
+    assert order(sorted_mail) == ["INBOX", "Music", "Music"]
+
+
 def test_a_rule_about_a_message_goes_before_the_one_that_takes_it(mailbox):
     mailbox.run("rule", "add", "Shop", "from:example.com")
     path = mailbox.save(message("Refund", "soon", "till@example.com"))

@@ -102,6 +102,13 @@ def test_groups_go_by_what_is_certain_of_unseen_pictures(taught, decoder):
     assert taught.classify(carrying(receipt(8)))["folder"] == "Bills"
 
 
+def test_a_rule_about_a_message_goes_before_the_picture_rule_that_takes_it(taught):
+    taught.run("rule", "add", "Receipts", "image:receipt")
+    mail = carrying(receipt(8))
+    taught.run("rule", "add", "Ana", "from:example.net", "--about", taught.save(mail))
+    assert taught.classify(mail)["folder"] == "Ana"
+
+
 def test_a_sender_cannot_forge_a_match(taught):
     assert "X-Whyfolder-Concept" not in filtered(taught, message(x_whyfolder_concept="receipt"))
 

@@ -108,7 +108,7 @@ static void match_waiting(WfSnapshot *snapshot, const GArray *waiting, const WfR
         g_autoptr(WfDigest) digest = wf_digest_get(snapshot->txn, &g_array_index(waiting, WfId, i));
         if (!digest || wf_dmarc_failed(snapshot->settings, digest->authentication_results))
             continue;
-        g_autoptr(WfDocument) document = wf_document_new(digest, snapshot->language);
+        g_autoptr(WfDocument) document = wf_snapshot_document(snapshot, digest);
         if (has_rule(snapshot, document))
             continue;
         if (wf_rule_matches(rule, document))
