@@ -16,6 +16,7 @@ typedef struct {
     WfTrackRecord record;
     guint overruled;  /* of the messages that it matches, those an earlier rule sends elsewhere */
     const char *held; /* why not even a rule files into the folder, or NULL */
+    char *unready_concept; /* one that it names and that cannot be trusted yet, or NULL */
 } WfRuleInfo;
 
 typedef struct {

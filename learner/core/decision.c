@@ -36,21 +36,36 @@ static gboolean is_unsettled(const WfRule *rule, const WfDocument *document)
     return TRUE;
 }
 
+static void note_unsettled(const WfSnapshot *snapshot, WfDecision *decision, const WfRule *rule,
+                           guint number)
+{
+    decision->caution.unsettled_rule = number;
+    if (decision->document->unready_concepts)
+        decision->caution.unready_concept = wf_rule_unready_concept(rule, snapshot->txn);
+}
+
 static gboolean decide_by_rule(WfSnapshot *snapshot, WfDecision *decision)
 {
     const GArray *rules = wf_snapshot_user_rules(snapshot)->rules;
+    guint32 unsettled_folder = WF_NO_FOLDER; /* the one that all unsettled rules name, if they do */
     for (guint i = 0; i < rules->len; i++) {
         const WfRule *rule = &g_array_index(rules, WfRule, i);
         guint cut_short = wf_document_searches_cut_short(decision->document);
         if (wf_rule_matches(rule, decision->document)) {
+            /* The message then goes to the same folder whatever the unseen part holds. */
+            if (rule->folder == unsettled_folder)
+                decision->caution.unsettled_rule = 0;
             decision->rule = rule;
             decision->rule_number = i + 1;
             return choose(decision, WF_CAUSE_RULE, rule->folder, 1);
         }
-        if (wf_document_searches_cut_short(decision->document) > cut_short)
+        if (wf_document_searches_cut_short(decision->document) > cut_short) {
             decision->caution.untried_rule = i + 1;
-        else if (!decision->caution.unsettled_rule && is_unsettled(rule, decision->document))
-            decision->caution.unsettled_rule = i + 1;
+        } else if (rule->folder != unsettled_folder && is_unsettled(rule, decision->document)) {
+            unsettled_folder = decision->caution.unsettled_rule ? WF_NO_FOLDER : rule->folder;
+            if (!decision->caution.unsettled_rule)
+                note_unsettled(snapshot, decision, rule, i + 1);
+        }
     }
     return FALSE;
 }

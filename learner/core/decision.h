@@ -34,6 +34,7 @@ typedef struct {
     WfLookAlike look_alike;
     guint untried_rule;   /* its number, from 1; 0 if every rule could be tried */
     guint unsettled_rule; /* likewise, of the first rule that turns on a part that was not seen */
+    const char *unready_concept; /* one that this rule names and that is not trusted, or NULL */
     const char *urgent_kind; /* "a one-time code"; NULL if the user's own group makes it urgent */
     WfSpan urgent_phrase;    /* with an `urgent_kind` */
 } WfCaution;

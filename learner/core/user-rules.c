@@ -1,6 +1,7 @@
 #include "learner/core/user-rules.h"
 
 #include "learner/error.h"
+#include "learner/image/models.h"
 #include "learner/image/records.h"
 
 static void clear_keyword(void *keyword)
@@ -228,6 +229,18 @@ gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document)
         if (!wf_term_match(g_ptr_array_index(rule->terms, i), document, NULL))
             return FALSE;
     return TRUE;
+}
+
+const char *wf_rule_unready_concept(const WfRule *rule, WfTxn *txn)
+{
+    for (guint i = 0; i < rule->terms->len; i++) {
+        for (const char *const *name = wf_term_concepts(rule->terms->pdata[i]); *name; name++) {
+            g_autofree WfConcept *model = wf_models_get(txn, *name);
+            if (!model)
+                return *name;
+        }
+    }
+    return NULL;
 }
 
 char *wf_rule_id(const WfRule *rule)

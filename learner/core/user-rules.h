@@ -60,6 +60,10 @@ gboolean wf_terms_have(const GPtrArray *terms, const WfTerm *term);
 GArray *wf_rules_new(void);
 gboolean wf_rule_matches(const WfRule *rule, const WfDocument *document);
 
+/* The first concept that the rule names and that cannot be trusted yet, or NULL. The string is the
+ * rule's. */
+const char *wf_rule_unready_concept(const WfRule *rule, WfTxn *txn);
+
 #define WF_RULE_ID_LETTER 'r'
 
 /* A new string such as "r3fa9c21e". It is made from the rule's terms, which no other rule has, so

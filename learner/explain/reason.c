@@ -181,12 +181,24 @@ static char *untried_text(const WfDecision *decision)
                     "could not be tried.");
 }
 
+static char *unready_text(const WfCaution *caution)
+{
+    if (!caution->unsettled_rule || !caution->unready_concept)
+        return NULL;
+    return g_strdup_printf("The concept \"%s\" cannot be trusted yet.", caution->unready_concept);
+}
+
 char *wf_reason(const WfSnapshot *snapshot, const WfDecision *decision)
 {
     g_auto(WfReason) reason = wf_reason_find(snapshot, decision);
     g_autofree char *text = wf_reason_text(&reason);
     g_autofree char *omission = wf_documents_omission(reason.digest);
     g_autofree char *untried = untried_text(decision);
-    g_autofree char *so_far = g_strjoin(" ", text, untried, NULL);
-    return g_strjoin(" ", so_far, omission, NULL);
+    g_autofree char *unready = unready_text(&decision->caution);
+    const char *remarks[] = {untried, unready, omission};
+    GString *whole = g_string_new(text);
+    for (gsize i = 0; i < G_N_ELEMENTS(remarks); i++)
+        if (remarks[i])
+            g_string_append_printf(whole, " %s", remarks[i]);
+    return g_string_free(whole, FALSE);
 }

@@ -9,6 +9,7 @@ static void clear_info(void *data)
     g_free(info->folder);
     g_strfreev(info->terms);
     g_free(info->condition);
+    g_free(info->unready_concept);
     g_free(info->record.rival);
 }
 
@@ -57,6 +58,7 @@ void wf_rule_infos_add(GArray *infos, const WfSnapshot *snapshot, const WfMatchC
         .record = wf_match_counts_record(matches, rule, snapshot->folders),
         .overruled = number ? count_overruled(matches, rule) : 0,
         .held = wf_hold_is_firm(hold) ? wf_hold_describe(hold) : NULL,
+        .unready_concept = g_strdup(wf_rule_unready_concept(own, snapshot->txn)),
     };
     g_array_append_val(infos, info);
 }

@@ -92,6 +92,26 @@ def test_no_rule_moves_mail_because_of_a_picture_that_was_passed_over(taught, un
     assert taught.classify(carrying(receipt(9), b"<svg/>"))["folder"] == "Receipts"
 
 
+def test_an_unseen_picture_holds_no_mail_that_goes_to_one_folder_either_way(taught):
+    mail = carrying(landscape(9), b"<svg/>")
+    taught.run("rule", "add", "Chat", "from:example.net", "not:image:receipt")
+    taught.run("rule", "add", "Chat", "to:example.org")
+    verdict = taught.classify(mail)
+    assert verdict["folder"] == "Chat" and "not followed" not in verdict["reason"]
+    taught.run("rule", "add", "Views", "attachment:image", "not:image:receipt")
+    taught.run("rule", "move", "3", "2")
+    assert taught.classify(mail)["folder"] is None
+
+
+def test_a_rule_and_a_reason_say_when_their_concept_cannot_be_trusted(taught):
+    taught.run("rule", "add", "Chat", "from:example.net", "not:image:receipt")
+    assert "cannot be trusted" not in taught.run("rule", "list").stdout
+    assert "cannot be trusted" not in taught.classify(carrying(b"<svg/>"))["reason"]
+    taught.run("concept", "pool", "remove", "in")
+    assert "“receipt” cannot be trusted yet" in taught.run("rule", "list").stdout
+    assert '"receipt" cannot be trusted yet' in taught.classify(carrying(landscape(9)))["reason"]
+
+
 def test_groups_go_by_what_is_certain_of_unseen_pictures(taught, decoder):
     taught.run("group", "add", "bills", "image:receipt", "from:example.net")
     taught.run("group", "add", "plain", "not:image:receipt")

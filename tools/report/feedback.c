@@ -151,6 +151,10 @@ void wf_rule_remarks(WfRemarks *remarks, const WfRuleInfo *rule)
                   "An earlier rule sends %u of them elsewhere.", rule->overruled);
     if (rule->held)
         wf_remark(remarks, NULL, "Nothing is filed there, because %s.", rule->held);
+    if (rule->unready_concept)
+        wf_remark(remarks, "\"whyfolder concept list\" says why",
+                  "The concept “%s” cannot be trusted yet, so no picture is judged by it.",
+                  rule->unready_concept);
 }
 
 json_t *wf_report_rule(const WfRuleInfo *rule)
