@@ -18,9 +18,10 @@ typedef struct {
     char *id; /* it stays the same for as long as the habit or block lasts */
     WfHabitBasis basis;
     gboolean is_list;
-    char *name;    /* the list's id, or the sender's address */
-    char *folder;  /* that a habit files into, or that a block keeps mail out of */
-    char *subject; /* for a block, of a message that shows the kind; NULL if it has none */
+    char *name;       /* the list's id, or the sender's address */
+    char *folder;     /* that a habit files into, or that a block keeps mail out of */
+    char *subject;    /* for a block, of a message that shows the kind; NULL if it has none */
+    const char *held; /* for a habit, why nothing is filed into its folder, or NULL */
 } WfHabitInfo;
 
 static inline gboolean wf_habit_info_is_block(const WfHabitInfo *info)

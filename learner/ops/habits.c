@@ -1,6 +1,7 @@
 #include "learner/habits.h"
 
 #include "learner/core/edit.h"
+#include "learner/core/targets.h"
 #include "learner/error.h"
 #include "learner/store/habits.h"
 
@@ -49,6 +50,9 @@ static void add(GArray *found, const WfSnapshot *snapshot, guint64 id, WfHabitBa
     };
     if (wf_habit_info_is_block(&one.info) && *digest->subject)
         one.info.subject = g_strdup(digest->subject);
+    WfHold hold = wf_target_hold(snapshot->folders, folder);
+    if (!wf_habit_info_is_block(&one.info) && hold != WF_HOLD_NONE)
+        one.info.held = wf_hold_describe(hold);
     g_array_append_val(found, one);
 }
 

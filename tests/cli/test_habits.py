@@ -232,6 +232,14 @@ def test_a_block_is_listed_and_lifted_and_that_can_be_tried_undone_and_dumped(ma
     assert list(habits(mailbox)) == [("lying", "app.forge.example")]
 
 
+def test_a_habit_says_so_while_nothing_is_filed_into_its_folder(mailbox):
+    forge_mail(mailbox, "Forge")
+    assert "nothing is filed" not in mailbox.run("habit", "list").stdout
+    mailbox.run("filing", "off", "Forge")
+    assert ("But nothing is filed there now, because you switched it off."
+            in mailbox.run("habit", "list").stdout)
+
+
 def test_a_lifted_habit_stays_away_until_three_more_moves(mailbox):
     for _ in range(3):
         mailbox.run("learn", "News", stdin=newsletter())

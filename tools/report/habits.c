@@ -5,7 +5,7 @@ static char *origin_of(const WfHabitInfo *habit)
     return g_strconcat(habit->is_list ? "the list " : "", habit->name, NULL);
 }
 
-char *wf_habit_text(const WfHabitInfo *habit)
+static char *effect_text(const WfHabitInfo *habit)
 {
     g_autofree char *origin = origin_of(habit);
     g_autofree char *shown = habit->subject ? g_strdup_printf("“%s”", habit->subject) : NULL;
@@ -30,6 +30,14 @@ char *wf_habit_text(const WfHabitInfo *habit)
         break;
     }
     return g_strdup("A reply goes to the folder in which you keep its conversation.");
+}
+
+char *wf_habit_text(const WfHabitInfo *habit)
+{
+    g_autofree char *effect = effect_text(habit);
+    if (!habit->held)
+        return g_steal_pointer(&effect);
+    return g_strdup_printf("%s But nothing is filed there now, because %s.", effect, habit->held);
 }
 
 json_t *wf_report_habit(const WfHabitInfo *habit)
