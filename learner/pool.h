@@ -20,6 +20,10 @@ typedef struct {
 void wf_pool_report_clear(WfPoolReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfPoolReport, wf_pool_report_clear)
 
+#define WF_POOL_FILLING_HINT                                                                     \
+    "\"whyfolder concept collect\" fills it from your mail, and \"whyfolder concept pool add\" " \
+    "from files"
+
 /* Each path is a picture, a message, an mbox, a Maildir or a directory of any of these. `progress`
  * may be NULL. `undo` reverses this, and removing too. */
 gboolean wf_pool_add(WfMailbox *mailbox, char **paths, WfProgressFunc progress,

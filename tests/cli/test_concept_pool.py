@@ -88,6 +88,12 @@ def test_removing_takes_a_directory_or_an_id_and_can_be_undone(mailbox):
     assert mailbox.classify(carrying(receipt(1)))["concepts"] == ["receipt"]
 
 
+def test_a_dry_run_of_removing_warns_that_examples_would_be_lost(mailbox):
+    mailbox.run("concept", "teach", "receipt", *examples(save(mailbox.home / "r", receipt, [1])))
+    said = mailbox.run("concept", "pool", "remove", "r", "--dry-run").stdout
+    assert said.startswith("If you go ahead:") and "Concepts lose the examples" in said
+
+
 def test_forgetting_a_message_removes_its_pictures_for_good(mailbox):
     private = mailbox.deliver("INBOX", carrying(receipt(1), name="private.png"))
     receipts = save(mailbox.home / "r", receipt, [2, 3])

@@ -43,6 +43,7 @@ static gboolean collect(WfCall *call, GError **error)
         return FALSE;
     g_autofree char *text = wf_collection_text(&(WfCollection){.is_waiting = TRUE});
     wf_say("%s", text);
+    wf_say("To do that now: whyfolder import MAILBOX");
     return TRUE;
 }
 
@@ -62,7 +63,7 @@ static gboolean list(WfCall *call, GError **error)
     if (!pictures)
         return FALSE;
     if (pictures->len == 0 && !call->json)
-        wf_say("The pool is empty; \"whyfolder concept pool add\" fills it.");
+        wf_say("The pool is empty; %s.", WF_POOL_FILLING_HINT);
     for (guint i = 0; i < pictures->len; i++) {
         const WfPoolPicture *picture = g_ptr_array_index(pictures, i);
         g_autofree char *id = wf_id_to_hex(&picture->id);
@@ -89,11 +90,14 @@ static gboolean remove_pictures(WfCall *call, GError **error)
     guint removed;
     if (!wf_pool_remove(call->mailbox, call->args, &removed, call->preview, error))
         return FALSE;
-    g_autofree char *text = wf_pool_removed_text(removed);
-    if (call->json && !call->preview)
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_pool_removed_remarks(remarks, removed);
+    if (!call->json && call->preview)
+        wf_say("If you go ahead:");
+    if (!call->json)
+        wf_say_remarks(call->preview ? "  " : "", remarks);
+    else if (!call->preview)
         wf_print_json(json_pack("{si}", "removed", (int)removed));
-    else if (!call->json)
-        wf_say("%s", text);
     return TRUE;
 }
 

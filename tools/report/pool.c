@@ -38,10 +38,11 @@ void wf_pool_added_remarks(WfRemarks *remarks, const WfPoolReport *report)
         wf_remark(remarks, NULL, "Skipped %u that could not be read.", report->skipped->len);
 }
 
-char *wf_pool_removed_text(guint pictures)
+void wf_pool_removed_remarks(WfRemarks *remarks, guint pictures)
 {
-    return g_strdup_printf("%u picture%s removed from the pool.", pictures,
-                           pictures == 1 ? " is" : "s are");
+    wf_remark(remarks, NULL, "%u picture%s removed from the pool.", pictures,
+              pictures == 1 ? " is" : "s are");
+    wf_remark(remarks, NULL, "Concepts lose the examples among them. Your mail is not changed.");
 }
 
 char *wf_collection_text(const WfCollection *collection)

@@ -13,7 +13,7 @@ json_t *wf_report_pool_added(const WfPoolReport *report);
 void wf_pool_added_remarks(WfRemarks *remarks, const WfPoolReport *report);
 
 /* A new sentence that is true both of a dry run and afterwards. */
-char *wf_pool_removed_text(guint pictures);
+void wf_pool_removed_remarks(WfRemarks *remarks, guint pictures);
 
 /* A new sentence on the last collection from mail, or NULL if there has been none. */
 char *wf_collection_text(const WfCollection *collection);

@@ -75,9 +75,9 @@ static gboolean remove_pictures(WfChange *change, GError **error)
     guint removed;
     if (!pictures || !wf_pool_remove(change->mailbox, pictures, &removed, change->preview, error))
         return FALSE;
-    wf_change_say(change, wf_json_take(wf_pool_removed_text(removed)));
-    wf_change_say(change,
-                  wf_view_text("Concepts lose the examples among them. Your mail is not changed."));
+    g_autoptr(WfRemarks) remarks = wf_remarks_new();
+    wf_pool_removed_remarks(remarks, removed);
+    wf_change_say_remarks(change, remarks);
     return TRUE;
 }
 

@@ -69,8 +69,7 @@ WfConceptView *wf_concept_overview(WfMailbox *mailbox, const char *name, WfViewM
         return NULL;
     g_autoptr(GArray) ids = wf_table_ids(txn, WF_TABLE_PICTURES);
     if (ids->len == 0 && !wf_txn_get(txn, WF_TABLE_CONCEPTS, wf_slice_text(teaching->name), NULL)) {
-        wf_fail_hint(error, WF_ERROR_USAGE, "\"whyfolder concept pool add\" fills it",
-                     "the pool is empty");
+        wf_fail_hint(error, WF_ERROR_USAGE, WF_POOL_FILLING_HINT, "the pool is empty");
         return NULL;
     }
     g_auto(WfTrained) trained = wf_trained_new(txn, teaching);
