@@ -134,6 +134,24 @@ static void offer_pattern(const Fixing *fixing, const WfFolderExplanation *side)
           "To always file mail that fits the first one above in %s", side->folder);
 }
 
+/* The longest part of `text` whose words have no digit. A code or an order's number is different in
+ * the next message, so a term that quoted it would never match again. */
+static char *lasting_words(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
+    g_autoptr(GString) run = g_string_new(NULL);
+    GString *longest = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        if (strpbrk(*word, "0123456789"))
+            g_string_truncate(run, 0);
+        else if (**word)
+            g_string_append_printf(run, run->len ? " %s" : "%s", *word);
+        if (run->len > longest->len)
+            g_string_assign(longest, run->str);
+    }
+    return g_string_free(longest, FALSE);
+}
+
 /* The user corrects what counts as urgent through two groups. */
 static void offer_urgency(const Fixing *fixing)
 {
@@ -142,10 +160,14 @@ static void offer_urgency(const Fixing *fixing)
     g_autofree char *source = wf_rule_draft_source(fixing->inquiry->digest);
     if (decision->doubt != WF_DOUBT_URGENT || !source || !decision->caution.urgent_kind)
         return;
+    /* Without its number, a phrase such as "code 4821" would cover the sender's real codes too. */
     g_autofree char *spelled = g_strndup(phrase.text, phrase.length);
-    g_autofree char *quoted = wf_term_quote(g_strdelimit(spelled, "\n", ' '));
-    g_autofree char *term = g_strconcat(source, " + ", quoted, NULL);
-    if (is_sound(fixing, term))
+    gboolean by_subject = strpbrk(spelled, "0123456789") != NULL;
+    const char *subject = fixing->inquiry->digest->subject;
+    g_autofree char *words = lasting_words(by_subject ? subject : spelled);
+    g_autofree char *quoted = wf_term_quote(words);
+    g_autofree char *term = g_strconcat(source, by_subject ? " + subject:" : " + ", quoted, NULL);
+    if (*words && is_sound(fixing, term))
         offer(fixing, "group add", ARGUMENTS(WF_GROUP_NOT_URGENT, term),
               "If such mail is not urgent");
 }

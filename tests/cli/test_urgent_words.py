@@ -1,5 +1,6 @@
 """The phrases by which urgent mail is known, and those that a site adds."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,19 @@ def test_the_reason_quotes_the_strongest_clue_whole(mailbox):
     mailbox.run("rule", "add", "Shop", "subject:larder", "not:is:urgent")
     code = mailbox.save(message("Larder", "K7Q-2MX\n\nType it in. It works only once."))
     assert 'a one-time code ("K7Q-2MX")' in mailbox.run("explain", code).stdout
+
+
+def test_the_correction_that_explain_offers_outlasts_the_code_that_was_quoted(mailbox):
+    def booking(code):
+        return mailbox.save(message(f"Your locker, door {code}", f"{code}\n\nType the code in."))
+
+    mailbox.run("rule", "add", "Shop", "from:example.net", "not:is:urgent")
+    said = mailbox.run("explain", booking("K7Q-2MX")).stdout
+    (term,) = re.findall("group add not-urgent '(.*)'", said)
+    mailbox.run("group", "add", "not-urgent", term)
+    verdicts = mailbox.records("classify", booking("P3D-9TT"),
+                               mailbox.save(message("Your code", "482913")))
+    assert [verdict["folder"] for verdict in verdicts] == ["Shop", None]
 
 
 def test_a_sites_clues_count_once_each_and_a_long_text_needs_more(mailbox, is_urgent):
