@@ -95,7 +95,8 @@ def test_a_kept_message_is_explained_alike_by_file_and_by_name(mailbox):
     path = mailbox.deliver("INBOX", mail, None)
     imported(mailbox)
     text = mailbox.run("explain", "<one@example.net>").stdout
-    (whereabouts,) = re.findall("It arrived on .* it lies in the inbox.\n", text)
+    (whereabouts,) = re.findall("It arrived on .* it lies in the inbox.\n\nIf it arrived now:\n",
+                                text)
     assert text.replace(whereabouts, "") == mailbox.run("explain", path).stdout
     assert text == mailbox.run("explain", explain(mailbox, mail)["message"]["id"]).stdout
 

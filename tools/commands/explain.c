@@ -102,8 +102,11 @@ static void print_text(const WfCall *call, const WfExplanation *explanation,
     wf_print_marked("", explanation->message);
     wf_say("%s", "");
     g_autofree char *whereabouts = kept ? wf_recent_whereabouts_text(kept) : NULL;
-    if (whereabouts)
+    if (whereabouts) {
         wf_say_wrapped("", "%s", whereabouts);
+        wf_say("%s", "");
+        wf_say("If it arrived now:");
+    }
     wf_say_wrapped("", "%s", explanation->summary);
     wf_say_wrapped("", "%s", explanation->verdict->reason);
     g_autofree char *notes = g_strjoinv(" ", explanation->notes);
