@@ -140,3 +140,12 @@ def test_a_restored_mailbox_says_that_it_has_not_examined_them_until_an_import(t
     assert "not been examined yet" in other.run("explain", row["id"]).stdout
     other.run("import", taught.maildir)
     assert "looks like a receipt" in other.run("explain", row["id"]).stdout
+
+
+def test_no_folder_is_proposed_for_mail_that_a_picture_rule_takes(taught):
+    for number in (8, 9, 10):
+        taught.deliver("INBOX", b"Auto-Submitted: auto-generated\n" + carrying(receipt(number)))
+    taught.run("import", taught.maildir)
+    assert taught.records("folders", "suggest")
+    taught.run("rule", "add", "Receipts", "image:receipt")
+    assert taught.records("folders", "suggest") == []
