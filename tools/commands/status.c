@@ -54,7 +54,8 @@ static void print_folders(const WfMailboxStatus *status)
         wf_columns_add(columns, "%u", folder->examples);
         wf_columns_add(columns, "%u", folder->filed);
         if (folder->why)
-            wf_columns_add(columns, "no: %s", folder->why);
+            wf_columns_add(columns, "%s: %s", folder->by_rules ? "only by a rule" : "no",
+                           folder->why);
         else
             wf_columns_add(columns, "%s", i == 0 ? "when unsure" : "yes");
     }
