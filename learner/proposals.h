@@ -58,6 +58,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfProposals, wf_proposals_free)
 
 WfProposals *wf_proposals(WfMailbox *mailbox, GError **error);
 
+/* A group with no senders yet, to be added to the groups of a WfProposals, which frees it. */
+WfProposal *wf_proposal_new(const char *folder, WfProposalKind kind);
+
 /* The messages of the senders that are taken. */
 guint wf_proposal_messages(const WfProposal *proposal);
 
@@ -70,8 +73,11 @@ gboolean wf_proposal_choose(WfProposal *proposal, const char *sender, WfSenderCh
 /* Gives the group another folder, which may be new. The inbox is WF_ERROR_USAGE. */
 gboolean wf_proposal_rename(WfProposal *proposal, const char *typed, GError **error);
 
-/* In one action, creates the folders of these WfProposal, adds their rules, moves their mail out of
- * the inbox and switches filing on. A name that differs from an existing folder's only in case is
- * changed to that. `origin` is as for wf_learn(). */
-WfRefiled *wf_proposals_accept(WfMailbox *mailbox, WfSource *source, const GPtrArray *chosen,
-                               const char *origin, WfPreview *preview, GError **error);
+/* In one action, creates the folders of the `chosen` groups of `proposals`, adds their rules, moves
+ * their mail out of the inbox and switches filing on. `chosen` is updated to say what was done: a
+ * name that differs from an existing folder's only in case is changed to that, and in a mailbox
+ * with several accounts a group gets a folder in each account that it needs. `origin` is as for
+ * wf_learn(). */
+WfRefiled *wf_proposals_accept(WfMailbox *mailbox, WfSource *source, WfProposals *proposals,
+                               GPtrArray *chosen, const char *origin, WfPreview *preview,
+                               GError **error);

@@ -168,3 +168,28 @@ def test_with_nothing_to_propose_it_says_why(mailbox):
     assert senders(mailbox) == {}
     assert "no folder to propose" in mailbox.run("folders", "accept", "--all").stdout
     assert mailbox.records("history") == []
+
+
+def test_with_several_accounts_each_sender_gets_a_folder_in_their_own(mailbox):
+    top = mailbox.home / "Mail"
+    mails = {"home/INBOX": [post("choir") for _ in range(4)] + [post("builds")],
+             "work/INBOX": [post("builds") for _ in range(3)] + [receipt() for _ in range(3)],
+             "home/Receipts": []}
+    for folder, inside in mails.items():
+        (top / folder / "cur").mkdir(parents=True)
+        for number, mail in enumerate(inside):
+            (top / folder / f"cur/{number}:2,").write_bytes(mail)
+
+    def counts():
+        return {str(cur.parent.relative_to(top)): len(list(cur.iterdir()))
+                for cur in top.glob("*/*/cur")}
+
+    before = counts()
+    mailbox.run("import", top)
+    text = mailbox.run("folders", "accept", "--all").stdout
+    assert "choir goes to home/Lists" in text and "builds goes to work/Lists" in text
+    assert counts() == {"home/INBOX": 1, "home/Lists": 4, "home/Receipts": 0,
+                        "work/INBOX": 0, "work/Lists": 3, "work/Receipts": 3}
+    assert mailbox.classify(receipt())["folder"] == "work/Receipts"
+    mailbox.run("undo")
+    assert counts() == before

@@ -148,10 +148,10 @@ static gboolean run_accept(WfCall *call, GError **error)
     WfSource *source = chosen ? wf_mail_access_open(access, NULL, error) : NULL;
     /* The usual preview would count each message that leaves the inbox as a mistake. */
     g_auto(WfPreview) unshown = {0};
-    g_autoptr(WfRefiled) refiled = source
-                                       ? wf_proposals_accept(call->mailbox, source, chosen, ORIGIN,
-                                                             call->preview ? &unshown : NULL, error)
-                                       : NULL;
+    g_autoptr(WfRefiled) refiled =
+        source ? wf_proposals_accept(call->mailbox, source, proposals, chosen, ORIGIN,
+                                     call->preview ? &unshown : NULL, error)
+               : NULL;
     if (!refiled)
         return FALSE;
     print_accepted(call, proposals, chosen, refiled);

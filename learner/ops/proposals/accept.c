@@ -2,6 +2,7 @@
 
 #include "learner/base/fold.h"
 #include "learner/error.h"
+#include "learner/ops/proposals/accounts.h"
 #include "learner/phrasing.h"
 
 static gboolean is_called(const char *name, const char *typed)
@@ -78,9 +79,12 @@ static void plan(const WfProposal *proposal, GArray *rules, GArray *moves, GArra
     }
 }
 
-WfRefiled *wf_proposals_accept(WfMailbox *mailbox, WfSource *source, const GPtrArray *chosen,
-                               const char *origin, WfPreview *preview, GError **error)
+WfRefiled *wf_proposals_accept(WfMailbox *mailbox, WfSource *source, WfProposals *proposals,
+                               GPtrArray *chosen, const char *origin, WfPreview *preview,
+                               GError **error)
 {
+    if (!wf_proposals_fit_accounts(proposals, chosen, mailbox, source, error))
+        return NULL;
     g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(chosen->len, NULL, TRUE);
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(WfNewRule));
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(WfWantedMove));

@@ -50,6 +50,15 @@ static void free_typical(void *data)
     g_free(message);
 }
 
+WfProposal *wf_proposal_new(const char *folder, WfProposalKind kind)
+{
+    WfProposal *proposal = g_new(WfProposal, 1);
+    *proposal = (WfProposal){g_strdup(folder), FALSE, kind,
+                             g_ptr_array_new_with_free_func((GDestroyNotify)free_sender),
+                             g_ptr_array_new_with_free_func(free_typical)};
+    return proposal;
+}
+
 static void free_proposal(void *data)
 {
     WfProposal *proposal = data;
@@ -156,10 +165,8 @@ static WfProposal *group_for(WfProposals *proposals, const WfSnapshot *snapshot,
     WfProposal *group = wf_proposals_find(proposals, folder, NULL);
     if (group)
         return group;
-    group = g_new(WfProposal, 1);
-    *group = (WfProposal){g_strdup(folder), !wf_target_is_new(snapshot, folder), kind,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)free_sender),
-                          g_ptr_array_new_with_free_func(free_typical)};
+    group = wf_proposal_new(folder, kind);
+    group->exists = !wf_target_is_new(snapshot, folder);
     g_ptr_array_add(proposals->groups, group);
     return group;
 }

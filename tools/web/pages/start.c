@@ -97,9 +97,10 @@ static gboolean settle_group(WfChange *change, GError **error)
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     g_ptr_array_add(chosen, proposal);
     WfSource *source = wf_mail_open(change->request, error);
-    g_autoptr(WfRefiled) refiled =
-        source ? wf_proposals_accept(change->mailbox, source, chosen, WF_CHANGE_ORIGIN, NULL, error)
-               : NULL;
+    g_autoptr(WfRefiled) refiled = source
+                                       ? wf_proposals_accept(change->mailbox, source, proposals,
+                                                             chosen, WF_CHANGE_ORIGIN, NULL, error)
+                                       : NULL;
     if (!refiled)
         return FALSE;
     g_autoptr(WfRemarks) remarks = wf_remarks_new();
