@@ -46,7 +46,7 @@ def test_a_rule_can_keep_mail_in_the_inbox(mailbox):
 def test_a_rule_files_into_a_held_folder_unless_that_was_switched_off(mailbox):
     mailbox.run("rule", "add", "To do", "urgent")
     assert mailbox.classify(message("Urgent"))["folder"] == "To do"
-    assert "only by a rule: it is named" in mailbox.run("status").stdout
+    assert "only by a rule: its name" in mailbox.run("status").stdout
     mailbox.run("filing", "off", "To do")
     assert "no: you switched it off" in mailbox.run("status").stdout
     verdict = mailbox.classify(message("Urgent"))
