@@ -11,11 +11,11 @@ from support import SOURCE
 @pytest.fixture
 def install(tmp_path):
     """Runs the script on a machine that lacks `missing`; returns its result and apt's calls."""
-    def run(*sections, missing):
+    def run(*sections, missing, plan=""):
         calls = tmp_path / "calls"
         calls.touch()
         for name, script in {
-            "apt-get": f'echo "$*" >>{calls}',
+            "apt-get": f'echo "$*" >>{calls}; echo "{plan}"',
             "dpkg-query": f'[ "$4" != "{missing}" ] && echo installed',
             "sudo": 'exec "$@"',
         }.items():
@@ -29,10 +29,17 @@ def install(tmp_path):
 
 
 def test_only_what_is_missing_is_installed(install):
-    result, (update, installation) = install("build", missing="liblmdb-dev")
+    result, (update, _, installation) = install("build", missing="liblmdb-dev")
     assert result.returncode == 0
     assert update.endswith(" update")
-    assert installation.endswith(" install --no-install-recommends --no-remove liblmdb-dev")
+    assert installation.endswith(" --no-remove install --no-install-recommends liblmdb-dev")
+
+
+def test_a_package_that_would_have_to_go_is_named_and_left(install):
+    result, (_, trial) = install("build", missing="libetpan-dev",
+                                 plan="Remv libcurl4-openssl-dev [7.88.1]")
+    assert result.returncode == 1 and "--simulate" in trial
+    assert result.stderr.endswith("apt-get remove libcurl4-openssl-dev\n")
 
 
 def test_apt_is_left_alone_when_the_section_is_complete(install):
