@@ -112,7 +112,7 @@ def test_the_servers_own_tls_and_starttls(hosted, provider, scheme):
 
 @pytest.mark.parametrize("issued, trusted, cause", [
     (["localhost"], False, "no authority"), (["other.example"], True, "another name"),
-    (["localhost", -1], True, "expired"),
+    (["localhost", 0], True, "expired"),
     (["localhost", 2, "clientAuth"], True, "not issued for a server")])
 def test_a_bad_certificate_gets_no_command(hosted, provider, tmp_path, issued, trusted, cause):
     pem = certificate(tmp_path, "bad", *issued)

@@ -7,6 +7,7 @@ import socket
 import ssl
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -32,6 +33,8 @@ def certificate(directory: Path, name: str, host: str, days: int = 2,
                     path.with_suffix(".key"), "-extfile", path.with_suffix(".ext"), "-out", path],
                    input=request, check=True, capture_output=True)
     path.with_suffix(".key").chmod(0o644)
+    if days == 0:  # It has to expire by itself, since Debian 13's openssl refuses a negative term.
+        time.sleep(2)
     return path
 
 
