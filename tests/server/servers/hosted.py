@@ -88,6 +88,7 @@ altnamespace: no
 unixhierarchysep: no
 admins: admin
 allowplaintext: yes
+allowstarttls: yes
 failedloginpause: 0
 skiplist_unsafe: yes
 sasl_pwcheck_method: auxprop
