@@ -15,13 +15,18 @@ WfVector *wf_vector_new(const GArray *features, WfWeights *weights, WfTxn *txn, 
 {
     WfVector *vector = g_new(WfVector, 1);
     *vector = (WfVector){features, g_new(WfRow *, features->len), g_new(double, features->len), 0};
+    /* Rows and cells are scattered in memory. Fetching them ahead lets the waits overlap. */
+    for (guint i = 0; i < features->len; i++) {
+        vector->rows[i] = wf_weights_row(weights, txn, g_array_index(features, WfFeature, i).key);
+        __builtin_prefetch(vector->rows[i]);
+    }
     double squares = 0;
     for (guint i = 0; i < features->len; i++) {
         const WfFeature *feature = &g_array_index(features, WfFeature, i);
-        WfRow *row = wf_weights_row(weights, txn, feature->key);
+        const WfRow *row = vector->rows[i];
+        __builtin_prefetch(row->cells);
         double value =
             feature->strength * log((examples + 2.0) / (row->examples + 1.0) + RARITY_FLOOR);
-        vector->rows[i] = row;
         vector->values[i] = value;
         squares += value * value;
         if (row->examples == 0)

@@ -86,8 +86,10 @@ static void count(const Table *table, const GArray *words, Counts *counts)
 
         counts->words++;
         for (guint32 bits = table->spoken_in[number]; bits; bits &= bits - 1) {
-            counts->all[g_bit_nth_lsf(bits, -1)]++;
-            counts->different[g_bit_nth_lsf(bits, -1)] += !counts->seen[number];
+            int language = __builtin_ctz(bits);
+
+            counts->all[language]++;
+            counts->different[language] += !counts->seen[number];
         }
         counts->seen[number] = TRUE;
     }
