@@ -18,6 +18,7 @@ typedef struct {
     const char *answer_name; /* for messages: "verdict" */
 
     guint most;         /* workers at a time */
+    guint usual;        /* see WF_WORKERS_PATIENCE; 0 for no such limit */
     guint wait_seconds; /* for a worker to come free */
     guint work_seconds; /* for it to answer, after which it is killed */
     /* A worker may die of harm that an earlier request did. If a request can safely be answered
@@ -25,6 +26,10 @@ typedef struct {
     gboolean repeatable;
     int shared_descriptor; /* if it is above 3, workers inherit it */
 } WfWorkersPlan;
+
+/* While the usual number of workers is busy, a request waits this long for one of them before it
+ * takes a further one. */
+#define WF_WORKERS_PATIENCE (50 * G_TIME_SPAN_MILLISECOND)
 
 /* A worker cannot allocate more than the first, and is replaced once it keeps more than the second
  * between requests. That also bounds what libraries never free, such as GMime's table of every

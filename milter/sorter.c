@@ -4,8 +4,8 @@
 #include "learner/message.h"
 #include "learner/open-stores.h"
 
-/* Workers start only when all others are busy. There may be more than processors, so that a few
- * slow messages do not hold up the rest. */
+/* Usually one worker for each processor is at work, since more would only take memory. But there
+ * may be more, so that a few slow messages do not hold up the rest. */
 enum {
     WORKERS_A_PROCESSOR = 4,
     WORKERS_MIN = 8,
@@ -63,6 +63,7 @@ WfWorkers *wf_sorter_start(const WfSettings *settings, GError **error)
                           .data = stores,
                           .answer_name = "verdict",
                           .most = CLAMP(wanted, WORKERS_MIN, WORKERS_MAX),
+                          .usual = g_get_num_processors(),
                           .wait_seconds = WF_SORTER_WAIT_SECONDS,
                           .work_seconds = WF_SORTER_WORK_SECONDS,
                           .repeatable = TRUE};

@@ -104,10 +104,22 @@ static Worker *choose(WfWorkers *workers, const char *client)
     return held < available ? best : NULL;
 }
 
+static guint count_busy(const WfWorkers *workers)
+{
+    guint count = 0;
+    for (guint i = 0; i < workers->plan.most; i++)
+        count += workers->all[i].busy;
+    return count;
+}
+
 static Worker *take(WfWorkers *workers, const char *client, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + workers->plan.wait_seconds * G_TIME_SPAN_SECOND;
+    gint64 began = g_get_monotonic_time();
+    gint64 deadline = began + workers->plan.wait_seconds * G_TIME_SPAN_SECOND;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&workers->lock);
+    while (workers->plan.usual && count_busy(workers) >= workers->plan.usual &&
+           g_cond_wait_until(&workers->freed, &workers->lock, began + WF_WORKERS_PATIENCE))
+        continue;
     while (!workers->stopped) {
         Worker *worker = choose(workers, client);
         if (worker) {

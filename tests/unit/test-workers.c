@@ -52,6 +52,7 @@ static WfWorkers *start(guint work_seconds, gboolean repeatable)
     WfWorkersPlan plan = {.answer = obey,
                           .answer_name = "answer",
                           .most = 4,
+                          .usual = 1,
                           .work_seconds = work_seconds,
                           .repeatable = repeatable};
     return wf_workers_start(&plan, NULL);
@@ -150,6 +151,19 @@ static void test_one_client_leaves_workers_for_the_others(void)
         g_assert_nonnull(g_thread_join(holders[i]));
 }
 
+static void test_a_further_worker_is_taken_only_after_a_wait(void)
+{
+    g_autoptr(WfWorkers) workers = start(60, FALSE);
+    GThread *holder = g_thread_new("a", hold, workers);
+    while (g_atomic_int_get(&shared->held) < 1)
+        g_usleep(1000);
+    gint64 began = g_get_monotonic_time();
+    g_assert_true(ask(workers, "ana", "", NULL));
+    g_assert_cmpint(g_get_monotonic_time() - began, >=, WF_WORKERS_PATIENCE);
+    g_atomic_int_set(&shared->gate, TRUE);
+    g_assert_nonnull(g_thread_join(holder));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -166,5 +180,7 @@ int main(int argc, char **argv)
                     test_memory_is_limited_and_a_hoarder_replaced);
     g_test_add_func("/workers/one-client-leaves-workers-for-the-others",
                     test_one_client_leaves_workers_for_the_others);
+    g_test_add_func("/workers/a-further-worker-is-taken-only-after-a-wait",
+                    test_a_further_worker_is_taken_only_after_a_wait);
     return g_test_run();
 }
