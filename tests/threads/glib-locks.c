@@ -96,3 +96,10 @@ WRAP(void, g_date_time_unref, GDateTime *date)
     AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming) */
+
+/* GLib makes the lock for GVariant's types when it is first needed, and publishes it with an atomic
+ * operation that ThreadSanitizer cannot see. So we have it made before any thread starts. */
+__attribute__((constructor)) static void make_variant_lock(void)
+{
+    g_variant_unref(g_variant_new_strv(NULL, 0));
+}
