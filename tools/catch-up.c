@@ -37,9 +37,8 @@ static gboolean import_again(WfCall *call, WfMailAccess *access, const GPtrArray
 
 static void warn_of_old_answer(const char *what_failed, const GError *error)
 {
-    const char *hint = wf_error_hint(error);
-    wf_warn("this is as of the last import, since %s: %s%s%s", what_failed, error->message,
-            hint ? "; " : "", hint ? hint : "");
+    g_autofree char *cause = wf_error_text(error);
+    wf_warn("this is as of the last import, since %s: %s", what_failed, cause);
 }
 
 GPtrArray *wf_catch_up(WfCall *call, WfMailAccess *access)

@@ -148,14 +148,6 @@ static void find_hits(const WfUrgentWords *words, Sentence *sentence)
     }
 }
 
-static gboolean is_in_set(const WfUrgentChoice *choice, const WfUrgentSet *set)
-{
-    const GSList *link = choice->sets;
-    while (link && link->data != set)
-        link = link->next;
-    return link != NULL;
-}
-
 /* The number of the word after the phrase, if the sentence has its slots from `slot` on at word
  * `at`; otherwise 0. */
 static guint match_rest(const Sentence *sentence, const WfUrgentPhrase *phrase, guint slot,
@@ -168,7 +160,7 @@ static guint match_rest(const Sentence *sentence, const WfUrgentPhrase *phrase, 
     guint last = MIN(at + phrase->slots[slot].gap, sentence->count - 1);
     for (guint i = sentence->words[at].hits; i < sentence->words[last].hits_end; i++) {
         const Hit *hit = &g_array_index(sentence->hits, Hit, i);
-        guint end = is_in_set(hit->choice, phrase->slots[slot].set)
+        guint end = g_slist_find(hit->choice->sets, phrase->slots[slot].set)
                         ? match_rest(sentence, phrase, slot + 1, hit->end)
                         : 0;
         if (end)

@@ -179,12 +179,12 @@ char *wf_partly_read_text(const WfDiscardedSearch *search)
     const GPtrArray *folders = search->partly_read;
     if (folders->len == 0)
         return NULL;
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < folders->len; i++) {
-        if (i > 0)
-            g_string_append(names, i + 1 < folders->len ? ", of " : " and of ");
-        g_string_append(names, ((const WfSourceFolder *)folders->pdata[i])->name);
+        const WfSourceFolder *folder = folders->pdata[i];
+        g_ptr_array_add(parts, g_strconcat("of ", folder->name, NULL));
     }
-    return g_strdup_printf("only the newest %u messages of %s were searched",
-                           WF_DISCARDED_READ_MOST, names->str);
+    g_autofree char *of_folders = wf_join_with_and(parts);
+    return g_strdup_printf("only the newest %u messages %s were searched", WF_DISCARDED_READ_MOST,
+                           of_folders);
 }
