@@ -80,7 +80,7 @@ WfFolders *wf_folders_load(WfTxn *txn)
             wf_txn_damaged(txn, "a folder");
     }
     if (folders->by_id->len == 0)
-        wf_folders_ensure(folders, "INBOX", NULL);
+        wf_folders_ensure(folders, WF_INBOX, NULL);
     return folders;
 }
 

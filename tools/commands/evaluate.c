@@ -1,3 +1,4 @@
+#include "learner/folder-name.h"
 #include "tools/commands.h"
 #include "tools/figures.h"
 #include "tools/paste.h"
@@ -34,7 +35,7 @@ static void print_folders(const WfMethodScore *trial)
     for (guint i = 0; i < trial->folders->len; i++) {
         const WfFolderScore *folder = &g_array_index(trial->folders, WfFolderScore, i);
         const WfScore *score = &folder->score;
-        gboolean is_target = !folder->held && !g_str_equal(folder->name, "INBOX");
+        gboolean is_target = !folder->held && !g_str_equal(folder->name, WF_INBOX);
         wf_columns_add(columns, "%s", folder->name);
         wf_columns_add(columns, "%u", score->messages);
         wf_columns_add_share(columns, score->right, score->messages);

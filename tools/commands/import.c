@@ -1,4 +1,5 @@
 #include "learner/import.h"
+#include "learner/folder-name.h"
 #include "tools/commands.h"
 #include "tools/output.h"
 
@@ -27,7 +28,7 @@ static const struct {
 static gboolean is_target(const WfImportedFolder *folder)
 {
     return !folder->skipped && !folder->held && !folder->archive &&
-           !g_str_equal(folder->name, "INBOX");
+           !g_str_equal(folder->name, WF_INBOX);
 }
 
 static void print_json(const WfImportedFolder *folder)

@@ -1,5 +1,7 @@
 #include "tools/report/preview.h"
 
+#include "learner/folder-name.h"
+
 static const char *const effects[WF_EFFECTS] = {"fixed", "broken", "guess_fixed", "guess_broken"};
 
 char *wf_affected_text(const WfAffected *one)
@@ -8,12 +10,12 @@ char *wf_affected_text(const WfAffected *one)
         return g_strdup_printf("the best guess would be %s, not %s",
                                one->after ? one->after : "none",
                                one->before ? one->before : "none");
-    if (g_str_equal(one->after, "INBOX"))
+    if (g_str_equal(one->after, WF_INBOX))
         return g_strdup_printf("would stay in the inbox, not go to %s", one->before);
     if (one->effect == WF_EFFECT_FIXED)
         return g_strdup_printf("would go to %s", one->after);
     /* Mail may lie in the inbox only because its folder did not exist yet. */
-    if (g_str_equal(one->folder, "INBOX"))
+    if (g_str_equal(one->folder, WF_INBOX))
         return g_strdup_printf("would go to %s, but you keep it in the inbox", one->after);
     return g_strdup_printf("would go to %s, but belongs in %s", one->after, one->folder);
 }
@@ -29,7 +31,7 @@ json_t *wf_report_affected(const WfAffected *one)
 WfPreviewList wf_preview_list_of(const WfAffected *one)
 {
     if (one->effect == WF_EFFECT_BROKEN)
-        return g_str_equal(one->after, "INBOX") ? WF_PREVIEW_UNFILED : WF_PREVIEW_MISFILED;
+        return g_str_equal(one->after, WF_INBOX) ? WF_PREVIEW_UNFILED : WF_PREVIEW_MISFILED;
     if (one->effect == WF_EFFECT_FIXED)
         return WF_PREVIEW_FIXED;
     return one->effect == WF_EFFECT_GUESS_FIXED ? WF_PREVIEW_BETTER_GUESS : WF_PREVIEW_WORSE_GUESS;
