@@ -93,8 +93,8 @@ static gboolean run(WfCall *call, GError **error)
         return TRUE;
     }
     if (!*folders) {
-        g_autoptr(WfMailboxStatus) status = wf_status(call->mailbox, error);
-        if (!status)
+        g_autoptr(WfMailboxStatus) status = on ? wf_status(call->mailbox, error) : NULL;
+        if (on && !status)
             return FALSE;
         g_autofree char *text = wf_filing_text(status, on);
         wf_say("%s", text);

@@ -15,7 +15,7 @@ char *wf_status_unready_text(const WfMailboxStatus *status);
 
 #define WF_NEEDS_WATCH_TEXT "Mail in an IMAP account is filed only while \"whyfolder watch\" runs."
 
-/* A new text on what becomes of new mail with filing on or off. */
+/* A new text on what becomes of new mail with filing on or off. `status` is needed only if `on`. */
 char *wf_filing_text(const WfMailboxStatus *status, gboolean on);
 
 /* The same for one folder's switch, as a new string. */

@@ -78,8 +78,8 @@ static gboolean switch_filing(WfChange *change, GError **error)
         return wf_set_folder_filing(change->mailbox, (char *[]){folder, NULL}, on, change->preview,
                                     error);
     }
-    g_autoptr(WfMailboxStatus) status = wf_status(change->mailbox, error);
-    if (!status)
+    g_autoptr(WfMailboxStatus) status = on ? wf_status(change->mailbox, error) : NULL;
+    if (on && !status)
         return FALSE;
     wf_change_say(change, wf_json_take(wf_filing_text(status, on)));
     return wf_set_option(change->mailbox, "filing", on ? "on" : "off", change->preview, error);
