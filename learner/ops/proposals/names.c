@@ -89,11 +89,11 @@ const WfFolder *wf_folder_named(const WfSnapshot *snapshot, const char *name)
     g_autofree char *wanted = wf_fold_name(name);
     for (guint32 id = WF_INBOX_ID + 1; id < wf_folders_limit(snapshot->folders); id++) {
         const WfFolder *folder = wf_folders_get(snapshot->folders, id);
-        if (!folder || wf_target_hold(snapshot->folders, folder) != WF_HOLD_NONE)
+        if (!folder)
             continue;
         const char *slash = strrchr(folder->name, '/');
         g_autofree char *level = wf_fold_name(slash ? slash + 1 : folder->name);
-        if (g_str_equal(level, wanted))
+        if (g_str_equal(level, wanted) && wf_target_hold(snapshot->folders, folder) == WF_HOLD_NONE)
             return folder;
     }
     return NULL;
