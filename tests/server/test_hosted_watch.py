@@ -40,18 +40,20 @@ def test_it_files_learns_a_move_back_and_lets_undo_stand(filing):
 
 def test_mail_follows_a_folder_that_is_renamed(filing):
     phone = filing.phone
+
+    def rename_and_get_bill(old, new, subject):
+        with phone.session() as session:
+            assert session.rename(old, new)[0] == "OK"
+        phone.add("INBOX", message(subject, sender="bank@example.com"), now=True)
+
     with Watcher(filing.mailbox) as watcher:
         file_bill(filing, "Gas")
         watcher.expect("Filed a message in Bills.")
-        with phone.session() as session:
-            assert session.rename("Bills", "Paid")[0] == "OK"
-        phone.add("INBOX", message("Water", sender="bank@example.com"), now=True)
+        rename_and_get_bill("Bills", "Paid", "Water")
         watcher.expect("Filed a message in Paid.")
         assert "Bills is now called Paid." in watcher.output()
         phone.create("2026")
-        with phone.session() as session:
-            assert session.rename("Paid", "Trash/Paid")[0] == "OK"
-        phone.add("INBOX", message("Rent", sender="bank@example.com"), now=True)
+        rename_and_get_bill("Paid", "Trash/Paid", "Rent")
         watcher.expect("Paid is gone")
     assert "Nothing is filed into 2026" in watcher.output()
     assert "no such folder" not in watcher.output() and phone.count("INBOX", "Rent") == 1
