@@ -12,7 +12,7 @@ char *wf_picture_label(const WfPoolPicture *picture);
 json_t *wf_report_pool_added(const WfPoolReport *report);
 void wf_pool_added_remarks(WfRemarks *remarks, const WfPoolReport *report);
 
-/* A new sentence that is true both of a dry run and afterwards. */
+/* These remarks are true both of a dry run and afterwards. */
 void wf_pool_removed_remarks(WfRemarks *remarks, guint pictures);
 
 /* A new sentence on the last collection from mail, or NULL if there has been none. */
