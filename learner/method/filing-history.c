@@ -44,6 +44,13 @@ static void save(const WfFilingHistories *histories, WfTxn *txn, WfFilingKeyKind
                    (WfSlice){entries->data, entries->len * sizeof(WfFilingEntry)});
 }
 
+void wf_filing_histories_save(const WfFilingHistories *histories, WfTxn *txn)
+{
+    for (WfFilingKeyKind key_kind = 0; key_kind < WF_FILING_KEYS; key_kind++)
+        if (histories->filing_keys.keys[key_kind])
+            save(histories, txn, key_kind);
+}
+
 static void count(GArray *entries, guint32 folder, int amount)
 {
     for (guint i = 0; i < entries->len; i++) {

@@ -43,7 +43,8 @@ static inline WfFilingKeyKind wf_filing_origin(const WfFilingHistories *historie
                                                            : WF_FILING_KEY_SENDER;
 }
 
-/* Both write the filing histories back. */
+/* These three write the filing histories back. */
+void wf_filing_histories_save(const WfFilingHistories *histories, WfTxn *txn);
 void wf_filing_histories_add(WfFilingHistories *histories, WfTxn *txn, const WfLessonHead *lesson,
                              const WfLabel *label);
 void wf_filing_histories_remove(WfFilingHistories *histories, WfTxn *txn,

@@ -472,6 +472,14 @@ void wf_model_unlearn(WfModel *model, const WfLesson *lesson)
     wf_lesson_delete(model->txn, lesson);
 }
 
+void wf_model_put_back(WfModel *model, const WfLesson *lesson, const WfFilingHistories *histories)
+{
+    wf_filing_histories_save(histories, model->txn);
+    model->state.disorder--;
+    apply(model, lesson, 1);
+    wf_lesson_put(model->txn, lesson);
+}
+
 void wf_model_refresh(WfModel *model, WfRefresh when)
 {
     if (model->method->refresh)

@@ -118,5 +118,8 @@ gboolean wf_model_learn(WfModel *model, const WfExample *example, WfPrediction *
 /* Takes a lesson out. That is close to never having seen it, but later steps stay as they were. */
 void wf_model_unlearn(WfModel *model, const WfLesson *lesson);
 
+/* Reverses the last wf_model_unlearn(). `histories` are the lesson's, loaded before that. */
+void wf_model_put_back(WfModel *model, const WfLesson *lesson, const WfFilingHistories *histories);
+
 /* Has a method that learns from all the lessons at once do so again. */
 void wf_model_refresh(WfModel *model, WfRefresh when);

@@ -195,7 +195,7 @@ static void gather(Listing *listing, const GPtrArray *examples, gboolean unlearn
     WfSnapshot *snapshot = listing->snapshot;
     guint found = 0;
     guint judged = 0;
-    WfRewind rewind = {0};
+    g_auto(WfRewind) rewind = {0};
     for (guint i = examples->len; i-- > 0 && found < listing->query->count;) {
         const WfExample *example = g_ptr_array_index(examples, i);
         if (example->expired || (act_of(example) == WF_ACT_WOULD_HAVE) != unlearning)

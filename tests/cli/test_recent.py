@@ -81,6 +81,17 @@ def test_learned_mail_is_judged_without_what_it_taught(mailbox):
     assert (row["act"], row["folder"], row["belongs"]) == ("would_have", "Garden", "Music")
 
 
+def test_the_verdict_on_old_mail_does_not_depend_on_what_else_a_search_finds(mailbox):
+    for number in range(6):
+        mailbox.deliver("Music", about("Garden", 500 + number, subject=f"harvest hymn{number}",
+                                       sender="vicar@example.org"))
+    imported(mailbox, each=340)
+    together = rows(mailbox, "--all", "--search", "harvest")
+    assert len(together) == 6
+    for subject, row in together.items():
+        assert rows(mailbox, "--all", "--search", subject) == {subject: row}
+
+
 def test_a_senders_controls_do_not_reach_the_terminal(mailbox):
     mailbox.run("learn", "Work", stdin=b"From: a@example.net\nSubject: =?utf-8?q?a=1B[2Jb?=\n\nx\n")
     text = mailbox.run("recent", "--all").stdout
