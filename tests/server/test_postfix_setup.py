@@ -197,6 +197,7 @@ class Site:
                 status = f"X-Whyfolder-Status: file; mailbox={name}@example.org;".encode()
                 assert copy.count(status) == sorted_by_us
                 assert b"Bait" not in copy and b"List-Id:" in copy
+                assert b"\nX-Original-To: all@example.org\n" in copy
         left = self.outside.take()
         assert sorted(b"unknown user" in mail for mail in left) == [False, False, True]
         assert not any(trace in mail for mail in left for trace in (b"Whyfolder", b"Secret"))
@@ -263,12 +264,41 @@ def test_doctor_finds_a_hop_for_bounces_that_is_down_and_a_service_added_later(s
 
 
 def test_a_sender_that_only_sendmail_accepts_passes_the_hop(site):
+    kept = ["-daemon@example.net", f"root@{ADDRESS}", f"root@[{ADDRESS}]", "root@[IPv6:::1]",
+            "a-@x--y.example", "cron@my_host", "a+b=c/d@x.example", '"a..b@c"@x.example',
+            f"{'a' * 70}@{'b' * 63}.example", "jö@bücher.example", "a@163.com"]
+    malformed = ["a@bad..example", "a@.example", "a@-x.example", "a@x.-y.example", "a@x-.example",
+                 "a@x.example-", f"a@{'b' * 64}.example", "a@x.example/", "a@x!example",
+                 "root@[300.1.1.1]", "root@[1.2.3]", "root@[mx.example]", "a@", "a@x]y", "a@1.2.3",
+                 "a@[IPv6:zz]"]
     with site.shaped(Shape("")) as postfix:
         postfix.setup()
-        for sender in ("-daemon@example.net", f"root@{ADDRESS}"):
+        for sender in kept + malformed:
             site.machine.run("sendmail", f"-f{sender}", ANA, stdin=about("rockets"))
         postfix.settle()
-        assert len(site.take("ana")) == 2
+        senders = [copy.decode().partition("\n")[0] for copy in site.take("ana")]
+        assert sorted(senders) == sorted(
+            f"Return-Path: <{sender}>" for sender in kept + [""] * len(malformed))
+
+
+@pytest.mark.parametrize("shape, copies", [
+    (Shape(f"always_bcc = {ANA}"), 1), (CONTENT_FILTER, 1),
+    (SHAPES["own cleanup services, no chroot"], 1), (Shape("enable_original_recipient = yes"), 2),
+], ids=["always_bcc", "content filter", "own cleanup services", "a copy for each alias"])
+def test_a_user_who_is_also_named_by_an_alias_gets_one_copy(site, shape, copies):
+    with site.shaped(shape) as postfix:
+        postfix.setup()
+        site.send(about("rockets"), ANA, "all@example.org")
+        site.machine.run("sendmail", "all@example.org", ANA, stdin=about("rockets"))
+        postfix.settle()
+        assert (len(site.take("ana")), len(site.take("bo"))) == (2 * copies, 2)
+
+
+def test_a_parameter_of_the_sites_own_is_kept_whatever_its_name(site):
+    shape = Shape("whyfolder_staff = ana\nauthorized_mailq_users = $whyfolder_staff")
+    with site.shaped(shape) as postfix:
+        postfix.setup()
+        assert "whyfolder_staff = ana" in postfix.settings()
 
 
 def test_setup_mends_a_site_that_ran_the_released_script(site):
@@ -303,8 +333,9 @@ def test_files_saved_without_a_last_line_end_keep_their_last_setting(site):
         site.machine.run("sh", "-c", "cd /etc/postfix && truncate -s -1 main.cf master.cf && "
                                      "touch -d '1 minute ago' main.cf master.cf")
         postfix.setup()
+        edited = ("pickup", "cleanup", "bounce", "defer", "trace")
         assert set(before) <= set(postfix.settings()) | {
-            line for line in before if line.startswith(("pickup", "bounce", "defer", "trace"))}
+            line for line in before if line.startswith(edited)}
 
 
 def test_other_ports_can_be_chosen_and_are_kept(site):
