@@ -86,6 +86,11 @@ def test_a_sound_site_passes_every_check_and_is_not_changed(site):
     ("etc/postfix/main.cf", "whyfolder-split:[127.0.0.1]:2527", "", "postfix", "content_filter"),
     ("etc/postfix/master.cf", "=$whyfolder_milter", "=", "postfix", "postfix/setup"),
     ("etc/postfix/master.cf", "=whyfolder-cleanup", "=cleanup", "postfix", "forged"),
+    ("etc/postfix/main.cf", "smtp_header_checks = regexp:$config_directory/whyfolder_",
+     "smtp_header_checks = regexp:/etc/postfix/", "postfix", "folder and reason"),
+    ("etc/postfix/main.cf", "transport_maps", "#", "postfix", "deliver through Dovecot"),
+    ("etc/postfix/main.cf", "", "virtual_transport = lmtp:unix:private/lmpt", "postfix",
+     "/var/spool/postfix/private/lmpt"),
     ("site/users", "::vmail:vmail:", "::nobody:nobody:", "dovecot", "chown -R nobody:"),
     ("site/users", BO, "robert@example.org", "dovecot", f"cannot look up {BO}"),
 ])

@@ -40,8 +40,8 @@ static void check_server(WfChecks *checks)
         wf_checks_note(checks,
                        "The stores are root's, so the milter reads mail as root. Give their "
                        "directory to the mail user, or to an account of its own.");
-    gboolean has_dovecot = wf_check_dovecot(checks);
-    if (!has_dovecot) {
+    checks->has_dovecot = wf_check_dovecot(checks);
+    if (!checks->has_dovecot) {
         checks->check = "dovecot";
         wf_checks_note(checks, "There is no Dovecot here, so filing is not checked.");
     }
@@ -51,7 +51,8 @@ static void check_server(WfChecks *checks)
                        "Dovecot decides every message itself, so the milter is not checked.");
         return;
     }
-    if (!wf_check_postfix(checks, socket) && !wf_check_sendmail(checks, socket) && has_dovecot)
+    if (!wf_check_postfix(checks, socket) && !wf_check_sendmail(checks, socket) &&
+        checks->has_dovecot)
         wf_checks_problem(
             checks, wf_dovecot_setup_fix(checks, " --no-milter"),
             "There is no Postfix or Sendmail here to drop forged headers, yet Dovecot "

@@ -14,7 +14,8 @@ typedef struct {
 
     /* What earlier checks leave for later ones. */
     uid_t account;
-    char *mailbox;        /* the first whose store is sound, or NULL */
+    char *mailbox; /* the first whose store is sound, or NULL */
+    gboolean has_dovecot;
     gboolean self_served; /* Dovecot trusts no header, and so needs no milter */
     gboolean sealed;      /* the mail server asks the milter for sealed verdicts */
 } WfChecks;

@@ -4,6 +4,7 @@
 #include "tools/doctor/postfix-probe.h"
 #include "tools/doctor/probe.h"
 
+#include <errno.h>
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
@@ -54,16 +55,18 @@ static gboolean any_has(const Postfix *postfix, const char *name, const char *te
 }
 
 /* Services run in the queue directory, and a chrooted one sees nothing above it. */
-static gboolean leads_to_socket(const Postfix *postfix, const char *path, char **place,
-                                const char *service)
+static char *place_of(const Postfix *postfix, const char *service, const char *path)
 {
     gboolean inside = *path != '/' || g_str_equal(value_of(postfix, service, "chroot"), "y");
-    *place =
-        g_build_filename(inside ? value_of(postfix, NULL, "queue_directory") : "/", path, NULL);
+    return g_build_filename(inside ? value_of(postfix, NULL, "queue_directory") : "/", path, NULL);
+}
+
+static gboolean is_our_socket(const Postfix *postfix, const char *place)
+{
     struct stat theirs;
     struct stat ours;
-    return g_str_equal(*place, postfix->socket) ||
-           (stat(*place, &theirs) == 0 && stat(postfix->socket, &ours) == 0 &&
+    return g_str_equal(place, postfix->socket) ||
+           (stat(place, &theirs) == 0 && stat(postfix->socket, &ours) == 0 &&
             theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino);
 }
 
@@ -118,8 +121,8 @@ static gboolean check_service(const Postfix *postfix, const char *service)
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch(match, 1);
         g_autofree char *options = g_match_info_fetch(match, 2);
-        g_autofree char *place = NULL;
-        if (leads_to_socket(postfix, path, &place, service)) {
+        g_autofree char *place = place_of(postfix, service, path);
+        if (is_our_socket(postfix, place)) {
             check_forgeries(postfix, service, options);
             return TRUE;
         }
@@ -138,16 +141,29 @@ static gboolean check_service(const Postfix *postfix, const char *service)
     return FALSE;
 }
 
+static gboolean is_ours(const Postfix *postfix, const char *service)
+{
+    return g_str_equal(value_of(postfix, service, "syslog_name"), "postfix/whyfolder");
+}
+
 /* A content filter gives mail back to a service whose own content_filter is empty. */
 static void check_bypass(const Postfix *postfix, const char *service)
 {
     g_autofree char *key = g_strconcat(service, "/content_filter", NULL);
     const char *filter = g_hash_table_lookup(postfix->values, key);
-    if (filter && !*filter &&
-        !g_str_equal(value_of(postfix, service, "syslog_name"), "postfix/whyfolder"))
+    if (filter && !*filter && !is_ours(postfix, service))
         wf_checks_problem(postfix->checks, WF_FIX(SETUP),
                           "Mail from Postfix's %s bypasses whyfolder, and keeps forged headers.",
                           service);
+}
+
+/* Whether the service sends mail to other servers with our headers still in it. */
+static gboolean leaks(const Postfix *postfix, const char *service)
+{
+    const char *command = value_of(postfix, service, "command");
+    return (g_str_equal(command, "smtp") || g_str_has_prefix(command, "smtp ")) &&
+           !is_ours(postfix, service) &&
+           !strstr(value_of(postfix, service, "smtp_header_checks"), "whyfolder_header_checks");
 }
 
 static gboolean has_hop(const Postfix *postfix)
@@ -158,6 +174,7 @@ static gboolean has_hop(const Postfix *postfix)
 static void check_services(const Postfix *postfix)
 {
     guint listeners = 0;
+    g_autofree char *leaking = NULL;
     g_autoptr(GList) keys =
         g_list_sort(g_hash_table_get_keys(postfix->values), (GCompareFunc)g_strcmp0);
     for (const GList *key = keys; key; key = key->next) {
@@ -168,7 +185,14 @@ static void check_services(const Postfix *postfix)
             listeners += check_service(postfix, service);
         if (has_hop(postfix))
             check_bypass(postfix, service);
+        if (!leaking && has_hop(postfix) && leaks(postfix, service))
+            leaking = g_strdup(service);
     }
+    if (leaking)
+        wf_checks_problem(postfix->checks, WF_FIX(SETUP),
+                          "Mail that leaves by Postfix's %s shows its recipient's folder and "
+                          "reason, since smtp_header_checks lacks whyfolder's table.",
+                          leaking);
     if (listeners == 0)
         wf_checks_problem(postfix->checks, WF_FIX(SETUP),
                           "Postfix does not pass mail to whyfolder.");
@@ -189,6 +213,54 @@ static void check_hop_cannot_bounce(const Postfix *postfix)
         wf_checks_problem(postfix->checks, WF_FIX(SETUP),
                           "Postfix's hop to whyfolder can refuse mail for good, and lose it: it "
                           "lacks soft_bounce, as the setup script of version 0.1 left it.");
+}
+
+static gboolean is_set(const Postfix *postfix, const char *name)
+{
+    return *value_of(postfix, NULL, name) != '\0';
+}
+
+/* A table may lead anywhere, so a site that has one gets the benefit of the doubt. */
+static gboolean delivers_by_itself(const Postfix *postfix)
+{
+    static const char *const ways_round[] = {
+        "mailbox_transport",  "mailbox_transport_maps",  "mailbox_command", "mailbox_command_maps",
+        "fallback_transport", "fallback_transport_maps", "relay_domains",   NULL};
+    if (is_set(postfix, "transport_maps"))
+        return FALSE;
+    if (is_set(postfix, "virtual_mailbox_domains"))
+        return g_str_equal(value_of(postfix, NULL, "virtual_transport"), "virtual");
+    for (const char *const *name = ways_round; *name; name++)
+        if (is_set(postfix, *name))
+            return FALSE;
+    return is_set(postfix, "mydestination") &&
+           g_str_has_prefix(value_of(postfix, NULL, "local_transport"), "local:");
+}
+
+static void check_lmtp_socket(const Postfix *postfix, const char *name)
+{
+    const char *transport = value_of(postfix, NULL, name);
+    if (!g_str_has_prefix(transport, "lmtp:unix:"))
+        return;
+    g_autofree char *place = place_of(postfix, "lmtp/unix", transport + strlen("lmtp:unix:"));
+    if (access(place, F_OK) != 0 && errno == ENOENT)
+        wf_checks_problem(postfix->checks,
+                          WF_FIX("start Dovecot with an LMTP listener there, or correct %s", name),
+                          "Postfix cannot deliver: its %s leads to %s, which does not exist.", name,
+                          place);
+}
+
+/* The probes end at the hop, so what comes after it can only be read from the settings. */
+static void check_delivery(const Postfix *postfix)
+{
+    check_lmtp_socket(postfix, "virtual_transport");
+    check_lmtp_socket(postfix, "local_transport");
+    check_lmtp_socket(postfix, "mailbox_transport");
+    if (postfix->checks->has_dovecot && delivers_by_itself(postfix))
+        wf_checks_problem(postfix->checks,
+                          WF_FIX("deliver through Dovecot, as whyfolder-deploy(7) describes"),
+                          "Postfix writes mail into the mailboxes itself, so Dovecot's Sieve never "
+                          "sees it and nothing is filed.");
 }
 
 /* Returns whether the probe arrived with its sender's address unchanged. */
@@ -265,6 +337,7 @@ gboolean wf_check_postfix(WfChecks *checks, const char *socket)
     if (has_hop(&postfix))
         check_hop_cannot_bounce(&postfix);
     check_services(&postfix);
+    check_delivery(&postfix);
     if (checks->problems > before)
         return TRUE;
     wf_checks_fine(checks, "Postfix's settings pass mail to the milter.");
