@@ -46,7 +46,8 @@ typedef enum {
     WF_QUERY_TEXTS,         /* pager format: uid, size.physical, text */
     WF_QUERY_SCRIPTS, /* a line a Sieve script, " ACTIVE" after one. WF_ERROR_USAGE if no Sieve */
     WF_QUERY_SCRIPT,  /* JSON: "sieve script"; its name is given as the folder */
-    WF_QUERY_NAMESPACES, /* doveconf's sections: only root may be able to read all the settings */
+    WF_QUERY_SCRIPT_FILE, /* the text of an active script that is not listed, or nothing */
+    WF_QUERY_NAMESPACES,  /* doveconf's sections: only root may be able to read all the settings */
 
     /* These change the mail, but none of them can delete a message. */
     WF_QUERY_CREATE,

@@ -19,7 +19,8 @@ void wf_overrides_clear(WfOverrides *overrides);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WfOverrides, wf_overrides_clear)
 
 /* The text of the user's active script, followed by the personal scripts that it includes. It is ""
- * if there is none, or if this Dovecot has no Sieve. */
+ * if there is none, or if this Dovecot has no Sieve. A script that is a plain file and cannot be
+ * read is WF_ERROR_NO_INPUT. */
 char *wf_own_script_fetch(WfDoveadm *doveadm, GError **error);
 
 /* Stores the copy. If the script has changed and filing is on, this adds the missing rules, and

@@ -56,33 +56,61 @@ static void note_includes(const char *script, GPtrArray *names)
     }
 }
 
+/* The script that `list` marks as active, or else the file that Dovecot runs without listing it. */
+static char *fetch_active(WfDoveadm *doveadm, const char *list, GError **error)
+{
+    g_auto(GStrv) lines = g_strsplit(list, "\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        if (g_str_has_suffix(*line, " ACTIVE")) {
+            g_autofree char *name = g_strndup(*line, strlen(*line) - strlen(" ACTIVE"));
+            return fetch_one(doveadm, name, error);
+        }
+    }
+    g_autoptr(GError) problem = NULL;
+    char *script = wf_doveadm_ask_text(doveadm, WF_QUERY_SCRIPT_FILE, "", &problem);
+    if (!script)
+        wf_fail(error, WF_ERROR_NO_INPUT, "%s", problem->message);
+    return script;
+}
+
+static char *with_includes(WfDoveadm *doveadm, const char *active)
+{
+    GString *all = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    note_includes(active, names);
+    /* The block keeps a `stop` in one script from hiding the next. */
+    g_string_append_printf(all, "if true {\n%s\n}\n", active);
+    for (guint i = 0; i < names->len; i++) {
+        /* An included script may be optional, and missing. */
+        g_autofree char *script = fetch_one(doveadm, names->pdata[i], NULL);
+        if (!script)
+            continue;
+        note_includes(script, names);
+        g_string_append_printf(all, "if true {\n%s\n}\n", script);
+    }
+    return g_string_free(all, FALSE);
+}
+
 char *wf_own_script_fetch(WfDoveadm *doveadm, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     g_autofree char *list = wf_doveadm_ask_text(doveadm, WF_QUERY_SCRIPTS, "", &problem);
-    if (!list && !g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE)) {
-        g_propagate_error(error, g_steal_pointer(&problem));
-        return NULL;
-    }
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) lines = g_strsplit(list ? list : "", "\n", -1);
-    for (GStrv line = lines; *line; line++)
-        if (g_str_has_suffix(*line, " ACTIVE"))
-            g_ptr_array_add(names, g_strndup(*line, strlen(*line) - strlen(" ACTIVE")));
-
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (guint i = 0; i < names->len; i++) {
-        /* An included script may be optional, and missing. */
-        g_autofree char *script = fetch_one(doveadm, names->pdata[i], i ? NULL : error);
-        if (!script && i == 0)
+    if (g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE))
+        return g_strdup("");
+    /* Dovecot 2.4 fails to list the scripts if its settings name one file for them, so after such
+     * a failure we still look for that file. */
+    g_autofree char *active = NULL;
+    if (list || g_error_matches(problem, WF_ERROR, WF_ERROR_IO)) {
+        active = fetch_active(doveadm, list ? list : "", error);
+        if (!active)
             return NULL;
-        if (!script)
-            continue;
-        note_includes(script, names);
-        /* The block keeps a `stop` in one script from hiding the next. */
-        g_string_append_printf(all, "if true {\n%s\n}\n", script);
     }
-    return g_string_free(g_steal_pointer(&all), FALSE);
+    if (active && *active)
+        return with_includes(doveadm, active);
+    if (list)
+        return g_strdup("");
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return NULL;
 }
 
 static char *copy_path(const WfMailbox *mailbox)

@@ -1,11 +1,13 @@
 #include "learner/doveadm.h"
 
 #include "learner/error.h"
+#include "learner/source/script-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -67,6 +69,7 @@ static const char *const queries[WF_QUERIES] = {
                         "mailbox FOLDER mailbox-guid GUID uid UIDS"),
     [WF_QUERY_SCRIPTS] = "doveadm sieve list -u USER",
     [WF_QUERY_SCRIPT] = "doveadm -f json sieve get -u USER -- FOLDER",
+    [WF_QUERY_SCRIPT_FILE] = "doveadm -D sieve list -u USER",
     [WF_QUERY_NAMESPACES] = "doveconf namespace",
     [WF_QUERY_CREATE] = "doveadm mailbox create -u USER -- FOLDER",
     [WF_QUERY_SUBSCRIBE] = "doveadm mailbox subscribe -u USER -- FOLDER",
@@ -205,6 +208,41 @@ static int run(const WfDoveadm *doveadm, const char *words, const Request *reque
     return whole ? status : -1;
 }
 
+/* A copy, since the next query empties the file. It ends in a NUL that its size leaves out. */
+static GBytes *contents_of(int fd)
+{
+    gsize size = MAX(lseek(fd, 0, SEEK_END), 0);
+    char *bytes = g_malloc(size + 1);
+    size = MAX(pread(fd, bytes, size, 0), 0);
+    bytes[size] = '\0';
+    return g_bytes_new_take(bytes, size);
+}
+
+/* Returns a wait status, as run() does. The debug log can show secrets from the user database, so
+ * it goes to a file that the asking process does not share. */
+static int read_script_file(const WfDoveadm *doveadm, const Request *request)
+{
+    WfDoveadm logged = *doveadm;
+    logged.complaints = memfd_create("log", MFD_CLOEXEC);
+    int status = run(&logged, queries[WF_QUERY_SCRIPT_FILE], request);
+    g_autoptr(GBytes) log = contents_of(logged.complaints);
+    close_fd(&logged.complaints);
+    if (status == -1 || !empty(doveadm->output) || !empty(doveadm->complaints))
+        return -1;
+    g_autofree char *text = g_strconcat("", g_bytes_get_data(log, NULL), NULL);
+    g_autoptr(GError) error = NULL;
+    if (wf_script_file_copy(text, doveadm->output, &error))
+        return 0;
+    dprintf(doveadm->complaints, "%s\n", error->message);
+    return W_EXITCODE(EX_IOERR, 0);
+}
+
+static int run_query(const WfDoveadm *doveadm, const Request *request)
+{
+    return request->query == WF_QUERY_SCRIPT_FILE ? read_script_file(doveadm, request)
+                                                  : run(doveadm, queries[request->query], request);
+}
+
 void wf_doveadm_serve(WfDoveadm *doveadm)
 {
     close_fd(&doveadm->client);
@@ -213,7 +251,7 @@ void wf_doveadm_serve(WfDoveadm *doveadm)
            request.query < WF_QUERIES) {
         request.folder[FOLDER_SIZE - 1] = request.guid[GUID_SIZE - 1] = '\0';
         request.uids[UIDS_SIZE - 1] = request.target[FOLDER_SIZE - 1] = '\0';
-        int status = run(doveadm, queries[request.query], &request);
+        int status = run_query(doveadm, &request);
         send(doveadm->server, &status, sizeof status, MSG_NOSIGNAL);
     }
     close_fd(&doveadm->server);
@@ -361,16 +399,6 @@ gboolean wf_doveadm_start_broker(const WfSettings *settings, GError **error)
     return broker >= 0 && g_setenv(BROKER_VARIABLE, number, TRUE);
 }
 
-/* A copy, since the next query empties the file. It ends in a NUL that its size leaves out. */
-static GBytes *contents_of(int fd)
-{
-    gsize size = MAX(lseek(fd, 0, SEEK_END), 0);
-    char *bytes = g_malloc(size + 1);
-    size = MAX(pread(fd, bytes, size, 0), 0);
-    bytes[size] = '\0';
-    return g_bytes_new_take(bytes, size);
-}
-
 /* The first error is the cause. What follows it is a consequence, or a backtrace. */
 static char *cause_in(const char *complaints)
 {
@@ -415,7 +443,7 @@ static GBytes *ask(WfDoveadm *doveadm, WfQuery query, const char *folder, const 
     g_strlcpy(request.uids, uids, sizeof request.uids);
     int status;
     if (doveadm->server >= 0)
-        status = run(doveadm, queries[query], &request);
+        status = run_query(doveadm, &request);
     else if (send(doveadm->client, &request, sizeof request, MSG_NOSIGNAL) != sizeof request ||
              recv(doveadm->client, &status, sizeof status, 0) != sizeof status)
         status = -1;

@@ -5,6 +5,7 @@ learner_libwhyfolder_a_SOURCES += learner/source.h
 learner_libwhyfolder_a_SOURCES += learner/source/doveadm-fetch.c learner/source/doveadm-fetch.h
 learner_libwhyfolder_a_SOURCES += learner/source/doveadm-source.c
 learner_libwhyfolder_a_SOURCES += learner/source/doveadm.c
+learner_libwhyfolder_a_SOURCES += learner/source/script-file.c learner/source/script-file.h
 learner_libwhyfolder_a_SOURCES += learner/source/file-watch.c learner/source/file-watch.h
 learner_libwhyfolder_a_SOURCES += learner/source/files.c learner/source/files.h
 learner_libwhyfolder_a_SOURCES += learner/source/layout.c learner/source/layout.h

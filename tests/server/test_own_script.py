@@ -1,14 +1,17 @@
 """Filing leaves in the inbox what a user's own Sieve script keeps there."""
 
 import itertools
+import os
 
 import pytest
 
 from servers import Dovecot, Machine, Store, about
+from servers.dovecot import by_version
 
-USERS = [f"user{number}@example.org" for number in range(24)]
+USERS = [f"user{number}@example.org" for number in range(32)]
 REQUIRE = 'require ["body", "copy", "envelope", "fileinto", "imap4flags", "include", "regex"];\n'
 BOSS = "Ana Lopez <ana@work.example>"
+KEEP_BOSS = 'if address :is "from" "ana@work.example" { keep; stop; }\n'
 
 
 @pytest.fixture(scope="module")
@@ -30,8 +33,20 @@ class User:
     def run(self, *args, status=0):
         return self.store.run(self.name, *args, status=status).decode()
 
+    def complaints(self, *args, status):
+        """Both streams of a command that root runs."""
+        return self.store.machine.run("sh", "-c", '"$@" 2>&1', "sh", self.store.program, "--config",
+                                      self.store.config, *args, status=status).decode()
+
     def write(self, script):
         self.dovecot.set_script(self.name, REQUIRE + script)
+
+    def write_file(self, name, script):
+        """Writes a file in the user's home, as a person with a shell would."""
+        path = self.dovecot.home(self.name) / name
+        path.write_text(script)
+        self.dovecot.machine.run("chown", "vmail:", path)
+        return path
 
     def folders(self, **headers):
         mail = about("rockets", **headers)
@@ -143,3 +158,43 @@ def test_the_timer_follows_a_script_that_changes_while_filing_is_on(user):
     assert user.folders(sender=BOSS) == ["Space"]
     findings = user.store.run(user.name, "doctor", status=78).decode()
     assert f"{user.name}: filing moves mail that their own Sieve script keeps" in findings
+
+
+def test_an_active_script_that_is_a_plain_file_is_read(user):
+    user.write_file("own.sieve", KEEP_BOSS)
+    user.store.users("filing", "on", user.name, status=64)
+    user.store.users("filing", "on", "--add-rules", user.name)
+    assert [user.folders(sender=BOSS), user.folders()] == [["INBOX"], ["Space"]]
+
+
+def test_an_active_script_that_is_a_link_to_elsewhere_is_read(user):
+    path = user.write_file("dotfile", KEEP_BOSS)
+    path.with_name("own.sieve").symlink_to(path)
+    assert "from:ana@work.example" in user.run("filing", "on", status=64)
+
+
+def test_a_script_is_read_where_the_settings_name_a_file_and_no_directory():
+    settings = by_version("plugin {\n  sieve = ~/.dovecot.sieve\n}\n",
+                          "sieve_script personal {\n  path = ~/.dovecot.sieve\n}\n")
+    with Machine() as machine:
+        store = Store(machine, dovecot_config="/etc/dovecot/dovecot-0.conf")
+        user = User(Dovecot(machine, store, USERS[:1], settings=settings), USERS[0])
+        user.write_file(".dovecot.sieve", KEEP_BOSS)
+        user.run("filing", "on", "--add-rules")
+        assert [user.folders(sender=BOSS), user.folders()] == [["INBOX"], ["Space"]]
+
+
+def test_a_file_that_the_user_may_not_read_is_not_read_for_them(user):
+    secret = user.dovecot.home(user.name) / "only-for-root"
+    secret.write_text(KEEP_BOSS)
+    secret.chmod(0o640)
+    secret.with_name("own.sieve").symlink_to(secret)
+    output = user.complaints("--user", user.name, "filing", "on", "--add-rules", status=66)
+    assert "Permission denied" in output and "ana@work.example" not in output
+    assert not user.is_filing()
+    assert "Permission denied" in user.complaints("users", "import", user.name, status=0)
+
+
+def test_a_pipe_in_place_of_the_script_is_refused_without_waiting(user):
+    os.mkfifo(user.dovecot.home(user.name) / "own.sieve")
+    assert "not a regular file" in user.complaints("--user", user.name, "filing", "on", status=66)

@@ -10,21 +10,25 @@
 
 static gboolean add_rules;
 
-/* The user's Sieve script as it is now, or NULL to go by the copy of the last import. This must
- * come before the call gives up root, without which Dovecot may not answer. */
-static char *fetch_script(const WfCall *call)
+/* `script` receives the user's Sieve script as it is now, or NULL to go by the copy of the last
+ * import. This must come before the call gives up root, without which Dovecot may not answer. */
+static gboolean fetch_script(const WfCall *call, char **script, GError **error)
 {
     g_autoptr(WfSettings) settings = wf_settings_load(call->config, call->store, NULL);
     if (!settings || !settings->path || call->store || !wf_dovecot_is_configured(settings))
-        return NULL;
+        return TRUE;
     g_autofree char *name =
         wf_address_mailbox(settings, call->user ? call->user : g_get_user_name(), NULL);
     g_autoptr(WfDoveadm) doveadm = name ? wf_doveadm_new(settings, name, NULL) : NULL;
-    g_autoptr(GError) error = NULL;
-    char *script = doveadm ? wf_own_script_fetch(doveadm, &error) : NULL;
-    if (error && geteuid() == 0 && !g_error_matches(error, WF_ERROR, WF_ERROR_NO_USER))
-        wf_warn("cannot read the user's Sieve script: %s", error->message);
-    return script;
+    g_autoptr(GError) problem = NULL;
+    *script = doveadm ? wf_own_script_fetch(doveadm, &problem) : NULL;
+    if (g_error_matches(problem, WF_ERROR, WF_ERROR_NO_INPUT)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    if (problem && geteuid() == 0 && !g_error_matches(problem, WF_ERROR, WF_ERROR_NO_USER))
+        wf_warn("cannot read the user's Sieve script: %s", problem->message);
+    return TRUE;
 }
 
 static void print_rules(const char *heading, const GPtrArray *rules)
@@ -78,8 +82,9 @@ static gboolean run(WfCall *call, GError **error)
     gboolean starting = on && !*folders;
     if (add_rules && !starting)
         return wf_fail(error, WF_ERROR_USAGE, "--add-rules goes only with a plain \"filing on\"");
-    g_autofree char *script = starting ? fetch_script(call) : NULL;
-    if (!wf_call_prepare(call, WF_NEEDS_CHANGE, error) ||
+    g_autofree char *script = NULL;
+    if ((starting && !fetch_script(call, &script, error)) ||
+        !wf_call_prepare(call, WF_NEEDS_CHANGE, error) ||
         (starting && !respect_script(call, script, error)))
         return FALSE;
 
