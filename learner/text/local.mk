@@ -14,6 +14,7 @@ learner_libwhyfolder_a_SOURCES += learner/text/language.c learner/text/language.
 learner_libwhyfolder_a_SOURCES += learner/text/pattern.c learner/text/pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/phrase.c learner/text/phrase.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve-keeps.c learner/text/sieve-keeps.h
+learner_libwhyfolder_a_SOURCES += learner/text/sieve-pattern.c learner/text/sieve-pattern.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve-terms.c learner/text/sieve-terms.h
 learner_libwhyfolder_a_SOURCES += learner/text/sieve.c
 learner_libwhyfolder_a_SOURCES += learner/text/skeleton.c learner/text/skeleton.h

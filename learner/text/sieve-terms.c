@@ -1,7 +1,19 @@
 /* Throughout this file, a set of rules is an array of GStrv, and NULL stands for any mail. */
 #include "learner/text/sieve-terms.h"
 
+#include "learner/mail/limits.h"
+#include "learner/text/sieve-pattern.h"
+
 #include <string.h>
+
+#define DOMAIN "[\\w-]+(?:\\.[\\w-]+)+"
+#define ADDRESS "[\\w.+-]+@" DOMAIN
+#define NOT_ASCII "[^ -~]"
+
+/* A character takes up to four bytes, and a header's value is cut only between characters. So one
+ * that was cut has at least this many characters, if they are all ASCII and if they are not. */
+#define CUT_ASCII_LEAST (WF_KEPT_HEADER_LENGTH_MAX - 4)
+#define CUT_LEAST (CUT_ASCII_LEAST / 4)
 
 static void free_rule(gpointer terms)
 {
@@ -11,14 +23,6 @@ static void free_rule(gpointer terms)
 static GPtrArray *no_rules(void)
 {
     return g_ptr_array_new_with_free_func(free_rule);
-}
-
-/* Takes `term`. */
-static void add_rule(GPtrArray *rules, char *term)
-{
-    GStrv terms = g_new0(char *, 2);
-    terms[0] = term;
-    g_ptr_array_add(rules, terms);
 }
 
 /* Mail that matches either set. It takes both. */
@@ -54,138 +58,183 @@ static GPtrArray *both(GPtrArray *first, GPtrArray *second)
     return rules;
 }
 
-/* A regular expression for a key of :is, :contains or :matches, which may lie between `start` and
- * `end`. A wildcard at either end just lifts the anchor there. */
-static char *expression_for(const WfSieveNode *test, const char *key, const char *start,
-                            const char *end)
+/* Takes `term`. */
+static GPtrArray *one_rule(char *term)
 {
-    gboolean wild = wf_sieve_has_tag(test, ":matches");
-    gboolean anchored = !wf_sieve_has_tag(test, ":contains");
-    GString *pattern = g_string_new(anchored && !(wild && *key == '*') ? start : "");
-    for (const char *at = key + (wild ? strspn(key, "*") : 0); *at; at++) {
-        if (wild && *at == '*' && !at[1])
-            return g_string_free(pattern, FALSE);
-        if (wild && (*at == '*' || *at == '?')) {
-            g_string_append(pattern, *at == '*' ? ".*" : ".");
-            continue;
-        }
-        at += wild && *at == '\\' && at[1];
-        if (strchr("\\^$.|?*+()[]{}", *at))
-            g_string_append_c(pattern, '\\');
-        g_string_append_c(pattern, *at);
-    }
-    return g_string_free(g_string_append(pattern, anchored && pattern->len ? end : ""), FALSE);
-}
-
-/* `field` is a term's field, or "header:NAME=". */
-static GPtrArray *by_expression(const WfSieveNode *test, const char *field, const char *key,
-                                const char *start, const char *end)
-{
-    g_autofree char *expression =
-        wf_sieve_has_tag(test, ":regex") ? g_strdup(key) : expression_for(test, key, start, end);
-    if (!*expression)
-        return NULL;
-    g_autoptr(GString) escaped = g_string_new(NULL);
-    for (const char *at = expression; *at; at++) {
-        if (*at == '/' || (*at == '\\' && at[1]))
-            g_string_append_c(escaped, *at == '/' ? '\\' : *at++);
-        g_string_append_c(escaped, *at);
-    }
+    GStrv terms = g_new0(char *, 2);
+    terms[0] = term;
     GPtrArray *rules = no_rules();
-    add_rule(rules,
-             g_strdup_printf("%s%s/%s/", field, strchr(field, ':') ? "" : ":", escaped->str));
+    g_ptr_array_add(rules, terms);
     return rules;
 }
 
-static gboolean is_literal(const WfSieveNode *test)
+static gboolean matches(const char *pattern, const char *text)
 {
-    return !wf_sieve_has_tag(test, ":matches") && !wf_sieve_has_tag(test, ":regex");
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0);
+}
+
+/* `field` is all that comes before the expression in the term. */
+static GPtrArray *by_pattern(const WfSieveNode *test, const char *field, const char *key,
+                             const char *start, const char *end)
+{
+    g_autofree char *pattern = wf_sieve_pattern(test, key, start, end);
+    return pattern ? one_rule(g_strdup_printf("%s/%s/", field, pattern)) : NULL;
+}
+
+static gboolean is_exact(const WfSieveNode *test)
+{
+    return !wf_sieve_has_tag(test, ":contains") && !wf_sieve_has_tag(test, ":matches") &&
+           !wf_sieve_has_tag(test, ":regex");
+}
+
+static gboolean is_about_local_part(const WfSieveNode *test)
+{
+    return wf_sieve_has_tag(test, ":localpart") || wf_sieve_has_tag(test, ":user") ||
+           wf_sieve_has_tag(test, ":detail");
+}
+
+/* Sieve sees an international domain in Punycode, as in xn--bcher-kva.example, and our expressions
+ * see it in its own letters. This tells whether the key could match within such a label. */
+static gboolean may_match_punycode(const WfSieveNode *test, const char *key)
+{
+    if (is_about_local_part(test))
+        return FALSE;
+    if (wf_sieve_has_tag(test, ":regex"))
+        return TRUE;
+    g_autofree char *wild =
+        wf_sieve_has_tag(test, ":contains") ? g_strconcat("*", key, "*", NULL) : g_strdup(key);
+    const char *at = strrchr(wild, '@');
+    return matches("xn--|\\?|\\*[a-z0-9-]+([.*]|$)|(^|[.@])(x|xn|xn-)\\*", at ? at : wild);
 }
 
 static GPtrArray *by_address(const WfSieveNode *test, const char *field, const char *key)
 {
-    gboolean is_whole = g_str_equal(test->name, "address") && test->tags->len <= 2 &&
-                        !wf_sieve_has_tag(test, ":contains") && is_literal(test);
-    if (is_whole && g_regex_match_simple("^[\\w.+-]+@[\\w-]+(\\.[\\w-]+)+$", key, 0, 0)) {
-        GPtrArray *rules = no_rules();
-        add_rule(rules, g_strdup_printf("%s:%s", field, key));
-        return rules;
-    }
-    if (wf_sieve_has_tag(test, ":user") || wf_sieve_has_tag(test, ":detail"))
-        return by_expression(test, field, key, "", "");
-    return by_expression(test, field, key, wf_sieve_has_tag(test, ":domain") ? "@" : "^",
-                         wf_sieve_has_tag(test, ":localpart") ? "@" : "$");
+    /* A term for a whole address or a whole domain knows both spellings of the domain. */
+    gboolean is_domain = wf_sieve_has_tag(test, ":domain");
+    if (is_exact(test) && !is_about_local_part(test) &&
+        (is_domain ? matches("^(?=.*xn--)" DOMAIN "$", key) : matches("^" ADDRESS "$", key)))
+        return one_rule(g_strconcat(field, key, NULL));
+
+    /* Sieve and we differ in how we write an address that needs quotes. */
+    if (strpbrk(key, "\" "))
+        return NULL;
+    GPtrArray *rules = NULL;
+    if (wf_sieve_has_tag(test, ":localpart"))
+        rules = by_pattern(test, field, key, "^\"?", "\"?@");
+    else if (is_about_local_part(test))
+        rules = by_pattern(test, field, key, "", "");
+    else
+        rules = by_pattern(test, field, key, is_domain ? "@" : "^", "$");
+    if (may_match_punycode(test, key))
+        return either(rules, one_rule(g_strconcat(field, "/@.*" NOT_ASCII "/", NULL)));
+    return rules;
 }
 
-/* The header as written has names, and angle brackets around its addresses. Our expressions see
- * only the address or the list's id, and of the names we keep only the sender's. */
-static GPtrArray *by_written_header(const WfSieveNode *test, const char *field, const char *key)
+/* From, To and Cc as written also have people's names, in which any text can occur, even another
+ * address. No expression of ours sees the names, so the key has to fix the header's last address.
+ */
+static GPtrArray *by_written_address(const WfSieveNode *test, const char *field, const char *key)
 {
-    if (!is_literal(test) && strpbrk(key, "<> "))
+    if (wf_sieve_has_tag(test, ":contains") || wf_sieve_has_tag(test, ":regex") ||
+        !matches("^" ADDRESS "$|<" ADDRESS ">$", key))
         return NULL;
     const char *open = strrchr(key, '<');
-    const char *start = open ? open + 1 : key;
-    g_autofree char *inner = g_strndup(start, strcspn(start, ">"));
-    gboolean is_address = open || (strpbrk(key, "@.") && !strchr(key, ' '));
-    GPtrArray *rules = strchr(inner, ' ') ? no_rules() : by_expression(test, field, inner, "", "");
-    if (is_address || !rules || (g_str_equal(field, "list") && rules->len))
-        return rules;
-    if (!g_str_equal(field, "from") || !is_literal(test))
-        return either(rules, NULL);
-    g_autofree char *name = g_strdelimit(g_strdup(key), "\"\\", ' ');
-    add_rule(rules, g_strdup_printf("from:\"%s\"", g_strstrip(name)));
-    return rules;
+    const char *address = open ? open + 1 : key;
+    return one_rule(g_strdup_printf("%s%.*s", field, (int)strcspn(address, ">"), address));
 }
 
-/* A new string, or NULL if no term looks where this test does. */
-static char *field_for(const WfSieveNode *test, const char *header)
+static gboolean is_header_name(const char *name)
 {
-    static const char *const fields[][2] = {
-        {"from", "from"}, {"to", "to"}, {"cc", "to"}, {"subject", "subject"}, {"list-id", "list"}};
-    for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
-        if (g_ascii_strcasecmp(header, fields[i][0]) == 0)
-            return g_strdup(fields[i][1]);
-    return g_str_equal(test->name, "header") ? g_strdup_printf("header:%s=", header) : NULL;
+    return g_regex_match_simple("^[A-Za-z0-9_.-]+\\z", name, G_REGEX_RAW, 0);
 }
 
-static GPtrArray *by_key(const WfSieveNode *test, const char *field, const char *key)
+/* Whether every match of the key lies in the part of a header's value that we keep. */
+static gboolean is_found_early(const WfSieveNode *test, const char *key)
 {
-    if (!field || strstr(key, "${") || strpbrk(key, "\r\n"))
+    const char *star = wf_sieve_has_tag(test, ":matches") ? strchr(key, '*') : NULL;
+    return !wf_sieve_has_tag(test, ":contains") && !wf_sieve_has_tag(test, ":regex") &&
+           !(star && star[1]) && strlen(key) < CUT_ASCII_LEAST;
+}
+
+/* We keep only the start of a long value, and the key could be in the rest. This rule is for mail
+ * whose value may have been cut. A List-Id that is whole shows it by its closing bracket. */
+static GPtrArray *by_cut_value(const char *header)
+{
+    if (g_ascii_strcasecmp(header, "list-id") == 0)
+        return one_rule(g_strdup_printf("header:%s=/^(?!.*>$).{%d}/", header, CUT_LEAST));
+    return one_rule(g_strdup_printf("header:%s=/.{%d}|^(?=.*" NOT_ASCII ").{%d}/", header,
+                                    CUT_ASCII_LEAST, CUT_LEAST));
+}
+
+/* NULL for a header that has no addresses, or none that a term looks at. */
+static const char *address_field(const char *header)
+{
+    if (g_ascii_strcasecmp(header, "to") == 0 || g_ascii_strcasecmp(header, "cc") == 0)
+        return "to:";
+    return g_ascii_strcasecmp(header, "from") == 0 ? "from:" : NULL;
+}
+
+/* Sets `may_be_cut` if the key could lie in a part of the header that we do not keep. */
+static GPtrArray *by_key(const WfSieveNode *test, const char *header, const char *key,
+                         gboolean *may_be_cut)
+{
+    if (!is_header_name(header) || !g_utf8_validate(key, -1, NULL) || strstr(key, "${"))
         return NULL;
-    if (g_str_equal(field, "subject") || g_str_equal(field, "body") || strchr(field, ':'))
-        return by_expression(test, field, key, "^", "$");
-    return g_str_equal(test->name, "address") ? by_address(test, field, key)
-                                              : by_written_header(test, field, key);
+    const char *addresses = address_field(header);
+    if (g_str_equal(test->name, "address"))
+        return addresses ? by_address(test, addresses, key) : NULL;
+    if (addresses)
+        return by_written_address(test, addresses, key);
+    if (g_ascii_strcasecmp(header, "subject") == 0)
+        return by_pattern(test, "subject:", key, "^", "$");
+    *may_be_cut |= !is_found_early(test, key);
+    g_autofree char *field = g_strdup_printf("header:%s=", header);
+    return by_pattern(test, field, key, "^", "$");
 }
 
-static GPtrArray *by_keys(const WfSieveNode *test, const char *field)
+static GPtrArray *by_keys(const WfSieveNode *test, const char *header)
 {
     GPtrArray *rules = no_rules();
+    gboolean may_be_cut = FALSE;
     for (const char *const *key = wf_sieve_list(test, 0); rules && *key; key++)
-        rules = either(rules, by_key(test, field, *key));
-    return rules;
+        rules = either(rules, by_key(test, header, *key, &may_be_cut));
+    return may_be_cut ? either(rules, by_cut_value(header)) : rules;
 }
 
+/* Other tags and comparators make a test match what its key does not spell out, or look elsewhere,
+ * as :mime does. */
+static gboolean has_only_known_options(const WfSieveNode *test)
+{
+    static const char *const known[] = {":is",    ":contains",  ":matches", ":regex", ":comparator",
+                                        ":all",   ":localpart", ":domain",  ":user",  ":detail",
+                                        ":index", ":last",      NULL};
+    for (guint i = 0; i < test->tags->len; i++)
+        if (!g_strv_contains(known, g_ptr_array_index(test->tags, i)))
+            return FALSE;
+    const char *comparator = *wf_sieve_list(test, 2);
+    return !comparator || g_ascii_strcasecmp(comparator, "i;ascii-casemap") == 0 ||
+           g_ascii_strcasecmp(comparator, "i;octet") == 0;
+}
+
+/* No rule stands in for a test of the body. Sieve searches all of every text part, and we keep only
+ * the start of the one that a reader sees. */
 static GPtrArray *by_test(const WfSieveNode *test)
 {
     if (g_str_equal(test->name, "allof"))
         return wf_sieve_rules(test->tests);
-    if (wf_sieve_has_tag(test, ":count") || wf_sieve_has_tag(test, ":value"))
+    if (!has_only_known_options(test))
         return NULL;
-    if (g_str_equal(test->name, "body"))
-        return by_keys(test, "body");
+    const char *name = *wf_sieve_list(test, 0);
+    if (g_str_equal(test->name, "exists") && name && is_header_name(name))
+        return one_rule(g_strconcat("header:", name, NULL));
 
     GPtrArray *rules = no_rules();
     if (g_str_equal(test->name, "anyof")) {
         for (guint i = 0; rules && i < test->tests->len; i++)
             rules = either(rules, by_test(g_ptr_array_index(test->tests, i)));
     } else if (g_str_equal(test->name, "address") || g_str_equal(test->name, "header")) {
-        for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++) {
-            g_autofree char *field = field_for(test, *header);
-            rules = either(rules, by_keys(test, field));
-        }
-    } else if (g_str_equal(test->name, "exists") && *wf_sieve_list(test, 0)) {
-        add_rule(rules, g_strconcat("header:", *wf_sieve_list(test, 0), NULL));
+        for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++)
+            rules = either(rules, by_keys(test, *header));
     } else if (!g_str_equal(test->name, "false")) {
         g_clear_pointer(&rules, g_ptr_array_unref);
     }

@@ -69,16 +69,25 @@ KEPT = {
     'address :domain :is ["from", "to"] "home.example"': {"to": "al@home.example"},
     'address :localpart :is "cc" "o\'neil"': {"cc": "o'neil@example.net"},
     'address :matches "from" "*@*.school.example"': {"sender": "head@mail.school.example"},
-    'header :contains "From" "Cy Young"': {"sender": "Cy Young <cy@example.net>"},
-    'header :contains "from" "@bank.example"': {"sender": "Bank <info@bank.example>"},
+    'header :is "From" "Cy Young <cy@example.net>"': {"sender": "Cy Young <cy@example.net>"},
+    'address :contains "from" "@bank.example"': {"sender": "Bank <info@bank.example>"},
+    'address :domain :is "from" "xn--bcher-kva.example"': {"sender": "a@xn--bcher-kva.example"},
+    'address :contains "to" "mnchen-3ya"': {"to": "a@xn--mnchen-3ya.example"},
+    'address :domain :regex "cc" "^club[.]"': {"cc": "a@club.example"},
+    'header :is "subject" "Fwd: Hi  there"': {"subject": "Fwd: Hi  there"},
+    'header :matches "subject" "K??ln *"': {"subject": "Köln calling"},
+    'header :regex "subject" "^wide {3}gap"': {"subject": "Wide   gap"},
+    'header :contains "subject" "I ❤\ufe0f it"': {"subject": "I ❤\ufe0f it"},
+    'header :contains "list-id" "Announce"': {"list_id": "Announce <rockets.example.net>"},
+    'header :contains "list-id" "far.example"': {"list_id": "Long " * 30 + "<far.example>"},
+    'header :contains "X-Tests" "TRUSTED"': {"x_tests": "OTHER, " * 30 + "TRUSTED"},
     'header :contains "subject" "50% (a/b) \\"off\\""': {"subject": 'Now 50% (A/B) "off"!'},
     'header :contains "subject" "Grüße"': {"subject": "Viele Grüße"},
     'header :regex "subject" "^ticket [0-9]+"': {"subject": "Ticket 42 is open"},
     'header :contains "list-id" "<dev.example.com>"': {"list_id": "Dev <dev.example.com>"},
     'header :contains "X-Priority" "1"': {"x_priority": "1 (Highest)"},
     'exists "X-Pager"': {"x_pager": "yes"},
-    'anyof (header :is "subject" "One", body :contains "second stage")': {
-        "body": "The second stage sends telemetry."},
+    'anyof (header :is "subject" "One", header :is "subject" "Two")': {"subject": "Two"},
     'allof (size :under 1M, not exists "X-No", header :matches "subject" "*a?c*")': {
         "subject": "The abc"},
 }
@@ -126,6 +135,10 @@ def test_a_script_that_holds_nothing_back_needs_no_rules(user):
 
 @pytest.mark.parametrize("test", ['envelope :is "to" "me+x@example.org"',
                                   'header :contains "Received" "relay.example"',
+                                  'header :contains "from" "amazon.de"',
+                                  'header :contains "from" "Schmi"',
+                                  'header :contains "to" "j.doe"',
+                                  'body :raw :contains "text/calendar"',
                                   'not address :is "from" "a@example.net"',
                                   'anyof (size :over 1M, header :is "subject" "a")'])
 def test_a_test_that_no_rule_can_express_is_named_and_filing_stays_off(user, test):
