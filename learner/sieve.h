@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *tests; /* WfSieveNode */
     GPtrArray *block; /* WfSieveNode */
     gsize start, end; /* where it lies in the script, without its block */
+    gsize block_end;  /* where its block ends; 0 if it has none */
 } WfSieveNode;
 
 /* A new array of WfSieveNode. A fault in the script is WF_ERROR_DATA. */

@@ -78,7 +78,8 @@ static char *with_includes(WfDoveadm *doveadm, const char *active)
     GString *all = g_string_new(NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     note_includes(active, names);
-    /* The block keeps a `stop` in one script from hiding the next. */
+    /* Earlier copies have this block too. A copy that differs would bring back rules that the user
+     * has removed. */
     g_string_append_printf(all, "if true {\n%s\n}\n", active);
     for (guint i = 0; i < names->len; i++) {
         /* An included script may be optional, and missing. */
@@ -86,7 +87,7 @@ static char *with_includes(WfDoveadm *doveadm, const char *active)
         if (!script)
             continue;
         note_includes(script, names);
-        g_string_append_printf(all, "if true {\n%s\n}\n", script);
+        wf_sieve_append_included(all, names->pdata[i], script);
     }
     return g_string_free(all, FALSE);
 }

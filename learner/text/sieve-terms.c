@@ -218,33 +218,49 @@ static gboolean has_only_known_options(const WfSieveNode *test)
 
 /* No rule stands in for a test of the body. Sieve searches all of every text part, and we keep only
  * the start of the one that a reader sees. */
-static GPtrArray *by_test(const WfSieveNode *test)
+static GPtrArray *by_simple_test(const WfSieveNode *test)
 {
-    if (g_str_equal(test->name, "allof"))
-        return wf_sieve_rules(test->tests);
     if (!has_only_known_options(test))
         return NULL;
+    if (g_str_equal(test->name, "false"))
+        return no_rules();
     const char *name = *wf_sieve_list(test, 0);
     if (g_str_equal(test->name, "exists") && name && is_header_name(name))
         return one_rule(g_strconcat("header:", name, NULL));
-
+    if (!g_str_equal(test->name, "address") && !g_str_equal(test->name, "header"))
+        return NULL;
     GPtrArray *rules = no_rules();
-    if (g_str_equal(test->name, "anyof")) {
-        for (guint i = 0; rules && i < test->tests->len; i++)
-            rules = either(rules, by_test(g_ptr_array_index(test->tests, i)));
-    } else if (g_str_equal(test->name, "address") || g_str_equal(test->name, "header")) {
-        for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++)
-            rules = either(rules, by_keys(test, *header));
-    } else if (!g_str_equal(test->name, "false")) {
-        g_clear_pointer(&rules, g_ptr_array_unref);
+    for (const char *const *header = wf_sieve_list(test, 1); rules && *header; header++)
+        rules = either(rules, by_keys(test, *header));
+    return rules;
+}
+
+/* The rules for a simple test match more than it does, so their opposite would match less than its
+ * failure does. That is why such a failure is left out. */
+static GPtrArray *by_test(const WfSieveNode *test, gboolean fails)
+{
+    if (g_str_equal(test->name, "not") && test->tests->len == 1)
+        return by_test(g_ptr_array_index(test->tests, 0), !fails);
+    gboolean is_all = g_str_equal(test->name, "allof");
+    if (!is_all && !g_str_equal(test->name, "anyof"))
+        return fails ? NULL : by_simple_test(test);
+
+    /* An allof fails if any of its tests does, and an anyof fails if all of them do. */
+    gboolean needs_all = is_all != fails;
+    GPtrArray *rules = needs_all ? NULL : no_rules();
+    for (guint i = 0; i < test->tests->len; i++) {
+        GPtrArray *next = by_test(g_ptr_array_index(test->tests, i), fails);
+        rules = needs_all ? both(rules, next) : either(rules, next);
     }
     return rules;
 }
 
-GPtrArray *wf_sieve_rules(const GPtrArray *tests)
+GPtrArray *wf_sieve_rules(const GArray *conditions)
 {
     GPtrArray *rules = NULL;
-    for (guint i = 0; i < tests->len; i++)
-        rules = both(rules, by_test(g_ptr_array_index(tests, i)));
+    for (guint i = 0; i < conditions->len; i++) {
+        const WfSieveCondition *condition = &g_array_index(conditions, WfSieveCondition, i);
+        rules = both(rules, by_test(condition->test, condition->fails));
+    }
     return rules;
 }

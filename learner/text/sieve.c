@@ -167,7 +167,7 @@ static WfSieveNode *parse_node(Parser *parser, GPtrArray *nodes)
 static gboolean parse_commands(Parser *parser, GPtrArray *commands)
 {
     while (is_at_name(parser)) {
-        const WfSieveNode *command = parse_node(parser, commands);
+        WfSieveNode *command = parse_node(parser, commands);
         if (!command)
             return FALSE;
         if (take_sign(parser, ';'))
@@ -176,6 +176,7 @@ static gboolean parse_commands(Parser *parser, GPtrArray *commands)
         if (!take_sign(parser, '{') || !parse_commands(parser, command->block) ||
             !take_sign(parser, '}'))
             return FALSE;
+        command->block_end = parser->token_end - parser->script;
         parser->depth--;
     }
     return TRUE;

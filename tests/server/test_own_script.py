@@ -160,6 +160,17 @@ def test_no_other_way_to_turn_filing_on_overrides_the_script_or_one_that_it_incl
     user.store.users("filing", "on", user.name)
 
 
+@pytest.mark.parametrize("script", [
+    'if address :is "from" "ana@work.example" { include :personal "k"; }',
+    'if not address :is "from" "ana@work.example" { fileinto "Other"; } else { keep; stop; }'])
+def test_a_keep_that_lies_outside_the_block_of_its_test_gets_a_rule(user, script):
+    user.dovecot.doveadm("sieve", "put", "-u", user.name, "k", stdin=b"keep; stop;")
+    user.write(script)
+    assert "INBOX 'from:ana@work.example'\n" in user.run("filing", "on", status=64)
+    user.run("filing", "on", "--add-rules")
+    assert user.folders(sender=BOSS) == ["INBOX"]
+
+
 def test_the_timer_follows_a_script_that_changes_while_filing_is_on(user):
     user.run("filing", "on")
     user.write('if address :is "from" "ana@work.example" { keep; stop; }')

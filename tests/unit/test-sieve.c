@@ -78,6 +78,9 @@ static void test_only_blocks_that_keep_count(void)
         {"fileinto :copy \"A\"; stop;", "header:a;"},
         {"addflag \"name\" \"$x\"; stop;", "header:a;"},
         {"if exists \"b\" { discard; } else { keep; }", "header:a;"},
+        {"return;", "header:a;"},
+        {"addflag \"$x\"; removeflag \"$x\"; keep;", "header:a;"},
+        {"setflag \"\"; keep;", "header:a;"},
         {"fileinto :copy \"A\";", ""},
         {"redirect \"a@x.example\"; stop;", ""},
         {"setflag \"$x\"; if exists \"b\" { keep; }", ""},
@@ -88,6 +91,59 @@ static void test_only_blocks_that_keep_count(void)
         g_autofree char *rules = rules_of(script);
         g_assert_cmpstr(rules, ==, cases[i][1]);
     }
+}
+
+static void test_an_else_counts_if_it_singles_mail_out(void)
+{
+    static const char *const cases[][2] = {
+        {"not exists \"a\"", "header:a;"},
+        {"allof (not exists \"a\", not exists \"b\")", "header:a;header:b;"},
+        {"anyof (not exists \"a\", exists \"b\")", "header:a;"},
+        {"not exists \"a\" {} elsif exists \"b\"", "header:a;"},
+        {"not size :over 1M", "?"},
+        {"exists \"a\"", ""},
+        {"allof (not exists \"a\", exists \"b\")", ""},
+        {"not exists \"a\" {} if exists \"b\"", ""},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *script = g_strdup_printf("if %s { discard; } else { keep; }", cases[i][0]);
+        g_autofree char *rules = rules_of(script);
+        g_assert_cmpstr(rules, ==, cases[i][1]);
+    }
+}
+
+static void test_an_included_script_counts_where_it_is_included(void)
+{
+    /* The active script, the script "k", and the rules. */
+    static const char *const cases[][3] = {
+        {"if exists \"a\" { include \"k\"; }", "keep; stop;", "header:a;"},
+        {"if exists \"a\" { include \"k\"; }", "if exists \"b\" { stop; }", "header:a header:b;"},
+        {"if exists \"a\" { include \"k\"; }", "include :once \"k\"; keep;", "header:a;"},
+        {"if exists \"a\" { include :global \"k\"; }", "", "header:a;"},
+        {"if exists \"a\" { include \"other\"; }", "", "header:a;"},
+        {"if exists \"a\" { include :optional \"other\"; }", "", ""},
+        {"if exists \"a\" { include \"k\"; }", "return; keep;", ""},
+        {"if exists \"a\" { discard; include \"k\"; }", "stop;", ""},
+        {"include \"k\";", "keep; stop;", ""},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) script = g_string_new(cases[i][0]);
+        wf_sieve_append_included(script, "k", cases[i][1]);
+        g_autofree char *rules = rules_of(script->str);
+        g_assert_cmpstr(rules, ==, cases[i][2]);
+    }
+}
+
+static void test_includes_that_multiply_are_given_up_on(void)
+{
+    g_autoptr(GString) script = g_string_new("include \"0\";");
+    for (guint i = 0; i < 30; i++) {
+        g_autofree char *name = g_strdup_printf("%u", i);
+        g_autofree char *twice = g_strdup_printf("include \"%u\"; include \"%u\";", i + 1, i + 1);
+        wf_sieve_append_included(script, name, twice);
+    }
+    g_autofree char *rules = rules_of(script->str);
+    g_assert_cmpstr(rules, ==, "?");
 }
 
 static void test_faults_are_refused(void)
@@ -110,6 +166,12 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/sieve/tests-become-rules", test_tests_become_rules);
     g_test_add_func("/sieve/only-blocks-that-keep-count", test_only_blocks_that_keep_count);
+    g_test_add_func("/sieve/an-else-counts-if-it-singles-mail-out",
+                    test_an_else_counts_if_it_singles_mail_out);
+    g_test_add_func("/sieve/an-included-script-counts-where-it-is-included",
+                    test_an_included_script_counts_where_it_is_included);
+    g_test_add_func("/sieve/includes-that-multiply-are-given-up-on",
+                    test_includes_that_multiply_are_given_up_on);
     g_test_add_func("/sieve/faults-are-refused", test_faults_are_refused);
     return g_test_run();
 }
