@@ -25,7 +25,9 @@ FOLDERS = {
 def site():
     with Machine() as machine:
         store = Store(machine, authserv_id="mx.example.org")
-        dovecot = Dovecot(machine, store, FOLDERS)
+        sent = machine.write("sent", "", 0o666)
+        sendmail = machine.write("bin/keep-sent", f"#!/bin/sh\ncat >{sent}\n", 0o755)
+        dovecot = Dovecot(machine, store, FOLDERS, settings=f"sendmail_path = {sendmail}\n")
         for user, folders in FOLDERS.items():
             dovecot.create(user, "Bait", *(set(folders.values()) - {"Missing"}))
             if folders:
@@ -34,7 +36,8 @@ def site():
         postfix = Postfix(machine, dict.fromkeys(FOLDERS, dovecot), split=False,
                           main="smtpd_milters = unix:whyfolder/milter.sock\n")
         milter = Milter(machine, store, POSTFIX_SOCKET)
-        yield SimpleNamespace(store=store, dovecot=dovecot, postfix=postfix, milter=milter)
+        yield SimpleNamespace(store=store, dovecot=dovecot, postfix=postfix, milter=milter,
+                              sent=sent)
 
 
 def deliver(site, mail, user, *recipients):
@@ -177,3 +180,36 @@ def test_mail_that_fails_dmarc_here_is_not_filed(site, others, topic, subject):
     copy = deliver(site, ours, BO, BO, *others)
     assert copy.folder == "INBOX" and "DMARC" in copy.headers("X-Whyfolder-Reason")[0]
     assert deliver(site, theirs, BO, BO, *others).folder == "Space"
+
+
+def sent_by_script(site, script, mail):
+    """What the site's sendmail_path is given, before any mail server could tidy it."""
+    site.sent.write_bytes(b"")
+    site.dovecot.set_script(ED, script)
+    try:
+        site.postfix.send(mail, [ED])
+    finally:
+        site.dovecot.set_script(ED, "")
+    return site.sent.read_bytes().replace(b"\r\n", b"\n")
+
+
+def test_a_rejection_returns_the_senders_headers_and_none_of_ours(site):
+    mail = about("sketches", x_last="one")
+    notice = sent_by_script(site, 'require "reject"; if exists "X-Whyfolder-Folder" '
+                                  '{ reject "No, thanks."; }', mail)
+    assert b"No, thanks." in notice and b"\nX-Last: one\n" in notice and notice.endswith(b"--\n")
+    for trace in (b"whyfolder", b"=?utf-8?", b"vielen", b"confidence"):
+        assert trace not in notice.lower()
+
+
+@pytest.mark.parametrize("kind", ["report; report-type=disposition-notification", "signed"])
+def test_a_redirect_loses_our_headers_and_keeps_its_body_even_if_that_is_a_rejection(site, kind):
+    body = (b"--b\nContent-Type: message/rfc822\n\nMessage-ID: <dovecot-1-1-0@example.com>\n"
+            b"X-Whyfolder-Reason: one\n two\n\nX-Whyfolder-Folder: Text\n--b--\n")
+    mail = (b"Message-ID: <dovecot-2-2-%d@example.com>\nFrom: eve@example.com\n"
+            b"Auto-Submitted: auto-replied (rejected)\nMIME-Version: 1.0\n"
+            b"Content-Type: multipart/%s; boundary=b\n\n" % (len(kind), kind.encode())) + body
+    sent = sent_by_script(site, 'if exists "X-Whyfolder-Status" { redirect "al@example.com"; }',
+                          mail)
+    headers, sent_body = sent.split(b"\n\n", 1)
+    assert b"whyfolder" not in headers.lower() and sent_body == body

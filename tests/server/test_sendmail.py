@@ -79,9 +79,14 @@ class Site:
         return mail
 
     def seal_of(self, mail, name="sam"):
-        """The sealed header as a sender can get hold of it: in a rejection."""
+        """The sealed header as a sender can get hold of it: among returned headers. Sendmail's
+        bounces have it. A rejection stands in for one, with whyfolder-send made to overlook it."""
+        send = self.machine.root / "etc/dovecot/whyfolder/whyfolder-send"
+        shipped = send.read_text()
+        send.write_text(shipped.replace("<dovecot-", "<nobody-"))
         self.dovecot.set_script(name, 'require "reject"; reject "No, thanks.";')
         self.server.send(mail, [at(name)])
+        send.write_text(shipped)
         self.dovecot.set_script(name, "")
         return re.search(rb"(?m)^X-Whyfolder-Sealed:.*\n(?:[ \t].*\n)*", self.left())[0]
 
