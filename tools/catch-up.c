@@ -10,12 +10,20 @@
 /* Whoever asks a question will not wait minutes for another import to finish. */
 #define LOCK_SECONDS 10
 
-/* An import that has left no paths has read all of the user's mail on this server. */
-static GPtrArray *open_mail(WfMailbox *mailbox, char **paths, GError **error)
+static gboolean is_on_server(const WfCall *call)
+{
+    return call->user && !call->store && call->settings->path;
+}
+
+/* Without paths, this opens all of the user's mail on this server, as `users import` does. That
+ * needs no earlier import, of which a store that was restored from a backup has no record. */
+static GPtrArray *open_mail(const WfCall *call, char **paths, GError **error)
 {
     if (*paths)
         return wf_sources_open(paths, error);
-    WfSource *source = wf_user_mail_open(mailbox, WF_MAIL_ANY_IMPORT, error);
+    gboolean in_dovecot = is_on_server(call) && wf_dovecot_is_configured(call->settings);
+    WfSource *source = wf_user_mail_open(
+        call->mailbox, in_dovecot ? WF_MAIL_SERVERS_OWN : WF_MAIL_ANY_IMPORT, error);
     if (!source)
         return NULL;
     GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)wf_source_free);
@@ -41,14 +49,14 @@ static void warn_of_old_answer(const char *what_failed, const GError *error)
     wf_warn("this is as of the last import, since %s: %s", what_failed, cause);
 }
 
-GPtrArray *wf_catch_up(WfCall *call, WfMailAccess *access)
+static GPtrArray *read_new_mail(WfCall *call, WfMailAccess *access)
 {
     /* In a script or a pipeline, nobody expects such a question to stop for a password. */
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         wf_imap_never_ask();
     g_auto(GStrv) paths = wf_import_last_paths(call->mailbox);
     g_autoptr(GError) error = NULL;
-    GPtrArray *sources = open_mail(call->mailbox, paths, &error);
+    GPtrArray *sources = open_mail(call, paths, &error);
     if (!sources) {
         gboolean never_imported = !*paths && g_error_matches(error, WF_ERROR, WF_ERROR_NO_INPUT);
         if (!never_imported)
@@ -60,6 +68,15 @@ GPtrArray *wf_catch_up(WfCall *call, WfMailAccess *access)
     if (!import_again(call, access, sources, !*paths, &error))
         warn_of_old_answer("new mail could not be read", error);
     return sources;
+}
+
+GPtrArray *wf_catch_up(WfCall *call, WfMailAccess *access, GError **error)
+{
+    if (!is_on_server(call) || wf_mailbox_is_enrolled(call->mailbox))
+        return read_new_mail(call, access);
+    wf_fail_hint(error, WF_ERROR_NO_USER, "\"whyfolder users list\" shows who is enrolled",
+                 "the user %s is unknown or not enrolled", wf_mailbox_name(call->mailbox));
+    return NULL;
 }
 
 static void print_discarded(const WfCall *call, const WfDiscarded *discarded)

@@ -167,7 +167,7 @@ def test_renaming_keeps_all_and_replaces_nobody(site):
 
 def test_mail_that_lies_in_a_new_place_is_still_followed(site):
     bo = site.users[BO]
-    site.run("rename", BO, "dee@example.org")
+    assert "check the name" in site.run("rename", BO, "dee@example.org").stderr
     home = bo.home.rename(bo.home.with_name("dee"))
     path = next((home / "Maildir/.Music/cur").iterdir())
     path.rename(home / "Maildir/.Garden/cur" / path.name)

@@ -72,3 +72,19 @@ def test_filing_for_all_stays_off_for_a_new_user_whose_own_script_keeps_mail(dov
     assert enrolled(store)[BO]
     assert [rule["terms"] for rule in store.records(BO, "rule", "list")] == [
         ["from:ana@work.example"]]
+
+
+@pytest.mark.parametrize("user", [BO, "anna@example.org"], ids=["not enrolled", "mistyped"])
+def test_a_question_about_a_user_who_is_not_enrolled_fails(dovecot, user):
+    dovecot.store.users("add", ANA)
+    dovecot.store.run(user, "recent", "--search", "invoice", status=67)
+    dovecot.store.run(user, "explain", "<1@example.net>", status=67)
+
+
+def test_a_store_is_renamed_only_to_a_user_whom_dovecot_knows(dovecot):
+    store = dovecot.store
+    store.users("add", BO)
+    store.users("rename", BO, "boo@example.org", status=67)
+    assert list(enrolled(store)) == [BO]
+    store.users("rename", BO, CY)
+    assert list(enrolled(store)) == [CY]

@@ -98,3 +98,16 @@ def test_mail_that_is_marked_as_deleted_is_found(site):
         session.select("INBOX")
         assert session.store("*", "+FLAGS", r"\Deleted")[0] == "OK"
     assert "It lies in the inbox, marked as deleted" in explain(site, mail)
+
+
+def test_a_restored_store_answers_without_an_import(site):
+    old, new = about("sketches"), about("sketches", subject="Glockenspiel")
+    site.postfix.send(old, [ANA])
+    site.store.users("import")
+    site.store.users("backup", site.store.home / "backup")
+    site.store.users("restore", site.store.home / "backup")
+    site.postfix.send(new, [ANA])
+    assert places(site, "glockenspiel") == [("Art", "folder")]
+    for mail in (old, new):
+        said = " ".join(explain(site, mail).split())
+        assert "Now it lies in Art." in said and "no such folder" not in said

@@ -143,7 +143,9 @@ static gboolean explain_kept(WfCall *call, const char *name, const WfQuestion *q
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
     if (!access)
         return FALSE;
-    g_autoptr(GPtrArray) sources = wf_catch_up(call, access);
+    g_autoptr(GPtrArray) sources = wf_catch_up(call, access, error);
+    if (!sources)
+        return FALSE;
     g_autoptr(WfDigest) digest = wf_input_kept(call->mailbox, name, error);
     if (!digest) {
         if (g_error_matches(*error, WF_ERROR, WF_ERROR_NO_INPUT) &&

@@ -67,7 +67,9 @@ static gboolean run(WfCall *call, GError **error)
     g_autoptr(WfMailAccess) access = wf_mail_access_new(call, WF_NEEDS_READ, error);
     if (!access)
         return FALSE;
-    g_autoptr(GPtrArray) sources = wf_catch_up(call, access);
+    g_autoptr(GPtrArray) sources = wf_catch_up(call, access, error);
+    if (!sources)
+        return FALSE;
 
     WfRecentQuery query = {.filter = all || words ? WF_RECENT_ALL : WF_RECENT_FILED,
                            .search = words,

@@ -377,19 +377,36 @@ const WfCommand wf_command_users_compact = {
     .run = run_compact,
 };
 
-/* For commands that open no store, and so need no separate process for each user. */
-static GStrv names_as_account(WfCall *call, GError **error)
+/* A store under a name that the site does not use would sort nobody's mail. */
+static gboolean check_new_name(const WfSettings *settings, const char *name, GError **error)
 {
-    if (!wf_each_user_prepare(call, FALSE, error) ||
-        !wf_account_assume(call->settings, FALSE, error))
-        return NULL;
-    return wf_each_user_names(call, call->args, error);
+    g_autoptr(GError) problem = NULL;
+    g_autofree char *found = wf_users_find(settings, name, &problem);
+    /* With mail_path, a user has no directory until their mail has come or has been moved. */
+    if (!found && settings->mail_path) {
+        wf_warn("%s; check the name, unless their mail is still to be moved", problem->message);
+        return TRUE;
+    }
+    if (g_error_matches(problem, WF_ERROR, WF_ERROR_NO_USER))
+        return wf_fail_hint(error, WF_ERROR_NO_USER, "rename the user on the mail server first",
+                            "%s", problem->message);
+    if (!found) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    return g_str_equal(found, name) ||
+           wf_fail(error, WF_ERROR_NO_USER, "%s is only another name for the user %s", name, found);
 }
 
 static gboolean run_rename(WfCall *call, GError **error)
 {
-    g_auto(GStrv) names = names_as_account(call, error);
-    if (!names || !wf_users_rename(call->settings, names[0], names[1], error))
+    if (!wf_each_user_prepare(call, FALSE, error))
+        return FALSE;
+    /* On many sites only root can ask Dovecot, so the name is checked before root is given up. */
+    g_auto(GStrv) names = wf_each_user_names(call, call->args, error);
+    if (!names || !check_new_name(call->settings, names[1], error) ||
+        !wf_account_assume(call->settings, FALSE, error) ||
+        !wf_users_rename(call->settings, names[0], names[1], error))
         return FALSE;
     wf_say("%s is now %s.", names[0], names[1]);
     return TRUE;
@@ -399,11 +416,21 @@ const WfCommand wf_command_users_rename = {
     .name = "users rename",
     .arguments = "OLD NEW",
     .summary = "Give a user's store to their new address",
+    .details = "Rename the user on the mail server first.",
     .example = "whyfolder users rename bo@example.org bo.lind@example.org",
     .least = 2,
     .most = 2,
     .run = run_rename,
 };
+
+/* Removing opens no store, and so needs no separate process for each user. */
+static GStrv names_as_account(WfCall *call, GError **error)
+{
+    if (!wf_each_user_prepare(call, FALSE, error) ||
+        !wf_account_assume(call->settings, FALSE, error))
+        return NULL;
+    return wf_each_user_names(call, call->args, error);
+}
 
 static gboolean run_remove(WfCall *call, GError **error)
 {
