@@ -6,7 +6,7 @@ import pytest
 
 from servers import Dovecot, Machine, Store, about, wait_for
 from servers.dovecot import by_version, imap_name, message_id
-from support import spam_site
+from support import SOURCE, spam_site
 from support.spam_site import DIRECTORY, SCRIPTS
 
 BO = "bo@example.org"
@@ -142,16 +142,62 @@ def test_a_limit_on_memory_is_raised_but_never_lowered(machine):
     assert kilobytes == [4 << 20, 2048 << 30]
 
 
-@pytest.mark.parametrize("settings", [
-    by_version("plugin {\n sieve_after = /etc/dovecot/whyfolder/whyfolder-file.sieve\n}",
-               "sieve_execute_bin_dir = /etc/dovecot/whyfolder"),
-    by_version("plugin {\n sieve_extensions = fileinto\n}", "sieve_extensions = fileinto"),
-], ids=["set up by hand", "too few extensions"])
-def test_a_site_that_setup_cannot_serve_is_left_as_it_is(machine, settings):
+def plugin(line):
+    return by_version("plugin {\n %s\n}\n", "%s\n") % line
+
+
+@pytest.mark.parametrize("settings, said", [
+    (plugin(by_version("sieve_after = /etc/dovecot/whyfolder/whyfolder-file.sieve",
+                       "sieve_execute_bin_dir = /etc/dovecot/whyfolder")), "name whyfolder"),
+    ("submission_host = 127.0.0.1:25", "submission_host is set"),
+    ("protocol lda {\n submission_host = 127.0.0.1:25\n}", "submission_host is set"),
+    ("protocol !imap {\n sendmail_path = /bin/true\n}", "in front of sendmail_path"),
+    *by_version([
+        (plugin("sieve_after = /a.sieve\n sieve_after3 = /b.sieve"), "sieve_after3 is set"),
+        ("protocol lmtp {\n%s}" % plugin("sieve_before2 = /b.sieve"), "sieve_before2 is set"),
+        (plugin("imapsieve_mailbox2_name = Junk"), "imapsieve_mailbox2_name is set"),
+    ], []),
+])
+def test_a_site_that_setup_cannot_serve_is_told_why_and_left_as_it_is(machine, settings, said):
     site = Site(machine, settings)
     original = site.files()
-    site.dovecot.setup(status=1)
+    assert said in machine.run("sh", "-c", '"$@" 2>&1', "sh", SOURCE / "contrib/dovecot/setup",
+                               "--config", site.dovecot.config, "--moves", status=1).decode()
     assert site.files() == original
+
+
+@pytest.mark.parametrize("settings", [
+    plugin("sieve_extensions = reject body\n sieve_plugins = sieve_extprograms\n"
+           " sieve_global_extensions = vnd.dovecot.pipe"),
+    by_version(plugin("sieve_extensions = -variables -imap4flags"),
+               "sieve_extensions {\n variables = no\n imap4flags = no\n}\n"),
+], ids=["listed", "taken away"])
+def test_our_scripts_get_the_extensions_that_the_site_withholds_from_users(machine, settings):
+    site = Site(machine, settings)
+    site.setup("--moves")
+    site.check_whyfolder()
+    assert "Error" not in site.dovecot.daemon.log.read_text()
+    for extension, runs in (("body", True), ("variables", False)):
+        script = site.dovecot.home(BO) / "own.sieve"
+        script.write_text(f'require "{extension}"; discard;')
+        script.with_suffix(".svbin").unlink(missing_ok=True)
+        mail = about("rockets")
+        site.dovecot.lmtp(BO, mail)
+        assert (site.dovecot.copies(BO, mail) == []) == runs
+
+
+def test_a_sendmail_path_that_the_site_sets_later_is_used_at_once(machine):
+    site = Site(machine, "")
+    site.dovecot.setup()
+    sendmail = machine.write("bin/later", f"#!/bin/sh\ncat >{site.lessons}\n", 0o755)
+    *settings, last = site.config.read_text().splitlines(keepends=True)
+    site.config.write_text("".join(settings) + f"sendmail_path = {sendmail}\n" + last)
+    site.dovecot.restart()
+    site.dovecot.set_script(BO, 'redirect "al@example.com";')
+    mail = about("rockets")
+    site.dovecot.lmtp(BO, mail)
+    assert message_id(mail) in site.lessons.read_text()
+    assert "X-Whyfolder" not in site.lessons.read_text()
 
 
 def test_without_a_milter_no_header_is_trusted_and_setup_remembers_that(machine):
