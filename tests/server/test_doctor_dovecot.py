@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -73,6 +74,7 @@ def plugin(*lines):
 
 @pytest.mark.parametrize("name, old, new, said", [
     (MAIN, "", "misspelt = yes", "misspelt"),
+    ("spam.conf", "", "submission_host = 127.0.0.1:25", "submission_host is set"),
     (MAIN, "", "namespace inbox {\n inbox = yes\n separator = ^\n}", "separator = ^ in"),
     (MAIN, "", by_version("mail_location = maildir:~/Maildir:LAYOUT=fs",
                           "mailbox_list_layout = fs"), "separator = / in"),
@@ -101,6 +103,13 @@ def test_a_wrong_setting_or_displaced_spam_handling_is_found(site, name, old, ne
     ("whyfolder/last.conf", "vnd.dovecot.execute", "index", "lacks vnd.dovecot.execute"),
     ("whyfolder/first.conf", "sieve_execute_bin_dir", "#", "sieve_execute_bin_dir is not set"),
     ("whyfolder/whyfolder-stamp", "", "# older", "whyfolder-stamp is not that of this release"),
+    ("whyfolder/whyfolder-send", "", "# older", "whyfolder-send is not that of this release"),
+    (MAIN, "", "protocol lmtp {\n sendmail_path = /bin/true\n}", "not begin with whyfolder-send"),
+    (MAIN, "", "sendmail_path = /bin/true", "sets sendmail_path below"),
+    ("spam.conf", "", plugin("sieve_extensions = fileinto editheader"), "extensions lacks comp"),
+    ("spam.conf", *by_version(("+editheader", "+editheader -mailbox"),
+                              ("editheader = yes", "editheader = yes\n mailbox = no")),
+     "sieve_extensions lacks mailbox"),
     (MAIN, f"!include_try {OURS}/", "#", "does not run whyfolder-decide.sieve"),
     *by_version([
         ("spam.conf", "", plugin("sieve_after = /etc/late.sieve"), "not run whyfolder-file.sieve"),
@@ -133,3 +142,32 @@ def test_trusting_headers_with_no_milter_in_front_is_mended_by_the_fix(site):
     (problem,) = [problem for problem in site.problems() if "forged headers" in problem]
     site.mend(problem)
     assert site.problems() == []
+
+
+@contextmanager
+def userdb_returning(site, field):
+    try:
+        with site.changed(site.store.home / "users", "::\n", f"::userdb_{field}\n"):
+            time.sleep(1.1)  # Dovecot looks at the file once a second
+            yield
+    finally:
+        time.sleep(1.1)
+
+
+@pytest.mark.parametrize("name", ["sendmail_path", "submission_host", "sieve_execute_bin_dir"])
+def test_a_user_database_that_overrides_our_settings_is_found(site, name):
+    with userdb_returning(site, f"{name}=other"):
+        (problem,) = site.problems()
+        assert f"sets {name} for {BO}" in problem
+
+
+@pytest.mark.skipif(by_version(False, True), reason="Dovecot 2.4 names its scripts")
+def test_the_fix_makes_room_for_a_script_from_the_user_database(site):
+    with userdb_returning(site, f"sieve_after={spam_site.DIRECTORY}/junk.sieve"):
+        (problem,) = site.problems()
+        assert f"sets sieve_after for {BO}" in problem
+        site.machine.directory(site.directory / "empty")
+        with site.changed("spam.conf", "", plugin("sieve_after = /etc/dovecot/empty")):
+            site.dovecot.setup()
+            assert site.problems() == []
+    site.dovecot.setup()

@@ -150,6 +150,20 @@ gboolean wf_dovecot_list_has(const WfDovecotSettings *settings, const char *name
            has_word(look_up(&settings->site, name), word);
 }
 
+gboolean wf_dovecot_withholds_extension(const WfDovecotSettings *settings, const char *extension)
+{
+    const char *name = "sieve_extensions";
+    if (wf_dovecot_list_has(settings, name, extension))
+        return FALSE;
+    if (*look_inside(&settings->own, name, extension) ||
+        *look_inside(&settings->site, name, extension))
+        return TRUE;
+    /* Under Dovecot 2.3, a list with signs changes the default instead of replacing it. */
+    const char *list = look_up(&settings->own, name);
+    g_autofree char *removal = g_strconcat("-", extension, NULL);
+    return *list && (has_word(list, removal) || !g_regex_match_simple("(^|\\s)[+-]", list, 0, 0));
+}
+
 char *wf_dovecot_list_loss(const WfDovecotSettings *settings, const char *name)
 {
     g_auto(GStrv) words = g_strsplit_set(look_up(&settings->site, name), LIST_SEPARATORS, -1);

@@ -25,6 +25,9 @@ gboolean wf_dovecot_uses_value(const WfDovecotSettings *settings, const char *va
 /* Whether a list, such as mail_plugins, has the word. */
 gboolean wf_dovecot_list_has(const WfDovecotSettings *settings, const char *name, const char *word);
 
+/* Whether sieve_extensions takes away one of the extensions that Dovecot offers by default. */
+gboolean wf_dovecot_withholds_extension(const WfDovecotSettings *settings, const char *extension);
+
 /* Looks for a word that is in the site-wide list but missing from this protocol's. Returns a new
  * copy of it, or NULL. */
 char *wf_dovecot_list_loss(const WfDovecotSettings *settings, const char *name);

@@ -100,6 +100,16 @@ static void check_separator(WfChecks *checks, const WfDovecotSettings *imap)
                           namespaces->separator, settings->separator);
 }
 
+static void check_submission_host(WfChecks *checks, const WfDovecotSettings *delivery)
+{
+    if (*wf_dovecot_setting(delivery, "submission_host"))
+        wf_checks_problem(checks,
+                          WF_FIX("remove submission_host from Dovecot's settings, and see that "
+                                 "sendmail_path names a command that sends mail; doveadm reload"),
+                          "Dovecot's submission_host is set, so mail that a Sieve script redirects "
+                          "or rejects can leave with our headers, which name the user's folders.");
+}
+
 /* Mail comes by LMTP, unless this Dovecot has none. */
 static WfDovecotSettings *load_delivery(const WfChecks *checks, GError **error)
 {
@@ -128,9 +138,11 @@ gboolean wf_check_dovecot(WfChecks *checks)
     }
     gboolean runs_as_account = check_mail_user(checks);
     check_separator(checks, imap);
+    check_submission_host(checks, delivery);
     checks->check = "sieve";
     wf_check_filing_hooks(checks, delivery, runs_as_account);
     wf_check_moves_hook(checks, imap, runs_as_account);
     wf_check_displaced(checks, delivery, imap);
+    wf_check_userdb(checks, delivery);
     return TRUE;
 }

@@ -17,3 +17,6 @@ void wf_check_moves_hook(WfChecks *checks, const WfDovecotSettings *imap, gboole
 /* Whether our settings have pushed aside the site's own scripts, such as those for spam. */
 void wf_check_displaced(WfChecks *checks, const WfDovecotSettings *delivery,
                         const WfDovecotSettings *imap);
+
+/* Whether Dovecot's user database overrides our settings for any enrolled user. */
+void wf_check_userdb(WfChecks *checks, const WfDovecotSettings *delivery);

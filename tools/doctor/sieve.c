@@ -44,6 +44,15 @@ static void need_extension(const Hook *hook, const char *name)
         need_word(hook, "sieve_global_extensions", name);
 }
 
+/* The same for extensions that Dovecot offers by default. */
+static void need_standard_extensions(const Hook *hook, const char *const *names)
+{
+    for (; *names; names++)
+        if (wf_dovecot_withholds_extension(hook->settings, *names) &&
+            !wf_dovecot_list_has(hook->settings, "sieve_global_extensions", *names))
+            complain(hook, "Dovecot's sieve_extensions lacks %s, which our scripts need.", *names);
+}
+
 static char *read_file(const char *path)
 {
     char *text = NULL;
@@ -66,18 +75,47 @@ static void check_current(const Hook *hook, const char *path)
         complain(hook, "%s is not that of this release.", path);
 }
 
+static void check_program(const Hook *hook, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !(status.st_mode & (S_IXGRP | S_IXOTH)) ||
+        status.st_mode & S_IWOTH)
+        complain(hook, "Dovecot cannot run %s.", path);
+    else
+        check_current(hook, path);
+}
+
 static void need_program(const Hook *hook, const char *setting, const char *name)
 {
     const char *directory = wf_dovecot_setting(hook->settings, setting);
     g_autofree char *path = g_build_filename(directory, name, NULL);
-    struct stat status;
-    if (!*directory)
-        complain(hook, "Dovecot's %s is not set.", setting);
-    else if (stat(path, &status) != 0 || !(status.st_mode & (S_IXGRP | S_IXOTH)) ||
-             status.st_mode & S_IWOTH)
-        complain(hook, "Dovecot cannot run %s.", path);
+    if (*directory)
+        check_program(hook, path);
     else
-        check_current(hook, path);
+        complain(hook, "Dovecot's %s is not set.", setting);
+}
+
+/* The value in last.conf takes in only a sendmail_path that was set before it. */
+static gboolean sets_sendmail_too_late(const Hook *hook)
+{
+    g_autofree char *text = read_file(wf_dovecot_settings_path(hook->settings));
+    const char *ours = text ? strstr(text, "/whyfolder/last.conf") : NULL;
+    return ours && g_regex_match_simple("^\\s*sendmail_path\\s*=", ours,
+                                        G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+static void need_sender(const Hook *hook)
+{
+    const char *command = wf_dovecot_setting(hook->settings, "sendmail_path");
+    g_autofree char *program = g_strndup(command, strcspn(command, " "));
+    if (!g_str_has_suffix(program, "/whyfolder-send"))
+        complain(hook, "Dovecot's sendmail_path does not begin with whyfolder-send, so mail that a "
+                       "Sieve script redirects or rejects can leave with our headers.");
+    else if (sets_sendmail_too_late(hook))
+        complain(hook, "%s sets sendmail_path below our last.conf, so delivery does not use it.",
+                 wf_dovecot_settings_path(hook->settings));
+    else
+        check_program(hook, program);
 }
 
 /* A new copy of the script's path, or NULL if Dovecot does not run it. */
@@ -142,7 +180,12 @@ void wf_check_filing_hooks(WfChecks *checks, const WfDovecotSettings *delivery,
     need_extension(&hook, "editheader");
     need_extension(&hook, "vnd.dovecot.environment");
     need_extension(&hook, "vnd.dovecot.execute");
+    need_standard_extensions(&hook,
+                             (const char *[]){"comparator-i;ascii-numeric", "encoded-character",
+                                              "environment", "fileinto", "imap4flags", "mailbox",
+                                              "relational", "variables", NULL});
     need_program(&hook, "sieve_execute_bin_dir", "whyfolder-stamp");
+    need_sender(&hook);
     if (!runs_as_account)
         need_service(&hook, account);
     if (is_sound(&hook))
@@ -168,6 +211,7 @@ void wf_check_moves_hook(WfChecks *checks, const WfDovecotSettings *imap, gboole
         need_word(&hook, "mail_plugins", "imap_sieve");
         need_word(&hook, "sieve_plugins", "sieve_imapsieve");
         need_extension(&hook, "vnd.dovecot.pipe");
+        need_standard_extensions(&hook, (const char *[]){"copy", "environment", "variables", NULL});
         need_program(&hook, "sieve_pipe_bin_dir", "whyfolder-spool");
         if (is_sound(&hook))
             wf_checks_fine(checks, "Dovecot has the Sieve script that learns from moves.");
