@@ -215,6 +215,7 @@ def test_a_file_that_the_user_may_not_read_is_not_read_for_them(user):
     secret.with_name("own.sieve").symlink_to(secret)
     output = user.complaints("--user", user.name, "filing", "on", "--add-rules", status=66)
     assert "Permission denied" in output and "ana@work.example" not in output
+    user.store.users("filing", "on", user.name, status=66)
     assert not user.is_filing()
     assert "Permission denied" in user.complaints("users", "import", user.name, status=0)
 

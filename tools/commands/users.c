@@ -78,8 +78,9 @@ static gboolean needs_doveadm(const WfSettings *settings)
 }
 
 /* Keeps beside the store what only root can ask Dovecot: its namespaces, and the user's own Sieve
- * script. A failure stops no import. With mail_path, Dovecot need not know the user at all. */
-static void copy_from_dovecot(const WfTurn *turn)
+ * script. A failure stops no import. With mail_path, Dovecot need not know the user at all.
+ * Returns FALSE if the user has a script that cannot be read. */
+static gboolean copy_from_dovecot(const WfTurn *turn)
 {
     WfCall *call = turn->call;
     const char *name = wf_mailbox_name(call->mailbox);
@@ -96,6 +97,7 @@ static void copy_from_dovecot(const WfTurn *turn)
     if (error && !call->settings->mail_path && !g_error_matches(error, WF_ERROR, WF_ERROR_NO_USER))
         wf_warn("%s: cannot read their Sieve script or Dovecot's namespaces: %s", name,
                 error->message);
+    return !g_error_matches(error, WF_ERROR, WF_ERROR_NO_INPUT);
 }
 
 static void summarise(WfCall *call, WfSource *source)
@@ -309,8 +311,9 @@ static gboolean switch_filing(const WfTurn *turn, GError **error)
     WfCall *call = turn->call;
     const char *name = wf_mailbox_name(call->mailbox);
     gboolean on = g_str_equal(call->args[0], "on");
-    if (on)
-        copy_from_dovecot(turn);
+    if (on && !copy_from_dovecot(turn))
+        return wf_fail(error, WF_ERROR_NO_INPUT,
+                       "filing cannot be turned on until their Sieve script can be read");
     if ((add_rules && !add_script_rules(call, error)) ||
         !wf_set_option(call->mailbox, "filing", call->args[0], NULL, error))
         return FALSE;
