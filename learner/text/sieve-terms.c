@@ -130,11 +130,16 @@ static GPtrArray *by_address(const WfSieveNode *test, const char *field, const c
     return rules;
 }
 
-/* From, To and Cc as written also have people's names, in which any text can occur, even another
- * address. No expression of ours sees the names, so the key has to fix the header's last address.
- */
+/* From, To and Cc as written also have people's names, in which any text can occur, and no
+ * expression of ours sees those. So the key has to fix the header's last address, or have an "@",
+ * which shows that the user means an address. Webmail programs write their filters in that way. */
 static GPtrArray *by_written_address(const WfSieveNode *test, const char *field, const char *key)
 {
+    if (wf_sieve_has_tag(test, ":contains") && matches("^<?[\\w.+-]*@[\\w.-]*>?$", key)) {
+        const char *start = key + (*key == '<');
+        g_autofree char *part = g_strndup(start, strcspn(start, ">"));
+        return by_address(test, field, part);
+    }
     if (wf_sieve_has_tag(test, ":contains") || wf_sieve_has_tag(test, ":regex") ||
         !matches("^" ADDRESS "$|<" ADDRESS ">$", key))
         return NULL;

@@ -72,6 +72,7 @@ KEPT = {
     'header :is "From" "Cy Young <cy@example.net>"': {"sender": "Cy Young <cy@example.net>"},
     'address :contains "from" "@bank.example"': {"sender": "Bank <info@bank.example>"},
     'address :domain :is "from" "xn--bcher-kva.example"': {"sender": "a@xn--bcher-kva.example"},
+    'header :contains "from" "jo@shop.example"': {"sender": "Marjo <marjo@shop.example>"},
     'address :contains "to" "mnchen-3ya"': {"to": "a@xn--mnchen-3ya.example"},
     'address :domain :regex "cc" "^club[.]"': {"cc": "a@club.example"},
     'header :is "subject" "Fwd: Hi  there"': {"subject": "Fwd: Hi  there"},
