@@ -13,6 +13,11 @@ def test_each_change_is_told_in_words_that_stand_alone(mailbox):
     mailbox.run("rule", "add", "Travel", "flight")
     for command, text in [
         ("rule move 2 1", "Moved a rule from place 2 to place 1, the one for Travel: flight"),
+        ("rule add Bills from:a@b.org not:is:urgent",
+         "Rule for Bills: mail from a@b.org, unless it is urgent"),
+        ("keyword add Bills list:due.b.org", "Keyword for Bills: mail from the list due.b.org"),
+        ("set when read", "Set mail to be filed a day after it is read"),
+        ("set summary weekly", "Made the summary of filed mail weekly"),
         ("set boldness 0.8", "Set filing to act when it is 80% sure"),
         ("set boldness 0.995", "Set filing to act when it is 99.5% sure"),
         ("set boldness careful", "Set the boldness of filing to careful"),

@@ -87,12 +87,19 @@ static json_t *report_track_record(const WfTrackRecord *record)
                      "untried", (int)record->untried);
 }
 
+char *wf_term_in_quotes(const char *term)
+{
+    gboolean quoted = *term == '"' && g_str_has_suffix(term, "\"");
+    return quoted ? g_strdup(term) : g_strdup_printf("'%s'", term);
+}
+
 char *wf_keyword_text(const WfKeywordInfo *keyword)
 {
+    g_autofree char *term = wf_term_in_quotes(keyword->term);
     if (!keyword->folder)
-        return g_strdup_printf("'%s' is %signored.", keyword->term,
+        return g_strdup_printf("%s is %signored.", term,
                                keyword->emphasis == WF_EMPHASIS_NONE ? "no longer " : "");
-    return g_strdup_printf("'%s' %s %s.", keyword->term, wf_emphasis_describe(keyword->emphasis),
+    return g_strdup_printf("%s %s %s.", term, wf_emphasis_describe(keyword->emphasis),
                            wf_place(keyword->folder));
 }
 

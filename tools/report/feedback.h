@@ -19,6 +19,9 @@ void wf_learned_folder_remarks(WfRemarks *remarks, const WfLearned *learned);
 /* A new sentence on how a keyword or rule for `folder`, which may be NULL, agrees with the mail. */
 char *wf_track_record_text(const WfTrackRecord *record, const char *folder);
 
+/* A new copy of a term as it stands in a sentence: in single quotes, unless it has double ones. */
+char *wf_term_in_quotes(const char *term);
+
 json_t *wf_report_keyword(const WfKeywordInfo *keyword);
 char *wf_keyword_text(const WfKeywordInfo *keyword);
 void wf_keyword_remarks(WfRemarks *remarks, const WfKeywordInfo *keyword);

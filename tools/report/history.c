@@ -1,5 +1,25 @@
 #include "tools/report/history.h"
 
+/* The terms that buttons write are put into words, since the user may never have seen the term
+ * language. Any other term is shown as it was typed. */
+static char *with_terms_in_words(const char *description)
+{
+    static const char *const wordings[][2] = {
+        {"(: |, | \\+ )from:([^ \",]+@[^ \",]+)", "\\1mail from \\2"},
+        {"(: |, | \\+ )list:([^ \",]+\\.[^ \",]+)", "\\1mail from the list \\2"},
+        {"(,| \\+) not:is:urgent$", ", unless it is urgent"},
+    };
+    char *text = g_strdup(description);
+    if (!g_str_has_prefix(text, "rule ") && !g_str_has_prefix(text, "keyword "))
+        return text;
+    for (guint i = 0; i < G_N_ELEMENTS(wordings); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(wordings[i][0], G_REGEX_RAW, 0, NULL);
+        g_autofree char *before = text;
+        text = g_regex_replace(pattern, before, -1, 0, wordings[i][1], 0, NULL);
+    }
+    return text;
+}
+
 char *wf_history_text(const WfHistoryEntry *entry)
 {
     /* The first pattern that a description starts with is replaced. */
@@ -39,6 +59,10 @@ char *wf_history_text(const WfHistoryEntry *entry)
         {"set boldness ", "Set the boldness of filing to "},
         {"set threads on$", "Made replies follow their conversation"},
         {"set threads off$", "Stopped replies from following their conversation"},
+        {"set when arrival$", "Set mail to be filed as it arrives"},
+        {"set when read$", "Set mail to be filed a day after it is read"},
+        {"set summary off$", "Switched off the summary of filed mail"},
+        {"set summary ", "Made the summary of filed mail "},
         {"set ([^ ]+) ", "Changed the setting “\\1” to "},
         {"filing on ", "Switched on filing into "},
         {"filing off ", "Switched off filing into "},
@@ -53,19 +77,20 @@ char *wf_history_text(const WfHistoryEntry *entry)
         {"concept pool remove: (.*)", "Removed \\1 from the pool"},
     };
     static GRegex *patterns[G_N_ELEMENTS(wordings)];
+    g_autofree char *description = with_terms_in_words(entry->description);
     g_autofree char *text = NULL;
     for (guint i = 0; i < G_N_ELEMENTS(wordings) && !text; i++) {
         if (g_once_init_enter(&patterns[i]))
             g_once_init_leave(&patterns[i], g_regex_new(wordings[i][0], G_REGEX_ANCHORED, 0, NULL));
         g_autoptr(GMatchInfo) match = NULL;
         int end;
-        if (!g_regex_match(patterns[i], entry->description, 0, &match) ||
+        if (!g_regex_match(patterns[i], description, 0, &match) ||
             !g_match_info_fetch_pos(match, 0, NULL, &end))
             continue;
         g_autofree char *start = g_match_info_expand_references(match, wordings[i][1], NULL);
-        text = g_strconcat(start, entry->description + end, NULL);
+        text = g_strconcat(start, description + end, NULL);
     }
-    const char *words = text ? text : entry->description;
+    const char *words = text ? text : description;
     return entry->subject ? g_strdup_printf("%s: “%s”", words, entry->subject) : g_strdup(words);
 }
 

@@ -47,18 +47,17 @@ static const char *remedy_name(const WfFeedback *feedback)
 
 static char *remedy_opening(const WfFeedback *feedback)
 {
-    const char *term = feedback->terms[0];
+    g_autofree char *term = wf_term_in_quotes(feedback->terms[0]);
     const char *place = wf_place(feedback->folder);
     if (feedback->kind == WF_FEEDBACK_RULE_ADD)
-        return g_strdup_printf(
-            "A rule would be enough: mail that matches '%s' always goes to %s%s.", term, place,
-            feedback->terms[1] ? ", unless it is urgent" : "");
+        return g_strdup_printf("A rule would be enough: mail that matches %s always goes to %s%s.",
+                               term, place, feedback->terms[1] ? ", unless it is urgent" : "");
     if (feedback->action == WF_KEYWORD_AGAINST)
-        return g_strdup_printf("It would be enough to count '%s' against %s.", term, place);
+        return g_strdup_printf("It would be enough to count %s against %s.", term, place);
     if (feedback->action == WF_KEYWORD_ADD_STRONG)
-        return g_strdup_printf("It would be enough to make '%s' a strong keyword for %s.", term,
+        return g_strdup_printf("It would be enough to make %s a strong keyword for %s.", term,
                                place);
-    return g_strdup_printf("It would be enough to make '%s' a deciding keyword for %s, which "
+    return g_strdup_printf("It would be enough to make %s a deciding keyword for %s, which "
                            "overrules all that was learned.",
                            term, place);
 }

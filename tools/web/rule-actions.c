@@ -70,12 +70,27 @@ static gboolean add_rule(WfChange *change, GError **error)
     return wf_change_add_rule(change, terms, error);
 }
 
+/* The page's buttons name a rule by its id, which the user never sees. The library's complaint
+ * about an unknown id would only puzzle them, so it is replaced. Takes `problem`. */
+static gboolean fail_over_rule(const WfChange *change, GError *problem, GError **error)
+{
+    gboolean by_id = wf_form_number(change->form, "number") == 0;
+    if (!by_id || !g_error_matches(problem, WF_ERROR, WF_ERROR_USAGE)) {
+        g_propagate_error(error, problem);
+        return FALSE;
+    }
+    g_error_free(problem);
+    return wf_fail(error, WF_ERROR_USAGE,
+                   "nothing was done, because a rule has been removed meanwhile");
+}
+
 static gboolean remove_rule(WfChange *change, GError **error)
 {
     char *numbers[] = {(char *)wf_form_get(change->form, "number"), NULL};
     g_auto(WfRuleReport) report = {0};
-    if (!wf_rules_remove(change->mailbox, numbers, &report, change->preview, error))
-        return FALSE;
+    GError *problem = NULL;
+    if (!wf_rules_remove(change->mailbox, numbers, &report, change->preview, &problem))
+        return fail_over_rule(change, problem, error);
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_view_text("No rule sends mail to %s just because %s.",
                                        wf_place(rule->folder), rule->condition));
@@ -85,9 +100,10 @@ static gboolean remove_rule(WfChange *change, GError **error)
 static gboolean move_rule(WfChange *change, GError **error)
 {
     g_auto(WfRuleReport) report = {0};
+    GError *problem = NULL;
     if (!wf_rule_move(change->mailbox, wf_form_get(change->form, "number"),
-                      wf_form_get(change->form, "place"), &report, change->preview, error))
-        return FALSE;
+                      wf_form_get(change->form, "place"), &report, change->preview, &problem))
+        return fail_over_rule(change, problem, error);
     const WfRuleInfo *rule = &g_array_index(report.rules, WfRuleInfo, 0);
     wf_change_say(change, wf_view_text("Rule %u is: to %s if %s.", rule->number,
                                        wf_place(rule->folder), rule->condition));
