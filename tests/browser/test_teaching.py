@@ -3,7 +3,7 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from servers.dovecot import imap_name
+from servers.dovecot import imap_name, password_of
 from servers.smtp import with_crlf
 from support.mail import message
 from support.topics import TOPICS, about
@@ -80,6 +80,17 @@ def test_the_keyboard_reaches_a_word_and_can_cancel(letter, taught):
     letter.leave(ActionChains(letter).send_keys(Keys.ESCAPE).perform)
     letter.shows("Always file mail like this")
     assert taught("history") == before
+
+
+def test_a_preview_is_still_there_after_signing_in_again(letter, taught):
+    letter.drag("Bring", 0.5, 0.5)
+    letter.press("#picker [value=keyword-against]")
+    letter.delete_cookie("whyfolder")
+    letter.press("#confirm")
+    letter.find("#user").send_keys(BO)
+    letter.leave(lambda: letter.find("#password").send_keys(password_of(BO) + "\n"))
+    text = letter.find("main").text
+    assert "counts against Garden" in text and "has not been made yet" in text
 
 
 def test_a_rule_is_drafted_from_the_message(letter, taught):

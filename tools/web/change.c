@@ -53,9 +53,7 @@ static gboolean preview_again(WfRequest *request, GError **error)
     if (!request->previewing)
         return wf_fail(error, WF_ERROR_USAGE,
                        "nothing was done, because something else has changed meanwhile");
-    g_autofree char *link = wf_request_link_with(request, "preview", request->draft_key);
-    request->notice = json_pack("{sb}", "stale", TRUE);
-    return wf_request_redirect(request, link);
+    return wf_notice_report_stale_preview(request);
 }
 
 static gboolean show_outcome(const WfChange *change, guint undoable)

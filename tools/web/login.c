@@ -23,9 +23,10 @@ static gboolean admit(WfRequest *request, const char *mailbox)
     wf_request_set_cookie(request, WF_SESSION_COOKIE, key);
     if (wf_form_find(request->form, "unsent"))
         wf_sessions_swap_notice(request->site->sessions, key,
-                                json_pack("{ss s[s] sb}", "what", "Your last change was not made.",
-                                          "notes", "You had been signed out. Please make it again.",
-                                          "bad", TRUE));
+                                json_pack("{ss s[s] sb sb}", "what",
+                                          "Your last change was not made.", "notes",
+                                          "You had been signed out. Please make it again.", "bad",
+                                          TRUE, "unsent", TRUE));
     return wf_request_redirect(request, next_page(request->form));
 }
 
@@ -106,13 +107,17 @@ gboolean wf_login_sign_in(WfRequest *request)
     return wf_login_turn_away(request);
 }
 
-/* A new link to the page that was asked for, and not just to a part that its script wanted. */
+/* A new link to the page that was asked for, and not just to a part that its script wanted.
+ * Drafts belong to the mailbox and outlast a session, so the link keeps the one that was named. */
 static char *wanted_page(const WfRequest *request)
 {
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(WfFormField));
     for (guint i = 0; i < request->query->len; i++)
         if (!g_str_equal(g_array_index(request->query, WfFormField, i).name, "part"))
             g_array_append_val(fields, g_array_index(request->query, WfFormField, i));
+    WfFormField draft = {request->previewing ? "preview" : "typed", request->draft_key};
+    if (draft.value)
+        g_array_append_val(fields, draft);
     g_autofree char *query = wf_form_encode(fields);
     return g_strconcat(request->page, *query ? "?" : "", query, NULL);
 }

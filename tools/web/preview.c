@@ -1,6 +1,7 @@
 #include "tools/web/preview.h"
 
 #include "tools/report/preview.h"
+#include "tools/web/notice.h"
 #include "tools/web/view.h"
 
 /* At most this many messages of each list are named. */
@@ -51,15 +52,26 @@ static json_t *fields_to_repeat(const GArray *form)
     return fields;
 }
 
+/* The key of the draft that holds what the user typed, in a new string that can stand in a link.
+ * A remedy that was tried from a preview has a draft of its own, which names that one. */
+static char *first_draft(const WfChange *change)
+{
+    const char *named = wf_form_find(change->form, "first_draft");
+    return g_uri_escape_string(named ? named : change->request->draft_key, NULL, FALSE);
+}
+
 gboolean wf_preview_show(const WfChange *change, guint last)
 {
     WfRequest *request = change->request;
     json_auto_t *notice = g_steal_pointer(&request->notice);
+    g_autofree char *typed = first_draft(change);
+    wf_request_set_all(request,
+                       json_pack("{ss sO so so si}", "title", "Preview", "change", change->account,
+                                 "trial", view_trial(change->preview), "fields",
+                                 fields_to_repeat(change->form), "last", (int)last));
     wf_request_set_all(
-        request,
-        json_pack("{ss sO so so si sb so}", "title", "Preview", "change", change->account, "trial",
-                  view_trial(change->preview), "fields", fields_to_repeat(change->form), "last",
-                  (int)last, "stale", json_object_get(notice, "stale") != NULL, "cancel",
-                  wf_json_take(wf_request_link_with(request, "typed", request->draft_key))));
+        request, json_pack("{sb sO* ss so}", "stale", wf_notice_is_of_stale_preview(notice),
+                           "unsent", json_object_get(notice, "unsent"), "first_draft", typed,
+                           "cancel", wf_json_take(wf_request_link_with(request, "typed", typed))));
     return wf_request_render(request, "preview");
 }

@@ -122,6 +122,7 @@ gboolean wf_request_render(WfRequest *request, const char *template)
 gboolean wf_request_redirect(WfRequest *request, const char *link)
 {
     request->reply.status = WF_HTTP_SEE_OTHER;
+    g_free(request->reply.location);
     request->reply.location = g_strconcat(request->site->path, link, NULL);
     return TRUE;
 }

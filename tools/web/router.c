@@ -68,8 +68,10 @@ static gboolean show(WfRequest *request, const Route *route, GError **error)
         return wf_change_take(request, error);
     if (wf_form_find(request->form, "form"))
         wf_request_keep_typed(request, wf_form_get(request->form, "form"));
-    return wf_request_open(request, WF_OPEN_READ, error) && wf_notice_show(request, error) &&
-           route->show(request, error);
+    if (!wf_request_open(request, WF_OPEN_READ, error))
+        return FALSE;
+    wf_notice_show(request);
+    return route->show(request, error);
 }
 
 static const Route *find_route(const char *page)
@@ -90,6 +92,13 @@ gboolean wf_route_page(WfRequest *request, GError **error)
     return show(request, find_route(request->page), &problem) || wf_request_fail(request, problem);
 }
 
+static gboolean redirect_to_preview(WfRequest *request)
+{
+    g_autofree char *key = wf_posts_keep_draft(request->site->posts, request);
+    g_autofree char *link = wf_request_link_with(request, "preview", key);
+    return wf_request_redirect(request, link);
+}
+
 static gboolean make_change(WfRequest *request, GError **error)
 {
     WfSite *site = request->site;
@@ -97,6 +106,11 @@ static gboolean make_change(WfRequest *request, GError **error)
     if (!wf_posts_begin(site->posts, request, &repeated, error))
         return FALSE;
     gboolean answered = repeated || wf_page_workers_answer(site->pages, request, error);
+    /* The old draft may have been pushed out by now, but the form has all that a new one needs. */
+    if (!repeated && wf_notice_is_of_stale_preview(request->notice)) {
+        wf_posts_drop_draft(site->posts, request->visitor.mailbox, request->draft_key);
+        redirect_to_preview(request);
+    }
     wf_posts_end(site->posts, request);
     /* Without its draft, the preview redirects to its page. Otherwise the browser's Back button
      * would show it again, saying that nothing has changed yet. */
@@ -129,11 +143,8 @@ static gboolean pass_to_worker(WfRequest *request, const Route *route)
 static gboolean serve_page(WfRequest *request, const Route *route)
 {
     WfPosts *posts = request->site->posts;
-    if (request->http.posted && route->section && wf_change_needs_preview(request->form)) {
-        g_autofree char *key = wf_posts_keep_draft(posts, request);
-        g_autofree char *link = wf_request_link_with(request, "preview", key);
-        return wf_request_redirect(request, link);
-    }
+    if (request->http.posted && route->section && wf_change_needs_preview(request->form))
+        return redirect_to_preview(request);
     if (request->http.posted)
         return pass_to_worker(request, route);
 
