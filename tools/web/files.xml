@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/whyfolder">
     <file>static/icon.svg</file>
+    <file>static/memory.js</file>
     <file>static/picker.js</file>
     <file>static/pictures.css</file>
     <file>static/pictures.js</file>

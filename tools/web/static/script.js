@@ -4,6 +4,9 @@
 const LOOK_MILLISECONDS = 15000;
 // Looking for new mail counts as use of the session, so it stops when nobody is there.
 const AWAY_MILLISECONDS = 15 * 60000;
+// Two taps that end this close together, in time and on the screen, are one double tap.
+const DOUBLE_TAP_MILLISECONDS = 400;
+const DOUBLE_TAP_PIXELS = 40;
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -83,50 +86,32 @@ function watchForMail() {
   setInterval(look, LOOK_MILLISECONDS);
 }
 
-// A switch, a tab or a change by way of its preview leads back to the same page. It opens where it
-// was left, unless it has a problem to show.
-function keepPlace(filled) {
-  const subjectOf = (url) => [url.pathname, url.searchParams.get("id"), url.searchParams.get("name")].join();
-  const subject = subjectOf(new URL(location.href));
-  if (document.getElementById("preview") || !document.querySelector("#notices.floating")) return;
-  const left = JSON.parse(sessionStorage.getItem("place"));
-  sessionStorage.removeItem("place");
-  if (left?.subject === subject && !document.querySelector("[aria-invalid]")) {
-    scrollTo(0, left.top);
-    const reached = scrollY;
-    filled.then(() => reached < left.top && scrollTo(0, left.top));
+// The second half of a double click or tap would press whatever button has come to lie there, even
+// on the next page. A browser counts clicks, but not always taps, so those are timed here.
+function ignoreSecondPress() {
+  let tap = null;
+  addEventListener("pointerup", ({ pointerType, timeStamp, clientX: x, clientY: y }) => {
+    tap = pointerType === "mouse" ? null : { time: performance.timeOrigin + timeStamp, x, y };
+  }, true);
+  function isSecondTap() {
+    const first = JSON.parse(sessionStorage.getItem("tap"));
+    const second = first && Math.abs(tap.time - first.time) < DOUBLE_TAP_MILLISECONDS &&
+      Math.hypot(tap.x - first.x, tap.y - first.y) < DOUBLE_TAP_PIXELS;
+    // A tap that is ignored does not prolong the wait, so a run of quick taps is never locked out.
+    if (!second) sessionStorage.setItem("tap", JSON.stringify(tap));
+    return second;
   }
-  const remember = () => sessionStorage.setItem("place", JSON.stringify({ subject, top: scrollY }));
-  addEventListener("submit", (event) => setTimeout(() => event.defaultPrevented || remember()));
-  addEventListener("click", (event) => event.target.closest(".tabs a, .why a") && remember());
-}
-
-// On a message's page, "next" and "back" follow the list that it was opened from.
-function followList() {
-  const links = () => all(".mails a").map((link) => link.href);
   addEventListener("click", (event) => {
-    if (event.target.closest(".mails a"))
-      sessionStorage.setItem("list", JSON.stringify({ address: location.href, links: links() }));
-    if (event.target.closest("#waiting .what")) sessionStorage.removeItem("list");
-  });
-  const opened = JSON.parse(sessionStorage.getItem("list"));
-  const idOf = (link) => new URL(link).searchParams.get("id");
-  const index = opened?.links.findIndex((link) => idOf(link) === idOf(location.href)) ?? -1;
-  if (index < 0 || !document.getElementById("list")) return;
-  document.getElementById("list").href = opened.address;
-  for (const [relation, link] of [["prev", opened.links[index - 1]], ["next", opened.links[index + 1]]]) {
-    const button = document.querySelector(`.neighbours [rel=${relation}]`);
-    if (link) button.href = link;
-    else button.removeAttribute("href");
-  }
+    // A click that comes from a key has the count 0.
+    const second = event.detail > 0 && (tap ? isSecondTap() : event.detail > 1);
+    if (!second || !event.target.closest("form[method=post] :is(button, .button)")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
 }
 
 function takeClick(event) {
-  // The second half of a double click would press whatever button has come to lie there.
-  if (event.detail > 1 && event.target.closest("form[method=post] :is(button, .button)")) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else if (event.target.closest("#more")) {
+  if (event.target.closest("#more")) {
     event.preventDefault();
     history.replaceState(null, "", event.target.closest("#more").href);
     renewLive();
@@ -137,8 +122,8 @@ function takeClick(event) {
 
 document.documentElement.classList.add("script");
 const parts = new Set(all(".pending").map((line) => line.closest("[data-part]").dataset.part));
-keepPlace(Promise.all([...parts].map(fillIn)));
-followList();
+parts.forEach(fillIn);
+ignoreSecondPress();
 if (document.querySelector("#live .working")) followJob();
 if (document.querySelector("#waiting, #live .mails")) watchForMail();
 for (const output of all("output[for]")) {
@@ -149,5 +134,3 @@ addEventListener("click", takeClick, true);
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.getElementById("cancel")?.click();
 });
-// A page that Back brings out of the browser's memory may be out of date.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
