@@ -4,8 +4,16 @@
 #include "learner/status.h"
 #include "tools/web/change.h"
 
+/* A new copy of a name, without the differences of case and spacing that a reader overlooks. */
+static char *fold(const char *name)
+{
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", folded, 0, 0);
+    return g_strjoinv(" ", words);
+}
+
 /* `folder` comes from wf_folder_name_clean(). If it differs from the name of an existing folder
- * only in case, it is replaced by that name. */
+ * only in case or spacing, it is replaced by that name. */
 static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new, GError **error)
 {
     g_autoptr(WfMailboxStatus) status = wf_status(mailbox, error);
@@ -16,10 +24,10 @@ static gboolean find_folder(WfMailbox *mailbox, char **folder, gboolean *is_new,
         names[i] = g_array_index(status->folders, WfFolderStatus, i).name;
     if (g_strv_contains(names, *folder) || g_str_equal(*folder, WF_INBOX))
         return TRUE;
-    g_autofree char *folded = g_utf8_casefold(*folder, -1);
+    g_autofree char *folded = fold(*folder);
     for (const char **name = names; *name; name++) {
         /* The page calls INBOX "the inbox", so users may type that too. */
-        g_autofree char *spelling = g_utf8_casefold(wf_place(*name), -1);
+        g_autofree char *spelling = fold(wf_place(*name));
         if (g_str_equal(folded, spelling)) {
             g_free(*folder);
             *folder = g_strdup(*name);

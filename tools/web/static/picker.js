@@ -1,8 +1,17 @@
 // Offers the keyword form beside a word, a phrase or the sender of the message.
 "use strict";
 
-// Letters and digits, and the marks that join them in "W-2", "o'clock" or an address.
-const WORD = /[\p{L}\p{N}\p{M}]+(?:[-'’._@&+][\p{L}\p{N}\p{M}]+)*/gu;
+const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
+// The marks that join letters and digits into one word.
+const JOINT = [
+  "[-'’._@&+]", // W-2, o'clock or an address
+  String.raw`(?<=\d)[,:](?=\d)`, // 1,250 or 10:30
+  `(?<!${LETTER}{3})/|/(?!${LETTER}{3})`, // P/L or TCP/IP, but not buy/sell
+].join("|");
+// Some signs are part of a word, as in $100, #general, 401(k), C++, C# and 5%.
+const BEFORE = String.raw`[\p{Sc}#@]?`;
+const AFTER = String.raw`(?:\(${LETTER}{1,2}\))*(?:\+{1,2}|[#%])?`;
+const WORD = new RegExp(`${BEFORE}${LETTER}+(?:(?:${JOINT})${LETTER}+)*${AFTER}`, "gu");
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 const picker = document.getElementById("picker");

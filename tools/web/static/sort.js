@@ -138,7 +138,7 @@ function sortInPlace(event) {
 }
 
 function filterFolders() {
-  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").trim().toLowerCase();
+  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/\s+/g, " ").trim().toLowerCase();
   const typed = fold(other.querySelector("input[name=folder]").value);
   const buttons = all("#every-folder button");
   buttons.forEach((button) => (button.hidden = !fold(button.value).includes(typed)));
