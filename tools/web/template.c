@@ -47,6 +47,18 @@ static void write_value(GString *out, const json_t *value)
     }
 }
 
+/* A browser breaks a line after a space or a hyphen, but not after these signs. */
+static void write_breakable(GString *out, const json_t *value)
+{
+    g_autoptr(GString) escaped = g_string_new("");
+    write_value(escaped, value);
+    for (const char *c = escaped->str; *c; c++) {
+        g_string_append_c(out, *c);
+        if (strchr("_/.", *c))
+            g_string_append(out, "<wbr>");
+    }
+}
+
 /* Each of these returns what follows the section's end. With no scope, nothing is written. */
 static const char *render_section(const Writer *writer, char sigil, const char *name,
                                   const char *text, const Scope *scope)
@@ -73,6 +85,8 @@ static void render_tag(const Writer *writer, const char *tag, const Scope *scope
     } else if (*tag == '%') {
         const char *value = json_string_value(look_up(scope, tag + 1));
         g_string_append_uri_escaped(writer->out, value ? value : "", NULL, FALSE);
+    } else if (*tag == '|') {
+        write_breakable(writer->out, look_up(scope, tag + 1));
     } else {
         write_value(writer->out, look_up(scope, tag));
     }

@@ -2,6 +2,7 @@
  *
  *   {{name}}           the value, escaped for text or a quoted attribute
  *   {{%name}}          the value, escaped for a query
+ *   {{|name}}          the value, escaped for text, in which a line may break after _ / or .
  *   {{~name}}          "s", unless the number is 1
  *   {{#name}}..{{/}}   once for each item of a list, or once for anything else that is there
  *   {{?name}}..{{/}}   once if it is there: not missing, null, false, zero or empty

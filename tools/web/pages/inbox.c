@@ -34,16 +34,21 @@ static gboolean show_messages(WfRequest *request, GError **error)
 
 gboolean wf_page_inbox(WfRequest *request, GError **error)
 {
-    gboolean wants_inbox =
-        wf_form_find(request->query, "sort") || wf_form_find(request->query, "all") ||
-        wf_form_find(request->query, "count") || wf_form_find(request->query, "part") ||
-        json_object_get(json_object_get(request->data, "notice"), "what");
+    gboolean after_change =
+        json_object_get(json_object_get(request->data, "notice"), "what") != NULL;
+    gboolean wants_inbox = wf_form_find(request->query, "sort") ||
+                           wf_form_find(request->query, "all") ||
+                           wf_form_find(request->query, "count") ||
+                           wf_form_find(request->query, "part") || after_change;
     if (!wants_inbox && wf_start_is_due(request))
         return wf_request_redirect(request, "start");
     g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
     if (!status || (status->messages > 0 && !show_messages(request, error)))
         return FALSE;
     wf_mail_catch_up(request);
+    /* While an import runs, an empty list may only mean that it has not come to the inbox yet. But
+     * whoever has just sorted the last message is told that they are done. */
+    wf_request_set(request, "looking", json_boolean(request->job_running && !after_change));
     wf_request_set_all(request,
                        json_pack("{ss sb sb sb so}", "title",
                                  status->messages ? "Inbox" : "Welcome", "filing", status->filing,

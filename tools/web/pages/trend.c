@@ -86,6 +86,15 @@ static json_t *view_confusions(GArray *confusions)
     return list;
 }
 
+/* Having no figures need not mean that nothing was learned: every folder may be idle. */
+static gboolean show_examples(WfRequest *request, GError **error)
+{
+    g_autoptr(WfMailboxStatus) status = wf_status(request->mailbox, error);
+    if (status)
+        wf_request_set(request, "examples", json_integer(status->examples));
+    return status != NULL;
+}
+
 gboolean wf_page_trend(WfRequest *request, GError **error)
 {
     const char *by = wf_form_get(request->query, "by");
@@ -95,6 +104,8 @@ gboolean wf_page_trend(WfRequest *request, GError **error)
     g_autoptr(WfTrend) trend =
         wf_trend(request->mailbox, kind, kind == WF_BY_WEEK ? WEEKS : MONTHS, error);
     if (!trend)
+        return FALSE;
+    if (trend->periods->len == 0 && !show_examples(request, error))
         return FALSE;
     show_periods(request, trend, kind);
     wf_request_set(request, "dates", wf_report_dates(&trend->dates));
