@@ -65,6 +65,18 @@ class Browser(webdriver.Chrome):
                 arguments[0].scrollIntoView({block: "center"})""", element)
         element.click()
 
+    def touch(self, selector, when, wait=False):
+        """A finger's tap, dated `when`. With `wait`, it must not lead to another page."""
+        x, y = self.execute_script("""const box = arguments[0].getBoundingClientRect();
+            window.lifted = false;
+            addEventListener("mouseup", () => setTimeout(() => (window.lifted = true)), true);
+            return [box.x + box.width / 2, box.y + box.height / 2]""", self.find(selector))
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            self.execute_cdp_cmd("Input.dispatchTouchEvent",
+                                 {"type": kind, "touchPoints": points, "timestamp": when})
+        if wait:
+            self.until(lambda: self.execute_script("return window.lifted !== false"))
+
     def drag(self, phrase, start, end):
         """From one fraction of the width of a phrase in the message's text to another."""
         box = self.execute_script(LOCATE, phrase)

@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import time
+from datetime import datetime
 from urllib.parse import urlencode
 
 import pytest
@@ -117,11 +118,60 @@ def test_a_preview_that_is_out_of_date_is_shown_afresh_and_keeps_to_its_rule(mai
     preview = web.post("folders", do="rule-remove", number=mailbox.records("rule", "list")[1]["id"])
     mailbox.run("undo")
     mailbox.run("rule", "add", "Garden", "orchard")
-    web.confirm("folders", preview, 422)
+    assert "a rule has been removed meanwhile" in web.confirm("folders", preview, 422).text
     assert len(mailbox.records("rule", "list")) == 2
     preview = web.post("folders", do="filing-on")
     mailbox.run("undo")
     assert "here is a fresh preview" in web.confirm("folders", preview).text
+
+
+def test_a_preview_that_later_ones_have_pushed_out_is_shown_afresh(mailbox, web):
+    preview = web.post("folders", do="rule-add", folder="Garden", terms="quince")
+    for _ in range(10):
+        web.request("POST", "folders", urlencode({"token": web.token, "do": "filing-on"}))
+    mailbox.run("filing", "off", "Music")
+    fresh = web.confirm("folders", preview)
+    assert "here is a fresh preview" in fresh.text and not mailbox.records("rule", "list")
+    web.confirm("folders", fresh)
+    assert [rule["terms"] for rule in mailbox.records("rule", "list")] == [["quince"]]
+
+
+def test_cancel_after_trying_a_remedy_keeps_what_was_typed(web):
+    preview = web.post(web.find("Zucchini"), form="keyword", do="keyword-add", folder="Music",
+                       words="glut")
+    fields = dict(preview.hidden())
+    remedy = web.post(preview.link, do="keyword-strongest", folder="Music", term=fields["term"],
+                      first_draft=fields["first_draft"])
+    (cancel,) = remedy.all("a", id="cancel")
+    assert web.get(cancel["href"]).all("input", name="words", value="glut")
+
+
+def test_a_picked_word_with_signs_matches_its_message_and_is_quoted_once(mailbox, web):
+    words = ("P/L", "401(k)", "C++", "$1,250.00", "AT&T")
+    mailbox.deliver("INBOX", message("Signs", " and ".join(words)), flags=None)
+    mailbox.run("import", mailbox.maildir)
+    for word in words:
+        text = web.post(web.find("Signs"), do="keyword-add", folder="Music", words=word).text
+        assert "is a keyword for Music" in text and "does not match" not in text
+        assert "'\"" not in text
+
+
+def test_an_empty_inbox_is_not_called_done_while_an_import_runs(mailbox):
+    imported(mailbox, 2)
+    with serving(mailbox.command("web")) as web:
+        # The page that starts an import shows it as running, however quick it is.
+        wait_for(lambda: "Looking for mail to sort" in web.get().text, "an import")
+        web.settle()
+        assert "Nothing is waiting" in web.get(part="live").text
+
+
+def test_results_do_not_say_that_nothing_was_learned_from_idle_folders(mailbox):
+    for seed in range(3):
+        mailbox.deliver("Garden", about("Garden", seed, date=datetime(2001, 1, 1 + seed)))
+    mailbox.deliver("INBOX", message(), flags=None)
+    mailbox.run("import", mailbox.maildir)
+    with serving(mailbox.command("web")) as web:
+        assert "has learned from 3 messages, but" in web.get("trend").text
 
 
 def test_a_rule_for_a_new_folder_says_so_and_creates_it(mailbox, web):
@@ -129,7 +179,7 @@ def test_a_rule_for_a_new_folder_says_so_and_creates_it(mailbox, web):
     assert "It would create the folder Jam" in preview.text
     web.confirm("folders", preview)
     assert (mailbox.maildir / ".Jam/cur").is_dir()
-    web.change("folders", do="rule-add", folder="The Inbox", terms="medlar")
+    web.change("folders", do="rule-add", folder="The  Inbox", terms="medlar")
     web.change("folders", do="rule-add", folder="garden", terms="sloe")
     assert [rule["folder"] for rule in mailbox.records("rule", "list")] == [
         "Jam", "INBOX", "Garden"]
