@@ -1,7 +1,6 @@
 #include "learner/source/script-file.h"
 
 #include "learner/error.h"
-#include "learner/sieve.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +13,8 @@
 
 /* The file may lie on a file system that has stopped answering. */
 #define READ_SECONDS 60
+/* This only keeps a huge file out of memory. The parser has a lower limit of its own. */
+#define FILE_BYTES_MAX ((off_t)16 << 20)
 
 #define ACCOUNT_LINE "Debug: Effective uid=(\\d+), gid=(\\d+),"
 
@@ -58,7 +59,7 @@ static int copy_in_child(const char *path, uid_t uid, gid_t gid, int output)
         return errno;
     if (!S_ISREG(status.st_mode))
         return EINVAL;
-    if ((gsize)status.st_size > WF_SIEVE_BYTES_MAX)
+    if (status.st_size > FILE_BYTES_MAX)
         return EFBIG;
     for (off_t done = 0; done < status.st_size;) {
         ssize_t count = sendfile(STDOUT_FILENO, file, &done, status.st_size - done);
