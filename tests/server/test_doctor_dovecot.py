@@ -161,13 +161,15 @@ def test_a_user_database_that_overrides_our_settings_is_found(site, name):
         assert f"sets {name} for {BO}" in problem
 
 
-@pytest.mark.skipif(by_version(False, True), reason="Dovecot 2.4 names its scripts")
-def test_the_fix_makes_room_for_a_script_from_the_user_database(site):
-    with userdb_returning(site, f"sieve_after={spam_site.DIRECTORY}/junk.sieve"):
-        (problem,) = site.problems()
-        assert f"sets sieve_after for {BO}" in problem
+def test_there_is_room_for_a_script_from_the_user_database(site):
+    """Dovecot 2.3 numbers its scripts, and so needs the fix. 2.4 names them, and needs none."""
+    name = by_version("sieve_after", "sieve_script/junk/sieve_script_path")
+    with userdb_returning(site, f"{name}={spam_site.DIRECTORY}/junk.sieve"):
+        found = [f"sets {name} for {BO}" in problem for problem in site.problems()]
+        assert found == by_version([True], [])
         site.machine.directory(site.directory / "empty")
-        with site.changed("spam.conf", "", plugin("sieve_after = /etc/dovecot/empty")):
+        fix = by_version(plugin("sieve_after = /etc/dovecot/empty"), "")
+        with site.changed("spam.conf", "", fix):
             site.dovecot.setup()
             assert site.problems() == []
     site.dovecot.setup()
